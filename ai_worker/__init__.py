@@ -1,0 +1,1 @@
+"""The AI players, and the workers that run them."""

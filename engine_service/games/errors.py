@@ -1,0 +1,52 @@
+"""How the rules say no."""
+
+from enum import StrEnum, auto
+
+
+class Reason(StrEnum):
+    """Why input was refused. Each name is also in the API's `ErrorReason`, which explains it."""
+
+    INVALID_OPTIONS = auto()
+    INVALID_TOKEN = auto()
+    INVALID_POSITION = auto()
+    IMPOSSIBLE_POSITION = auto()
+    INVALID_DICE = auto()
+    DICE_REQUIRED = auto()
+    DICE_NOT_EXPECTED = auto()
+    INVALID_MOVE = auto()
+    AMBIGUOUS_MOVE = auto()
+    WRONG_PLAYER = auto()
+    WRONG_PHASE = auto()
+    GAME_OVER = auto()
+    MUST_MOVE = auto()
+    WRONG_DISTANCE = auto()
+
+    NO_CHECKER = auto()
+    BLOCKED = auto()
+    MUST_ENTER = auto()
+    MUST_PLAY_BOTH_DICE = auto()
+    MUST_PLAY_LARGER_DIE = auto()
+    CANNOT_BEAR_OFF = auto()
+    CANNOT_DOUBLE = auto()
+
+    NO_PEG = auto()
+    CROSSES_FENCE = auto()
+    FROZEN_FENCE = auto()
+    NO_ROOM = auto()
+
+    INVALID_RECORD = auto()
+    UNSUPPORTED_FORMAT = auto()
+    TOO_LARGE = auto()
+
+
+class RuleError(ValueError):
+    """Input that is malformed or against the rules, with a sentence that a player can read."""
+
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+def quoted(text: str, limit: int = 40) -> str:
+    """A user's text for a message: in quotes, cut short, with control characters escaped."""
+    return repr(text if len(text) <= limit else text[:limit] + "...")
