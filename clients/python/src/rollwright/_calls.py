@@ -1,0 +1,173 @@
+"""The arguments of each call, written once for both clients.
+
+Each takes the fields of its request, and `timeout` in seconds to override the client's.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from inspect import Parameter, Signature, signature
+from typing import Generic, TypeVar
+
+from google.protobuf.message import Message
+
+from rollwright.v1 import ai_pb2, engine_pb2, record_pb2
+from rollwright.v1.ai_pb2_grpc import AiServiceStub
+from rollwright.v1.backgammon_pb2 import BackgammonBoard, BackgammonOptions
+from rollwright.v1.engine_pb2_grpc import EngineServiceStub
+from rollwright.v1.game_pb2 import DiceSource, Move
+from rollwright.v1.record_pb2_grpc import RecordServiceStub
+from rollwright.v1.tandem_pb2 import TandemBoard, TandemOptions
+
+Response = TypeVar("Response")
+Method = TypeVar("Method", bound=Callable[..., object])
+
+
+@dataclass(frozen=True)
+class Call(Generic[Response]):
+    stub: type
+    request: Message
+    timeout: float | None
+
+    @property
+    def method(self) -> str:
+        return type(self.request).__name__.removesuffix("Request")
+
+
+def documented(method: Method, describe: Callable[..., object]) -> Method:
+    """Give a client's method the name, docstring and arguments that `help` should show."""
+    method.__name__ = method.__qualname__ = describe.__name__
+    method.__doc__ = describe.__doc__
+    this = Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)
+    vars(method)["__signature__"] = Signature([this, *signature(describe).parameters.values()])
+    return method
+
+
+def list_games(*, timeout: float | None = None) -> Call[engine_pb2.ListGamesResponse]:
+    """Describe the games, the AI levels and the limits."""
+    return Call(EngineServiceStub, engine_pb2.ListGamesRequest(), timeout)
+
+
+def new_game(
+    *,
+    backgammon: BackgammonOptions | None = None,
+    tandem: TandemOptions | None = None,
+    dice_source: DiceSource.ValueType = DiceSource.DICE_SOURCE_SERVER,
+    seed: int | None = None,
+    first_player: int | None = None,
+    position: str | None = None,
+    backgammon_board: BackgammonBoard | None = None,
+    tandem_board: TandemBoard | None = None,
+    include_moves: bool = False,
+    timeout: float | None = None,
+) -> Call[engine_pb2.NewGameResponse]:
+    """Start a game, given one game's options, or somewhere to start from, or both."""
+    # protobuf would keep the last of a oneof and say nothing.
+    if backgammon is not None and tandem is not None:
+        raise ValueError("give the options of one game only")
+    if sum(start is not None for start in (position, backgammon_board, tandem_board)) > 1:
+        raise ValueError("give one position or board only")
+    request = engine_pb2.NewGameRequest(
+        backgammon=backgammon,
+        tandem=tandem,
+        dice_source=dice_source,
+        seed=seed,
+        first_player=first_player,
+        backgammon_board=backgammon_board,
+        tandem_board=tandem_board,
+        include_moves=include_moves,
+    )
+    if position is not None:
+        request.position = position
+    return Call(EngineServiceStub, request, timeout)
+
+
+def get_game(
+    state: str, *, dice: Iterable[int] = (), timeout: float | None = None
+) -> Call[engine_pb2.GetGameResponse]:
+    """Describe the game that a token or position text stands for."""
+    return Call(EngineServiceStub, engine_pb2.GetGameRequest(state=state, dice=dice), timeout)
+
+
+def legal_moves(
+    state: str,
+    *,
+    dice: Iterable[int] = (),
+    step_by_step: bool = False,
+    timeout: float | None = None,
+) -> Call[engine_pb2.LegalMovesResponse]:
+    """List what the player to act may do."""
+    request = engine_pb2.LegalMovesRequest(state=state, dice=dice, step_by_step=step_by_step)
+    return Call(EngineServiceStub, request, timeout)
+
+
+def apply_move(
+    state: str,
+    move: str | Move,
+    *,
+    dice: Iterable[int] = (),
+    player: int | None = None,
+    include_moves: bool = False,
+    entropy: str = "",
+    timeout: float | None = None,
+) -> Call[engine_pb2.ApplyMoveResponse]:
+    """Make a move, given as notation or as a message."""
+    request = engine_pb2.ApplyMoveRequest(
+        state=state, dice=dice, player=player, include_moves=include_moves, entropy=entropy
+    )
+    if isinstance(move, str):
+        request.notation = move
+    else:
+        request.move.CopyFrom(move)
+    return Call(EngineServiceStub, request, timeout)
+
+
+def choose_move(
+    state: str,
+    *,
+    dice: Iterable[int] = (),
+    level: int | None = None,
+    max_candidates: int | None = None,
+    apply: bool = False,
+    seed: int | None = None,
+    include_moves: bool = False,
+    timeout: float | None = None,
+) -> Call[ai_pb2.ChooseMoveResponse]:
+    """Ask the AI to decide for the player to act and, with `apply`, to make the move."""
+    request = ai_pb2.ChooseMoveRequest(
+        state=state,
+        dice=dice,
+        level=level,
+        max_candidates=max_candidates,
+        apply=apply,
+        seed=seed,
+        include_moves=include_moves,
+    )
+    return Call(AiServiceStub, request, timeout)
+
+
+def choose_moves(
+    requests: Iterable[ai_pb2.ChooseMoveRequest], *, timeout: float | None = None
+) -> Call[ai_pb2.ChooseMovesResponse]:
+    """Ask for many decisions. One that fails is an `error` in its result, not an exception."""
+    return Call(AiServiceStub, ai_pb2.ChooseMovesRequest(requests=requests), timeout)
+
+
+def review_record(
+    record: record_pb2.Record, *, level: int | None = None, timeout: float | None = None
+) -> Call[ai_pb2.ReviewRecordResponse]:
+    """Yield the verdict on each decision of a record, and then a summary."""
+    return Call(AiServiceStub, ai_pb2.ReviewRecordRequest(record=record, level=level), timeout)
+
+
+def read_record(
+    content: bytes, *, timeout: float | None = None
+) -> Call[record_pb2.ReadRecordResponse]:
+    """Read a match file or a Tandem record."""
+    return Call(RecordServiceStub, record_pb2.ReadRecordRequest(content=content), timeout)
+
+
+def write_record(
+    record: record_pb2.Record, *, timeout: float | None = None
+) -> Call[record_pb2.WriteRecordResponse]:
+    """Write a record as a file's bytes."""
+    return Call(RecordServiceStub, record_pb2.WriteRecordRequest(record=record), timeout)

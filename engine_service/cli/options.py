@@ -1,0 +1,99 @@
+"""Flags that several commands share."""
+
+import sys
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+import click
+
+from engine_service.jobs.logs import FORMATS
+
+Command = Callable[..., Any]
+
+SECRET_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def flag(name: str, *names: str, **settings: Any) -> Callable[[Command], Command]:
+    """An option that can also be set as a ROLLWRIGHT_* variable."""
+    variable = "ROLLWRIGHT_" + name.removeprefix("--").replace("-", "_").upper()
+    settings = {"show_default": True, "show_envvar": True, **settings}
+    return click.option(name, *names, envvar=variable, **settings)
+
+
+def read_secrets(path: Path) -> list[str]:
+    """The lines of a secrets file, however it was saved, but for blank ones. Never empty."""
+    try:
+        data = path.read_bytes()
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except OSError as error:
+        raise click.ClickException(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise click.ClickException(f"cannot read {path}: it is not UTF-8 text") from None
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if not lines:
+        raise click.ClickException(f"{path} is empty")
+    return lines
+
+
+def redis_flags(command: Command) -> Command:
+    """Passes `redis_url` (None if there is none), with its password in place, and `key_prefix`."""
+
+    @flag("--redis-url", help="redis:// or rediss:// address of the queue.", metavar="URL")
+    @flag("--redis-url-file", type=SECRET_FILE, help="Read the Redis URL from a file.")
+    @flag("--redis-password-file", type=SECRET_FILE, help="Read the Redis password from a file.")
+    @flag("--key-prefix", default="rollwright:", help="Starts every Redis key.")
+    @wraps(command)
+    def with_url(
+        redis_url: str | None,
+        redis_url_file: Path | None,
+        redis_password_file: Path | None,
+        **others: Any,
+    ) -> Any:
+        if redis_url_file:
+            if redis_url:
+                raise click.ClickException("give --redis-url or --redis-url-file, not both")
+            redis_url = read_secrets(redis_url_file)[0]
+        if redis_url:
+            redis_url = _checked_url(redis_url.strip(), redis_password_file)
+        elif redis_password_file:
+            raise click.ClickException("--redis-password-file needs a Redis URL")
+        return command(redis_url=redis_url or None, **others)
+
+    return with_url
+
+
+def _checked_url(url: str, password_file: Path | None) -> str:
+    try:
+        parts = urlsplit(url)
+        sound = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
+    except ValueError:
+        sound = False
+    if not sound:
+        # The URL itself is not shown, since it may hold a password.
+        raise click.ClickException("the Redis URL must look like redis://HOST:PORT or rediss://...")
+    if not password_file:
+        return url
+    password = quote(read_secrets(password_file)[0], safe="")
+    host = parts.netloc.rpartition("@")[2]
+    return parts._replace(netloc=f"{parts.username or ''}:{password}@{host}").geturl()
+
+
+def log_flags(command: Command) -> Command:
+    """Passes `log_level` and `log_format`."""
+    level = flag(
+        "--log-level",
+        type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
+        default="info",
+        help="The least that is logged.",
+    )
+    style = flag(
+        "--log-format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        default=lambda: "text" if sys.stderr.isatty() else "json",
+        show_default="text on a terminal, else json",
+        help="How logs are written.",
+    )
+    return level(style(command))

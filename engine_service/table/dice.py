@@ -1,0 +1,67 @@
+"""Where a game's dice come from.
+
+The server's dice are a function of a secret and a count of rolls, so every replica rolls the same.
+"""
+
+import hashlib
+import hmac
+import secrets
+from collections.abc import Iterator
+from enum import IntEnum
+from itertools import count
+from typing import NamedTuple
+
+from engine_service.games.errors import Reason, RuleError
+
+SECRET_BYTES = 16
+MAX_ENTROPY_BYTES = 128
+
+
+class Source(IntEnum):
+    """Stored in tokens and sent as it is: never renumber."""
+
+    SERVER = 1
+    CALLER = 2
+    CHECKABLE = 3
+
+
+class Cup(NamedTuple):
+    """A game's dice. `rolls` goes on through every game of a match."""
+
+    source: Source
+    secret: bytes = b""
+    rolls: int = 0
+    entropy: str = ""
+
+
+CALLERS_CUP = Cup(Source.CALLER)
+
+
+def new_cup(source: Source, seed: int | None = None) -> Cup:
+    if seed is not None:
+        if source != Source.SERVER:
+            raise RuleError(Reason.INVALID_OPTIONS, "a seed is only for DICE_SOURCE_SERVER")
+        return Cup(source, hashlib.sha256(f"seed:{seed}".encode()).digest()[:SECRET_BYTES])
+    if source == Source.CALLER:
+        return CALLERS_CUP
+    return Cup(source, secrets.token_bytes(SECRET_BYTES))
+
+
+def check_entropy(entropy: str) -> None:
+    if not entropy.isprintable():
+        raise RuleError(Reason.INVALID_DICE, "entropy must be one line of printable text")
+    if len(entropy.encode()) > MAX_ENTROPY_BYTES:
+        raise RuleError(Reason.TOO_LARGE, f"entropy may be {MAX_ENTROPY_BYTES} bytes at most")
+
+
+def commitment(secret: bytes) -> str:
+    return hashlib.sha256(secret).hexdigest()
+
+
+def dice_of_roll(secret: bytes, entropy: str, roll: int) -> Iterator[int]:
+    """Endless dice for one roll, counted from 0. A roll for the start takes as many as it needs."""
+    for block in count():
+        for byte in hmac.digest(secret, f"{entropy}:{roll}:{block}".encode(), "sha256"):
+            # 252 is 6 x 42: the four bytes above would favour the low faces.
+            if byte < 252:
+                yield byte % 6 + 1
