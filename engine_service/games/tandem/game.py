@@ -1,0 +1,242 @@
+"""Tandem, behind the `Game` protocol."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine_service.games.errors import Reason, RuleError
+from engine_service.games.protocol import Dice, MoveKind
+from engine_service.games.tandem import kernels, notation, packing
+from engine_service.games.tandem.board import HOLES, board_of, seats, starting_fences
+from engine_service.games.tandem.checking import (
+    checked_fences,
+    checked_rules,
+    checked_state,
+    result_of,
+)
+from engine_service.games.tandem.refusals import refusal
+from engine_service.games.tandem.state import Fences, Hole, Move, Options, Rules, State
+
+_NAMES = {number: notation.HOLE_NAMES[hole] for number, hole in HOLES.items()}
+_NUMBERS = {hole: number for number, hole in HOLES.items()}
+_DEFAULTS = Rules()
+
+
+class Tandem:
+    """The rules of Tandem, for 2, 3 or 4 players."""
+
+    name = "tandem"
+    code = 2
+
+    def new(
+        self, options: Options, position: str | None = None, first_player: int | None = None
+    ) -> State:
+        """Without `position` or `first_player`, the players roll for the start."""
+        if position is not None and options.board is not None:
+            raise RuleError(Reason.INVALID_OPTIONS, "give a position or a board, not both")
+        text = None if position is None else _read_position(position)
+        players = text.players if text else _DEFAULTS.players
+        rules = Rules(
+            players if options.players is None else options.players,
+            bool(options.may_pass),
+            _DEFAULTS.max_turns if options.max_turns is None else options.max_turns,
+        )
+        checked_rules(rules, Reason.INVALID_OPTIONS)
+        if first_player is not None and not 0 <= first_player < rules.players:
+            raise RuleError(
+                Reason.INVALID_OPTIONS,
+                f"first_player is from 0 to {rules.players - 1}, not {first_player}",
+            )
+        if text:
+            dice = (text.die,) if text.die else ()
+            state = State(rules, checked_fences(text.fences), text.player, dice)
+        else:
+            board = starting_fences(rules.players) if options.board is None else options.board
+            fences = checked_fences(board)
+            first_seated = next((seat for seat in range(rules.players) if fences[seat]), 0)
+            state = State(rules, fences, first_seated, opening=True)
+        if first_player is not None:
+            state = state._replace(player=first_player, opening=False)
+        return checked_state(state)
+
+    def recognises(self, text: str) -> bool:
+        return notation.looks_like_position(text)
+
+    def parse_position(self, text: str) -> State:
+        return self.new(Options(), text)
+
+    def format_position(self, state: State) -> str:
+        return notation.write_position(state)
+
+    def pack(self, state: State) -> bytes:
+        return packing.pack(state)
+
+    def unpack(self, data: bytes) -> State:
+        return packing.unpack(data)
+
+    def roll(self, state: State, dice: Dice) -> State:
+        """A caller's die never decides who starts: at the opening it is the first seat's."""
+        _check_ongoing(state)
+        if state.dice:
+            raise RuleError(Reason.DICE_NOT_EXPECTED, _already_rolled(state))
+        if len(dice) != 1:
+            raise RuleError(Reason.INVALID_DICE, f"Tandem has one die, not {len(dice)}")
+        if not 1 <= dice[0] <= 6:
+            raise RuleError(Reason.INVALID_DICE, f"a die shows 1 to 6, not {dice[0]}")
+        return State(state.rules, state.fences, state.player, (dice[0],), state.turn)
+
+    def draw(self, state: State, dice: Iterator[int]) -> State:
+        if state.opening:
+            tied = [player for player in range(state.players) if state.fences[player]]
+            while len(tied) > 1:
+                rolls = {player: next(dice) for player in tied}
+                tied = [player for player in tied if rolls[player] == max(rolls.values())]
+            state = state._replace(player=tied[0])
+        return self.roll(state, (next(dice),))
+
+    def legal_moves(self, state: State) -> list[Move]:
+        """Plays come fence by fence, and a `pass` last."""
+        if state.result:
+            return []
+        if not state.dice:
+            return [_word(state, MoveKind.ROLL)]
+        moves = [play_move(state, play) for play in _plays(state)]
+        if state.rules.may_pass or not moves:
+            moves.append(_word(state, MoveKind.PASS))
+        return moves
+
+    def parse_move(self, state: State, text: str, player: int | None = None) -> Move:
+        _check_ongoing(state)
+        return self.check_move(
+            state, notation.read_move(text, state.player if player is None else player)
+        )
+
+    def check_move(self, state: State, move: Move) -> Move:
+        _check_ongoing(state)
+        _check_player(state, move)
+        if move.kind == MoveKind.RESIGN:
+            return Move(MoveKind.RESIGN, move.player, notation="resign")
+        if move.kind == MoveKind.ROLL:
+            if state.dice:
+                raise RuleError(Reason.WRONG_PHASE, _already_rolled(state))
+            return _word(state, MoveKind.ROLL)
+        if move.kind not in (MoveKind.PLAY, MoveKind.PASS):
+            raise RuleError(Reason.WRONG_PHASE, f"Tandem has no '{move.kind.name.lower()}'")
+        if not state.dice:
+            raise RuleError(Reason.DICE_REQUIRED, "roll the die before moving")
+        if move.kind == MoveKind.PASS:
+            return _checked_pass(state)
+        if move.start is None or move.end is None:
+            raise RuleError(Reason.INVALID_MOVE, "a play names a peg's hole and its new hole")
+        return _checked_play(state, move.start, move.end)
+
+    def apply(self, state: State, move: Move) -> State:
+        if move.kind == MoveKind.RESIGN:
+            return _after_resigning(state, move.player)
+        fences, turn = state.fences, state.turn + 1
+        if move.start and move.end and move.anchor:
+            fences = _after_play(state, move.start, move.end, move.anchor)
+        result = result_of(board_of(fences), state.rules, turn)
+        return State(state.rules, fences, _next_player(state, fences), (), turn, False, result)
+
+
+def play_move(state: State, play: int) -> Move:
+    """The `Move` for one of the kernels' plays."""
+    start, end = play & 1023, play >> 10 & 1023
+    return Move(
+        MoveKind.PLAY,
+        state.player,
+        state.dice,
+        f"{_NAMES[start]}-{_NAMES[end]}",
+        HOLES[start],
+        HOLES[end],
+        HOLES[play >> 20 & 1023],
+    )
+
+
+def _read_position(position: str) -> notation.PositionText:
+    text = notation.read_position(position)
+    checked_rules(Rules(text.players), Reason.IMPOSSIBLE_POSITION)
+    if text.die > 6:
+        raise RuleError(
+            Reason.INVALID_DICE, f"a die shows 1 to 6, or 0 before the roll, not {text.die}"
+        )
+    return text
+
+
+def _plays(state: State) -> list[int]:
+    plays = np.empty(kernels.MAX_PLAYS, np.int64)
+    board = board_of(state.fences)
+    count = kernels.list_plays(board, state.players, state.player, state.dice[0], plays)
+    listed: list[int] = plays[:count].tolist()
+    return listed
+
+
+def _word(state: State, kind: MoveKind) -> Move:
+    return Move(kind, state.player, state.dice, kind.name.lower())
+
+
+def _already_rolled(state: State) -> str:
+    return f"the die is already rolled: player {state.player} has a {state.dice[0]} to play"
+
+
+def _check_ongoing(state: State) -> None:
+    if state.result:
+        raise RuleError(Reason.GAME_OVER, "the game is over")
+
+
+def _check_player(state: State, move: Move) -> None:
+    if not 0 <= move.player < state.players:
+        fault = f"there is no player {move.player} in a game of {state.players}"
+    elif not state.fences[move.player]:
+        fault = f"player {move.player} has resigned"
+    elif move.player != state.player and move.kind != MoveKind.RESIGN:
+        fault = f"it is player {state.player}'s turn, not player {move.player}'s"
+    else:
+        return
+    raise RuleError(Reason.WRONG_PLAYER, fault)
+
+
+def _checked_pass(state: State) -> Move:
+    if not state.rules.may_pass and (plays := _plays(state)):
+        raise RuleError(
+            Reason.MUST_MOVE,
+            f"a player who can move must move, and {play_move(state, plays[0]).notation} is legal",
+        )
+    return _word(state, MoveKind.PASS)
+
+
+def _checked_play(state: State, start: Hole, end: Hole) -> Move:
+    if start in _NUMBERS and end in _NUMBERS:
+        holes = _NUMBERS[start] | _NUMBERS[end] << 10
+        for play in _plays(state):
+            if play & 0xFFFFF == holes:
+                return play_move(state, play)
+    raise refusal(state, start, end)
+
+
+def _after_play(state: State, start: Hole, end: Hole, anchor: Hole) -> Fences:
+    old, new = (min(start, anchor), max(start, anchor)), (min(end, anchor), max(end, anchor))
+    return tuple(
+        [
+            tuple([new if fence == old else fence for fence in own]) if old in own else own
+            for own in state.fences
+        ]
+    )
+
+
+def _after_resigning(state: State, player: int) -> State:
+    """Resigning is not a turn. The player to act keeps their roll, unless it is they who resign."""
+    leaving = seats(state.players)[player]
+    fences = tuple(() if colour in leaving else own for colour, own in enumerate(state.fences))
+    after = state._replace(fences=fences)
+    if player == state.player:
+        after = after._replace(player=_next_player(state, fences), dice=())
+    return checked_state(after)
+
+
+def _next_player(state: State, fences: Fences) -> int:
+    player = (state.player + 1) % state.players
+    while not fences[player]:
+        player = (player + 1) % state.players
+    return player

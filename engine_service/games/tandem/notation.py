@@ -1,0 +1,112 @@
+"""Holes, moves and positions as text."""
+
+import re
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from engine_service.games.errors import Reason, RuleError, quoted
+from engine_service.games.protocol import MoveKind
+from engine_service.games.tandem.board import HOLES, on_board
+from engine_service.games.tandem.state import Colour, Fence, Fences, Hole, Move, State
+
+HOLE_NAMES = {hole: f"{ascii_lowercase[hole.x]}{hole.y + 1}" for hole in HOLES.values()}
+
+_PREFIX = "tandem="
+_TWO_HOLES = re.compile(r"([a-z])([0-9]{1,2})[-\u2010-\u2015]?([a-z])([0-9]{1,2})")
+_HEADING = re.compile(r"([0-9]{1,3}):([0-9]{1,3}):([0-9]{1,3}):")
+_WORDS = {kind.name.lower(): kind for kind in MoveKind if kind != MoveKind.PLAY}
+
+
+class PositionText(NamedTuple):
+    """What a `TANDEM=` line says, which may yet be impossible."""
+
+    players: int
+    player: int
+    die: int
+    fences: Fences
+
+
+def hole_name(hole: Hole) -> str:
+    """A hole off the board has no name, and is written as its coordinates."""
+    return HOLE_NAMES.get(hole) or f"({hole.x}, {hole.y})"
+
+
+def fence_name(fence: Fence) -> str:
+    return hole_name(fence[0]) + hole_name(fence[1])
+
+
+def colour_name(colour: int) -> str:
+    return Colour(colour).name.lower()
+
+
+def read_move(text: str, player: int) -> Move:
+    """The move that the text names, legal or not."""
+    bare = _bare(text)
+    if holes := _read_holes(bare):
+        return Move(MoveKind.PLAY, player, start=holes[0], end=holes[1])
+    if bare in _WORDS:
+        return Move(_WORDS[bare], player)
+    raise RuleError(
+        Reason.INVALID_MOVE,
+        f"{quoted(text)} is not a move: write a peg's hole and its new hole, such as c1-g5, "
+        "or pass, roll or resign",
+    )
+
+
+def looks_like_position(text: str) -> bool:
+    bare = _bare(text)
+    return bare.startswith(_PREFIX) or bool(_HEADING.match(bare))
+
+
+def read_position(text: str) -> PositionText:
+    bare = _bare(text).removeprefix(_PREFIX)
+    heading = _HEADING.match(bare)
+    if not heading:
+        raise RuleError(
+            Reason.INVALID_POSITION,
+            f"{quoted(text)} is not a Tandem position: it must start with "
+            "TANDEM=players:player to move:die:",
+        )
+    colours = bare[heading.end() :].split("/")
+    if len(colours) != len(Colour):
+        raise RuleError(
+            Reason.INVALID_POSITION,
+            f"a Tandem position lists 4 colours as south/west/north/east, not {len(colours)}",
+        )
+    fences = tuple(tuple(map(_read_fence, own.split(","))) if own else () for own in colours)
+    players, player, die = map(int, heading.groups())
+    return PositionText(players, player, die, fences)
+
+
+def write_position(state: State) -> str:
+    colours = "/".join(
+        [
+            ",".join([HOLE_NAMES[low] + HOLE_NAMES[high] for low, high in own])
+            for own in state.fences
+        ]
+    )
+    return f"TANDEM={state.players}:{state.player}:{state.dice[0] if state.dice else 0}:{colours}"
+
+
+def _bare(text: str) -> str:
+    return "".join(text.split()).lower().removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}")
+
+
+def _read_holes(bare: str) -> Fence | None:
+    match = _TWO_HOLES.fullmatch(bare)
+    if not match:
+        return None
+    return (
+        Hole(ascii_lowercase.index(match[1]), int(match[2]) - 1),
+        Hole(ascii_lowercase.index(match[3]), int(match[4]) - 1),
+    )
+
+
+def _read_fence(bare: str) -> Fence:
+    fence = _read_holes(bare)
+    if fence and on_board(fence[0]) and on_board(fence[1]):
+        return fence
+    raise RuleError(
+        Reason.INVALID_POSITION,
+        f"{quoted(bare)} is not a fence: write its two pegs, each from a1 to y25, such as c1g1",
+    )
