@@ -53,6 +53,8 @@ class Answer(Struct, frozen=True):
     """Set when the question had `played`."""
     luck: float | None = None
     """With `played`, after a roll: its `value` less that of the average roll."""
+    cpu_seconds: float = 0.0
+    """The processor time that it took. The worker fills it in."""
 
 
 class Trouble(StrEnum):
@@ -79,16 +81,30 @@ class Backlog(Struct, frozen=True):
     """The queue as last seen, across the fleet."""
 
     workers: int
+    """How many jobs can run at once."""
     jobs: int
+    """How many wait for a worker."""
     work_seconds: float
+    """The estimated work of the jobs that wait or run."""
     oldest_seconds: float
+    """How long the first of those that wait has waited."""
+
+
+class CarrierError(Exception):
+    """A carrier or a worker cannot start. The message is one line, and holds no secret."""
 
 
 class Carrier(Protocol):
     """Takes questions to workers. Used from one event loop."""
 
     async def start(self) -> None:
-        """Connect, or start the workers, without waiting for them to warm up."""
+        """Connect, or start the workers, without waiting for them to warm up.
+
+        Raises `CarrierError` if Redis cannot be reached.
+        """
+
+    async def ready(self) -> None:
+        """Return once a worker is warm; raises `CarrierError` if ours cannot start."""
 
     async def ask(
         self, questions: Sequence[Question], *, deadline: float, request_id: str, bulk: bool = False
@@ -99,7 +115,7 @@ class Carrier(Protocol):
         """
 
     def trouble(self) -> Failure | None:
-        """Why nothing could be answered just now, if so. Does no I/O."""
+        """Why nothing could be answered just now, if so: for health checks. Does no I/O."""
 
     def backlog(self) -> Backlog:
         """Does no I/O."""

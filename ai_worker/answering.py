@@ -1,0 +1,97 @@
+"""What a worker does with a job, whichever carrier brought it."""
+
+import gc
+import logging
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Mapping
+
+from msgspec import structs
+
+from ai_worker.player import Player
+from engine_service.jobs.contract import (
+    MAX_SEARCH_SECONDS,
+    CarrierError,
+    Failure,
+    Question,
+    Trouble,
+)
+from engine_service.jobs.wire import HUNG_SECONDS, SLICE_SECONDS, Job, Outcome, Report
+
+Players = Mapping[str, Player]
+
+log = logging.getLogger(__name__)
+
+
+def warm_players() -> Players:
+    """Load and compile every game's AI, or raise `CarrierError`."""
+    # One worker is one core, and a pool of threads does not survive a fork.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    try:
+        from ai_worker import catalogue
+
+        players = catalogue.load_players()
+    except Exception as error:
+        log.debug("The AI cannot start", exc_info=True)
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise CarrierError(f"the AI cannot start: {cause}") from error
+    # The collector would stall searches to walk numba's objects, and unshare a fork's pages.
+    gc.freeze()
+    return players
+
+
+def answer_job(players: Players, job: Job, waited: float = 0.0) -> Report:
+    """Answer questions in turn until the job expires, or has had twice its slice."""
+    start = time.monotonic()
+    deadline = start + min(job.seconds - waited, MAX_SEARCH_SECONDS)
+    outcomes: list[Outcome] = []
+    # Nothing handles this signal, so it ends even a kernel that never returns to Python.
+    signal.setitimer(signal.ITIMER_REAL, HUNG_SECONDS)
+    try:
+        for question in job.questions:
+            now = time.monotonic()
+            if now >= deadline or (outcomes and now - start > 2 * SLICE_SECONDS):
+                break
+            outcomes.append(_answer(players, question, deadline, job.request_id))
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    log.debug(
+        "Answered %d of %d questions in %.1f ms",
+        len(outcomes),
+        len(job.questions),
+        1000 * (time.monotonic() - start),
+        extra={"request_id": job.request_id},
+    )
+    return Report(job.ticket.serial, tuple(outcomes))
+
+
+def _answer(players: Players, question: Question, deadline: float, request_id: str) -> Outcome:
+    start, cpu_start = time.monotonic(), time.process_time()
+    try:
+        answer = players[question.game].answer(question, deadline)
+    except Exception as error:
+        log.exception(
+            "The AI failed on the %s position %s at level %d",
+            question.game,
+            question.position.hex(),
+            question.level,
+            extra={"request_id": request_id},
+        )
+        message = f"the AI failed on this position ({type(error).__name__})"
+        return Outcome(time.monotonic() - start, failure=Failure(Trouble.JOB_FAILED, message))
+    answer = structs.replace(answer, cpu_seconds=time.process_time() - cpu_start)
+    return Outcome(time.monotonic() - start, answer)
+
+
+def when_orphaned(parent: int, action: Callable[[], object]) -> None:
+    """Act, from another thread, once `parent` has gone, even if it was killed outright."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.25)
+        action()
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,38 @@
+"""A worker of `LocalCarrier`: jobs come on standard input, and reports go to standard output."""
+
+import os
+import sys
+
+from msgspec import json
+
+from ai_worker.answering import answer_job, warm_players, when_orphaned
+from engine_service.jobs.contract import CarrierError
+from engine_service.jobs.wire import FRAME, Greeting, Job, Report, frame
+
+
+def main() -> None:
+    when_orphaned(os.getppid(), lambda: os._exit(0))
+    # Keep the pipe to ourselves, so that a stray print cannot corrupt a report.
+    reports = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+
+    def send(message: Greeting | Report) -> None:
+        try:
+            reports.write(frame(message))
+            reports.flush()
+        except BrokenPipeError:
+            os._exit(0)
+
+    try:
+        players = warm_players()
+    except CarrierError as error:
+        send(Greeting(str(error)))
+        sys.exit(1)
+    send(Greeting())
+    while header := sys.stdin.buffer.read(FRAME.size):
+        (size,) = FRAME.unpack(header)
+        send(answer_job(players, json.decode(sys.stdin.buffer.read(size), type=Job)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+"""What passes between a carrier and a worker. It travels as JSON, and is never unpickled."""
+
+import struct
+from enum import IntEnum
+
+from msgspec import Struct, json
+
+from engine_service.jobs.contract import Answer, Failure, Question
+
+FORMAT = 1
+"""Raise it when a job, a report or a game's packed position changes so that old code would
+misread it. It is in the queue's name, so the two never meet during an upgrade."""
+
+SLICE_SECONDS = 0.025
+"""A job of several questions is cut to about this much work."""
+
+HUNG_SECONDS = 8.0
+"""A worker that spends this long on one job is killed."""
+
+FRAME = struct.Struct("!I")
+"""On a pipe, each message follows its length."""
+
+
+class Lane(IntEnum):
+    """Workers empty the lowest lane first. These are Celery's priorities too."""
+
+    RETRY = 0
+    QUICK = 1
+    BULK = 2
+
+
+class Ticket(Struct, frozen=True):
+    """A job's place in the queue."""
+
+    sender: str
+    serial: int
+    lane: Lane
+    work: float
+    """The estimated seconds that it counts for against the queue's bound."""
+
+
+class Job(Struct, frozen=True):
+    """A slice of one call's questions."""
+
+    ticket: Ticket
+    request_id: str
+    seconds: float
+    """How long it may wait and run. A span, because two machines' clocks may disagree."""
+    questions: tuple[Question, ...]
+
+
+class Outcome(Struct, frozen=True):
+    """What became of one question."""
+
+    seconds: float
+    """How long it held the worker."""
+    answer: Answer | None = None
+    failure: Failure | None = None
+
+
+class Report(Struct, frozen=True):
+    """What became of a job."""
+
+    serial: int
+    outcomes: tuple[Outcome, ...] = ()
+    """For the first of its questions: a job stops early when it expires or its slice is used up."""
+    lost: bool = False
+    """Its worker died."""
+
+
+class Greeting(Struct, frozen=True):
+    """A local worker's first message: it is warm, or it cannot start."""
+
+    error: str | None = None
+
+
+def frame(message: Job | Report | Greeting) -> bytes:
+    data = json.encode(message)
+    return FRAME.pack(len(data)) + data

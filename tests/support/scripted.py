@@ -1,0 +1,78 @@
+"""Real workers with a player that does as each question says: wait, raise, hang or die.
+
+Run as `python -m tests.support.scripted`, it is a local worker; with arguments, `rollwright`.
+"""
+
+import json
+import os
+import signal
+import sys
+import time
+import types
+from pathlib import Path
+
+import ai_worker
+from engine_service.jobs.contract import Answer, Candidate, Question
+
+COMMAND = (sys.executable, "-m", "tests.support.scripted")
+ROOT = Path(__file__).parents[2]
+
+
+def question(
+    name: str = "move",
+    *,
+    seconds: float = 0,
+    then: str = "answer",
+    diary: Path | None = None,
+    level: int = 5,
+) -> Question:
+    """Its answer's notation is `name`. Each try adds the worker's pid to `diary`."""
+    script = {"name": name, "seconds": seconds, "then": then, "diary": diary and str(diary)}
+    return Question("scripted", json.dumps(script).encode(), level)
+
+
+def tries(diary: Path) -> list[int]:
+    return [int(pid) for pid in diary.read_text().split()] if diary.exists() else []
+
+
+class ScriptedPlayer:
+    def answer(self, question: Question, deadline: float) -> Answer:
+        script = json.loads(question.position)
+        first_try = True
+        if script["diary"]:
+            first_try = not tries(Path(script["diary"]))
+            with Path(script["diary"]).open("a") as diary:
+                print(os.getpid(), file=diary)
+        match script["then"]:
+            case "raise":
+                raise ZeroDivisionError("as scripted")
+            case "die":
+                os.kill(os.getpid(), signal.SIGKILL)
+            case "hang once" if first_try:
+                time.sleep(600)
+            case "print":
+                print("noise", flush=True)
+            case "spin":
+                until = time.process_time() + script["seconds"]
+                while time.process_time() < until:
+                    pass
+        left = deadline - time.monotonic()
+        time.sleep(max(0, min(script["seconds"], left)))
+        candidate = Candidate(script["name"], (0.5, 0.5), 0.0)
+        return Answer((candidate,), depth=1, cut_short=left < script["seconds"])
+
+
+def load_players() -> dict[str, ScriptedPlayer]:
+    time.sleep(float(os.environ.get("SCRIPTED_WARM_UP", 0)))
+    if error := os.environ.get("SCRIPTED_START_ERROR"):
+        raise ValueError(error)
+    return {"scripted": ScriptedPlayer()}
+
+
+if __name__ == "__main__":
+    ai_worker.catalogue = types.SimpleNamespace(load_players=load_players)
+    if sys.argv[1:2] == ["worker"]:
+        from engine_service.cli.main import main
+    else:
+        from ai_worker.local import main
+    main()
