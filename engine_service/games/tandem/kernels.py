@@ -35,8 +35,7 @@ ALL_STRANDED = -2
 
 # Reference counting costs more than the work of these kernels, and they allocate nothing.
 entry = kernel(_nrt=False, no_cfunc_wrapper=True)
-lean = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, forceinline=True)
-"""For small kernels that only other kernels may call, which halves their compile time."""
+lean = kernel(_nrt=False, no_cfunc_wrapper=True, forceinline=True)
 
 
 @lean
@@ -242,7 +241,7 @@ def seated(board: Board, player: int) -> bool:
     return bool(board[4 * player])
 
 
-@entry
+@lean
 def finished(board: Board, players: int, player: int) -> bool:
     for colour in range(player, 4, colour_stride(players)):
         if frozen_count(board, colour) < 4:
