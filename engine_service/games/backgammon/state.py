@@ -75,6 +75,10 @@ class State(NamedTuple):
     scores: tuple[int, int] = (0, 0)
     crawford_game: bool = False
     result: Result | None = None
+    first_roll: bool = False
+    """The caller named who starts from the usual position, and nobody has rolled yet."""
+    scores_before: tuple[int, int] = (0, 0)
+    """With a result: the score before it was counted."""
 
     @property
     def players(self) -> int:
