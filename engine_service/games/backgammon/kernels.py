@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine_service.games.backgammon.bits import (
+    OPPONENT,
     Board,
     copy_board,
     highest,
     points_facing,
     points_with,
 )
-from engine_service.games.backgammon.bits import OPPONENT as OPPONENT
 from engine_service.games.backgammon.state import BAR, OFF
 from engine_service.games.compiling import kernel
 

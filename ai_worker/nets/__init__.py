@@ -1,0 +1,1 @@
+"""Neural nets, for any game: running them, and keeping them in files."""

@@ -1,0 +1,75 @@
+"""Nets in a file: a line that names the format, a SHA-256 of the rest, and a NumPy archive."""
+
+import hashlib
+import io
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai_worker.nets.net import Net, build_net
+
+Arrays = dict[str, NDArray[Any]]
+
+_FORMAT = b"rollwright arrays 1\n"
+_DIGEST_SIZE = hashlib.sha256().digest_size
+
+
+class WeightsError(Exception):
+    """A file of weights cannot be used. The message is one line for the operator."""
+
+
+def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    """Replace the file in one step, so that a reader or a crash never meets half of it."""
+    archive = io.BytesIO()
+    np.savez(archive, **arrays)
+    body = archive.getbuffer()
+    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.writelines([_FORMAT, hashlib.sha256(body).digest(), body])
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def load_arrays(path: Path) -> Arrays:
+    try:
+        with path.open("rb") as file:
+            heading, digest, body = file.read(len(_FORMAT)), file.read(_DIGEST_SIZE), file.read()
+    except OSError as error:
+        raise WeightsError(f"cannot read the weights in {path}: {error.strerror}") from error
+    if heading != _FORMAT:
+        raise WeightsError(f"{path} is damaged, or is not a file of Rollwright's weights")
+    if hashlib.sha256(body).digest() != digest:
+        raise WeightsError(f"the weights in {path} are damaged: the checksum does not match")
+    with np.load(io.BytesIO(body)) as archive:
+        return dict(archive)
+
+
+def save_nets(path: Path, nets: Mapping[str, Net]) -> None:
+    fields = {
+        f"{name}.{field}": value
+        for name, net in nets.items()
+        for field, value in net._asdict().items()
+    }
+    save_arrays(path, fields)
+
+
+def load_nets(path: Path, inputs: Mapping[str, int]) -> dict[str, Net]:
+    """Read the nets named in `inputs`, each of which must take that many."""
+    arrays = load_arrays(path)
+    nets = {}
+    for name, width in inputs.items():
+        widths = arrays.get(f"{name}.widths")
+        if widths is None or widths[0] != width:
+            raise WeightsError(
+                f"the weights in {path} are for another game or version: "
+                f"there is no {name} net with {width} inputs"
+            )
+        outcomes = int(arrays[f"{name}.outcomes"])
+        nets[name] = build_net(widths[:-1].tolist(), outcomes, arrays[f"{name}.weights"])
+    return nets

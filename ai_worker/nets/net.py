@@ -1,0 +1,77 @@
+"""A fully connected ReLU net that gives the chances of a few outcomes."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai_worker.nets.layers import LANES, MAX_OUTCOMES, MAX_WIDTH, TILE, layer, scratch, softmax
+from engine_service.games.compiling import kernel
+
+Floats = NDArray[np.float32]
+
+_STRIDE = MAX_WIDTH + LANES
+
+
+class Net(NamedTuple):
+    """Made by `build_net`. Kernels take it as an argument."""
+
+    weights: Floats
+    """Each layer's matrix in turn: a row for each input, then a row of biases."""
+    widths: NDArray[np.int64]
+    """Of the inputs, and then of each layer. The last is `LANES`, whatever is used of it."""
+    outcomes: int
+
+
+def aligned(*shape: int) -> Floats:
+    """Zeros that start on a cache line, where vector loads are fastest."""
+    size = int(np.prod(shape))
+    space = np.zeros(size + LANES, np.float32)
+    start = -space.ctypes.data // 4 % LANES
+    return space[start : start + size].reshape(shape)
+
+
+def build_net(widths: Sequence[int], outcomes: int, weights: Floats | None = None) -> Net:
+    """A net with these inputs and hidden layers, holding a copy of `weights`, or zeros."""
+    if any(width % LANES or not 0 < width <= MAX_WIDTH for width in widths):
+        raise ValueError(f"widths must be multiples of {LANES} up to {MAX_WIDTH}, not {widths}")
+    if not 0 < outcomes <= MAX_OUTCOMES:
+        raise ValueError(f"a net has 1 to {MAX_OUTCOMES} outcomes, not {outcomes}")
+    widths = [*widths, LANES]
+    space = aligned(sum((inputs + 1) * outputs for inputs, outputs in pairwise(widths)))
+    if weights is not None:
+        space[:] = weights
+    return Net(space, np.array(widths, np.int64), outcomes)
+
+
+def matrices(net: Net) -> list[Floats]:
+    """Each layer's weights, as a view."""
+    shapes = [(inputs + 1, outputs) for inputs, outputs in pairwise(net.widths)]
+    parts = np.split(net.weights, np.cumsum([rows * columns for rows, columns in shapes])[:-1])
+    return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+
+
+@kernel(_nrt=False)
+def forward(net: Net, inputs: Floats, count: int, chances: Floats) -> None:
+    """Fill the first `count` rows of `chances`, each `MAX_OUTCOMES` wide, from those of `inputs`.
+
+    Rows of `inputs` may be wider than the net reads. A row's result does not depend on its
+    neighbours, but it comes sooner if they are alike.
+    """
+    last = len(net.widths) - 2
+    target, spare = scratch(), scratch()
+    for first in range(0, count, TILE):
+        rows = min(TILE, count - first)
+        source = np.int64(inputs.ctypes.data).item() + first * inputs.strides[0]
+        stride = inputs.strides[0] // 4
+        weights = np.int64(net.weights.ctypes.data).item()
+        for depth in range(last + 1):
+            width, outputs = net.widths[depth], net.widths[depth + 1]
+            floor = -np.inf if depth == last else 0.0
+            layer(source, stride, rows, width, weights, outputs, target, _STRIDE, floor)
+            weights += 4 * (width + 1) * outputs
+            source, stride, target, spare = target, _STRIDE, spare, target
+        for row in range(rows):
+            softmax(source + 4 * row * _STRIDE, chances[first + row].ctypes.data, net.outcomes)

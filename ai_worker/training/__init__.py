@@ -1,0 +1,1 @@
+"""Makes the weights, by self-play. Serving never imports this."""
