@@ -7,11 +7,14 @@ from msgspec import json
 
 from ai_worker.answering import answer_job, warm_players, when_orphaned
 from engine_service.jobs.contract import CarrierError
+from engine_service.jobs.logs import configure_logs
 from engine_service.jobs.wire import FRAME, Greeting, Job, Report, frame
 
 
 def main() -> None:
-    when_orphaned(os.getppid(), lambda: os._exit(0))
+    server, log_level, log_format = sys.argv[1:]
+    configure_logs(log_level, log_format)
+    when_orphaned(int(server), lambda: os._exit(0))
     # Keep the pipe to ourselves, so that a stray print cannot corrupt a report.
     reports = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

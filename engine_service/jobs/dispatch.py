@@ -25,7 +25,7 @@ _MAX_SLICE_QUESTIONS = 64
 _MAX_RETURN_SECONDS = 0.1
 
 SHUTTING_DOWN = Failure(Trouble.SHUTTING_DOWN, "this server is stopping")
-_TOO_LATE = Failure(Trouble.DEADLINE_EXCEEDED, "no AI worker could answer before the deadline")
+TOO_LATE = Failure(Trouble.DEADLINE_EXCEEDED, "no AI worker could answer before the deadline")
 _KILLER = Failure(
     Trouble.JOB_FAILED, f"the AI's worker died on this position in each of {MAX_TRIES} tries"
 )
@@ -86,7 +86,7 @@ class _Call:
         self._deadline = time.monotonic() + seconds
         # The search stops a little early, to leave time for the answer's way back.
         self._search_deadline = self._deadline - min(max(seconds, 0) / 5, _MAX_RETURN_SECONDS)
-        self._results: list[Answer | Failure] = [_TOO_LATE] * len(questions)
+        self._results: list[Answer | Failure] = [TOO_LATE] * len(questions)
         self._waiting = deque(range(len(questions)))
         self._sent: dict[Reply, list[int]] = {}
         self._losses: Counter[int] = Counter()
@@ -164,7 +164,7 @@ class _Call:
                 if outcome.answer:
                     question = self._questions[index]
                     self._carrier.costs.learn(question, outcome.answer, outcome.seconds)
-                self._results[index] = outcome.answer or outcome.failure or _TOO_LATE
+                self._results[index] = outcome.answer or outcome.failure or TOO_LATE
             self._waiting.extendleft(reversed(indices[len(result.outcomes) :]))
 
     def _take_loss(self, indices: list[int]) -> None:

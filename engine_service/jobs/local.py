@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import os
 import sys
 import time
 from collections import deque
@@ -38,11 +39,17 @@ class LocalCarrier(Dispatcher):
     """Runs its own workers, and replaces any that dies. Questions wait while they warm up."""
 
     def __init__(
-        self, workers: int, max_queue_seconds: float, command: Sequence[str] = WORKER_COMMAND
+        self,
+        workers: int,
+        max_queue_seconds: float,
+        *,
+        log_level: str = "warning",
+        log_format: str = "text",
+        command: Sequence[str] = WORKER_COMMAND,
     ) -> None:
         super().__init__(max_queue_seconds)
         self._workers = workers
-        self._command = command
+        self._command = (*command, str(os.getpid()), log_level, log_format)
         self._lanes: dict[Lane, deque[_Entry]] = {lane: deque() for lane in Lane}
         self._open: dict[Reply, Job] = {}
         self._jobs = dict.fromkeys(Lane, 0)

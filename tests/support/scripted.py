@@ -1,6 +1,6 @@
 """Real workers with a player that does as each question says: wait, raise, hang or die.
 
-Run as `python -m tests.support.scripted`, it is a local worker; with arguments, `rollwright`.
+Run as `COMMAND`, it is a local worker, or `rollwright worker`.
 """
 
 import json
@@ -14,8 +14,7 @@ from pathlib import Path
 import ai_worker
 from engine_service.jobs.contract import Answer, Candidate, Question
 
-COMMAND = (sys.executable, "-m", "tests.support.scripted")
-ROOT = Path(__file__).parents[2]
+COMMAND = (sys.executable, "-P", __file__)
 
 
 def question(
@@ -24,15 +23,17 @@ def question(
     seconds: float = 0,
     then: str = "answer",
     diary: Path | None = None,
+    awaits: Path | None = None,
     level: int = 5,
 ) -> Question:
-    """Its answer's notation is `name`. Each try adds the worker's pid to `diary`."""
-    script = {"name": name, "seconds": seconds, "then": then, "diary": diary and str(diary)}
-    return Question("scripted", json.dumps(script).encode(), level)
+    """Its answer's notation is `name`. Each try adds a line to `diary`, then waits for `awaits`."""
+    script = {"name": name, "seconds": seconds, "then": then, "diary": diary, "awaits": awaits}
+    return Question("scripted", json.dumps(script, default=str).encode(), level)
 
 
 def tries(diary: Path) -> list[int]:
-    return [int(pid) for pid in diary.read_text().split()] if diary.exists() else []
+    """The process that made each try."""
+    return [int(pid) for pid in diary.read_text().split()[::2]] if diary.exists() else []
 
 
 class ScriptedPlayer:
@@ -42,7 +43,9 @@ class ScriptedPlayer:
         if script["diary"]:
             first_try = not tries(Path(script["diary"]))
             with Path(script["diary"]).open("a") as diary:
-                print(os.getpid(), file=diary)
+                print(os.getpid(), script["name"], file=diary)
+        while script["awaits"] and not Path(script["awaits"]).exists():
+            time.sleep(0.005)
         match script["then"]:
             case "raise":
                 raise ZeroDivisionError("as scripted")

@@ -1,0 +1,193 @@
+"""What servers and workers keep in Redis. Every key expires, and every time is by Redis's clock."""
+
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from engine_service.jobs.contract import CarrierError
+from engine_service.jobs.wire import FORMAT, Lane, Ticket
+
+TASK = "rollwright.answer"
+QUEUE = f"jobs.v{FORMAT}"
+LANE_SEPARATOR = ":"
+
+KEY_SECONDS = 120
+"""A key outlives its last use by this long, which is longer than any job."""
+
+HEARTBEAT_SECONDS = 0.5
+PRESUMED_DEAD_SECONDS = 3
+TIMEOUT_SECONDS = 2.0
+
+_TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
+
+
+class Address:
+    """A Redis URL, read once so that redis-py and Celery cannot read it differently."""
+
+    def __init__(self, url: str) -> None:
+        try:
+            parts = urlsplit(url.strip())
+            self.port = parts.port or 6379
+            self.db = int(parts.path.removeprefix("/") or 0)
+            if parts.scheme not in ("redis", "rediss") or not parts.hostname or parts.fragment:
+                raise ValueError
+        except ValueError:
+            # No part of it is shown: a misread URL may have its password anywhere.
+            raise CarrierError(
+                "the Redis URL must look like redis://[[USER]:PASSWORD@]HOST[:PORT][/DB], or "
+                "rediss://... for TLS, with any / # or ? in the password percent-encoded"
+            ) from None
+        self.host = parts.hostname
+        self.username = unquote(parts.username or "") or None
+        self.password = unquote(parts.password or "") or None
+        files = dict(parse_qsl(parts.query))
+        secure = parts.scheme == "rediss"
+        if files and not (secure and files.keys() <= set(_TLS_FILES)):
+            raise CarrierError(
+                f"the Redis URL's only options are {', '.join(_TLS_FILES)}, and only with rediss://"
+            )
+        # Left to itself, Celery would check no certificate.
+        self.tls: dict[str, Any] = (
+            {"ssl_cert_reqs": "required", "ssl_check_hostname": True, **files} if secure else {}
+        )
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    def options(self) -> dict[str, Any]:
+        """For a redis-py connection. It never retries: a caller should hear of trouble at once."""
+        return {
+            "host": self.host,
+            "port": self.port,
+            "db": self.db,
+            "username": self.username,
+            "password": self.password,
+            "socket_connect_timeout": TIMEOUT_SECONDS,
+            "socket_timeout": TIMEOUT_SECONDS,
+            **self.tls,
+        }
+
+    def complaint(self, error: Exception) -> str:
+        """One line for the operator."""
+        cause = " ".join(str(error).split()) or "it does not answer"
+        if "must be called with the client already authenticated" in cause:
+            cause = "it needs a password"
+        return f"cannot use Redis at {self}: {cause}"
+
+
+class Keys:
+    """The keys' names under one prefix."""
+
+    def __init__(self, prefix: str) -> None:
+        self.prefix = prefix
+        self.script_keys = [
+            f"{prefix}ledger.v{FORMAT}",
+            f"{prefix}totals.v{FORMAT}",
+            f"{prefix}workers.v{FORMAT}",
+            f"{prefix}formats",
+            *(self.queue(lane) for lane in Lane),
+        ]
+
+    def queue(self, lane: Lane) -> str:
+        """Celery's name for the list of one priority."""
+        return self.prefix + QUEUE + (f"{LANE_SEPARATOR}{lane:d}" if lane else "")
+
+    def replies(self, sender: str) -> str:
+        return f"{self.prefix}replies.{sender}"
+
+
+def ledger_entry(ticket: Ticket) -> str:
+    return f"{ticket.lane:d}:{round(ticket.work * 1e6)}:{ticket.sender}:{ticket.serial}"
+
+
+# The ledger holds each job from admission to reply, scored by when it expires, so the work of a
+# server or worker that died is written off unaided. The totals are its sums by lane. Workers and
+# formats are scored by when they are presumed dead. Times and work are in microseconds.
+_PRELUDE = f"""
+local ledger, totals, workers, formats = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local function queue(lane) return KEYS[5 + lane] end
+local time = redis.call('TIME')
+local now = time[1] * 1e6 + time[2]
+
+local function keep(...)
+  for _, key in ipairs({{...}}) do redis.call('EXPIRE', key, {KEY_SECONDS}) end
+end
+
+local function book(entry, sign)
+  local lane, work = string.match(entry, '^(%d+):(%d+):')
+  redis.call('HINCRBY', totals, 'jobs' .. lane, sign)
+  redis.call('HINCRBY', totals, 'work' .. lane, string.format('%d', sign * work))
+  if redis.call('EXISTS', ledger) == 0 then redis.call('DEL', totals) end
+  keep(ledger, totals)
+end
+
+local function release(entry)
+  if redis.call('ZREM', ledger, entry) == 1 then book(entry, -1) end
+end
+
+local function ahead_of(last_lane)
+  for _, entry in ipairs(redis.call('ZRANGEBYSCORE', ledger, 0, now, 'LIMIT', 0, 200)) do
+    release(entry)
+  end
+  local jobs, work = 0, 0
+  for lane = 0, last_lane do
+    local sums = redis.call('HMGET', totals, 'jobs' .. lane, 'work' .. lane)
+    jobs, work = jobs + (sums[1] or 0), work + (sums[2] or 0)
+  end
+  return jobs, work
+end
+"""
+
+SUBMIT = f"""{_PRELUDE}
+local entry, lane, life, max_wait = ARGV[1], tonumber(ARGV[2]), ARGV[3], tonumber(ARGV[4])
+local alive = redis.call('ZCOUNT', workers, now, '+inf')
+if alive == 0 then return {{'no workers', 0}} end
+local jobs, work = ahead_of(lane)
+if max_wait and jobs >= alive then
+  local wait = work / jobs * (jobs - alive + 1) / alive
+  if wait > max_wait then return {{'full', wait}} end
+end
+redis.call('LPUSH', queue(lane), ARGV[5] .. string.format('%d', now) .. ARGV[6])
+keep(queue(lane))
+redis.call('ZADD', ledger, now + life, entry)
+book(entry, 1)
+return {{'queued', now}}
+"""
+"""Admits a job and queues its message, stamped with the time, in one step."""
+
+RELEASE = f"""{_PRELUDE}
+release(ARGV[1])
+if KEYS[8] then
+  redis.call('RPUSH', KEYS[8], ARGV[2])
+  keep(KEYS[8])
+end
+"""
+"""Takes a job off the ledger and, given a list of replies, adds its report."""
+
+SURVEY = f"""{_PRELUDE}
+local _, work = ahead_of({max(Lane):d})
+local waiting, oldest = 0, {{}}
+for lane = 0, {max(Lane):d} do
+  waiting = waiting + redis.call('LLEN', queue(lane))
+  local message = redis.call('LINDEX', queue(lane), -1)
+  oldest[lane + 1] = message and tonumber(string.match(message, '"queued": ?(%d+)')) or now
+end
+return {{now, redis.call('ZCOUNT', workers, now, '+inf'), waiting, work, oldest,
+  redis.call('ZRANGEBYSCORE', formats, now, '+inf')}}
+"""
+"""The fleet as it stands, with when the first job of each lane was queued."""
+
+HEARTBEAT = f"""{_PRELUDE}
+local until_ = now + {PRESUMED_DEAD_SECONDS}e6
+redis.call('ZREMRANGEBYSCORE', workers, 0, now)
+for _, name in ipairs(ARGV) do
+  redis.call('ZADD', workers, until_, name)
+  redis.call('ZADD', formats, until_, {FORMAT})
+end
+keep(workers, formats)
+"""
+"""Vouches for the named worker processes."""
+
+FAREWELL = f"""{_PRELUDE}
+for _, name in ipairs(ARGV) do redis.call('ZREM', workers, name) end
+"""
+"""Withdraws them."""

@@ -1,0 +1,236 @@
+"""Carries jobs through Redis to Celery workers.
+
+Celery's client blocks, and cannot admit a job and queue it in one step. So a script of ours pushes
+the task message (Celery's protocol 2), and reports come back on a list of this process's own.
+"""
+
+import asyncio
+import contextlib
+import logging
+import time
+from dataclasses import dataclass
+
+from msgspec import DecodeError, json
+from redis import RedisError
+from redis.asyncio import BlockingConnectionPool, Connection, Redis, SSLConnection
+
+from engine_service.jobs import broker
+from engine_service.jobs.contract import MAX_SEARCH_SECONDS, Backlog, CarrierError, Failure, Trouble
+from engine_service.jobs.costs import queue_full
+from engine_service.jobs.dispatch import SHUTTING_DOWN, TOO_LATE, Dispatcher, Reply, settle
+from engine_service.jobs.wire import FORMAT, Job, Report, Ticket
+
+LOST_SECONDS = MAX_SEARCH_SECONDS + 1.5
+"""A job with no report this long after it left the queue has lost its worker."""
+
+_SURVEY_SECONDS = 0.25
+_CONNECTIONS = 8
+_REDIS_ERRORS = (RedisError, OSError)
+_UNAVAILABLE = Failure(Trouble.BROKER_UNAVAILABLE, "the AI's queue, Redis, is not available")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class _Pending:
+    ticket: Ticket
+    reply: Reply
+    queued: int | None = None
+    """By Redis's clock, once it has said."""
+    taken: float | None = None
+    """By ours: when it was first seen to have left the queue."""
+
+
+class CeleryCarrier(Dispatcher):
+    """One server process's link to the fleet's queue."""
+
+    def __init__(self, redis_url: str, key_prefix: str, max_queue_seconds: float) -> None:
+        super().__init__(max_queue_seconds)
+        self._address = broker.Address(redis_url)
+        self._keys = broker.Keys(key_prefix)
+        # A flood of calls must not keep replies and surveys waiting for a connection.
+        self._sender = _connect(self._address, _CONNECTIONS)
+        self._watcher = _connect(self._address, 2)
+        self._submit = self._sender.register_script(broker.SUBMIT)
+        self._survey = self._watcher.register_script(broker.SURVEY)
+        self._release = self._watcher.register_script(broker.RELEASE)
+        self._pending: dict[int, _Pending] = {}
+        self._backlog = Backlog(0, 0, 0.0, 0.0)
+        self._other_formats: list[str] = []
+        self._connected = False
+        self._staffed = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+
+    async def start(self) -> None:
+        try:
+            await self._look()
+        except _REDIS_ERRORS as error:
+            await self._disconnect()
+            raise CarrierError(self._address.complaint(error)) from None
+        self._connected = True
+        self._task = asyncio.create_task(self._stay_connected())
+
+    async def ready(self) -> None:
+        if not self._task:
+            await self.start()
+        await self._staffed.wait()
+
+    def trouble(self) -> Failure | None:
+        if self.closed:
+            return SHUTTING_DOWN
+        if not self._connected:
+            return _UNAVAILABLE
+        return None if self._backlog.workers else self._no_workers()
+
+    def backlog(self) -> Backlog:
+        return self._backlog
+
+    async def close(self) -> None:
+        self.closed = True
+        self._fail_all(SHUTTING_DOWN)
+        self._staffed.set()
+        # Before Python 3.12 a timeout inside redis-py can swallow a cancellation.
+        while self._task and not self._task.done():
+            self._task.cancel()
+            await asyncio.wait([self._task], timeout=_SURVEY_SECONDS)
+        await self._disconnect()
+
+    async def submit(self, job: Job, max_wait: float | None) -> Reply | Failure:
+        if not self._connected:
+            return _UNAVAILABLE
+        ticket = job.ticket
+        # Listed first: the report can overtake the script's own answer.
+        pending = _Pending(ticket, asyncio.get_running_loop().create_future())
+        self._pending[ticket.serial] = pending
+        pending.reply.add_done_callback(lambda _: self._pending.pop(ticket.serial))
+        limit = "" if max_wait is None else max_wait * 1e6
+        entry = broker.ledger_entry(ticket)
+        try:
+            async with asyncio.timeout(min(job.seconds, broker.TIMEOUT_SECONDS)):
+                verdict, value = await self._submit(
+                    self._keys.script_keys,
+                    [entry, int(ticket.lane), job.seconds * 1e6, limit, *_task_message(job)],
+                )
+            if verdict == b"queued":
+                pending.queued = value
+                return pending.reply
+            return queue_full(value / 1e6) if verdict == b"full" else self._no_workers()
+        except _REDIS_ERRORS as error:
+            if isinstance(error, TimeoutError) and job.seconds < broker.TIMEOUT_SECONDS:
+                return TOO_LATE
+            log.warning("%s", self._address.complaint(error), extra={"request_id": job.request_id})
+            return _UNAVAILABLE
+        finally:
+            if pending.queued is None:
+                pending.reply.cancel()
+
+    def _no_workers(self) -> Failure:
+        message = "no AI worker is running"
+        if self._other_formats:
+            message = (
+                f"the only AI workers are of another version: they read job format "
+                f"{' or '.join(self._other_formats)}, and this server writes format {FORMAT}"
+            )
+        return Failure(Trouble.NO_WORKERS, message)
+
+    def _fail_all(self, failure: Failure) -> None:
+        for pending in self._pending.values():
+            settle(pending.reply, failure)
+
+    async def _disconnect(self) -> None:
+        for client in (self._sender, self._watcher):
+            with contextlib.suppress(*_REDIS_ERRORS):
+                await client.connection_pool.disconnect()
+
+    async def _stay_connected(self) -> None:
+        while True:
+            try:
+                async with asyncio.TaskGroup() as tasks:
+                    tasks.create_task(self._read_reports())
+                    tasks.create_task(self._keep_looking())
+            except* _REDIS_ERRORS as errors:
+                log.error("%s", self._address.complaint(errors.exceptions[0]))
+            self._connected = False
+            self._backlog = Backlog(0, 0, 0.0, 0.0)
+            # Redis may come back empty, and callers can try again sooner than we could tell.
+            self._fail_all(_UNAVAILABLE)
+            await self._disconnect()
+            while not self._connected:
+                await asyncio.sleep(_SURVEY_SECONDS)
+                with contextlib.suppress(*_REDIS_ERRORS):
+                    await self._look()
+                    self._connected = True
+            log.info("Redis at %s is back", self._address)
+
+    async def _read_reports(self) -> None:
+        key = self._keys.replies(self.name)
+        while not _cancelled():
+            if not (item := await self._watcher.blpop([key], timeout=1)):
+                continue
+            try:
+                report = json.decode(item[1], type=Report)
+            except DecodeError as error:
+                log.error("Dropped a worker's report that cannot be read: %s", error)
+                continue
+            if pending := self._pending.get(report.serial):
+                settle(pending.reply, report)
+
+    async def _keep_looking(self) -> None:
+        while not _cancelled():
+            await asyncio.sleep(_SURVEY_SECONDS)
+            await self._look()
+
+    async def _look(self) -> None:
+        """Survey the fleet, and give up on jobs that have lost their worker."""
+        now, workers, waiting, work, oldest, formats = await self._survey(self._keys.script_keys)
+        self._backlog = Backlog(workers, waiting, work / 1e6, (now - min(oldest)) / 1e6)
+        self._other_formats = [name.decode() for name in formats if name != b"%d" % FORMAT]
+        if workers:
+            self._staffed.set()
+        seen = time.monotonic()
+        for pending in list(self._pending.values()):
+            ticket = pending.ticket
+            if pending.queued is None or pending.queued > now:
+                continue
+            if pending.taken is not None:
+                if seen - pending.taken > LOST_SECONDS:
+                    await self._release(self._keys.script_keys, [broker.ledger_entry(ticket)])
+                    settle(pending.reply, Report(ticket.serial, lost=True))
+            elif pending.queued < oldest[ticket.lane]:  # A lane is first in, first out.
+                pending.taken = seen
+            elif not workers:
+                settle(pending.reply, self._no_workers())
+
+
+def _cancelled() -> bool:
+    task = asyncio.current_task()
+    return bool(task and task.cancelling())
+
+
+def _connect(address: broker.Address, connections: int) -> Redis:
+    pool = BlockingConnectionPool(
+        max_connections=connections,
+        connection_class=SSLConnection if address.tls else Connection,
+        **address.options(),
+    )
+    return Redis(connection_pool=pool)
+
+
+def _task_message(job: Job) -> tuple[bytes, bytes]:
+    """The message, as the text before and after the time at which it is queued."""
+    name = f"{job.ticket.sender}-{job.ticket.serial}"
+    message = json.encode(
+        {
+            "headers": {"queued": 0, "task": broker.TASK, "id": name},
+            "body": json.encode([[json.encode(job).decode()], {}, {}]).decode(),
+            "content-type": "application/json",
+            "content-encoding": "utf-8",
+            "properties": {
+                "delivery_tag": name,
+                "delivery_info": {"exchange": "", "routing_key": broker.QUEUE},
+                "priority": job.ticket.lane,
+            },
+        }
+    )
+    before, _, after = message.partition(b"0")
+    return before, after

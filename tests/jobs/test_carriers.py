@@ -1,0 +1,182 @@
+"""What both carriers promise, each with one real worker."""
+
+import asyncio
+import time
+
+import pytest
+
+from engine_service.jobs.contract import Answer, Trouble
+from tests.support.carriers import (
+    ask,
+    ask_soon,
+    celery_carrier,
+    gist,
+    local_carrier,
+    new_prefix,
+    scripted_worker,
+    until,
+)
+from tests.support.scripted import question, tries
+
+
+@pytest.fixture(scope="module")
+def staffed_prefix(redis_url):
+    prefix = new_prefix()
+    with scripted_worker(redis_url, prefix):
+        yield prefix
+
+
+@pytest.fixture(params=["local", "celery"])
+def opening(request):
+    if request.param == "local":
+        return local_carrier()
+    return celery_carrier(*map(request.getfixturevalue, ["redis_url", "staffed_prefix"]))
+
+
+@pytest.fixture
+async def carrier(opening):
+    async with opening as carrier:
+        await carrier.ready()
+        await until(lambda: not carrier.backlog().work_seconds)
+        yield carrier
+
+
+class Gate:
+    """Keeps the worker busy until it is opened."""
+
+    def __init__(self, carrier, folder):
+        self._carrier, self._diary, self._key = carrier, folder / "gate", folder / "key"
+
+    async def __aenter__(self):
+        self._call = ask_soon(self._carrier, question(diary=self._diary, awaits=self._key))
+        await until(lambda: tries(self._diary))
+
+    async def __aexit__(self, *_):
+        self._key.touch()
+        await self._call
+
+
+@pytest.fixture
+def busy(carrier, tmp_path):
+    return Gate(carrier, tmp_path)
+
+
+async def test_a_batch_is_answered_in_order(carrier):
+    names = [str(number) for number in range(256)]
+    assert gist(await ask(carrier, *map(question, names), bulk=True)) == names
+    assert await ask(carrier) == []
+    assert carrier.trouble() is None
+
+
+async def test_cpu_time_is_measured_in_the_worker(carrier):
+    spun, slept = await ask(carrier, question(seconds=0.03, then="spin"), question(seconds=0.05))
+    assert spun.cpu_seconds >= 0.03 > slept.cpu_seconds > 0
+
+
+async def test_a_question_that_raises_fails_alone_and_is_not_tried_again(carrier, tmp_path):
+    bad = question(then="raise", diary=tmp_path / "diary")
+    results = await ask(carrier, question("a"), bad, question("b", then="print"))
+    assert gist(results) == ["a", Trouble.JOB_FAILED, "b"]
+    assert len(tries(tmp_path / "diary")) == 1
+
+
+async def test_a_job_that_kills_its_worker_is_tried_three_times_and_fails_alone(carrier, tmp_path):
+    killer = question(then="die", diary=tmp_path / "diary")
+    results = await ask(carrier, question("a"), killer, question("b"), bulk=True, seconds=60)
+    assert gist(results) == ["a", Trouble.JOB_FAILED, "b"]
+    assert len(tries(tmp_path / "diary")) == len(set(tries(tmp_path / "diary"))) == 3
+    assert gist(await ask(carrier, question("after"))) == ["after"]
+
+
+async def test_a_quick_move_goes_before_a_batch_that_came_first(carrier, busy, tmp_path):
+    diary = tmp_path / "diary"
+    async with busy:
+        batch = ask_soon(carrier, *[question("b", diary=diary, level=7)] * 6, bulk=True)
+        await until(lambda: carrier.backlog().jobs == 2)
+        quick = ask_soon(carrier, question("quick", diary=diary))
+        await until(lambda: carrier.backlog().jobs == 3)
+    await asyncio.gather(batch, quick)
+    assert diary.read_text().split()[1::2] == ["quick", *"bbbbbb"]
+
+
+async def test_a_slice_that_proves_slow_yields_to_a_quick_move(carrier, tmp_path):
+    diary, key = tmp_path / "diary", tmp_path / "key"
+    slow = question("slow", seconds=0.06, diary=diary, awaits=key)
+    batch = ask_soon(carrier, slow, question("rest", diary=diary), bulk=True)
+    await until(lambda: tries(diary))
+    quick = ask_soon(carrier, question("quick", diary=diary))
+    await until(lambda: carrier.backlog().jobs == 1)
+    key.touch()
+    assert gist(await batch) + gist(await quick) == ["slow", "rest", "quick"]
+    assert diary.read_text().split()[1::2] == ["slow", "quick", "rest"]
+
+
+async def test_a_full_queue_refuses_with_a_retry_delay_before_anything_is_answered(carrier, busy):
+    async with busy:
+        calls = [ask_soon(carrier, question(level=8)) for _ in range(20)]
+        # Level 8 is first taken for 0.4 s, so five fill the 2 s that the queue may hold.
+        await until(lambda: sum(call.done() for call in calls) == 15)
+        refusals = [call.result()[0] for call in calls if call.done()]
+        assert gist(await ask(carrier, question(), question(), bulk=True)) == ["queue_full"] * 2
+    assert {refusal.trouble for refusal in refusals} == {Trouble.QUEUE_FULL}
+    assert all(refusal.retry_after == pytest.approx(2.0, abs=0.05) for refusal in refusals)
+    assert sum(isinstance(result, Answer) for (result,) in await asyncio.gather(*calls)) == 5
+
+
+async def test_a_job_that_could_not_be_done_in_time_is_not_admitted(carrier, busy):
+    async with busy:
+        first = [ask_soon(carrier, question(level=8)) for _ in range(3)]
+        await until(lambda: carrier.backlog().jobs == 3)
+        assert gist(await ask(carrier, question(level=8), seconds=2)) == [Trouble.QUEUE_FULL]
+        patient = ask_soon(carrier, question("patient", level=8), seconds=30)
+        await until(lambda: carrier.backlog().jobs == 4)
+    await asyncio.gather(*first)
+    assert gist(await patient) == ["patient"]
+
+
+async def test_one_batch_may_be_larger_than_the_queue_and_leaves_room_for_another(carrier, busy):
+    async with busy:
+        large = ask_soon(carrier, *[question("a", level=8)] * 40, bulk=True)
+        await until(lambda: carrier.backlog().jobs == 2)
+        small = ask_soon(carrier, question("b"), bulk=True)
+        await until(lambda: carrier.backlog().jobs == 3)
+    assert gist(await large) + gist(await small) == [*"a" * 40, "b"]
+
+
+async def test_the_search_stops_in_time_for_the_deadline(carrier):
+    start = time.monotonic()
+    (result,) = await ask(carrier, question(seconds=30), seconds=0.6)
+    # A starved machine may lose the race back, but must then say so at the deadline.
+    assert (
+        result.cut_short if isinstance(result, Answer) else gist([result]) == ["deadline_exceeded"]
+    )
+    assert 0.5 <= time.monotonic() - start < 1.9
+
+
+async def test_nobody_starts_an_expired_job(carrier, busy, tmp_path):
+    doomed = question(diary=tmp_path / "diary")
+    async with busy:
+        assert gist(await ask(carrier, doomed, seconds=0.1)) == [Trouble.DEADLINE_EXCEEDED]
+    assert gist(await ask(carrier, doomed, seconds=-1)) == [Trouble.DEADLINE_EXCEEDED]
+    await ask(carrier, question())
+    assert tries(tmp_path / "diary") == []
+
+
+async def test_a_cancelled_batch_stops_being_computed(carrier, busy, tmp_path):
+    diary = tmp_path / "diary"
+    async with busy:
+        batch = ask_soon(carrier, *[question(diary=diary, level=7)] * 100, bulk=True)
+        await until(lambda: carrier.backlog().jobs == 2)
+        batch.cancel()
+    await ask(carrier, question(), bulk=True)
+    assert len(tries(diary)) <= 2
+    await until(lambda: carrier.backlog().work_seconds == 0)
+
+
+async def test_closing_fails_what_waits_and_leaves_no_task(carrier, tmp_path):
+    call = ask_soon(carrier, question(diary=tmp_path / "diary", awaits=tmp_path / "key"))
+    await until(lambda: tries(tmp_path / "diary"))
+    await carrier.close()
+    (tmp_path / "key").touch()
+    assert gist(await call) == gist(await ask(carrier, question())) == [Trouble.SHUTTING_DOWN]
+    assert asyncio.all_tasks() == {asyncio.current_task()}

@@ -1,0 +1,176 @@
+"""Celery workers and Redis are killed, frozen and stopped."""
+
+import asyncio
+import os
+import signal
+import time
+
+import pytest
+
+from engine_service.jobs.contract import Answer, Trouble
+from tests.support.carriers import (
+    ask,
+    ask_soon,
+    celery_carrier,
+    gist,
+    gone,
+    new_prefix,
+    scripted_worker,
+    until,
+)
+from tests.support.redis import PASSWORD, RedisServer
+from tests.support.scripted import question, tries
+
+pytestmark = pytest.mark.faults
+
+
+@pytest.fixture
+def prefix():
+    return new_prefix()
+
+
+@pytest.fixture
+def diary(tmp_path):
+    return tmp_path / "diary"
+
+
+async def test_a_killed_workers_job_is_answered_by_another_within_ten_seconds(
+    redis_url, prefix, diary
+):
+    with scripted_worker(redis_url, prefix) as one, scripted_worker(redis_url, prefix) as other:
+        async with celery_carrier(redis_url, prefix) as carrier:
+            call = ask_soon(carrier, question(then="hang once", diary=diary), seconds=10)
+            await until(lambda: tries(diary))
+            (one if os.getpgid(tries(diary)[0]) == one.process.pid else other).kill()
+            assert gist(await call) == ["move"]
+            assert len(set(tries(diary))) == 2
+            await until(lambda: carrier.backlog().workers == 1)
+            await until(lambda: carrier.backlog().work_seconds == 0)
+
+
+async def test_a_job_given_to_a_frozen_worker_is_answered_by_another(redis_url, prefix):
+    with scripted_worker(redis_url, prefix, concurrency=2) as worker:
+        async with celery_carrier(redis_url, prefix) as carrier:
+            await until(lambda: carrier.backlog().workers == 2)
+            worker.children()[0].suspend()
+            calls = [ask_soon(carrier, question(seconds=0.1), seconds=10) for _ in range(4)]
+            assert [gist(await call) for call in calls] == [["move"]] * 4
+
+
+async def test_a_hung_process_is_ended_and_replaced(redis_url, prefix, diary):
+    with scripted_worker(redis_url, prefix):
+        async with celery_carrier(redis_url, prefix) as carrier:
+            assert gist(await ask(carrier, question(then="hang once", diary=diary))) == ["move"]
+            assert gone(tries(diary)[0])
+
+
+async def test_a_long_wait_in_the_queue_is_not_taken_for_a_lost_job(redis_url, prefix, diary):
+    with scripted_worker(redis_url, prefix):
+        async with celery_carrier(redis_url, prefix) as carrier:
+            calls = [ask_soon(carrier, question(seconds=30, diary=diary)) for _ in range(3)]
+            assert [(await call)[0].cut_short for call in calls] == [True] * 3
+            await ask(carrier, question())
+            assert len(tries(diary)) == 3
+
+
+async def test_when_the_last_worker_dies_waiting_calls_hear_of_it(redis_url, prefix, diary):
+    with scripted_worker(redis_url, prefix) as worker:
+        async with celery_carrier(redis_url, prefix) as carrier:
+            hang = question(then="hang once", diary=diary)
+            calls = [ask_soon(carrier, hang, seconds=10) for _ in range(2)]
+            await until(lambda: tries(diary))
+            worker.kill()
+            assert [gist(await call) for call in calls] == [[Trouble.NO_WORKERS]] * 2
+
+
+async def test_sigterm_finishes_the_job_in_hand_and_takes_no_other(redis_url, prefix, diary):
+    with scripted_worker(redis_url, prefix) as worker:
+        async with celery_carrier(redis_url, prefix) as carrier:
+            first = ask_soon(carrier, question(seconds=1.5, diary=diary))
+            await until(lambda: tries(diary))
+            second = ask_soon(carrier, question(diary=diary))
+            await until(lambda: carrier.backlog().jobs == 1)
+            worker.process.terminate()
+            assert gist(await first) + gist(await second) == ["move", Trouble.NO_WORKERS]
+            assert worker.process.wait(30) == 0
+            assert len(tries(diary)) == 1
+            assert gone(tries(diary)[0])
+            assert not worker.health_file.exists()
+
+
+async def test_a_worker_that_stops_among_others_loses_no_job(redis_url, prefix, caplog):
+    with scripted_worker(redis_url, prefix) as leaving, scripted_worker(redis_url, prefix):
+        async with celery_carrier(redis_url, prefix) as carrier:
+            os.killpg(leaving.process.pid, signal.SIGINT)  # As Ctrl-C does
+            while leaving.process.poll() is None:
+                await asyncio.sleep(0.3)
+                assert gist(await ask(carrier, question())) == ["move"]
+        assert leaving.process.returncode == 0
+        assert '"level": "info"' in leaving.log()
+        assert "Traceback" not in leaving.log()
+    assert "died" not in caplog.text
+
+
+async def test_no_process_outlives_a_supervisor_that_is_killed(redis_url, prefix):
+    with scripted_worker(redis_url, prefix, concurrency=2) as worker:
+        children = worker.children()
+        assert len(children) == 2
+        worker.process.kill()
+        await until(lambda: all(gone(child.pid) for child in children))
+
+
+async def test_service_resumes_unaided_after_redis_restarts(redis_server, prefix, diary, caplog):
+    with scripted_worker(redis_server.url, prefix, concurrency=2) as worker:
+        async with celery_carrier(redis_server.url, prefix) as carrier:
+            for _ in range(2):
+                call = ask_soon(carrier, question(seconds=1.5, diary=diary))
+                await until(lambda: tries(diary))
+                diary.unlink()
+                redis_server.stop()
+                assert gist(await call) == [Trouble.BROKER_UNAVAILABLE]
+                assert await ask(carrier, question(), seconds=0.5) == [carrier.trouble()]
+                assert carrier.trouble().trouble == Trouble.BROKER_UNAVAILABLE
+                await asyncio.sleep(2)
+                redis_server.start()
+                await until(lambda: carrier.backlog().workers == 2, seconds=10)
+                assert gist(await ask(carrier, question())) == ["move"]
+        assert PASSWORD not in worker.log() + caplog.text
+        assert "Traceback" not in worker.log()
+
+
+async def test_a_frozen_redis_is_unavailable_until_it_thaws(prefix):
+    with RedisServer(container=False) as server, scripted_worker(server.url, prefix):
+        async with celery_carrier(server.url, prefix) as carrier:
+            server.process.send_signal(signal.SIGSTOP)
+            assert gist(await ask(carrier, question(), seconds=5)) == [Trouble.BROKER_UNAVAILABLE]
+            await until(carrier.trouble)
+            assert await ask(carrier, question(), seconds=0.5) == [carrier.trouble()]
+            await asyncio.sleep(3)
+            server.process.send_signal(signal.SIGCONT)
+            await until(lambda: not carrier.trouble(), seconds=10)
+            assert gist(await ask(carrier, question())) == ["move"]
+
+
+async def test_a_redis_that_is_out_of_memory_is_unavailable_until_it_has_room(redis_server, prefix):
+    with scripted_worker(redis_server.url, prefix), redis_server.client() as redis:
+        async with celery_carrier(redis_server.url, prefix) as carrier:
+            redis.config_set("maxmemory", 1)
+            assert gist(await ask(carrier, question())) == [Trouble.BROKER_UNAVAILABLE]
+            redis.config_set("maxmemory", 0)
+            await until(lambda: not carrier.trouble())
+            assert gist(await ask(carrier, question())) == ["move"]
+
+
+async def test_under_ten_times_overload_what_is_admitted_is_answered_in_full(redis_url, prefix):
+    with scripted_worker(redis_url, prefix):
+        async with celery_carrier(redis_url, prefix) as carrier:
+            job = question(seconds=0.1, level=7)
+            await ask(carrier, *[job] * 10)
+            calls, start = [], time.monotonic()
+            for number in range(400):
+                await asyncio.sleep(start + number * 0.01 - time.monotonic())
+                calls.append(ask_soon(carrier, job, seconds=2))
+            results = [(await call)[0] for call in calls]
+    admitted = [result for result in results if gist([result]) != [Trouble.QUEUE_FULL]]
+    assert 32 <= len(admitted) <= 60
+    assert all(isinstance(result, Answer) and not result.cut_short for result in admitted)

@@ -1,0 +1,189 @@
+"""What is in Redis, and how a wrong set-up is reported."""
+
+import asyncio
+import base64
+import json
+import pickle
+import subprocess
+import time
+
+import pytest
+from redis import Redis
+
+from engine_service.jobs import broker
+from engine_service.jobs.celery import CeleryCarrier
+from engine_service.jobs.contract import CarrierError, Trouble
+from engine_service.jobs.wire import FORMAT, Lane
+from tests.support.carriers import (
+    ask,
+    ask_soon,
+    celery_carrier,
+    gist,
+    new_prefix,
+    scripted_worker,
+    until,
+)
+from tests.support.certificates import make_certificate
+from tests.support.redis import PASSWORD, RedisServer, free_port
+from tests.support.scripted import COMMAND, question, tries
+
+PREFIX = "ours:"
+
+
+@pytest.fixture(scope="module")
+def fleet():
+    with (
+        RedisServer() as server,
+        scripted_worker(server.url, PREFIX, "--log-level", "debug") as worker,
+    ):
+        yield server, worker
+
+
+@pytest.fixture
+async def carrier(fleet):
+    async with celery_carrier(fleet[0].url, PREFIX) as carrier:
+        yield carrier
+
+
+async def test_every_key_has_the_prefix_and_expires(fleet, carrier, tmp_path):
+    held = question(diary=tmp_path / "diary", awaits=tmp_path / "key")
+    calls = [ask_soon(carrier, held)]
+    await until(lambda: tries(tmp_path / "diary"))
+    calls += [ask_soon(carrier, question()), ask_soon(carrier, question(), bulk=True)]
+    await until(lambda: carrier.backlog().jobs == 2)
+    assert carrier.backlog().oldest_seconds > 0
+    with fleet[0].client() as redis:
+        lives = {key: redis.ttl(key) for key in redis.scan_iter()}
+        await carrier.close()  # So that the reports stay unread
+        (tmp_path / "key").touch()
+        await until(lambda: not redis.exists(f"ours:ledger.v{FORMAT}"))
+        lives |= {key: redis.ttl(key) for key in redis.scan_iter()}
+    await asyncio.gather(*calls)
+    kinds = {key.split(".")[0].removeprefix(PREFIX) for key in lives}
+    assert kinds == {"jobs", "ledger", "totals", "workers", "formats", "replies"}
+    assert all(key.startswith(PREFIX) and life > 0 for key, life in lives.items())
+
+
+async def test_the_queue_is_bounded_across_servers(fleet, carrier, tmp_path):
+    held = question(level=8, diary=tmp_path / "diary", awaits=tmp_path / "key")
+    calls = [ask_soon(carrier, held) for _ in range(5)]
+    async with celery_carrier(fleet[0].url, PREFIX) as other:
+        await until(lambda: other.backlog().jobs == 4)
+        assert gist(await ask(other, question())) == [Trouble.QUEUE_FULL]
+        (tmp_path / "key").touch()
+        await asyncio.gather(*calls)
+        assert gist(await ask(other, question())) == ["move"]
+
+
+@pytest.mark.parametrize("skew", [-3600, 3600])
+async def test_a_server_whose_clock_is_wrong_gets_full_answers(carrier, monkeypatch, skew):
+    true_time = time.time
+    monkeypatch.setattr(time, "time", lambda: true_time() + skew)
+    (answer,) = await ask(carrier, question(seconds=0.01))
+    assert not answer.cut_short
+
+
+class Toucher:
+    """Unpickling it makes a file."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return self.path.touch, ()
+
+
+async def test_nothing_is_unpickled_and_rubbish_stops_nobody(fleet, carrier, tmp_path):
+    pickled = pickle.dumps(([Toucher(tmp_path / "unpickled")], {}, {}))
+    message = {
+        "headers": {"task": broker.TASK, "id": "1"},
+        "body": base64.b64encode(pickled).decode(),
+        "content-type": "application/x-python-serialize",
+        "content-encoding": "binary",
+        "properties": {"delivery_tag": "1", "delivery_info": {}, "body_encoding": "base64"},
+    }
+    keys = broker.Keys(PREFIX)
+    with fleet[0].client() as redis:
+        redis.lpush(keys.queue(Lane.QUICK), json.dumps(message), "rubbish")
+        redis.lpush(keys.replies(carrier.name), pickled)
+    assert gist(await ask(carrier, question())) == ["move"]
+    assert "application/x-python-serialize" in fleet[1].log()
+    assert not (tmp_path / "unpickled").exists()
+
+
+async def test_the_request_id_follows_the_job_into_the_workers_log(fleet, carrier):
+    await ask(carrier, question())
+    entries = [json.loads(line) for line in fleet[1].log().splitlines()]
+    assert entries[-1]["request_id"] == "request-7"
+    assert PASSWORD not in fleet[1].log()
+
+
+async def test_workers_under_another_prefix_are_not_seen(fleet):
+    async with celery_carrier(fleet[0].url, "theirs:") as carrier:
+        assert await ask(carrier, question()) == [carrier.trouble()]
+        assert carrier.trouble().message == "no AI worker is running"
+
+
+async def test_a_server_that_sees_only_workers_of_another_version_says_so(redis_url):
+    prefix = new_prefix()
+    keys = [key.replace(f"v{FORMAT}", "v99") for key in broker.Keys(prefix).script_keys]
+    with Redis.from_url(redis_url) as redis:
+        heartbeat = broker.HEARTBEAT.replace(f"until_, {FORMAT})", "until_, 99)")
+        redis.eval(heartbeat, len(keys), *keys, "a newer worker")
+    async with celery_carrier(redis_url, prefix) as carrier:
+        (failure,) = await ask(carrier, question())
+    assert failure.trouble == Trouble.NO_WORKERS
+    assert f"read job format 99, and this server writes format {FORMAT}" in failure.message
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("redis://:hunter2@127.0.0.1:{closed}", "Connect"),
+        ("redis://:hunter2@127.0.0.1:{port}", "invalid username-password"),
+        ("redis://127.0.0.1:{port}", "it needs a password"),
+        ("redis://:{password}@127.0.0.1:{port}/99", "DB index is out of range"),
+        ("redis://:hunter2/x@127.0.0.1:{port}", "must look like"),
+        ("redis://127.0.0.1:{port}/zero", "must look like"),
+        ("redis://127.0.0.1:{port}?password=hunter2", "only options"),
+    ],
+)
+async def test_an_unusable_redis_is_one_line_without_the_password(fleet, url, cause):
+    url = url.format(port=fleet[0].port, closed=free_port(), password=PASSWORD)
+    with pytest.raises(CarrierError, match=cause) as raised:
+        await CeleryCarrier(url, PREFIX, 2.0).ready()
+    assert not any(text in str(raised.value) for text in ("hunter2", PASSWORD, "\n"))
+
+
+def test_a_worker_without_redis_ends_with_one_line():
+    port = free_port()
+    command = [*COMMAND, "worker", "--redis-url", f"redis://:hunter2@127.0.0.1:{port}"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert line.startswith(f"Error: cannot use Redis at 127.0.0.1:{port}: ")
+    assert "hunter2" not in line
+
+
+@pytest.mark.faults
+async def test_a_worker_with_damaged_weights_says_so(redis_url, monkeypatch):
+    monkeypatch.setenv("SCRIPTED_START_ERROR", "contact.npz is damaged")
+    with scripted_worker(redis_url, new_prefix(), "--log-level", "error", wait=False) as worker:
+        assert worker.process.wait(60) == 1
+        assert worker.log() == "Error: the AI cannot start: contact.npz is damaged\n"
+
+
+@pytest.mark.faults
+async def test_rediss_works_and_checks_the_certificate(tmp_path):
+    certificate, key = make_certificate(tmp_path, "IP:127.0.0.1")
+    port = free_port()
+    options = ["--tls-port", str(port), "--tls-auth-clients", "no"]
+    options += ["--tls-cert-file", str(certificate), "--tls-key-file", str(key)]
+    url = f"rediss://:{PASSWORD}@127.0.0.1:{port}"
+    trusting = f"{url}?ssl_ca_certs={certificate}"
+    with RedisServer(options, container=False), scripted_worker(trusting, PREFIX):
+        async with celery_carrier(trusting, PREFIX) as carrier:
+            assert gist(await ask(carrier, question())) == ["move"]
+        for doubtful in (url, trusting.replace("127.0.0.1", "localhost")):
+            with pytest.raises(CarrierError, match="certificate verify failed"):
+                await CeleryCarrier(doubtful, PREFIX, 2.0).start()
