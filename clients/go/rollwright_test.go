@@ -1,0 +1,106 @@
+package rollwright_test
+
+import (
+	"context"
+	"errors"
+	"net"
+	"slices"
+	"testing"
+	"time"
+
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
+
+	"rollwright"
+	pb "rollwright/v1"
+)
+
+// failOnce starts a server that fails its first call with err and answers the rest with an empty
+// message. The channel gets each attempt's context.
+func failOnce(t *testing.T, err error, trailer ...string) (*grpc.ClientConn, chan context.Context) {
+	t.Helper()
+	attempts := make(chan context.Context, 5)
+	server := grpc.NewServer(grpc.UnknownServiceHandler(func(_ any, call grpc.ServerStream) error {
+		attempts <- call.Context()
+		if len(attempts) > 1 {
+			return call.SendMsg(&pb.GetGameResponse{})
+		}
+		call.SetTrailer(metadata.Pairs(trailer...))
+		return err
+	}))
+	listener, problem := net.Listen("tcp", "127.0.0.1:0")
+	if problem != nil {
+		t.Fatal(problem)
+	}
+	go server.Serve(listener)
+	t.Cleanup(server.Stop)
+	conn, problem := grpc.NewClient(listener.Addr().String(),
+		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithDefaultServiceConfig(rollwright.ServiceConfig),
+		rollwright.WithAPIKey("sesame"))
+	if problem != nil {
+		t.Fatal(problem)
+	}
+	t.Cleanup(func() { conn.Close() })
+	return conn, attempts
+}
+
+func TestARuleCallIsRetriedOnlyWhenTheServerIsUnavailable(t *testing.T) {
+	for code, want := range map[codes.Code]codes.Code{
+		codes.Unavailable:       codes.OK,
+		codes.InvalidArgument:   codes.InvalidArgument,
+		codes.ResourceExhausted: codes.ResourceExhausted,
+	} {
+		conn, _ := failOnce(t, status.Error(code, "no"))
+		_, err := pb.NewEngineServiceClient(conn).GetGame(t.Context(), &pb.GetGameRequest{})
+		if status.Code(err) != want {
+			t.Errorf("after %v: got %v, want %v", code, err, want)
+		}
+	}
+}
+
+func TestAFullQueueIsRetriedAfterTheServersDelay(t *testing.T) {
+	conn, _ := failOnce(t, status.Error(codes.ResourceExhausted, "full"), "grpc-retry-pushback-ms", "600")
+	start := time.Now()
+	_, err := pb.NewAiServiceClient(conn).ChooseMove(t.Context(), &pb.ChooseMoveRequest{})
+	if waited := time.Since(start); err != nil || waited < 600*time.Millisecond {
+		t.Errorf("got %v after %v, want an answer after 600ms or more", err, waited)
+	}
+}
+
+func TestACallCarriesTheKeyAndADefaultDeadline(t *testing.T) {
+	conn, attempts := failOnce(t, status.Error(codes.InvalidArgument, "no"))
+	pb.NewAiServiceClient(conn).ChooseMove(context.Background(), &pb.ChooseMoveRequest{})
+	call := <-attempts
+	if deadline, ok := call.Deadline(); !ok || time.Until(deadline) > 30*time.Second {
+		t.Errorf("the deadline is %v, want one within 30s", deadline)
+	}
+	if key := metadata.ValueFromIncomingContext(call, "authorization"); !slices.Equal(key, []string{"Bearer sesame"}) {
+		t.Errorf("authorization is %q", key)
+	}
+}
+
+func TestOnlyAKnownReasonOfOursIsRead(t *testing.T) {
+	failure := func(domain, reason string) error {
+		detailed, _ := status.New(codes.InvalidArgument, "no").WithDetails(
+			&errdetails.RetryInfo{}, &errdetails.ErrorInfo{Domain: domain, Reason: reason})
+		return detailed.Err()
+	}
+	if got := rollwright.Reason(failure("rollwright", "ERROR_REASON_BLOCKED")); got != pb.ErrorReason_ERROR_REASON_BLOCKED {
+		t.Errorf("got %v", got)
+	}
+	for _, err := range []error{
+		nil,
+		errors.New("no"),
+		failure("proxy", "ERROR_REASON_BLOCKED"),
+		failure("rollwright", "ERROR_REASON_NEWER"),
+	} {
+		if got := rollwright.Reason(err); got != pb.ErrorReason_ERROR_REASON_UNSPECIFIED {
+			t.Errorf("got %v for %v", got, err)
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package rollwright;
+
+import com.google.gson.Gson;
+import com.google.gson.reflect.TypeToken;
+import com.google.protobuf.Any;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.rpc.ErrorInfo;
+import com.google.rpc.Status;
+import io.grpc.ClientInterceptor;
+import io.grpc.Metadata;
+import io.grpc.protobuf.StatusProto;
+import io.grpc.stub.MetadataUtils;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import rollwright.v1.ErrorReason;
+
+/** Connects to a Rollwright server. The stubs are in {@code rollwright.v1}. */
+public final class Rollwright {
+  private Rollwright() {}
+
+  /**
+   * Returns a default deadline and retries for every call, to pass to {@link
+   * io.grpc.ManagedChannelBuilder#defaultServiceConfig}.
+   */
+  public static Map<String, ?> serviceConfig() {
+    try (InputStream file = Rollwright.class.getResourceAsStream("service_config.json")) {
+      String json = new String(file.readAllBytes(), StandardCharsets.UTF_8);
+      return new Gson().fromJson(json, new TypeToken<Map<String, Object>>() {});
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Sends {@code key} with every call. Without TLS, anyone on the network can read it. */
+  public static ClientInterceptor apiKey(String key) {
+    Metadata headers = new Metadata();
+    headers.put(
+        Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), "Bearer " + key);
+    return MetadataUtils.newAttachHeadersInterceptor(headers);
+  }
+
+  /**
+   * Says why a call failed. It is {@code ERROR_REASON_UNSPECIFIED} if the server gave no reason, as
+   * when it was not reached, and {@code UNRECOGNIZED} for one that these stubs cannot read.
+   */
+  public static ErrorReason reason(Throwable failure) {
+    Status status = StatusProto.fromThrowable(failure);
+    if (status == null) {
+      return ErrorReason.ERROR_REASON_UNSPECIFIED;
+    }
+    try {
+      for (Any detail : status.getDetailsList()) {
+        if (detail.is(ErrorInfo.class)) {
+          ErrorInfo info = detail.unpack(ErrorInfo.class);
+          if (info.getDomain().equals("rollwright")) {
+            return ErrorReason.valueOf(info.getReason());
+          }
+        }
+      }
+    } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
+      return ErrorReason.UNRECOGNIZED;
+    }
+    return ErrorReason.ERROR_REASON_UNSPECIFIED;
+  }
+}
