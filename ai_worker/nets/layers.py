@@ -24,6 +24,7 @@ from ai_worker.nets.vectors import (
     larger,
     load,
     multiply_add,
+    rolled_loop,
     store,
 )
 
@@ -80,16 +81,17 @@ def _emit_layer(context: Any, builder: Any, _signature: Any, args: Any) -> None:
     listed, length = _list_nonzero(context, builder, sources, inputs)
 
     def block(column: Any, vectors: int) -> None:
-        columns = [builder.add(column, WORD(LANES * vector)) for vector in range(vectors)]
+        columns = [WORD(LANES * vector) for vector in range(vectors)]
+        corner = builder.gep(weights, [column])
 
         def weights_of(index: Any) -> list[Any]:
-            row = builder.gep(weights, [builder.mul(index, outputs)])
+            row = builder.gep(corner, [builder.mul(index, outputs)])
             return [load(builder, row, at, floats(LANES)) for at in columns]
 
         biases = weights_of(inputs)
         sums = [[cgutils.alloca_once_value(builder, bias) for bias in biases] for _ in sources]
-        with cgutils.for_range(builder, length) as loop:
-            index = builder.zext(builder.load(builder.gep(listed, [loop.index])), WORD)
+        with rolled_loop(builder, length) as place:
+            index = builder.zext(builder.load(builder.gep(listed, [place])), WORD)
             factors = weights_of(index)
             for row, totals in zip(sources, sums, strict=True):
                 value = broadcast(builder, builder.load(builder.gep(row, [index])), LANES)
@@ -98,7 +100,8 @@ def _emit_layer(context: Any, builder: Any, _signature: Any, args: Any) -> None:
         least = broadcast(builder, floor, LANES)
         for row, totals in zip(targets, sums, strict=True):
             for at, total in zip(columns, totals, strict=True):
-                store(builder, row, at, larger(builder, builder.load(total), least))
+                result = larger(builder, builder.load(total), least)
+                store(builder, row, builder.add(column, at), result)
 
     done = WORD(0)
     # Only AVX-512 has the registers for more than one vector a row.

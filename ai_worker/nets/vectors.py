@@ -1,5 +1,7 @@
 """Helpers for writing kernels in LLVM's vector types, which compile for any CPU."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import ir
@@ -53,3 +55,17 @@ def across(builder: Any, vector: Any, combine: Any) -> Any:
         order = ir.VectorType(ir.IntType(32), lanes)([lane ^ 1 << bit for lane in range(lanes)])
         vector = combine(vector, builder.shuffle_vector(vector, vector, order))
     return vector
+
+
+@contextmanager
+def rolled_loop(builder: Any, count: Any) -> Iterator[Any]:
+    """A loop that LLVM must not unroll, for a body that already needs every register."""
+    with cgutils.for_range(builder, count) as loop:
+        yield loop.index
+        latch = builder.block
+    module = builder.module
+    rule = module.add_metadata([ir.MetaDataString(module, "llvm.loop.unroll.disable")])
+    # A loop's node starts with itself, which `add_metadata` cannot express.
+    node = ir.values.MDValue(module, [], name=str(len(module.metadata)))
+    node.operands = (node, rule)
+    latch.terminator.set_metadata("llvm.loop", node)

@@ -48,18 +48,23 @@ class Optimiser:
         self.matrix -= self.left_basis @ turned @ self.right_basis.T
 
     def _find_bases(self) -> None:
-        """Eigenvectors come sorted, so the squares stay roughly in their places."""
-        mean = self.left_basis @ self.mean @ self.right_basis.T
-        self.left_basis[:] = np.linalg.eigh(self.left)[1]
-        self.right_basis[:] = np.linalg.eigh(self.right)[1]
-        self.mean[:] = self.left_basis.T @ mean @ self.right_basis
+        left, right = np.linalg.eigh(self.left)[1], np.linalg.eigh(self.right)[1]
+        left_turn, right_turn = left.T @ self.left_basis, self.right_basis.T @ right
+        self.mean[:] = left_turn @ self.mean @ right_turn
+        self.square[:] = (left_turn**2 + 1e-12) @ self.square @ (right_turn**2 + 1e-12)
+        self.left_basis[:], self.right_basis[:] = left, right
 
 
 @kernel(fastmath=True)
 def _adam(gradient: Floats, mean: Floats, square: Floats, rate: float) -> None:
     """Overwrites the gradient with the step."""
-    tiny = np.float32(1e-20)
+    # Directions that the data never takes hold only rounding noise, which must not be scaled up.
+    floor = np.float32(0)
+    for at in range(len(gradient)):
+        floor += gradient[at] * gradient[at]
+    floor = np.float32(1e-7 * floor / len(gradient) + 1e-20)
     for at in range(len(gradient)):
         mean[at] += np.float32(1 - MOMENTUM) * (gradient[at] - mean[at])
-        square[at] += np.float32(1 - MEMORY) * (gradient[at] * gradient[at] + tiny - square[at])
-        gradient[at] = np.float32(rate) * mean[at] / np.sqrt(square[at])
+        square[at] += np.float32(1 - MEMORY) * (gradient[at] * gradient[at] + floor - square[at])
+        spread = np.sqrt(max(square[at], mean[at] * mean[at]))
+        gradient[at] = np.float32(rate) * mean[at] / spread
