@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 from rollwright import Client
 from tests.support.servers import running_server
 
+pytest_plugins = ["tests.support.redis"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -1,0 +1,71 @@
+"""EngineService: the rule calls."""
+
+from engine_service.api.call import Call
+from engine_service.api.fields import known, optional
+from engine_service.api.games.catalogue import MAPPINGS
+from engine_service.api.moves import is_roll, read_move, write_moves
+from engine_service.api.refusals import Refusal, bad_request
+from engine_service.api.tables import read_table, respond_with_game, respond_with_move, write_game
+from engine_service.games.catalogue import GAMES
+from engine_service.games.protocol import AnyGame
+from engine_service.table.dice import Source, new_cup
+from engine_service.table.table import require_in_play, sit_down
+from engine_service.table.tokens import game_of_position
+from rollwright.v1 import engine_pb2 as pb
+
+
+async def new_game(request: pb.NewGameRequest, call: Call) -> pb.NewGameResponse:
+    game = _game_asked_for(request)
+    source = known(Source, request.dice_source, "dice_source") or Source.SERVER
+    cup = new_cup(source, optional(request, "seed"))
+    mapping = MAPPINGS[game.name]
+    board = optional(request, f"{game.name}_board")
+    options = mapping.read_options(getattr(request, game.name), board)
+    state = game.new(options, request.position or None, optional(request, "first_player"))
+    if state.opening and source == Source.CALLER and not mapping.caller_rolls_for_start:
+        state = game.new(options, request.position or None, first_player=state.player)
+    response = pb.NewGameResponse()
+    respond_with_game(response, sit_down(game, state, cup), request.include_moves)
+    return response
+
+
+def _game_asked_for(request: pb.NewGameRequest) -> AnyGame:
+    named: str | None = request.WhichOneof("options")
+    start: str | None = request.WhichOneof("start")
+    if start == "position":
+        started = game_of_position(request.position).name if request.position else None
+    else:
+        started = start and start.removesuffix("_board")
+    if named and started and named != started:
+        raise Refusal("INVALID_OPTIONS", f"the options are for {named}, but the {start} is not")
+    if name := named or started:
+        return GAMES[name]
+    raise bad_request(f"name the game by setting {' or '.join(GAMES)}, even to no options")
+
+
+async def get_game(request: pb.GetGameRequest, call: Call) -> pb.GetGameResponse:
+    response = pb.GetGameResponse()
+    write_game(response.game, read_table(request.state, request.dice))
+    return response
+
+
+async def legal_moves(request: pb.LegalMovesRequest, call: Call) -> pb.LegalMovesResponse:
+    game, state, _ = read_table(request.state, request.dice)
+    response = pb.LegalMovesResponse()
+    if not (request.step_by_step and MAPPINGS[game.name].write_step_graph(response, state)):
+        write_moves(response.moves, game, game.legal_moves(state))
+    return response
+
+
+async def apply_move(request: pb.ApplyMoveRequest, call: Call) -> pb.ApplyMoveResponse:
+    choice = request.move if request.HasField("move") else request.notation
+    # With `roll`, the dice are the move itself, and not a roll that comes before it.
+    before, rolled = ((), request.dice) if is_roll(choice) else (request.dice, ())
+    table = read_table(request.state, before)
+    require_in_play(table)
+    if not request.WhichOneof("choice"):
+        raise bad_request("give the move, as notation or as move")
+    move = read_move(choice, table.game, table.state, optional(request, "player"))
+    response = pb.ApplyMoveResponse()
+    respond_with_move(response, table, move, request.include_moves, rolled, request.entropy)
+    return response

@@ -1,0 +1,1 @@
+"""Each game's messages, to and from its rules."""

@@ -1,0 +1,88 @@
+"""Backgammon's messages."""
+
+from functools import cache
+
+from engine_service.api.fields import known, optional
+from engine_service.api.games.mapping import Mapping
+from engine_service.games.backgammon.board import pip_count
+from engine_service.games.backgammon.ids import match_id, position_id
+from engine_service.games.backgammon.state import Move, Options, State, Step, Variant
+from engine_service.games.backgammon.step_graph import step_graph
+from engine_service.games.protocol import MoveKind, Phase, WinType
+from rollwright.v1 import backgammon_pb2 as pb
+from rollwright.v1 import engine_pb2, game_pb2
+
+_PLAIN_OPTIONS = ("gammons", "cube", "cube_limit", "jacoby", "beavers", "match_length", "crawford")
+
+
+class BackgammonMapping:
+    description = "The race of 15 checkers and two dice, plain or with the cube and matches."
+    players = range(2, 3)
+    caller_rolls_for_start = True
+
+    def read_options(
+        self, options: pb.BackgammonOptions, board: pb.BackgammonBoard | None = None
+    ) -> Options:
+        return Options(
+            variant=known(Variant, options.variant, "variant"),
+            scores=tuple(options.scores) or None,
+            board=None if board is None else tuple(tuple(side.checkers) for side in board.sides),
+            **{name: optional(options, name) for name in _PLAIN_OPTIONS},
+        )
+
+    def write_options(self, options: pb.BackgammonOptions, state: State) -> None:
+        options.MergeFrom(pb.BackgammonOptions(**state.rules._asdict()))
+
+    def write_table(self, game: game_pb2.Game, state: State) -> None:
+        table = game.backgammon
+        table.position_id = position_id(state)
+        table.match_id = match_id(state)
+        for side in state.sides:
+            table.sides.add(checkers=side, pip_count=pip_count(side))
+        self.write_options(table.options, state)
+        table.on_roll = state.on_roll
+        table.scores.extend(state.scores)
+        table.crawford_game = state.crawford_game
+        if state.rules.cube:
+            cube = pb.Cube(value=state.cube_value, owner=state.cube_owner, offered=state.doubled)
+            table.cube.CopyFrom(cube)
+        if state.resignation:
+            table.resignation.CopyFrom(pb.Resignation(**state.resignation._asdict()))
+
+    def read_move(self, message: game_pb2.Move, player: int) -> Move | None:
+        if message.HasField("resignation"):
+            win_type = known(WinType, message.resignation.win_type, "win_type")
+            return Move(MoveKind.RESIGN, player, win_type=win_type)
+        if not message.HasField("backgammon"):
+            return None
+        steps = [Step(s.from_point, s.to_point, s.die, False) for s in message.backgammon.steps]
+        return Move(MoveKind.PLAY if steps else MoveKind.PASS, player, steps=tuple(steps))
+
+    def encode_structure(self, move: Move) -> bytes:
+        if move.win_type:
+            offer = pb.Resignation(player=move.player, win_type=pb.WinType.ValueType(move.win_type))
+            return game_pb2.Move(resignation=offer).SerializeToString()
+        return b"".join(map(_encode_step, move.steps))
+
+    def write_step_graph(self, response: engine_pb2.LegalMovesResponse, state: State) -> bool:
+        if state.phase != Phase.MOVE:
+            return False
+        steps, nodes = step_graph(state)
+        if not steps:
+            return False
+        response.step_graph.steps.extend(map(_step, steps))
+        for choices, following in nodes:
+            response.step_graph.nodes.add(steps=choices, next=following)
+        return True
+
+
+def _step(step: Step) -> pb.Step:
+    return pb.Step(from_point=step.start, to_point=step.end, die=step.die, hit=step.hit)
+
+
+@cache
+def _encode_step(step: Step) -> bytes:
+    return game_pb2.Move(backgammon=pb.BackgammonPlay(steps=[_step(step)])).SerializeToString()
+
+
+MAPPING: Mapping = BackgammonMapping()

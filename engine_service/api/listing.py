@@ -1,0 +1,76 @@
+"""ListGames: what this server offers."""
+
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+
+from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto, FileDescriptorSet
+
+from engine_service.api import limits
+from engine_service.api.call import Call
+from engine_service.api.games.catalogue import MAPPINGS
+from engine_service.jobs.contract import DEFAULT_LEVEL, LEVELS, MAX_SEARCH_SECONDS
+from engine_service.table.dice import MAX_ENTROPY_BYTES
+from rollwright.v1 import engine_pb2 as pb
+
+PROTOS = files("engine_service.api").joinpath("protos.binpb").read_bytes()
+"""The API as a `FileDescriptorSet`, comments included."""
+
+_LEVELS = (
+    ("Beginner", "Knows the rules and little else."),
+    ("Novice", "Often misjudges a position."),
+    ("Casual", "Sees the obvious moves and misses the quiet ones."),
+    ("Intermediate", "Makes a real mistake now and then."),
+    ("Advanced", "The evaluator's best move, with no lookahead."),
+    ("Strong", "Looks ahead on the best few moves."),
+    ("Expert", "Searches deeper where the choice is close."),
+    ("Master", "The deepest and widest search."),
+)
+
+
+async def list_games(request: pb.ListGamesRequest, call: Call) -> pb.ListGamesResponse:
+    return _offer()
+
+
+@cache
+def _offer() -> pb.ListGamesResponse:
+    return pb.ListGamesResponse(
+        games=[
+            pb.GameInfo(
+                name=name,
+                description=mapping.description,
+                min_players=mapping.players[0],
+                max_players=mapping.players[-1],
+                options=_options(name),
+            )
+            for name, mapping in MAPPINGS.items()
+        ],
+        levels=[
+            pb.LevelInfo(level=level, name=name, description=how, is_default=level == DEFAULT_LEVEL)
+            for level, (name, how) in zip(LEVELS, _LEVELS, strict=True)
+        ],
+        limits=pb.Limits(
+            max_request_bytes=limits.MAX_REQUEST_BYTES,
+            max_batch_size=limits.MAX_BATCH_SIZE,
+            max_search_seconds=MAX_SEARCH_SECONDS,
+            max_record_bytes=limits.MAX_RECORD_BYTES,
+            max_entropy_bytes=MAX_ENTROPY_BYTES,
+        ),
+        version=version("rollwright"),
+    )
+
+
+def _options(game: str) -> list[pb.OptionInfo]:
+    """The fields of the game's options, described by their comments in the protos."""
+    options = getattr(pb.NewGameRequest(), game).DESCRIPTOR
+    file = next(f for f in FileDescriptorSet.FromString(PROTOS).file if f.name == options.file.name)
+    comments = {tuple(at.path): at.leading_comments for at in file.source_code_info.location}
+    path = (
+        FileDescriptorProto.MESSAGE_TYPE_FIELD_NUMBER,
+        [message.name for message in file.message_type].index(options.name),
+        DescriptorProto.FIELD_FIELD_NUMBER,
+    )
+    return [
+        pb.OptionInfo(name=field.name, description=" ".join(comments[*path, field.index].split()))
+        for field in options.fields
+    ]

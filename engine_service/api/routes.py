@@ -1,0 +1,56 @@
+"""Every call of the API, and its handler."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+
+from engine_service.api import ai, engine, listing
+from engine_service.api.call import Call
+from rollwright.v1 import ai_pb2, engine_pb2, record_pb2
+
+Handler = Callable[[Any, Call], Any]
+"""A coroutine function, or an async generator function for a call that streams."""
+
+_HANDLERS: dict[str, Handler] = {
+    "ListGames": listing.list_games,
+    "NewGame": engine.new_game,
+    "GetGame": engine.get_game,
+    "LegalMoves": engine.legal_moves,
+    "ApplyMove": engine.apply_move,
+    "ChooseMove": ai.choose_move,
+    "ChooseMoves": ai.choose_moves,
+}
+
+
+class Route(NamedTuple):
+    service: str
+    method: str
+    request_type: type[Message]
+    response_type: type[Message]
+    streams: bool
+    handler: Handler
+
+    @property
+    def path(self) -> str:
+        return f"/{self.service}/{self.method}"
+
+
+ROUTES = [
+    Route(
+        service.full_name,
+        method.name,
+        GetMessageClass(method.input_type),
+        GetMessageClass(method.output_type),
+        method.server_streaming,
+        _HANDLERS[method.name],
+    )
+    for module in (engine_pb2, ai_pb2, record_pb2)
+    for service in module.DESCRIPTOR.services_by_name.values()
+    for method in service.methods
+    if method.name in _HANDLERS
+]
+
+SERVICES = sorted({route.service for route in ROUTES})
+AI_SERVICE = ai_pb2.DESCRIPTOR.services_by_name["AiService"].full_name

@@ -1,0 +1,72 @@
+"""A table from a request's `state` and `dice`, and back to a `Game` message."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from engine_service.api.games.catalogue import MAPPINGS
+from engine_service.api.moves import write_move, write_moves
+from engine_service.games.protocol import Move, MoveKind, Phase, Result
+from engine_service.table.dice import Source, commitment
+from engine_service.table.table import Table, make_move, take_dice
+from engine_service.table.tokens import read_state, write_token
+from rollwright.v1 import ai_pb2, engine_pb2, game_pb2
+
+GameResponse = engine_pb2.NewGameResponse | engine_pb2.ApplyMoveResponse | ai_pb2.ChooseMoveResponse
+
+
+def read_table(state: str, dice: Sequence[int]) -> Table:
+    table = read_state(state)
+    return take_dice(table, tuple(dice)) if dice else table
+
+
+def write_game(message: game_pb2.Game, table: Table) -> Sequence[Move]:
+    """Fill `message`, and return the legal moves, which it takes to do so."""
+    game, state, cup = table
+    moves = game.legal_moves(state)
+    message.state = write_token(table)
+    message.position = game.format_position(state)
+    message.player = state.player
+    message.phase = state.phase
+    message.dice.extend(state.dice)
+    message.turn = state.turn
+    message.forced = len(moves) == 1
+    message.opening = state.opening
+    message.dice_source = game_pb2.DiceSource.ValueType(cup.source)
+    if state.result:
+        write_result(message.result, state.result)
+    if cup.source == Source.CHECKABLE:
+        message.dice_proof.commitment = commitment(cup.secret)
+        message.dice_proof.entropy = cup.entropy
+        if state.phase == Phase.OVER:
+            message.dice_proof.secret = cup.secret.hex()
+    MAPPINGS[game.name].write_table(message, state)
+    return moves
+
+
+def write_result(message: game_pb2.Result, result: Result) -> None:
+    fields: dict[str, Any] = result._asdict()
+    message.CopyFrom(game_pb2.Result(**fields))
+
+
+def respond_with_game(response: GameResponse, table: Table, include_moves: bool) -> None:
+    moves = write_game(response.game, table)
+    if include_moves:
+        write_moves(response.moves, table.game, moves)
+
+
+def respond_with_move(
+    response: engine_pb2.ApplyMoveResponse | ai_pb2.ChooseMoveResponse,
+    table: Table,
+    move: Move,
+    include_moves: bool,
+    dice: Sequence[int] = (),
+    entropy: str = "",
+) -> None:
+    """Make the move, and fill in both it and the game that follows."""
+    after = make_move(table, move, tuple(dice), entropy)
+    write_move(response.move, table.game, move)
+    if move.kind == MoveKind.ROLL:
+        # An opening roll belongs to whoever it lets start.
+        response.move.player = after.state.player
+        response.move.dice.extend(after.state.dice)
+    respond_with_game(response, after, include_moves)

@@ -1,0 +1,51 @@
+"""A server of its own, for a command that was given no address."""
+
+import os
+import select
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from engine_service.server.child import Child
+from engine_service.server.ports import authority
+from engine_service.server.settings import AiReady, Listening, Settings, StartError
+
+_PATIENCE_SECONDS = 4.0
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def private_server(workers: int = 1) -> Iterator[str]:
+    """Yields a gRPC address once the AI is ready. The server ends with this process."""
+    settings = Settings(
+        grpc_port=0, http_port=0, workers=workers, drain_seconds=0, log_level="warning"
+    )
+    child = Child(settings)
+    try:
+        yield authority(settings.host, _await_ai(child))
+    finally:
+        child.stop()
+        child.wait()
+
+
+def _await_ai(child: Child) -> int:
+    port, explained = 0, False
+    while True:
+        if not explained and not select.select([child.reports], [], [], _PATIENCE_SECONDS)[0]:
+            click.echo("Starting the AI. The first start compiles it, which is slow...", err=True)
+            explained = True
+        try:
+            step = child.next_report()
+        except StartError as error:
+            raise click.ClickException(str(error)) from None
+        match step:
+            case Listening():
+                port = step.grpc_port
+            case AiReady():
+                return port
+            case None:
+                raise click.ClickException("the private server ended as it started")

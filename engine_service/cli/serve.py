@@ -1,0 +1,94 @@
+"""`rollwright serve`."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from engine_service.cli.options import SECRET_FILE, flag, log_flags, read_secrets, redis_flags
+from engine_service.cli.private_server import usable_cores
+from engine_service.jobs.logs import configure_logs
+from engine_service.server.launch import launch
+from engine_service.server.settings import Settings, StartError
+
+_DEFAULTS = Settings()
+_PORT = click.IntRange(0, 65535)
+_KEY = re.compile(r"[!-~]+")
+_ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+")
+
+
+@click.command("serve")
+@flag("--host", default=_DEFAULTS.host, help="The address to listen on; 0.0.0.0 is all of them.")
+@flag("--grpc-port", type=_PORT, default=_DEFAULTS.grpc_port, help="0 takes any free port.")
+@flag("--http-port", type=_PORT, default=_DEFAULTS.http_port, help="For JSON and the board.")
+@flag("--metrics-port", type=_PORT, help="Serve Prometheus metrics on this port.")
+@flag("--processes", type=click.IntRange(1, 256), default=1, help="Serving processes.")
+@flag(
+    "--workers",
+    type=click.IntRange(1, 256),
+    default=lambda: min(usable_cores(), 4),
+    show_default="one per core, up to 4",
+    help="Local AI processes, when there is no Redis.",
+)
+@redis_flags
+@flag(
+    "--max-queue-seconds",
+    type=click.FloatRange(0, 3600, min_open=True),
+    default=_DEFAULTS.max_queue_seconds,
+    help="Refuse an AI call that would wait longer than this for a worker.",
+)
+@flag(
+    "--drain-seconds",
+    type=click.FloatRange(0, 3600),
+    default=_DEFAULTS.drain_seconds,
+    help="How long calls may go on after SIGTERM.",
+)
+@flag("--api-keys", metavar="KEYS", help="Let in only callers with one of these, comma-separated.")
+@flag("--api-keys-file", type=SECRET_FILE, help="Read API keys from a file, one on each line.")
+@flag(
+    "--cors-origins",
+    metavar="ORIGINS",
+    default="",
+    help="Web pages that may call, comma-separated, such as http://localhost:5173, or *.",
+)
+@log_flags
+def command(
+    api_keys: str | None, api_keys_file: Path | None, cors_origins: str, **others: Any
+) -> None:
+    """Serve the API, the AI and a board for the browser.
+
+    With no Redis, the AI runs in local processes. With one, start `rollwright worker` too.
+    """
+    settings = Settings(
+        api_keys=_keys(api_keys, api_keys_file), cors_origins=_origins(cors_origins), **others
+    )
+    configure_logs(settings.log_level, settings.log_format)
+    try:
+        launch(settings, click.echo)
+    except StartError as error:
+        raise click.ClickException(str(error)) from None
+
+
+def _split(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def _keys(listed: str | None, file: Path | None) -> tuple[str, ...]:
+    keys = _split(listed or "")
+    if file:
+        keys += [line for line in read_secrets(file) if not line.startswith("#")]
+    # Keys that were asked for and not found must not leave the server open.
+    if not keys and (listed is not None or file):
+        raise click.ClickException(f"{file or '--api-keys'} holds no API key")
+    if not all(map(_KEY.fullmatch, keys)):
+        raise click.ClickException("an API key must be ASCII with no spaces, to fit in a header")
+    return tuple(keys)
+
+
+def _origins(listed: str) -> tuple[str, ...]:
+    origins = tuple(origin.lower().rstrip("/") for origin in _split(listed))
+    for origin in origins:
+        if not _ORIGIN.fullmatch(origin):
+            raise click.ClickException(f"{origin!r} is not an origin, such as https://example.org")
+    return origins

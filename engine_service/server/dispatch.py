@@ -1,0 +1,128 @@
+"""The one way from a transport to a handler: keys, limits, decoding, errors, metrics and logs."""
+
+import asyncio
+import logging
+import math
+import random
+import re
+import time
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from contextlib import aclosing
+from typing import NamedTuple
+
+from google.protobuf.message import Message
+
+from engine_service.api.limits import MAX_REQUEST_BYTES, MAX_WAIT_SECONDS
+from engine_service.api.refusals import Refusal
+from engine_service.api.routes import AI_SERVICE, Route
+from engine_service.games.errors import RuleError
+from engine_service.jobs.contract import Answer, Carrier, Failure, Question
+from engine_service.server import metrics
+from engine_service.server.encodings import Encoding
+from engine_service.server.keys import Keys
+
+REQUEST_ID_HEADER = "x-request-id"
+REASON_HEADER = "rollwright-reason"
+
+READ_LIMIT = 2 * MAX_REQUEST_BYTES
+"""Transports read a little past the limit, so that we can refuse in our own words."""
+
+_REQUEST_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
+_SLOW_TO_DECODE = 32 * 1024
+
+_log = logging.getLogger(__name__)
+
+
+def too_large(size: int) -> Refusal:
+    return Refusal("TOO_LARGE", f"a request is {MAX_REQUEST_BYTES} bytes at most, not {size}")
+
+
+class Backend(NamedTuple):
+    """What every call of a process shares."""
+
+    carrier: Carrier
+    keys: Keys
+
+
+class Exchange:
+    """One call, from its request's bytes to its response's. Fails only with a `Refusal`."""
+
+    def __init__(
+        self,
+        backend: Backend,
+        transport: str,
+        route: Route,
+        headers: Mapping[str, str],
+        timeout: float | None,
+    ) -> None:
+        self._backend = backend
+        self._transport = transport
+        self._route = route
+        self._authorization = headers.get("authorization")
+        self._started = time.perf_counter()
+        self._deadline = math.inf if timeout is None else time.time() + timeout
+        given = headers.get(REQUEST_ID_HEADER)
+        sound = given and _REQUEST_ID.fullmatch(given)
+        self.request_id = given if given and sound else f"{random.getrandbits(64):016x}"
+
+    async def respond(self, body: bytes, encoding: Encoding) -> bytes:
+        with self:
+            request = await self._admit(body, encoding)
+            return encoding.encode(await self._route.handler(request, self))
+
+    async def stream(self, body: bytes, encoding: Encoding) -> AsyncGenerator[bytes]:
+        with self:
+            request = await self._admit(body, encoding)
+            async with aclosing(self._route.handler(request, self)) as responses:
+                async for response in responses:
+                    yield encoding.encode(response)
+
+    async def ask(
+        self, questions: Sequence[Question], *, bulk: bool = False
+    ) -> list[Answer | Failure]:
+        deadline = min(self._deadline, time.time() + MAX_WAIT_SECONDS)
+        answers = await self._backend.carrier.ask(
+            questions, deadline=deadline, request_id=self.request_id, bulk=bulk
+        )
+        metrics.count_answers(questions, answers)
+        return answers
+
+    async def _admit(self, body: bytes, encoding: Encoding) -> Message:
+        self._backend.keys.check(self._authorization)
+        if len(body) > MAX_REQUEST_BYTES:
+            raise too_large(len(body))
+        if len(body) > _SLOW_TO_DECODE:
+            return await asyncio.to_thread(encoding.decode, body, self._route.request_type)
+        return encoding.decode(body, self._route.request_type)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, trace: object) -> None:
+        if error is None:
+            self._record("OK")
+        elif isinstance(error, Refusal | RuleError):
+            refusal = Refusal.of(error)
+            self._record(
+                refusal.status, refusal.reason, error if refusal.status == "INTERNAL" else None
+            )
+            raise refusal from None
+        elif isinstance(error, Exception):
+            refusal = Refusal("INTERNAL", f"a bug of ours: the log has it under {self.request_id}")
+            self._record(refusal.status, refusal.reason, error)
+            raise refusal from None
+        else:
+            self._record("DEADLINE_EXCEEDED" if time.time() >= self._deadline else "CANCELLED")
+
+    def _record(self, code: str, reason: str | None = None, bug: Exception | None = None) -> None:
+        seconds = time.perf_counter() - self._started
+        method = self._route.method
+        metrics.count_call(self._transport, method, code, seconds)
+        # Rule calls that succeed are too many and too cheap to log one by one.
+        routine = code == "OK" and self._route.service != AI_SERVICE
+        level = logging.ERROR if bug else logging.DEBUG if routine else logging.INFO
+        if _log.isEnabledFor(level):
+            # Never the request or the message: either may hold a token.
+            fields = {"request_id": self.request_id, "transport": self._transport, "code": code}
+            fields |= {"reason": reason} if reason else {}
+            _log.log(level, method, extra={**fields, "ms": round(seconds * 1000, 2)}, exc_info=bug)

@@ -1,0 +1,70 @@
+"""Prometheus metrics. Under `--processes`, each writes to a folder that the first one sums."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from prometheus_client import Counter, Gauge, Histogram
+
+from engine_service.jobs.contract import Answer, Carrier, Failure, Question
+
+_BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
+
+_CALLS = Counter("rollwright_calls", "Calls ended.", ["transport", "method", "code"])
+_LATENCY = Histogram(
+    "rollwright_call_seconds", "How long calls took.", ["method"], buckets=_BUCKETS
+)
+_QUESTIONS = Counter(
+    "rollwright_ai_questions", "Decisions asked of the AI.", ["game", "level", "outcome"]
+)
+_WORKER_TIME = Counter(
+    "rollwright_worker_cpu_seconds", "CPU that workers spent on answers.", ["game", "level"]
+)
+
+
+@cache
+def _series(transport: str, method: str, code: str) -> tuple[Counter, Histogram]:
+    return _CALLS.labels(transport, method, code), _LATENCY.labels(method)
+
+
+def count_call(transport: str, method: str, code: str, seconds: float) -> None:
+    calls, latency = _series(transport, method, code)
+    calls.inc()
+    latency.observe(seconds)
+
+
+def count_answers(questions: Sequence[Question], answers: Sequence[Answer | Failure]) -> None:
+    for question, answer in zip(questions, answers, strict=True):
+        if isinstance(answer, Failure):
+            outcome = answer.trouble.value
+        else:
+            outcome = "cut_short" if answer.cut_short else "answered"
+            _WORKER_TIME.labels(question.game, question.level).inc(answer.cpu_seconds)
+        _QUESTIONS.labels(question.game, question.level, outcome).inc()
+
+
+class QueueGauges:
+    """The queue as this process sees it."""
+
+    def __init__(self, shared: bool) -> None:
+        def gauge(name: str, text: str, adds_up: bool = False) -> Gauge:
+            # Processes that share a Redis all see the one queue; otherwise each has its own.
+            summed = adds_up and not shared
+            return Gauge(name, text, multiprocess_mode="livesum" if summed else "livemax")
+
+        self._up = gauge("rollwright_ai_up", "1 while AI calls can be answered.")
+        self._workers = gauge("rollwright_workers", "Live worker processes.", True)
+        self._jobs = gauge("rollwright_queue_jobs", "Jobs that wait for a worker.", True)
+        self._work = gauge(
+            "rollwright_queue_work_seconds", "Estimated work, waiting or running.", True
+        )
+        self._age = gauge(
+            "rollwright_queue_oldest_seconds", "The longest wait so far of a waiting job."
+        )
+
+    def update(self, carrier: Carrier) -> None:
+        backlog = carrier.backlog()
+        self._up.set(carrier.trouble() is None)
+        self._workers.set(backlog.workers)
+        self._jobs.set(backlog.jobs)
+        self._work.set(backlog.work_seconds)
+        self._age.set(backlog.oldest_seconds)
