@@ -1,0 +1,72 @@
+"""Starts the generator's processes, takes them through the stages, and adds up their counts."""
+
+import multiprocessing
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from multiprocessing.connection import Connection, wait
+from typing import cast
+
+from engine_service.cli.load.figures import StageFigures, summarise
+from engine_service.cli.load.generator import Stage, generate
+from engine_service.cli.load.plan import LoadError, Plan
+from engine_service.cli.load.tally import Tally
+
+_LEAD_SECONDS = 0.05
+
+Watcher = Callable[[Stage, Tally], None]
+
+
+def run(plan: Plan, watch: Watcher = lambda stage, tally: None) -> Iterator[StageFigures]:
+    """Yield each stage's figures as it ends, and show `watch` its counts as they grow.
+
+    On Ctrl-C it yields what the stage has measured so far, and then raises.
+    """
+    # gRPC does not survive a fork.
+    context = multiprocessing.get_context("spawn")
+    with ExitStack() as stack:
+        pipes = []
+        for index in range(plan.processes):
+            ours, theirs = context.Pipe()
+            process = context.Process(target=generate, args=(plan, index, theirs), daemon=True)
+            with theirs:
+                process.start()
+            stack.enter_context(ours)
+            stack.callback(process.join)
+            stack.callback(process.kill)
+            pipes.append(ours)
+        list(_reports(pipes))
+
+        for rate in plan.rates:
+            start = time.monotonic() + _LEAD_SECONDS
+            stage = Stage(rate, start, start + plan.warm_up, start + plan.warm_up + plan.duration)
+            total = Tally()
+            try:
+                for pipe in pipes:
+                    pipe.send(stage)
+                for tally in _reports(pipes):
+                    total.add(tally)
+                    watch(stage, total)
+            except KeyboardInterrupt:
+                if total.calls:
+                    yield summarise(
+                        total, rate, min(time.monotonic(), stage.end) - stage.measure_from
+                    )
+                raise
+            yield summarise(total, rate, plan.duration)
+
+
+def _reports(pipes: Sequence[Connection]) -> Iterator[Tally]:
+    """Yield what the processes count until each has sent its last report."""
+    waiting = list(pipes)
+    while waiting:
+        for pipe in cast(list[Connection], wait(waiting)):
+            try:
+                report = pipe.recv()
+            except (EOFError, ConnectionError):
+                raise LoadError("a process of the load generator died") from None
+            if isinstance(report, LoadError):
+                raise report
+            if report.last:
+                waiting.remove(pipe)
+            yield report.tally
