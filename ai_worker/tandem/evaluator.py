@@ -1,0 +1,233 @@
+"""Each seat's chance of winning from a position, before the roll.
+
+A seat's strength starts from the lone-fence turns of its fences. A small net corrects it for all
+that is in their way, and a softmax of the strengths gives the chances.
+"""
+
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai_worker.nets.files import WeightsError, load_arrays, save_arrays
+from ai_worker.nets.layers import LANES, layer
+from ai_worker.nets.net import Floats, aligned
+from ai_worker.tandem.features import ROWS_WIDTH, TABLE_ROWS, Rows, describe
+from ai_worker.tandem.lone import lone_turns
+from ai_worker.tandem.pooling import WIDTH, pool
+from engine_service.games.tandem.kernels import (
+    LONGEST,
+    SLOTS,
+    Board,
+    colour_stride,
+    entry,
+    frozen,
+    high_peg,
+    lean,
+    low_peg,
+    owner,
+    seated,
+    stranded,
+    to_edge,
+)
+
+Numbers = NDArray[np.float64]
+
+WEIGHTS = Path(__file__).with_name("weights.bin")
+
+INPUTS = 2 * WIDTH + LANES
+HIDDEN = 32
+CORRECTION, LOG_TURNS, LOG_SPREAD = range(3)
+"""The net's outputs. The last two say how many more turns a seat takes if it wins."""
+
+DRAW = 4
+STRENGTH = 5
+VERDICT_SIZE = STRENGTH + 4
+"""A verdict holds each seat's chance, that of a `DRAW`, and from `STRENGTH` each seat's strength."""
+
+DECISIVE = 1000.0
+"""The strength of a winner. A stranded seat loses as much."""
+
+# Luck adds up as the square root of the turns left, so a lead counts for more near the end.
+_SHARPNESS = 4.0
+# With more turns left than this, the limit is too remote to count.
+_HORIZON = 1000
+
+
+class Weights(NamedTuple):
+    """All that is learned. The layers have a matrix for each number of players."""
+
+    table: Floats
+    hidden: Floats
+    output: Floats
+
+
+class Evaluator(NamedTuple):
+    """Weights, and room to work in: not for two threads at once."""
+
+    table: Floats
+    hidden: Floats
+    output: Floats
+    lone: Floats
+    rows: Rows
+    inputs: Floats
+    signals: Floats
+    outputs: Floats
+    race: Numbers
+    """Each seat's lone-fence turns."""
+    waits: NDArray[np.int64]
+    unfrozen: NDArray[np.int64]
+
+
+def blank_weights() -> Weights:
+    """Weights that correct nothing."""
+    return Weights(
+        aligned(TABLE_ROWS, WIDTH), aligned(3, INPUTS + 1, HIDDEN), aligned(3, HIDDEN + 1, LANES)
+    )
+
+
+def save_weights(path: Path, weights: Weights) -> None:
+    save_arrays(path, {name: part.astype(np.float16) for name, part in weights._asdict().items()})
+
+
+def load_weights(path: Path = WEIGHTS) -> Weights:
+    arrays, weights = load_arrays(path), blank_weights()
+    for name, part in weights._asdict().items():
+        if name not in arrays or arrays[name].shape != part.shape:
+            raise WeightsError(f"the weights in {path} are not for this version of Tandem's AI")
+        part[:] = arrays[name]
+    return weights
+
+
+def build_evaluator(weights: Weights) -> Evaluator:
+    """The evaluator shares the weights, and sees any change to them."""
+    return Evaluator(
+        *weights,
+        lone=lone_turns(),
+        rows=np.zeros((SLOTS, ROWS_WIDTH), np.int32),
+        inputs=aligned(4, INPUTS),
+        signals=aligned(4, HIDDEN),
+        outputs=aligned(4, LANES),
+        race=np.zeros(4),
+        waits=np.zeros(4, np.int64),
+        unfrozen=np.zeros(4, np.int64),
+    )
+
+
+@lean
+def plain_strength(race: float) -> float:
+    return -_SHARPNESS * math.sqrt(race)
+
+
+@lean
+def worth_of_a_turn(race: float) -> float:
+    """The strength that a seat gains by saving one turn. The net's correction is in turns."""
+    return _SHARPNESS / 2 / math.sqrt(race + 1)
+
+
+@entry
+def read_inputs(evaluator: Evaluator, board: Board, players: int, player: int) -> None:
+    """Fill in the evaluator's `rows`, `inputs`, `race`, `waits` and `unfrozen`."""
+    race, waits, unfrozen = evaluator.race, evaluator.waits, evaluator.unfrozen
+    inputs, rows = evaluator.inputs, evaluator.rows
+    seats = fences = 0
+    for offset in range(players):
+        seat = player + offset - players * (player + offset >= players)
+        turns, left = 0.0, 0
+        for colour in range(seat, 4, colour_stride(players)):
+            for slot in range(4 * colour, 4 * colour + 4):
+                alone = evaluator.lone[colour, np.uint64(board[slot])]
+                turns += alone
+                left += alone > 0
+        race[seat], waits[seat], unfrozen[seat] = turns, seats, left
+        seats += seated(board, seat)
+        fences += left
+    describe(board, players, waits, unfrozen, rows)
+
+    for seat in range(players):
+        rival = 100.0
+        for other in range(players):
+            if other != seat and unfrozen[other]:
+                rival = min(rival, race[other])
+        for column in range(2 * WIDTH):
+            inputs[seat, column] = 0
+        own = math.sqrt(race[seat])
+        inputs[seat, 2 * WIDTH] = own / 3
+        inputs[seat, 2 * WIDTH + 1] = math.sqrt(rival) - own
+        inputs[seat, 2 * WIDTH + 2] = unfrozen[seat] / 4
+        inputs[seat, 2 * WIDTH + 3] = unfrozen[seat] == 1
+        inputs[seat, 2 * WIDTH + 4] = (fences - unfrozen[seat]) / 6
+        inputs[seat, 2 * WIDTH + 5] = waits[seat] / seats
+        inputs[seat, 2 * WIDTH + 6] = players - seats
+        inputs[seat, 2 * WIDTH + 7] = players > 2 and bool(board[4 * (seat ^ 2)])
+    for slot in range(SLOTS):
+        if rows[slot, 0]:
+            target = inputs[owner(slot >> 2, players)].ctypes.data
+            pool(evaluator.table.ctypes.data, rows[slot].ctypes.data, target)
+
+
+@entry
+def evaluate(
+    evaluator: Evaluator, board: Board, players: int, player: int, turns_left: int, verdict: Numbers
+) -> bool:
+    """Judge a board of two or more seats, with `player` to roll. Return whether the game is over."""
+    read_inputs(evaluator, board, players, player)
+    for column in range(VERDICT_SIZE):
+        verdict[column] = 0.0
+    seats = 0
+    for seat in range(players):
+        seats += seated(board, seat)
+        if seated(board, seat) and not evaluator.unfrozen[seat]:
+            verdict[seat], verdict[STRENGTH + seat] = 1.0, DECISIVE
+            return True
+
+    inputs, signals = evaluator.inputs.ctypes.data, evaluator.signals.ctypes.data
+    hidden, output = evaluator.hidden[players - 2], evaluator.output[players - 2]
+    layer(inputs, INPUTS, players, INPUTS, hidden.ctypes.data, HIDDEN, signals, HIDDEN, 0.0)
+    outputs = evaluator.outputs.ctypes.data
+    layer(signals, HIDDEN, players, HIDDEN, output.ctypes.data, LANES, outputs, LANES, -np.inf)
+
+    total = 0.0
+    for seat in range(players):
+        if not seated(board, seat):
+            continue
+        race = evaluator.race[seat]
+        strength = plain_strength(race)
+        if stranded(board, players, seat):
+            strength -= DECISIVE
+        else:
+            strength += worth_of_a_turn(race) * evaluator.outputs[seat, CORRECTION]
+            verdict[seat] = math.exp(strength)
+            total += verdict[seat]
+        verdict[STRENGTH + seat] = strength
+    if not total:
+        verdict[DRAW] = 1.0
+        return True
+    for seat in range(players):
+        verdict[seat] /= total
+        if turns_left < _HORIZON and verdict[seat]:
+            turns = (turns_left - evaluator.waits[seat] + seats - 1) // seats
+            late = verdict[seat] * _chance_of_being_late(evaluator, board, players, seat, turns)
+            verdict[seat] -= late
+            verdict[DRAW] += late
+    return turns_left <= 0
+
+
+@entry
+def _chance_of_being_late(
+    evaluator: Evaluator, board: Board, players: int, seat: int, turns: int
+) -> float:
+    """That a seat which would win needs more turns than these, by a log-logistic law."""
+    fewest = 0
+    for slot in range(SLOTS):
+        colour, fence = slot >> 2, board[slot]
+        if fence and owner(colour, players) == seat and not frozen(colour, fence):
+            distance = min(to_edge(low_peg(fence), colour), to_edge(high_peg(fence), colour))
+            fewest += 1 + (distance + LONGEST - 1) // LONGEST
+    if turns < fewest:
+        return 1.0
+    outputs = evaluator.outputs
+    margin = math.log((turns + 0.5) / evaluator.race[seat]) - outputs[seat, LOG_TURNS]
+    return 1 / (1 + math.exp(margin / math.exp(outputs[seat, LOG_SPREAD])))

@@ -1,0 +1,197 @@
+"""Answers questions about Tandem games."""
+
+import math
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from ai_worker.tandem import search
+from ai_worker.tandem.evaluator import (
+    DECISIVE,
+    DRAW,
+    STRENGTH,
+    VERDICT_SIZE,
+    Numbers,
+    Weights,
+    build_evaluator,
+    evaluate,
+    load_weights,
+    plain_strength,
+    worth_of_a_turn,
+)
+from ai_worker.tandem.levels import LEARNERS, PATIENCE, STAGES, Learner, Stage
+from ai_worker.tandem.search import PASS, Turn
+from engine_service.games.protocol import MoveKind
+from engine_service.games.tandem import kernels
+from engine_service.games.tandem.board import board_of, seats
+from engine_service.games.tandem.game import Tandem, play_move
+from engine_service.games.tandem.kernels import Board
+from engine_service.games.tandem.state import Options, State
+from engine_service.jobs.contract import Answer, Candidate, Question
+
+_GAME = Tandem()
+
+
+@dataclass(slots=True)
+class Option:
+    """A move, as deeply judged as it has been so far."""
+
+    notation: str
+    board: Board
+    turn: Turn
+    """The board and the turn that the move leaves."""
+    final: bool
+    verdict: Numbers
+    score: float = 0.0
+
+
+class Player:
+    """The Tandem AI, at every level. Not for two threads at once."""
+
+    def __init__(self, weights: Weights | None = None) -> None:
+        self._evaluator = build_evaluator(weights or load_weights())
+        self._tree = search.new_tree()
+        self._choices = search.new_choices()
+        start = _GAME.pack(_GAME.roll(_GAME.new(Options()), (1,)))
+        for level in (1, 6):
+            self.answer(Question(_GAME.name, start, level, played="resign"), math.inf)
+
+    def answer(self, question: Question, deadline: float) -> Answer:
+        state = _GAME.unpack(question.position)
+        options = self._options(state)
+        played = self._played(state, question.played, options) if question.played else None
+        options, depth, cut_short = self._deepen(state, options, played, question, deadline)
+        if learner := LEARNERS.get(question.level):
+            options.insert(0, options.pop(self._learners_choice(state, options, learner, question)))
+        return Answer(
+            tuple(_candidate(state, option) for option in options[: question.max_candidates]),
+            depth,
+            cut_short,
+            played=_candidate(state, played) if played else None,
+            luck=self._luck(state) if played and state.dice else None,
+        )
+
+    def _options(self, state: State) -> list[Option]:
+        """Every legal move, best first by the evaluator alone."""
+        if not state.dice:
+            return [self._option_leaving(state, "roll")]
+        board, turn, choices = board_of(state.fences), _turn(state), self._choices
+        count = search.judge_plays(self._evaluator, board, turn, state.dice[0], choices)
+        following = kernels.next_player(board, state.players, state.player)
+        turn = turn._replace(player=following, turns_left=turn.turns_left - 1)
+        options = []
+        verdicts, finals = choices.verdicts[:count].copy(), choices.final[:count].tolist()
+        for play, final, verdict in zip(choices.plays.tolist(), finals, verdicts, strict=False):
+            after = board.copy()
+            search.make_play(after, play)
+            notation = "pass" if play == PASS else play_move(state, play).notation
+            options.append(Option(notation, after, turn, final, verdict, _score(state, verdict)))
+        return _best_first(options)
+
+    def _option_leaving(self, state: State, notation: str) -> Option:
+        board, turn, verdict = board_of(state.fences), _turn(state), np.zeros(VERDICT_SIZE)
+        if not state.result:
+            evaluate(self._evaluator, board, state.players, state.player, turn.turns_left, verdict)
+        else:
+            verdict[DRAW if state.result.winner is None else state.result.winner] = 1
+        return Option(notation, board, turn, bool(state.result), verdict)
+
+    def _played(self, state: State, text: str, options: list[Option]) -> Option:
+        move = _GAME.parse_move(state, text)
+        if move.kind == MoveKind.RESIGN:
+            return self._option_leaving(_GAME.apply(state, move), move.notation)
+        return next(option for option in options if option.notation == move.notation)
+
+    def _deepen(
+        self,
+        state: State,
+        options: list[Option],
+        played: Option | None,
+        question: Question,
+        deadline: float,
+    ) -> tuple[list[Option], int, bool]:
+        """The best options, the depth to which all of them were searched, and if time ran out."""
+        stages = STAGES.get(question.level, ())
+        listed = [played] if played and any(played is option for option in options) else []
+        for depth, stage in enumerate(stages, 1):
+            kept = _shortlist(options, stage, question.max_candidates)
+            kept += [option for option in listed if all(option is not other for other in kept)]
+            searched = kept if listed or not played else [*kept, played]
+            verdicts = []
+            for option in searched:
+                if time.monotonic() >= deadline:
+                    return options, depth - 1, True
+                verdicts.append(self._looked_ahead(option, depth))
+            for option, verdict in zip(searched, verdicts, strict=True):
+                option.verdict, option.score = verdict, _score(state, verdict)
+            options = _best_first(kept)
+            if len(searched) == 1:
+                # The choice is made, and a deeper search would only refine its figures.
+                return options, depth, False
+        return options, len(stages), False
+
+    def _looked_ahead(self, option: Option, depth: int) -> Numbers:
+        verdict = option.verdict.copy()
+        if not option.final:
+            search.look_ahead(
+                self._evaluator, self._tree, option.board, option.turn, depth, verdict
+            )
+        return verdict
+
+    def _learners_choice(
+        self, state: State, options: list[Option], learner: Learner, question: Question
+    ) -> int:
+        """Even a learner takes a win, and sees a move that would strand them."""
+        player = state.player
+        slots = [
+            4 * colour + index for colour in seats(state.players)[player] for index in range(4)
+        ]
+        boards = np.array([option.board for option in options])
+        races = self._evaluator.lone[np.array(slots) // 4, boards[:, slots]].sum(axis=1).tolist()
+        strengths = np.array([option.verdict[STRENGTH:] for option in options])
+        own, plain = strengths[:, player], np.array([plain_strength(race) for race in races])
+        rivals = [seat for seat in range(state.players) if seat != player and state.fences[seat]]
+        seen = np.where(abs(own) > DECISIVE / 2, own, plain + learner.foresight * (own - plain))
+        if state.turn < PATIENCE:
+            # A rival who cannot win is no threat, whatever is done to them.
+            threats = np.maximum(strengths[:, rivals], -DECISIVE / 2)
+            seen -= learner.rivalry * np.logaddexp.reduce(threats, axis=1) * (own < DECISIVE / 2)
+        seed = None if question.seed is None else [question.seed % 2**64, *question.position]
+        slips = np.random.default_rng(seed).gumbel(size=len(options))
+        return int(np.argmax(seen + learner.carelessness * worth_of_a_turn(min(races)) * slips))
+
+    def _luck(self, state: State) -> float:
+        """By the evaluator alone, for every roll alike, so that luck averages zero."""
+        board, turn, choices = board_of(state.fences), _turn(state), self._choices
+        chances = []
+        for die in range(1, 7):
+            count = search.judge_plays(self._evaluator, board, turn, die, choices)
+            chances.append(float(choices.verdicts[:count, state.player].max()))
+        return chances[state.dice[0] - 1] - sum(chances) / 6
+
+
+def _turn(state: State) -> Turn:
+    rules = state.rules
+    return Turn(rules.players, state.player, rules.max_turns - state.turn, rules.may_pass)
+
+
+def _score(state: State, verdict: Numbers) -> float:
+    score = search.merit(verdict, state.player)
+    if state.turn > PATIENCE:
+        score += (state.turn - PATIENCE) / 50 * verdict[STRENGTH + state.player]
+    return score
+
+
+def _best_first(options: list[Option]) -> list[Option]:
+    return sorted(options, key=lambda option: -option.score)
+
+
+def _shortlist(options: list[Option], stage: Stage, wanted: int) -> list[Option]:
+    close = sum(option.score >= options[0].score - stage.margin for option in options)
+    return options[: max(wanted, min(close, stage.width))]
+
+
+def _candidate(state: State, option: Option) -> Candidate:
+    chances = tuple(min(chance, 1.0) for chance in option.verdict[: state.players].tolist())
+    return Candidate(option.notation, chances, chances[state.player])

@@ -1,0 +1,158 @@
+"""Expectimax in which every seat plays for its own win."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai_worker.tandem.evaluator import DRAW, STRENGTH, VERDICT_SIZE, Evaluator, Numbers, evaluate
+from engine_service.games.tandem.kernels import (
+    BOARD_SIZE,
+    MAX_PLAYS,
+    Board,
+    Plays,
+    entry,
+    fence_after,
+    lean,
+    list_plays,
+    move_fence,
+    next_player,
+    slot_of,
+)
+
+PASS = 0
+"""Stands among the plays for a pass."""
+
+MAX_DEPTH = 4
+_TINY = 1e-200
+
+
+class Turn(NamedTuple):
+    """Whose turn it is, and under what rules."""
+
+    players: int
+    player: int
+    turns_left: int
+    may_pass: bool
+
+
+class Choices(NamedTuple):
+    """A roll's plays, each with the verdict on what it leaves, and whether that ends the game."""
+
+    plays: Plays
+    verdicts: Numbers
+    final: NDArray[np.bool_]
+
+
+class Tree(NamedTuple):
+    """Room for the positions that wait to be searched."""
+
+    boards: Board
+    movers: NDArray[np.int64]
+    depths: NDArray[np.int64]
+    board: Board
+    choices: Choices
+
+
+def new_choices() -> Choices:
+    size = MAX_PLAYS + 1
+    return Choices(np.zeros(size, np.int64), np.zeros((size, VERDICT_SIZE)), np.zeros(size, bool))
+
+
+def new_tree() -> Tree:
+    size = 6 * MAX_DEPTH
+    boards = np.zeros((size + 1, BOARD_SIZE), np.int32)
+    movers, depths = np.zeros((2, size), np.int64)
+    return Tree(boards[1:], movers, depths, boards[0], new_choices())
+
+
+@lean
+def merit(verdict: Numbers, player: int) -> float:
+    """The log-odds of a win, which still tell moves apart when the game is all but decided.
+
+    The player's strength settles what is left: it takes a win at once, never strands itself by
+    choice, and keeps a lost cause moving.
+    """
+    rest = _TINY
+    for outcome in range(DRAW + 1):
+        rest += verdict[outcome] if outcome != player else 0.0
+    return math.log((verdict[player] + _TINY) / rest) + 1e-9 * float(verdict[STRENGTH + player])
+
+
+@lean
+def make_play(board: Board, play: int) -> None:
+    if play != PASS:
+        move_fence(board, slot_of(play), fence_after(play))
+
+
+@entry
+def judge_plays(evaluator: Evaluator, board: Board, turn: Turn, die: int, choices: Choices) -> int:
+    """Fill in the choices without lookahead, in the rules' order, and return how many there are."""
+    players, player, turns_left, may_pass = turn
+    plays = choices.plays
+    count = list_plays(board, players, player, die, plays)
+    if may_pass or not count:
+        plays[count] = PASS
+        count += 1
+    following = next_player(board, players, player)
+    for index in range(count):
+        play = plays[index]
+        old = board[slot_of(play)]
+        make_play(board, play)
+        choices.final[index] = evaluate(
+            evaluator, board, players, following, turns_left - 1, choices.verdicts[index]
+        )
+        if play != PASS:
+            move_fence(board, slot_of(play), old)
+    return count
+
+
+@lean
+def best_choice(choices: Choices, count: int, player: int) -> int:
+    best, highest = 0, -np.inf
+    for index in range(count):
+        score = merit(choices.verdicts[index], player)
+        if score > highest:
+            best, highest = index, score
+    return best
+
+
+@lean
+def copy_board(source: Board, target: Board) -> None:
+    for index in range(BOARD_SIZE):
+        target[index] = source[index]
+
+
+@entry
+def look_ahead(
+    evaluator: Evaluator, tree: Tree, board: Board, turn: Turn, depth: int, verdict: Numbers
+) -> None:
+    """Replace the verdict's chances with their average over every roll of the next `depth` turns.
+
+    Each roll is played as the evaluator alone would play it.
+    """
+    players, choices = turn.players, tree.choices
+    for outcome in range(DRAW + 1):
+        verdict[outcome] = 0.0
+    copy_board(board, tree.boards[0])
+    tree.movers[0], tree.depths[0] = turn.player, 1
+    waiting = 1
+    while waiting:
+        waiting -= 1
+        copy_board(tree.boards[waiting], tree.board)
+        mover, reached = tree.movers[waiting], tree.depths[waiting]
+        now = Turn(players, mover, turn.turns_left - reached + 1, turn.may_pass)
+        share = 1 / 6**reached
+        for die in range(1, 7):
+            count = judge_plays(evaluator, tree.board, now, die, choices)
+            best = best_choice(choices, count, mover)
+            if reached == depth or choices.final[best]:
+                for outcome in range(DRAW + 1):
+                    verdict[outcome] += share * choices.verdicts[best, outcome]
+            else:
+                copy_board(tree.board, tree.boards[waiting])
+                make_play(tree.boards[waiting], choices.plays[best])
+                tree.movers[waiting] = next_player(tree.board, players, mover)
+                tree.depths[waiting] = reached + 1
+                waiting += 1
