@@ -62,7 +62,12 @@ def _carrier(settings: Settings) -> Carrier:
         return CeleryCarrier(settings.redis_url, settings.key_prefix, settings.max_queue_seconds)
     from engine_service.jobs.local import LocalCarrier
 
-    return LocalCarrier(settings.workers, settings.max_queue_seconds)
+    return LocalCarrier(
+        settings.workers,
+        settings.max_queue_seconds,
+        log_level=settings.log_level,
+        log_format=settings.log_format,
+    )
 
 
 class _HttpServer(uvicorn.Server):

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,15 @@ def stop(process):
         return process.wait(30)
     finally:
         process.kill()
+
+
+def eventually(condition, seconds=240):
+    """Wait for `condition()` to be true. The limit allows for a first compile on a busy machine."""
+    give_up = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < give_up, "it never came true"
+        time.sleep(0.05)
+    return value
 
 
 def clean_environment(**variables):

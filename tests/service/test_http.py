@@ -1,0 +1,137 @@
+import gzip
+import http.client
+import json
+import struct
+from base64 import b64decode
+
+import pytest
+from google.protobuf import json_format
+from google.rpc.error_details_pb2 import ErrorInfo
+
+from engine_service.api.limits import MAX_REQUEST_BYTES
+from engine_service.api.routes import ROUTES
+from rollwright.v1.engine_pb2 import LegalMovesRequest, LegalMovesResponse
+from tests.support.calls import START, fetch, post
+
+
+def assert_refused(reply, status, reason, saying):
+    assert (reply.status, reply.headers["rollwright-reason"]) == (status, f"ERROR_REASON_{reason}")
+    assert saying in reply.json["message"]
+    info = ErrorInfo.FromString(b64decode(reply.json["details"][0]["value"] + "=="))
+    assert (info.reason, info.domain) == (f"ERROR_REASON_{reason}", "rollwright")
+
+
+def test_json_alone_plays_a_game(server):
+    game = post(server, "EngineService/NewGame", {"backgammon": {}, "seed": 1}).json["game"]
+    while game["phase"] != "PHASE_OVER":
+        request = {"state": game["state"], "level": 5, "apply": True}
+        game = post(server, "AiService/ChooseMove", request).json["game"]
+    assert game["result"]["winner"] in (0, 1)
+
+
+@pytest.mark.parametrize("options", [{"backgammon": {"cube": True}}, {"tandem": {}}])
+def test_json_is_the_standard_mapping_of_the_grpc_reply_with_zeros(server, client, options):
+    request = {**options, "seed": 1, "include_moves": True}
+    expected = json_format.MessageToDict(
+        client.new_game(**request), always_print_fields_with_no_presence=True
+    )
+    assert post(server, "EngineService/NewGame", request).json == expected
+    assert expected["game"]["turn"] == 0
+
+
+def test_binary_and_gzip_are_spoken(server, client):
+    request = gzip.compress(LegalMovesRequest(state=START, dice=(6, 5)).SerializeToString())
+    headers = {
+        "content-type": "application/proto",
+        "content-encoding": "gzip",
+        "accept-encoding": "gzip",
+    }
+    reply = post(server, "EngineService/LegalMoves", request, headers)
+    moves = LegalMovesResponse.FromString(gzip.decompress(reply.body))
+    assert moves == client.legal_moves(START, dice=(6, 5))
+
+
+def test_an_illegal_move_has_the_same_error_as_over_grpc(server):
+    request = {"state": START, "dice": [5, 1], "notation": "24/19 24/23"}
+    reply = post(server, "EngineService/ApplyMove", request)
+    assert_refused(reply, 400, "BLOCKED", "24/19 is blocked")
+    assert reply.json["code"] == "invalid_argument"
+
+
+@pytest.mark.parametrize(
+    ("body", "saying"),
+    [
+        (b'{"state": ', "not JSON"),
+        (b"\xff\xfe\xff", "not JSON"),
+        (b"[]", "JSON object"),
+        pytest.param(b"[" * 100_000, "nested too deeply", id="deep"),
+        (b'{"stat": "x"}', '"stat"'),
+        (b'{"dice": "many"}', "dice"),
+        (b'{"state": "\\ud800"}', "state"),
+        (b'{"\\ud800": 1}', "ApplyMoveRequest"),
+        (b'{"move": {"kind": "MOVE_KIND_JUMP"}}', "MOVE_KIND_JUMP"),
+        (b'{"move": 3}', "move"),
+    ],
+)
+def test_bad_json_names_its_cause(server, body, saying):
+    assert_refused(post(server, "EngineService/ApplyMove", body), 400, "INVALID_REQUEST", saying)
+
+
+def test_a_wrong_content_type_method_or_path_is_explained(server):
+    form = {"content-type": "application/x-www-form-urlencoded"}
+    reply = post(server, "EngineService/ListGames", {}, form)
+    assert_refused(reply, 415, "INVALID_REQUEST", "application/json")
+    reply = fetch(f"{server.url}/rollwright.v1.EngineService/ListGames")
+    assert_refused(reply, 405, "INVALID_REQUEST", "POST")
+    assert_refused(post(server, "EngineService/Nothing", {}), 404, "INVALID_REQUEST", "Nothing")
+
+
+def test_an_oversized_body_is_refused_before_it_is_sent(server):
+    connection = http.client.HTTPConnection(server.url.removeprefix("http://"), timeout=60)
+    headers = {"content-type": "application/json", "content-length": MAX_REQUEST_BYTES + 1}
+    connection.request("POST", "/rollwright.v1.EngineService/GetGame", headers=headers)
+    assert str(MAX_REQUEST_BYTES) in json.load(connection.getresponse())["message"]
+    connection.close()
+
+
+def test_a_body_is_measured_after_it_is_unzipped(server):
+    body = gzip.compress(b" " * (MAX_REQUEST_BYTES + 1))
+    reply = post(server, "EngineService/GetGame", body, {"content-encoding": "gzip"})
+    assert_refused(reply, 400, "TOO_LARGE", str(MAX_REQUEST_BYTES))
+
+
+def test_a_header_that_is_not_text_does_no_harm(server):
+    assert post(server, "EngineService/ListGames", {}, {"cookie": "caf\xe9"}).status == 200
+
+
+def test_a_request_id_comes_back_if_it_is_plain(server):
+    def echoed(given):
+        reply = post(server, "EngineService/ListGames", {}, {"x-request-id": given})
+        return reply.headers["x-request-id"]
+
+    assert echoed("order-17") == "order-17"
+    assert "<" not in echoed("<b>")
+
+
+def test_a_refused_stream_ends_with_the_error(server):
+    body = json.dumps({"level": 99}).encode()
+    headers = {"content-type": "application/connect+json"}
+    reply = post(server, "AiService/ReviewRecord", struct.pack(">BI", 0, len(body)) + body, headers)
+    assert json.loads(reply.body[5:])["error"]["code"] == "invalid_argument"
+    assert reply.headers["rollwright-reason"].startswith("ERROR_REASON_INVALID")
+
+
+def test_other_origins_are_not_let_in_unasked(server):
+    reply = post(server, "EngineService/ListGames", {}, {"origin": "http://localhost:5173"})
+    assert "access-control-allow-origin" not in reply.headers
+
+
+def test_the_board_is_served_and_may_load_nothing_from_elsewhere(server):
+    reply = fetch(f"{server.url}/")
+    assert (reply.status, b"<title>" in reply.body) == (200, True)
+    assert "default-src 'self'" in reply.headers["content-security-policy"]
+
+
+def test_the_openapi_description_has_every_call(server):
+    paths = fetch(f"{server.url}/openapi.json").json["paths"]
+    assert set(paths) == {route.path for route in ROUTES}

@@ -1,0 +1,141 @@
+import signal
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from click.testing import CliRunner
+
+from engine_service.cli.main import COMMANDS, main
+from engine_service.cli.serve import command as serve
+from rollwright import ChooseMoveRequest, Client
+from tests.support.calls import START, fetch
+from tests.support.carriers import gone
+from tests.support.redis import free_port
+from tests.support.servers import ROLLWRIGHT, clean_environment, eventually, running_server
+
+
+def failure_of(*flags):
+    """The one line that a server which cannot start prints."""
+    command = [*ROLLWRIGHT, "serve", "--grpc-port", "0", "--http-port", "0", *map(str, flags)]
+    ended = subprocess.run(command, capture_output=True, text=True, env=clean_environment())
+    assert (ended.returncode, ended.stdout) == (1, "")
+    (line,) = ended.stderr.splitlines()
+    return line
+
+
+def all_gone(processes):
+    return all(gone(process.pid) for process in processes)
+
+
+@pytest.mark.parametrize(
+    ("flag", "processes"), [("--grpc-port", 1), ("--http-port", 2), ("--metrics-port", 1)]
+)
+def test_a_taken_port_is_one_line_even_if_its_owner_would_share(flag, processes):
+    with socket.create_server(("127.0.0.1", 0), reuse_port=True) as taken:
+        port = taken.getsockname()[1]
+        line = failure_of(flag, port, "--processes", processes)
+    assert f"127.0.0.1:{port} ({flag}): address already in use" in line
+
+
+def test_an_unreachable_redis_is_one_line_without_its_password():
+    port = free_port()
+    line = failure_of("--redis-url", f"redis://:hunter2@127.0.0.1:{port}", "--processes", 2)
+    assert "Redis" in line
+    assert str(port) in line
+    assert "hunter2" not in line
+
+
+@pytest.mark.parametrize(
+    ("flags", "saying"),
+    [
+        (["--redis-url", "localhost:6379"], "redis://HOST:PORT"),
+        (["--api-keys", " , "], "holds no API key"),
+        (["--api-keys", "clé"], "ASCII"),
+        (["--cors-origins", "example.org"], "not an origin"),
+    ],
+)
+def test_a_bad_flag_is_explained(flags, saying):
+    ended = CliRunner().invoke(serve, flags)
+    assert (ended.exit_code, saying in ended.stderr) == (1, True)
+
+
+def test_every_server_flag_has_a_variable():
+    for option in serve.params:
+        assert option.envvar == "ROLLWRIGHT_" + option.name.upper()
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_help(name):
+    ended = CliRunner().invoke(main, [name, "--help"])
+    assert (ended.exit_code, ended.stdout[:6]) == (0, "Usage:")
+
+
+@pytest.mark.parametrize(
+    ("number", "processes"),
+    [
+        (signal.SIGINT, 1),
+        pytest.param(signal.SIGKILL, 1, marks=pytest.mark.faults),
+        pytest.param(signal.SIGINT, 2, marks=pytest.mark.faults),
+        pytest.param(signal.SIGTERM, 2, marks=pytest.mark.faults),
+        pytest.param(signal.SIGKILL, 2, marks=pytest.mark.faults),
+    ],
+)
+def test_a_signal_leaves_no_process_behind(number, processes):
+    with running_server("--processes", processes) as server:
+        eventually(lambda: "The AI is ready" in server.log.read_text())
+        family = psutil.Process(server.process.pid).children(recursive=True)
+        assert len(family) >= processes
+        server.process.send_signal(number)
+        status = server.process.wait(30)
+        if number == signal.SIGKILL:
+            eventually(lambda: all_gone(family), 30)
+        else:
+            assert (status, all_gone(family)) == (0, True)
+        assert "Traceback" not in server.log.read_text()
+
+
+def test_sigterm_lets_a_call_finish():
+    batch = [ChooseMoveRequest(state=START, dice=(2, 1), level=7)] * 40
+    with (
+        running_server(
+            "--metrics-port", 0, "--drain-seconds", 25, "--max-queue-seconds", 99
+        ) as server,
+        Client(server.address, retries=0, timeout=240) as client,
+        ThreadPoolExecutor() as pool,
+    ):
+        eventually(lambda: fetch(f"{server.url}/healthz/ai").status == 200)
+        (worker,) = psutil.Process(server.process.pid).children()
+        worker.suspend()
+        call = pool.submit(client.choose_moves, batch)
+        eventually(
+            lambda: b"rollwright_queue_work_seconds 0.0\n" not in fetch(server.metrics_url).body
+        )
+        server.process.terminate()
+        worker.resume()
+        assert all(result.HasField("response") for result in call.result().results)
+        assert server.process.wait(30) == 0
+
+
+@pytest.mark.faults
+def test_processes_share_the_ports_sum_their_metrics_and_are_replaced():
+    def calls_counted():
+        series = b'rollwright_calls_total{code="OK",method="GetGame",transport="http"} '
+        return float(fetch(server.metrics_url).body.split(series)[1].split()[0])
+
+    def call():
+        body, headers = b'{"state": "%s"}' % START.encode(), {"content-type": "application/json"}
+        return fetch(f"{server.url}/rollwright.v1.EngineService/GetGame", body, headers).status
+
+    with running_server("--processes", 2, "--metrics-port", 0) as server:
+        assert {call() for _ in range(40)} == {200}
+        assert calls_counted() == 40
+        supervisor = psutil.Process(server.process.pid)
+        for victim in supervisor.children():
+            victim.kill()
+        eventually(lambda: server.log.read_text().count("starting another") == 2)
+        with Client(server.address, timeout=120, retries=99) as client:
+            assert client.get_game(START).game.backgammon.position_id == START
+        assert len(supervisor.children()) == 2
+        assert calls_counted() == 40
