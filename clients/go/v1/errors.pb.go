@@ -41,9 +41,9 @@ const (
 	ErrorReason_ERROR_REASON_IMPOSSIBLE_POSITION ErrorReason = 5
 	// A die is not 1 to 6, there are too many or too few, or an opening roll is a tie.
 	ErrorReason_ERROR_REASON_INVALID_DICE ErrorReason = 6
-	// The caller rolls in this game, and sent no dice.
+	// There is no roll yet: send `dice` if the caller rolls, or else play `roll`.
 	ErrorReason_ERROR_REASON_DICE_REQUIRED ErrorReason = 7
-	// Dice were sent, but the server rolls in this game or it is not time to roll.
+	// Dice or entropy were sent, but the server rolls in this game or it is not time to roll.
 	ErrorReason_ERROR_REASON_DICE_NOT_EXPECTED ErrorReason = 8
 	// A batch, a record or another field is past its limit.
 	ErrorReason_ERROR_REASON_TOO_LARGE ErrorReason = 9
@@ -103,6 +103,9 @@ const (
 	ErrorReason_ERROR_REASON_SHUTTING_DOWN ErrorReason = 106
 	// `INTERNAL`: a bug of ours.
 	ErrorReason_ERROR_REASON_INTERNAL ErrorReason = 107
+	// A proxy has had too many calls from this address. `RESOURCE_EXHAUSTED`, with a
+	// `google.rpc.RetryInfo`.
+	ErrorReason_ERROR_REASON_RATE_LIMITED ErrorReason = 108
 )
 
 // Enum value maps for ErrorReason.
@@ -146,6 +149,7 @@ var (
 		105: "ERROR_REASON_JOB_FAILED",
 		106: "ERROR_REASON_SHUTTING_DOWN",
 		107: "ERROR_REASON_INTERNAL",
+		108: "ERROR_REASON_RATE_LIMITED",
 	}
 	ErrorReason_value = map[string]int32{
 		"ERROR_REASON_UNSPECIFIED":          0,
@@ -186,6 +190,7 @@ var (
 		"ERROR_REASON_JOB_FAILED":           105,
 		"ERROR_REASON_SHUTTING_DOWN":        106,
 		"ERROR_REASON_INTERNAL":             107,
+		"ERROR_REASON_RATE_LIMITED":         108,
 	}
 )
 
@@ -299,7 +304,7 @@ const file_rollwright_v1_errors_proto_rawDesc = "" +
 	"\x06reason\x18\x02 \x01(\x0e2\x1a.rollwright.v1.ErrorReasonR\x06reason\x12\x18\n" +
 	"\amessage\x18\x03 \x01(\tR\amessage\x123\n" +
 	"\x13retry_after_seconds\x18\x04 \x01(\x01H\x00R\x11retryAfterSeconds\x88\x01\x01B\x16\n" +
-	"\x14_retry_after_seconds*\xc5\t\n" +
+	"\x14_retry_after_seconds*\xe4\t\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12 \n" +
 	"\x1cERROR_REASON_INVALID_REQUEST\x10\x01\x12 \n" +
@@ -338,7 +343,8 @@ const file_rollwright_v1_errors_proto_rawDesc = "" +
 	"\x1eERROR_REASON_DEADLINE_EXCEEDED\x10h\x12\x1b\n" +
 	"\x17ERROR_REASON_JOB_FAILED\x10i\x12\x1e\n" +
 	"\x1aERROR_REASON_SHUTTING_DOWN\x10j\x12\x19\n" +
-	"\x15ERROR_REASON_INTERNAL\x10kB\x1e\n" +
+	"\x15ERROR_REASON_INTERNAL\x10k\x12\x1d\n" +
+	"\x19ERROR_REASON_RATE_LIMITED\x10lB\x1e\n" +
 	"\rrollwright.v1B\vErrorsProtoP\x01b\x06proto3"
 
 var (

@@ -38,9 +38,9 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_INVALID_DICE: _ErrorReason.ValueType  # 6
     """A die is not 1 to 6, there are too many or too few, or an opening roll is a tie."""
     ERROR_REASON_DICE_REQUIRED: _ErrorReason.ValueType  # 7
-    """The caller rolls in this game, and sent no dice."""
+    """There is no roll yet: send `dice` if the caller rolls, or else play `roll`."""
     ERROR_REASON_DICE_NOT_EXPECTED: _ErrorReason.ValueType  # 8
-    """Dice were sent, but the server rolls in this game or it is not time to roll."""
+    """Dice or entropy were sent, but the server rolls in this game or it is not time to roll."""
     ERROR_REASON_TOO_LARGE: _ErrorReason.ValueType  # 9
     """A batch, a record or another field is past its limit."""
     ERROR_REASON_INVALID_MOVE: _ErrorReason.ValueType  # 20
@@ -99,6 +99,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """This server is stopping; another can take the call. `UNAVAILABLE`."""
     ERROR_REASON_INTERNAL: _ErrorReason.ValueType  # 107
     """`INTERNAL`: a bug of ours."""
+    ERROR_REASON_RATE_LIMITED: _ErrorReason.ValueType  # 108
+    """A proxy has had too many calls from this address. `RESOURCE_EXHAUSTED`, with a
+    `google.rpc.RetryInfo`.
+    """
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call failed. The value's name is the `reason` of the status's `google.rpc.ErrorInfo`, whose
@@ -121,9 +125,9 @@ ERROR_REASON_IMPOSSIBLE_POSITION: ErrorReason.ValueType  # 5
 ERROR_REASON_INVALID_DICE: ErrorReason.ValueType  # 6
 """A die is not 1 to 6, there are too many or too few, or an opening roll is a tie."""
 ERROR_REASON_DICE_REQUIRED: ErrorReason.ValueType  # 7
-"""The caller rolls in this game, and sent no dice."""
+"""There is no roll yet: send `dice` if the caller rolls, or else play `roll`."""
 ERROR_REASON_DICE_NOT_EXPECTED: ErrorReason.ValueType  # 8
-"""Dice were sent, but the server rolls in this game or it is not time to roll."""
+"""Dice or entropy were sent, but the server rolls in this game or it is not time to roll."""
 ERROR_REASON_TOO_LARGE: ErrorReason.ValueType  # 9
 """A batch, a record or another field is past its limit."""
 ERROR_REASON_INVALID_MOVE: ErrorReason.ValueType  # 20
@@ -182,6 +186,10 @@ ERROR_REASON_SHUTTING_DOWN: ErrorReason.ValueType  # 106
 """This server is stopping; another can take the call. `UNAVAILABLE`."""
 ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 107
 """`INTERNAL`: a bug of ours."""
+ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 108
+"""A proxy has had too many calls from this address. `RESOURCE_EXHAUSTED`, with a
+`google.rpc.RetryInfo`.
+"""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

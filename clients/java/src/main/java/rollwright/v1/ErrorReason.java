@@ -75,7 +75,7 @@ public enum ErrorReason
   ERROR_REASON_INVALID_DICE(6),
   /**
    * <pre>
-   * The caller rolls in this game, and sent no dice.
+   * There is no roll yet: send `dice` if the caller rolls, or else play `roll`.
    * </pre>
    *
    * <code>ERROR_REASON_DICE_REQUIRED = 7;</code>
@@ -83,7 +83,7 @@ public enum ErrorReason
   ERROR_REASON_DICE_REQUIRED(7),
   /**
    * <pre>
-   * Dice were sent, but the server rolls in this game or it is not time to roll.
+   * Dice or entropy were sent, but the server rolls in this game or it is not time to roll.
    * </pre>
    *
    * <code>ERROR_REASON_DICE_NOT_EXPECTED = 8;</code>
@@ -321,6 +321,15 @@ public enum ErrorReason
    * <code>ERROR_REASON_INTERNAL = 107;</code>
    */
   ERROR_REASON_INTERNAL(107),
+  /**
+   * <pre>
+   * A proxy has had too many calls from this address. `RESOURCE_EXHAUSTED`, with a
+   * `google.rpc.RetryInfo`.
+   * </pre>
+   *
+   * <code>ERROR_REASON_RATE_LIMITED = 108;</code>
+   */
+  ERROR_REASON_RATE_LIMITED(108),
   UNRECOGNIZED(-1),
   ;
 
@@ -391,7 +400,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_INVALID_DICE_VALUE = 6;
   /**
    * <pre>
-   * The caller rolls in this game, and sent no dice.
+   * There is no roll yet: send `dice` if the caller rolls, or else play `roll`.
    * </pre>
    *
    * <code>ERROR_REASON_DICE_REQUIRED = 7;</code>
@@ -399,7 +408,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_DICE_REQUIRED_VALUE = 7;
   /**
    * <pre>
-   * Dice were sent, but the server rolls in this game or it is not time to roll.
+   * Dice or entropy were sent, but the server rolls in this game or it is not time to roll.
    * </pre>
    *
    * <code>ERROR_REASON_DICE_NOT_EXPECTED = 8;</code>
@@ -637,6 +646,15 @@ public enum ErrorReason
    * <code>ERROR_REASON_INTERNAL = 107;</code>
    */
   public static final int ERROR_REASON_INTERNAL_VALUE = 107;
+  /**
+   * <pre>
+   * A proxy has had too many calls from this address. `RESOURCE_EXHAUSTED`, with a
+   * `google.rpc.RetryInfo`.
+   * </pre>
+   *
+   * <code>ERROR_REASON_RATE_LIMITED = 108;</code>
+   */
+  public static final int ERROR_REASON_RATE_LIMITED_VALUE = 108;
 
 
   public final int getNumber() {
@@ -701,6 +719,7 @@ public enum ErrorReason
       case 105: return ERROR_REASON_JOB_FAILED;
       case 106: return ERROR_REASON_SHUTTING_DOWN;
       case 107: return ERROR_REASON_INTERNAL;
+      case 108: return ERROR_REASON_RATE_LIMITED;
       default: return null;
     }
   }

@@ -44,7 +44,7 @@ public final class ErrorsProto extends com.google.protobuf.GeneratedFile {
       ".v1\"\214\001\n\005Error\022\014\n\004code\030\001 \001(\005\022*\n\006reason\030\002 " +
       "\001(\0162\032.rollwright.v1.ErrorReason\022\017\n\007messa" +
       "ge\030\003 \001(\t\022 \n\023retry_after_seconds\030\004 \001(\001H\000\210" +
-      "\001\001B\026\n\024_retry_after_seconds*\305\t\n\013ErrorReas" +
+      "\001\001B\026\n\024_retry_after_seconds*\344\t\n\013ErrorReas" +
       "on\022\034\n\030ERROR_REASON_UNSPECIFIED\020\000\022 \n\034ERRO" +
       "R_REASON_INVALID_REQUEST\020\001\022 \n\034ERROR_REAS" +
       "ON_INVALID_OPTIONS\020\002\022\036\n\032ERROR_REASON_INV" +
@@ -75,8 +75,9 @@ public final class ErrorsProto extends com.google.protobuf.GeneratedFile {
       "FULL\020g\022\"\n\036ERROR_REASON_DEADLINE_EXCEEDED" +
       "\020h\022\033\n\027ERROR_REASON_JOB_FAILED\020i\022\036\n\032ERROR" +
       "_REASON_SHUTTING_DOWN\020j\022\031\n\025ERROR_REASON_" +
-      "INTERNAL\020kB\036\n\rrollwright.v1B\013ErrorsProto" +
-      "P\001b\006proto3"
+      "INTERNAL\020k\022\035\n\031ERROR_REASON_RATE_LIMITED\020" +
+      "lB\036\n\rrollwright.v1B\013ErrorsProtoP\001b\006proto" +
+      "3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
