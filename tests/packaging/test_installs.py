@@ -1,0 +1,83 @@
+"""The packages as users get them: built, installed and run outside the checkout."""
+
+import subprocess
+import sys
+import zipfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from rollwright import Client, Ending
+from tests.support.calls import fetch, play_out
+from tests.support.servers import running_server
+from tests.support.workers import running_worker
+
+pytestmark = [pytest.mark.packaging, pytest.mark.timeout(900)]
+
+ROOT = Path(__file__).parents[2]
+GAMES = [{"backgammon": {}}, *({"tandem": {"players": players}} for players in (2, 3, 4))]
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def wheel_of(project, folder):
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, project)
+    (wheel,) = folder.glob("*.whl")
+    return wheel
+
+
+def install(what, folder):
+    """Into a new environment, with whatever versions of its dependencies pip picks today."""
+    run(sys.executable, "-m", "venv", folder / "venv")
+    run(folder / "venv/bin/pip", "install", "--no-compile", what)
+    return folder / "venv/bin"
+
+
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def rollwright(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
+    source = wheel_of(ROOT, folder) if request.param == "wheel" else f"git+{ROOT.as_uri()}"
+    return install(source, folder) / "rollwright"
+
+
+@pytest.mark.parametrize("with_redis", [False, True])
+def test_an_installed_server_plays_every_game(rollwright, with_redis, redis_url, tmp_path):
+    flags = []
+    with ExitStack() as stack:
+        if with_redis:
+            prefix = ["--key-prefix", f"{tmp_path.name}:"]
+            stack.enter_context(running_worker(redis_url, *prefix, program=[str(rollwright)]))
+            flags = ["--redis-url", redis_url, *prefix]
+        server = stack.enter_context(running_server(*flags, command=[rollwright], cwd=tmp_path))
+        client = stack.enter_context(Client(server.address, timeout=240))
+        for options in GAMES:
+            game = play_out(client, client.new_game(**options, seed=1).game, level=7)
+            assert game.result.ending == Ending.ENDING_FINISHED
+        assert [fetch(server.url + path).status for path in ("/", "/openapi.json")] == [200, 200]
+
+
+def test_the_weights_in_the_wheel_are_under_10_mb(tmp_path):
+    with zipfile.ZipFile(wheel_of(ROOT, tmp_path)) as wheel:
+        files = [f for f in wheel.infolist() if f.filename.startswith("ai_worker/")]
+    weights = [f for f in files if not f.filename.endswith((".py", ".typed"))]
+    assert {f.filename.split("/")[1] for f in weights} >= {"backgammon", "tandem"}
+    assert sum(f.file_size for f in weights) < 10e6
+
+
+def test_the_client_installs_alone_and_plays_its_example(server, client, tmp_path):
+    programs = install(wheel_of(ROOT / "clients/python", tmp_path), tmp_path)
+    installed = {
+        line.split("==")[0].lower() for line in run(programs / "pip", "freeze").split("\n")
+    }
+    assert "grpcio" in installed
+    assert not installed & {"numba", "numpy", "celery", "redis", "uvicorn", "connectrpc"}
+    play_out(client, client.new_game(backgammon={}).game)  # The AI has finished starting.
+    example = ROOT / "clients/python/examples/play.py"
+    output = run(programs / "python", example, server.address, cwd=tmp_path)
+    assert output.count(" wins ") == 2
+    assert "ERROR_REASON_BLOCKED" in output
