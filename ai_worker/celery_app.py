@@ -57,6 +57,7 @@ def consume(players: Players, link: Link, show: Callable[[Ticket | None], None])
     """
     app = _make_app(link.address, link.keys.prefix)
 
+    @app.task(name=broker.TASK, bind=True)
     def answer(task: Any, text: str) -> None:
         job = json.decode(text, type=Job)
         show(job.ticket)
@@ -68,7 +69,6 @@ def consume(players: Players, link: Link, show: Callable[[Ticket | None], None])
         finally:
             show(None)
 
-    app.task(answer, name=broker.TASK, bind=True)
     # The solo pool asks Redis for a job only when it is free to start one, so nothing waits in
     # one process while another is idle, and a quick move never waits behind a prefetched slice.
     worker = WorkController(
@@ -86,7 +86,7 @@ def consume(players: Players, link: Link, show: Callable[[Ticket | None], None])
 
 def drain() -> None:
     """Finish the job in hand, and take no other. Safe in a signal handler."""
-    state.should_stop = 0  # The exit status
+    state.should_stop = os.EX_OK  # type: ignore[assignment]
 
 
 def _make_app(address: broker.Address, key_prefix: str) -> Celery:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import click
-from celery.utils.sysinfo import cpu_budget
+from celery.utils.sysinfo import cpu_budget  # type: ignore[attr-defined]
 
 from ai_worker.supervisor import Supervisor
 from engine_service.cli.options import flag, log_flags, redis_flags

@@ -4,7 +4,6 @@ import contextlib
 import os
 import signal
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -13,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-ROLLWRIGHT = (str(Path(sys.executable).with_name("rollwright")),)
+from tests.support.servers import ROLLWRIGHT, clean_environment
 
 
 @dataclass
@@ -58,6 +57,7 @@ def running_worker(
                 [*command, "--concurrency", str(concurrency), *flags],
                 stdout=log,
                 stderr=log,
+                env=clean_environment(),
                 start_new_session=True,
             )
         worker = Worker(process, health_file, log_file)
