@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from engine_service.api import ai, engine, listing
+from engine_service.api import ai, engine, listing, records, review
 from engine_service.api.call import Call
 from rollwright.v1 import ai_pb2, engine_pb2, record_pb2
 
@@ -21,6 +21,9 @@ _HANDLERS: dict[str, Handler] = {
     "ApplyMove": engine.apply_move,
     "ChooseMove": ai.choose_move,
     "ChooseMoves": ai.choose_moves,
+    "ReviewRecord": review.review_record,
+    "ReadRecord": records.read_record,
+    "WriteRecord": records.write_record,
 }
 
 
@@ -49,7 +52,6 @@ ROUTES = [
     for module in (engine_pb2, ai_pb2, record_pb2)
     for service in module.DESCRIPTOR.services_by_name.values()
     for method in service.methods
-    if method.name in _HANDLERS
 ]
 
 SERVICES = sorted({route.service for route in ROUTES})

@@ -12,6 +12,12 @@ def points(state: State, win_type: WinType) -> int:
     return state.cube_value * (win_type if gammons_count else 1)
 
 
+def smallest_win_worth(state: State, wanted: int) -> WinType:
+    """The smallest win that is worth so many points, or else worth the most there is."""
+    wanted = min(wanted, points(state, WinType.BACKGAMMON))
+    return next(size for size in WinType if points(state, size) >= wanted)
+
+
 def finished(state: State, winner: int, ending: Ending, win_type: WinType) -> State:
     """The game ended and scored."""
     won = points(state, win_type)

@@ -1,0 +1,163 @@
+"""What the record files of all games share: headers, numbered games, and turns as text."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from engine_service.games.errors import quoted
+from engine_service.games.protocol import Dice, MoveKind
+from engine_service.games.record import DiceProof, Line, Notes, Sheet, Turn, Work, unsound
+from engine_service.games.record_replay import Replay
+
+UNPLAYED = "????"
+"""Stands for the move of a roll that was never played."""
+
+CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
+LONGEST_LINE = 1000
+
+_GAME = re.compile(r"\s*game\s+[0-9]{1,6}\s*", re.IGNORECASE)
+_PROOF_KEYS = ("Dice Commitment", "Dice Entropy", "Dice Secret")
+_RESERVED = re.compile(
+    r"player [1-9]|dice (commitment|entropy|secret)|game [0-9]+ (position|turn [0-9]+)", re.I
+)
+_KEY = re.compile(r'[^\s"\[\]]+( [^\s"\[\]]+)*')
+_TURN = re.compile(r"p([1-9])\s+(?:([0-9]{1,2})\s*:)?\s*(.*)", re.IGNORECASE)
+_SWITCH = {"on": True, "off": False, "yes": True, "no": False, "true": True, "false": False}
+
+
+class Section(NamedTuple):
+    """A game's lines, and the number of its `Game N` line."""
+
+    line_number: int
+    lines: list[Line]
+
+
+class Said(NamedTuple):
+    """A turn as text: `P2 61: resign gammon`. Files count players from 1."""
+
+    player: int
+    dice: Dice
+    move: str
+
+    @classmethod
+    def of(cls, turn: Turn) -> "Said":
+        return cls(turn.player, turn.dice, turn.move.notation if turn.move else UNPLAYED)
+
+    @classmethod
+    def read(cls, text: str) -> "Said":
+        if not (found := _TURN.fullmatch(text.strip())):
+            raise unsound(f"{quoted(text.strip())} is not a turn, such as P1 4: pass")
+        return cls(int(found[1]) - 1, tuple(map(int, found[2] or "")), found[3])
+
+    def __str__(self) -> str:
+        dice = "".join(map(str, self.dice)) + ": " if self.dice else ""
+        return f"P{self.player + 1} {dice}{self.move}"
+
+    def replay(self, replay: Replay) -> None:
+        if self.dice:
+            replay.roll(self.player, self.dice)
+        if not self.dice or self.move.strip("?").lower() not in ("", MoveKind.ROLL.name.lower()):
+            replay.say(self.player, self.move)
+
+
+def split_games(lines: Iterable[Line], title: re.Pattern[str]) -> Work[tuple[str, list[Section]]]:
+    """The number in the title line, and the games. Any other text above the games is left out."""
+    number = ""
+    sections: list[Section] = []
+    for line in lines:
+        if found := title.fullmatch(line.text):
+            if sections:
+                raise unsound(f"line {line.number}: a second match starts, and a file holds one")
+            number = found[1]
+        elif number and _GAME.fullmatch(line.text):
+            sections.append(Section(line.number, []))
+        elif sections:
+            sections[-1].lines.append(line)
+        yield
+    if not sections:
+        raise unsound("the file has no game: each starts with a line such as 'Game 1'")
+    return number, sections
+
+
+def is_comment(line: Line) -> bool:
+    return line.text.lstrip().startswith((";", "#"))
+
+
+def take(sheet: Sheet, key: str) -> str | None:
+    """Remove a header, and return its value."""
+    wanted = key.lower()
+    values = [value for name, value in sheet.headers if name.lower() == wanted]
+    sheet.headers[:] = [header for header in sheet.headers if header[0].lower() != wanted]
+    if len(set(values)) > 1:
+        raise unsound(f"the {key} header is given twice, with different values")
+    return values[0] if values else None
+
+
+def take_switch(sheet: Sheet, key: str) -> bool | None:
+    value = take(sheet, key)
+    if value is not None and value.strip().lower() not in _SWITCH:
+        raise unsound(f"the {key} header is On or Off, not {quoted(value)}")
+    return None if value is None else _SWITCH[value.strip().lower()]
+
+
+def take_number(sheet: Sheet, key: str) -> int | None:
+    value = take(sheet, key)
+    if value is not None and not re.fullmatch("[0-9]{1,9}", value.strip()):
+        raise unsound(f"the {key} header is a number, not {quoted(value)}")
+    return None if value is None else int(value)
+
+
+def take_of_games(sheet: Sheet) -> dict[str, str]:
+    """Remove the headers on single games, such as `Game 2 Position`. Keys are in lower case."""
+    kept, taken = [], {}
+    for key, value in sheet.headers:
+        if key.lower().startswith("game ") and _RESERVED.fullmatch(key):
+            taken[key.lower()] = value
+        else:
+            kept.append((key, value))
+    sheet.headers[:] = kept
+    return taken
+
+
+def take_names(sheet: Sheet, players: int) -> list[str | None]:
+    return [take(sheet, f"Player {player + 1}") for player in range(players)]
+
+
+def take_notes(sheet: Sheet, names: Iterable[str]) -> Notes:
+    """Call it last: the headers that are left go into the notes."""
+    proof = DiceProof(*(take(sheet, key) or "" for key in _PROOF_KEYS))
+    others = tuple(header for header in sheet.headers if not _RESERVED.fullmatch(header[0]))
+    return Notes(tuple(names), others, proof if any(proof) else None)
+
+
+def switch(value: bool) -> str:
+    return "On" if value else "Off"
+
+
+def write_headers(
+    notes: Notes, own: Iterable[tuple[str, str]], own_keys: Iterable[str]
+) -> Work[list[str]]:
+    """The notes, and the format's `own` headers. No note may take one of `own_keys`."""
+    reserved = {key.lower() for key in own_keys}
+    for key, _ in notes.headers:
+        if not _KEY.fullmatch(key):
+            raise unsound(f"a header's key is words without quotes or brackets, not {quoted(key)}")
+        if key.lower() in reserved or _RESERVED.fullmatch(key):
+            raise unsound(f"the {key} header is written from the record itself: leave it out")
+        yield
+    lines = []
+    for key, value in (
+        *notes.headers,
+        *((f"Player {player + 1}", name) for player, name in enumerate(notes.player_names)),
+        *(pair for pair in zip(_PROOF_KEYS, notes.dice_proof or (), strict=False) if pair[1]),
+        *own,
+    ):
+        line = f'; [{key} "{value}"]'
+        if CONTROLS.search(line) or len(line) > LONGEST_LINE:
+            raise unsound(
+                f"the {quoted(key)} header must be one line of text, "
+                f"under {LONGEST_LINE} characters"
+            )
+        lines.append(line)
+        yield
+    return lines
