@@ -8,8 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ai_worker.nets.files import Arrays, WeightsError, load_arrays, save_arrays, save_nets
-from ai_worker.nets.net import Net
+from ai_worker.nets.files import Arrays, WeightsError, load_arrays, save_arrays
 
 REPORT_SECONDS = 30
 CHECKPOINT_SECONDS = 180
@@ -25,9 +24,6 @@ class Part(Protocol):
 class Trainer(Protocol):
     """The class `Trainer` of `ai_worker.training.<game>`."""
 
-    nets: dict[str, Net]
-    """What is written to the weights file."""
-
     def __init__(self, start: Path | None, random: np.random.Generator) -> None:
         """Begin from the weights in `start`, or from nothing."""
 
@@ -35,6 +31,9 @@ class Trainer(Protocol):
 
     def advance(self, progress: float) -> None:
         """Play and learn for a second or less. `progress` runs from 0 to 1 over the course."""
+
+    def save(self, path: Path) -> None:
+        """Write the weights file."""
 
     def report(self) -> str:
         """One line on how it has gone since the last."""
@@ -56,7 +55,7 @@ def run_course(
 
     def save() -> None:
         save_arrays(checkpoint, state)
-        save_nets(weights, trainer.nets)
+        trainer.save(weights)
 
     # A signal waits for the end of the round, so that what is saved is whole.
     signals: list[int] = []

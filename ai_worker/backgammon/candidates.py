@@ -1,0 +1,51 @@
+"""Verdicts, as the job contract words them."""
+
+import numpy as np
+
+from ai_worker.backgammon.cubeful import EQUITY, VERDICT_SIZE, Stakes, Verdict
+from ai_worker.backgammon.evaluator import LOSE, WIN
+from engine_service.games.backgammon import plays
+from engine_service.games.backgammon.state import BAR, State
+from engine_service.jobs.contract import Candidate
+
+
+def candidate(notation: str, player: int, verdict: Verdict, at: int = EQUITY) -> Candidate:
+    """A move by `player`, from their verdict on it, whose equity is in the slot `at`."""
+    figures = verdict.tolist()
+    mine, theirs = figures[WIN : WIN + 3], figures[LOSE::-1]
+    first, second = (theirs, mine) if player else (mine, theirs)
+    wins = min(sum(first), 1.0)
+    gammons = min(first[1] + first[2], wins), min(second[1] + second[2], 1 - wins)
+    return Candidate(
+        notation,
+        (wins, 1 - wins),
+        figures[at],
+        {
+            "gammon_probabilities": gammons,
+            "backgammon_probabilities": (min(first[2], gammons[0]), min(second[2], gammons[1])),
+            "equity": (figures[at],),
+        },
+    )
+
+
+def ended(stakes: Stakes, player: int, winner: int | None, size: int) -> Verdict:
+    """The player's verdict on a game that is over, at the present cube."""
+    outcome = LOSE + size if winner == player else WIN - size
+    verdict = np.zeros(VERDICT_SIZE)
+    verdict[outcome] = 1
+    verdict[EQUITY] = stakes.prizes[player, 0, outcome]
+    return verdict
+
+
+def notation_of(state: State, play: int) -> str:
+    """Spell out one of the kernels' packed plays."""
+    opponent = bytearray(state.sides[1 - state.on_roll])
+    steps = []
+    while play:
+        start, die = play & 31, play >> 5 & 7
+        hit = start > die and opponent[BAR - start + die] == 1
+        if hit:
+            opponent[BAR - start + die] = 0
+        steps.append(plays.STEPS[start, die, hit])
+        play >>= 8
+    return (plays.play_of(state, tuple(steps)) if steps else plays.passing(state)).notation

@@ -1,0 +1,129 @@
+"""The chances of each outcome of a board, with no lookahead and no cube.
+
+The side at offset 0 is about to roll, and chances are that side's. They run from losing a
+backgammon to winning one, so the other side's are the same six reversed.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai_worker.backgammon.bearoff import bearoff_chances, load_table
+from ai_worker.backgammon.inputs import (
+    ALL_INPUTS,
+    QUICK_INPUTS,
+    overlap,
+    write_quick,
+    write_tactics,
+)
+from ai_worker.nets.files import load_nets
+from ai_worker.nets.layers import MAX_OUTCOMES, TILE
+from ai_worker.nets.net import Floats, Net, aligned, forward
+from engine_service.games.backgammon.bits import OPPONENT, Board, points_with
+from engine_service.games.backgammon.kernels import win_size
+from engine_service.games.backgammon.state import OFF
+from engine_service.games.compiling import kernel
+
+WEIGHTS = Path(__file__).with_name("backgammon.weights")
+NET_INPUTS = {"contact": ALL_INPUTS, "scout": QUICK_INPUTS, "race": QUICK_INPUTS}
+
+OUTCOMES = 6
+LOSE_BACKGAMMON, LOSE_GAMMON, LOSE, WIN, WIN_GAMMON, WIN_BACKGAMMON = range(OUTCOMES)
+POINTS_WON = np.array([-3, -2, -1, 1, 2, 3], np.float64)
+
+FINISHED, BEAROFF, RACE, CONTACT = range(4)
+
+_lean = kernel(_nrt=False)
+
+
+class Evaluator(NamedTuple):
+    """The nets and the table, with room to work in: one thread may use it at a time."""
+
+    contact: Net
+    scout: Net
+    """A small net for contact, which picks the plays worth a proper look."""
+    race: Net
+    bearoff: Floats
+    inputs: Floats
+    outputs: Floats
+    waiting: NDArray[np.int64]
+
+
+def build_evaluator(nets: dict[str, Net]) -> Evaluator:
+    return Evaluator(
+        **nets,
+        bearoff=load_table(),
+        inputs=aligned(2 * TILE, ALL_INPUTS),
+        outputs=aligned(2 * TILE, MAX_OUTCOMES),
+        waiting=np.zeros(2 * TILE, np.int64),
+    )
+
+
+def load_evaluator(path: Path = WEIGHTS) -> Evaluator:
+    return build_evaluator(load_nets(path, NET_INPUTS))
+
+
+@_lean
+def stage_of(board: Board) -> int:
+    mine, theirs = points_with(board, 0, 1), points_with(board, OPPONENT, 1)
+    if theirs <= 1 << OFF:
+        return FINISHED
+    if mine | theirs < 1 << 7:
+        return BEAROFF
+    return CONTACT if overlap(board) > 0 else RACE
+
+
+@_lean
+def _look_up(table: Floats, board: Board, chances: Floats) -> None:
+    for outcome in range(OUTCOMES):
+        chances[outcome] = 0
+    size = win_size(board, OPPONENT)
+    if size:
+        chances[WIN - size] = 1
+    else:
+        win, gammon, gammoned = bearoff_chances(table, board)
+        chances[WIN], chances[WIN_GAMMON] = win - gammon, gammon
+        chances[LOSE], chances[LOSE_GAMMON] = 1 - win - gammoned, gammoned
+
+
+@_lean
+def _keep_possible(board: Board, guessed: Floats, chances: Floats) -> None:
+    for outcome in range(OUTCOMES):
+        chances[outcome] = guessed[outcome]
+    if board[OFF]:
+        chances[LOSE] += chances[LOSE_GAMMON] + chances[LOSE_BACKGAMMON]
+        chances[LOSE_GAMMON] = chances[LOSE_BACKGAMMON] = 0
+    if board[OPPONENT + OFF]:
+        chances[WIN] += chances[WIN_GAMMON] + chances[WIN_BACKGAMMON]
+        chances[WIN_GAMMON] = chances[WIN_BACKGAMMON] = 0
+
+
+@_lean
+def evaluate(evaluator: Evaluator, boards: Board, count: int, scout: bool, chances: Floats) -> None:
+    """Fill a row of `chances` for each of the first `count` boards."""
+    inputs, outputs, waiting = evaluator.inputs, evaluator.outputs, evaluator.waiting
+    races = False
+    for wanted in range(CONTACT, BEAROFF, -1):
+        net = evaluator.race if wanted == RACE else evaluator.scout if scout else evaluator.contact
+        rows = 0
+        for index in range(count):
+            board = boards[index]
+            stage = stage_of(board)
+            races |= stage == RACE
+            if stage == wanted:
+                write_quick(board, inputs[rows])
+                if stage == CONTACT and not scout:
+                    write_tactics(board, inputs[rows])
+                waiting[rows] = index
+                rows += 1
+            elif stage < RACE and wanted == CONTACT:
+                _look_up(evaluator.bearoff, board, chances[index])
+            if rows == len(waiting) or (rows and index == count - 1):
+                forward(net, inputs, rows, outputs)
+                for row in range(rows):
+                    _keep_possible(boards[waiting[row]], outputs[row], chances[waiting[row]])
+                rows = 0
+        if not races:
+            break

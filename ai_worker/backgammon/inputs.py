@@ -1,0 +1,197 @@
+"""What the nets see of a board. The side at offset 0 is about to roll.
+
+Every net reads the quick inputs. The contact net also reads those that try all the rolls.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai_worker.backgammon.planes import PLANES_SIZE, checkers_left, pips, total_of, write_planes
+from ai_worker.nets.net import Floats
+from engine_service.games.backgammon.bits import (
+    OPPONENT,
+    Board,
+    highest,
+    lowest,
+    points_facing,
+    points_with,
+    population,
+)
+from engine_service.games.backgammon.kernels import HOME, IN_PLAY, POINTS, starts
+from engine_service.games.backgammon.state import BAR, OFF
+from engine_service.games.compiling import kernel
+
+_QUICK_SIZE = 11
+_TACTICS_SIZE = 24
+QUICK_INPUTS = 2 * PLANES_SIZE + 2 * _QUICK_SIZE + 2
+ALL_INPUTS = QUICK_INPUTS + 2 * _TACTICS_SIZE
+
+_lean = kernel(_nrt=False, fastmath=True)
+
+_pips_to_home = total_of(lambda point: max(point - 6, 0))
+_crossovers = total_of(lambda point: (point - 1) // 6)
+_spare_pips = total_of(lambda point: point - 4 if 6 < point < 18 else 0)
+_buried = total_of(lambda point: max(4 - point, 0))
+
+
+def _escape_table() -> NDArray[np.uint8]:
+    """By the blocks on the 12 points ahead: the rolls that move a checker by both dice, and those
+    that also take it past the first block. Bit 11 is the next point, and bit 0 is 12 away."""
+    blocks = np.arange(1 << 12)
+    clear = [blocks >> 12 - distance & 1 == 0 for distance in range(13)]
+    table = np.zeros((len(blocks), 2), np.uint8)
+    for die in range(1, 7):
+        for other in range(1, 7):
+            moves = clear[die + other] & (clear[die] | clear[other])
+            table[:, 0] += moves
+            table[:, 1] += moves & ((blocks >> 12 - die - other != 0) | (blocks == 0))
+    return table
+
+
+_ESCAPES = _escape_table()
+
+
+@_lean
+def _ahead(blocks: int, point: int) -> int:
+    return blocks << 12 >> point & 4095
+
+
+@_lean
+def _write_quick(board: Board, side: int, row: Floats, at: int) -> None:
+    occupied = points_with(board, side, 1) & IN_PLAY
+    made = points_with(board, side, 2) & POINTS
+    theirs = points_facing(board, OPPONENT - side, 1) & (POINTS | 1)
+    blocks = points_facing(board, OPPONENT - side, 2) & POINTS
+    blots = theirs & ~blocks & POINTS
+    back = highest(occupied)
+    shooters = 1 << BAR if board[side + BAR] > 1 else occupied
+    hitting_dice = 0
+    for die in range(1, 7):
+        hitting_dice += shooters >> die & blots != 0
+    left = checkers_left(board, side)
+    row[at] = (15 - left) / 8
+    row[at + 1] = board[side + OFF] > 0
+    row[at + 2] = pips(board, side) / 100
+    row[at + 3] = _pips_to_home(board, side) / 50
+    row[at + 4] = _crossovers(board, side) / 10
+    row[at + 5] = back / 24
+    row[at + 6] = population(made & HOME) ** 2 / 25
+    row[at + 7] = hitting_dice * (12 - hitting_dice) / 25
+    row[at + 8] = (36 - _ESCAPES[_ahead(blocks, back), 0]) / 25
+    row[at + 9] = population(blots & (1 << back) - 1) / 3
+    row[at + 10] = left & 1 if back <= 6 else 0
+
+
+@_lean
+def write_quick(board: Board, row: Floats) -> None:
+    """The board must be one on which nobody has won."""
+    write_planes(board, 0, row, 0)
+    write_planes(board, OPPONENT, row, PLANES_SIZE)
+    _write_quick(board, 0, row, 2 * PLANES_SIZE)
+    _write_quick(board, OPPONENT, row, 2 * PLANES_SIZE + _QUICK_SIZE)
+    mine, theirs = pips(board, 0), pips(board, OPPONENT)
+    lead = np.float32(theirs - mine + 4) / np.sqrt(np.float32(mine + theirs))
+    row[QUICK_INPUTS - 2] = 2 * lead / (2 + abs(lead))
+    row[QUICK_INPUTS - 1] = max(overlap(board), 0) / 24
+
+
+@_lean
+def overlap(board: Board) -> int:
+    """How far the two back checkers are from passing each other. In a race it is negative."""
+    return highest(points_with(board, 0, 1)) + highest(points_with(board, OPPONENT, 1)) - BAR
+
+
+@_lean
+def _write_shots(board: Board, side: int, row: Floats, at: int) -> None:
+    occupied = points_with(board, side, 1) & IN_PLAY
+    made = points_with(board, side, 2) & POINTS
+    free = occupied & ~made | points_with(board, side, 3) & IN_PLAY
+    landings = POINTS & ~points_facing(board, OPPONENT - side, 2)
+    blots = points_facing(board, OPPONENT - side, 1) & landings
+    on_bar = np.int64(board[side + BAR]).item()
+    hits = safe_hits = double_hits = pips_taken = points_made = pointing = 0
+    for die in range(1, 7):
+        entered = 1 << BAR - die & landings
+        for other in range(1, die + 1):
+            both = 0
+            if die == other:
+                moves = 0 if on_bar and not entered else 4 - on_bar
+                reached = entered if on_bar else 0
+                front = occupied & POINTS | reached
+                for _ in range(moves):
+                    front = front >> die & landings
+                    reached |= front
+                if moves > 1:
+                    both = made >> die & landings
+            elif on_bar:
+                reached = entered | 1 << BAR - other & landings
+                if on_bar == 1:
+                    if entered:
+                        reached |= (occupied | entered) >> other & landings
+                    if reached >> BAR - other & 1:
+                        reached |= (occupied | 1 << BAR - other) >> die & landings
+            else:
+                one, two = occupied >> die & landings, occupied >> other & landings
+                reached = one | two | (one >> other | two >> die) & landings
+                both = (free | made & ~HOME) >> die & (free | made & ~HOME) >> other & landings
+            ways = 1 if die == other else 2
+            hit = reached & blots
+            hits += ways * (hit != 0)
+            safe_hits += ways * (hit > HOME)
+            double_hits += ways * (hit & hit - 1 != 0)
+            pips_taken += ways * highest(hit | 1)
+            points_made += ways * (both & ~made & 0b11111000 != 0)
+            pointing += ways * (both & blots != 0)
+    row[at] = hits / 24
+    row[at + 1] = safe_hits / 24
+    row[at + 2] = double_hits / 12
+    row[at + 3] = pips_taken / 300
+    row[at + 4] = points_made / 24
+    row[at + 5] = pointing / 12
+    for die in range(1, 7):
+        row[at + 5 + die] = starts(occupied, landings, die) == 0
+
+
+@_lean
+def _write_structure(board: Board, side: int, row: Floats, at: int) -> None:
+    occupied = points_with(board, side, 1) & IN_PLAY
+    made = points_with(board, side, 2) & POINTS
+    blocks = points_facing(board, OPPONENT - side, 2) & POINTS
+    their_back = lowest(points_facing(board, OPPONENT - side, 1))
+    back = highest(occupied)
+    worst = worst_ahead = 36
+    for point in range(15, BAR + 1):
+        escapes = np.int64(_ESCAPES[_ahead(blocks, point), 0]).item()
+        worst = min(worst, escapes)
+        worst_ahead = min(worst_ahead, escapes if point <= back else 36)
+    to_break_contact = mobility = 0
+    behind = occupied >> their_back << their_back
+    while behind:
+        point = lowest(behind)
+        behind &= behind - 1
+        to_break_contact += board[side + point] * (point - their_back + 1)
+        mobility += board[side + point] * _ESCAPES[_ahead(blocks, point), 0] * max(point - 6, 0)
+    prime, run = 0, blocks & (1 << back) - 1
+    while run:
+        prime, run = prime + 1, run & run >> 1
+    closed = population(blocks >> 19)
+    row[at] = (36 - worst) / 24
+    row[at + 1] = ((36 - worst_ahead) / 24) ** 2
+    row[at + 2] = _ESCAPES[_ahead(blocks, back), 1] / 24
+    row[at + 3] = to_break_contact / 120
+    row[at + 4] = mobility / 2000
+    row[at + 5] = min(prime, 6) ** 2 / 20
+    row[at + 6] = min(board[side + BAR], 3) * closed * closed / 25
+    row[at + 7] = (BAR - lowest(made >> 18 << 18)) / 5 if made >> 18 else 0
+    row[at + 8] = max(population(made >> 19) - 1, 0)
+    row[at + 9] = min(_spare_pips(board, side), 60) / 40
+    row[at + 10] = _buried(board, side) / 8
+    row[at + 11] = population(made >> their_back >> 1) / 4
+
+
+@_lean
+def write_tactics(board: Board, row: Floats) -> None:
+    for index in range(2):
+        at = QUICK_INPUTS + index * _TACTICS_SIZE
+        _write_shots(board, index * OPPONENT, row, at)
+        _write_structure(board, index * OPPONENT, row, at + _TACTICS_SIZE // 2)

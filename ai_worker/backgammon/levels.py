@@ -1,0 +1,53 @@
+"""How hard each level thinks, and how the lower ones go wrong."""
+
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine_service.games.backgammon.bits import OPPONENT, Board
+from engine_service.games.backgammon.state import BAR, OFF
+
+
+class Sieve(NamedTuple):
+    """Which plays get one more turn of lookahead."""
+
+    most: int
+    margin: float
+    """How far behind the best they may be, in equity."""
+    fewest: int = 1
+    """With fewer left, the search ends."""
+
+
+class Level(NamedTuple):
+    sieves: tuple[Sieve, ...] = ()
+    habit: float = 0.0
+    """The equity that a learner will give up to tidy a blot away, to hit, or to bear off."""
+    doubt: float = 0.0
+    """The standard deviation of their judgement, in equity."""
+
+
+LEVELS = {
+    1: Level(habit=0.3, doubt=0.22),
+    2: Level(habit=0.12, doubt=0.11),
+    3: Level(habit=0.06, doubt=0.06),
+    4: Level(habit=0.025, doubt=0.03),
+    5: Level(),
+    6: Level((Sieve(6, 0.1),)),
+    7: Level((Sieve(8, 0.14), Sieve(4, 0.04))),
+    8: Level((Sieve(12, 0.2), Sieve(6, 0.07), Sieve(3, 0.015, fewest=2))),
+}
+
+
+def misjudgements(level: Level, count: int, random: Random) -> NDArray[np.float64]:
+    return np.array([random.gauss(0, level.doubt) for _ in range(count)])
+
+
+def temptations(level: Level, boards: Board) -> NDArray[np.float64]:
+    """How much a learner overrates each play, given the turned board that it leaves."""
+    # A blot is nothing to fear once the two sides have passed each other.
+    exposed = np.maximum.accumulate(boards[:, BAR:OFF:-1], axis=1)[:, : BAR - 1] > 0
+    blots = np.count_nonzero((boards[:, OPPONENT + 1 : OPPONENT + BAR] == 1) & exposed, axis=1)
+    appeal: NDArray[np.float64] = 1.5 * boards[:, BAR] + boards[:, OPPONENT + OFF] - blots
+    return level.habit * appeal

@@ -1,0 +1,143 @@
+"""Expectimax that deepens a turn at a time, over fewer and fewer plays, until its deadline."""
+
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from ai_worker.backgammon.bearoff import rolls_to_go
+from ai_worker.backgammon.cubeful import EQUITY, VERDICT_SIZE, Stakes, Verdict
+from ai_worker.backgammon.evaluator import FINISHED, stage_of
+from ai_worker.backgammon.levels import Sieve
+from ai_worker.backgammon.lookahead import (
+    Desk,
+    hand_back,
+    judge_boards,
+    judge_plays,
+    judge_rolls,
+    look_ahead,
+)
+from ai_worker.backgammon.rolls import ROLL_CHANCES
+from engine_service.games.backgammon.bits import OPPONENT, Board
+from engine_service.games.backgammon.kernels import MAX_PLAYS, Plays
+from engine_service.games.protocol import Dice
+
+_TIE = 1e-9
+
+
+class _OutOfTimeError(Exception):
+    pass
+
+
+class Choices(NamedTuple):
+    """The plays of a roll, the turned boards that they leave, and the mover's verdicts."""
+
+    plays: Plays
+    boards: Board
+    verdicts: Verdict
+
+
+class Search:
+    """The search for one question. `depth` and `cut_short` say how far it got."""
+
+    def __init__(self, desk: Desk, stakes: Stakes, deadline: float) -> None:
+        self._desk = desk
+        self._stakes = stakes
+        self._deadline = deadline
+        self.depth = 0
+        self.cut_short = False
+
+    def before_roll(self, board: Board, player: int, depth: int) -> Verdict:
+        """The player's verdict if they roll without doubling."""
+        verdict = self._ahead(board[None], player, 0)
+        try:
+            for deeper in range(1, depth + 1):
+                verdict = self._ahead(board[None], player, deeper)
+                self.depth = deeper
+        except _OutOfTimeError:
+            self.cut_short = True
+        return verdict.ravel()
+
+    def each_roll(self, board: Board, player: int) -> Verdict:
+        """The player's verdict after their best play of each roll, with no more lookahead."""
+        judge_rolls(self._desk, self._stakes, player, board)
+        return self._desk.verdicts.copy()
+
+    def choices(self, board: Board, player: int, dice: Dice) -> Choices:
+        """Every play, judged with no lookahead."""
+        bench = self._desk.bench
+        verdicts = np.empty((MAX_PLAYS, VERDICT_SIZE))
+        count = judge_plays(self._desk, self._stakes, player, board, dice[0], dice[1], verdicts)
+        return Choices(bench.plays[:count].copy(), bench.boards[:count].copy(), verdicts[:count])
+
+    def deepen(
+        self, choices: Choices, player: int, sieves: tuple[Sieve, ...], played: int | None
+    ) -> list[int]:
+        """Improve the verdicts of the best plays, and of the one played. Returns all, best first."""
+        ranking = self._ranked(choices)
+        for sieve in sieves:
+            least = choices.verdicts[ranking[0], EQUITY] - sieve.margin
+            chosen = [at for at in ranking[: sieve.most] if choices.verdicts[at, EQUITY] >= least]
+            if played is not None and played not in chosen:
+                chosen.append(played)
+            if len(chosen) < sieve.fewest:
+                break
+            # A depth counts only once it is complete: half of one would compare unlike things.
+            deeper = choices._replace(verdicts=choices.verdicts.copy())
+            try:
+                ranking = self._rejudge(deeper, player, chosen)
+            except _OutOfTimeError:
+                self.cut_short = True
+                break
+            choices.verdicts[:] = deeper.verdicts
+            self.depth += 1
+        return ranking
+
+    def _rejudge(self, choices: Choices, player: int, chosen: list[int]) -> list[int]:
+        depth = self.depth + 1
+        waiting = chosen
+        while True:
+            choices.verdicts[waiting] = self._after(choices.boards[waiting], player, depth)
+            ranking = self._ranked(choices)
+            if ranking[0] in chosen:
+                return ranking
+            # A play that was left behind leads now, but must earn that at this depth.
+            waiting = ranking[:1]
+            chosen = chosen + waiting
+
+    def _ranked(self, choices: Choices) -> list[int]:
+        equities = choices.verdicts[:, EQUITY]
+        ranking: list[int] = (-equities).argsort(kind="stable").tolist()
+        least = equities[ranking[0]] - _TIE
+        if len(ranking) > 1 and equities[ranking[1]] > least:
+            # The result is settled, so get on with it.
+            tied = np.flatnonzero(equities > least).tolist()
+            equities[tied] = equities[ranking[0]]
+            table = self._desk.evaluator.bearoff
+            ranking[: len(tied)] = sorted(
+                tied, key=lambda at: rolls_to_go(table, choices.boards[at, OPPONENT:])
+            )
+        return ranking
+
+    def _after(self, boards: Board, mover: int, depth: int) -> Verdict:
+        """The mover's verdicts on boards that they have left."""
+        verdicts = self._ahead(boards, 1 - mover, depth)
+        hand_back(self._stakes, 1 - mover, verdicts, len(verdicts))
+        return verdicts
+
+    def _ahead(self, boards: Board, player: int, depth: int) -> Verdict:
+        verdicts = np.empty((len(boards), VERDICT_SIZE))
+        if depth and time.monotonic() > self._deadline:
+            raise _OutOfTimeError
+        if depth <= 1:
+            judge = look_ahead if depth else judge_boards
+            judge(self._desk, self._stakes, player, boards, verdicts)
+            return verdicts
+        for index, board in enumerate(boards):
+            if stage_of(board) == FINISHED:
+                verdicts[index] = self._ahead(board[None], player, 0)
+            else:
+                judge_rolls(self._desk, self._stakes, player, board)
+                replies = self._desk.replies.copy()
+                verdicts[index] = ROLL_CHANCES @ self._after(replies, player, depth - 1)
+        return verdicts

@@ -1,0 +1,44 @@
+"""What each outcome of a game is worth, under its rules and at its score."""
+
+from functools import lru_cache
+from itertools import count
+
+import numpy as np
+
+from ai_worker.backgammon.cubeful import CENTRED, Stakes
+from ai_worker.backgammon.evaluator import LOSE, WIN
+from ai_worker.backgammon.match_equity import (
+    doubling_rights,
+    match_chances,
+    match_equities,
+    points_at_stake,
+)
+from engine_service.games.backgammon.state import Rules, State
+
+_serials = count(1)
+
+
+def stakes_of(state: State) -> Stakes:
+    """Scaled so that a single game at the present cube is worth 1 to its winner."""
+    scores = state.scores_before if state.result else state.scores
+    return _stakes(state.rules, scores, state.crawford_game, state.cube_value, state.cube_owner)
+
+
+@lru_cache(maxsize=4096)
+def _stakes(
+    rules: Rules, scores: tuple[int, int], crawford_game: bool, cube: int, owner: int | None
+) -> Stakes:
+    points = points_at_stake(rules, cube)
+    if rules.jacoby and owner is None:
+        points[0] = cube * np.sign(points[0])
+    length = rules.match_length
+    away = (length - scores[0], length - scores[1]) if length else (0, 0)
+    prizes = match_chances(match_equities(rules), points, away) if length else points
+    win, loss = prizes[0, WIN], prizes[0, LOSE]
+    prizes = 2 * (prizes - loss) / (win - loss) - 1
+    return Stakes(
+        prizes=np.array([prizes, -prizes[:, ::-1]]),
+        may_double=doubling_rights(rules, cube, away) & (not crawford_game),
+        owner=CENTRED if owner is None else owner,
+        serial=next(_serials),
+    )
