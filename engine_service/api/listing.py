@@ -9,6 +9,7 @@ from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto,
 from engine_service.api import limits
 from engine_service.api.call import Call
 from engine_service.api.games.catalogue import MAPPINGS
+from engine_service.games.record_files import MAX_RECORD_BYTES
 from engine_service.jobs.contract import DEFAULT_LEVEL, LEVELS, MAX_SEARCH_SECONDS
 from engine_service.table.dice import MAX_ENTROPY_BYTES
 from rollwright.v1 import engine_pb2 as pb
@@ -53,7 +54,7 @@ def _offer() -> pb.ListGamesResponse:
             max_request_bytes=limits.MAX_REQUEST_BYTES,
             max_batch_size=limits.MAX_BATCH_SIZE,
             max_search_seconds=MAX_SEARCH_SECONDS,
-            max_record_bytes=limits.MAX_RECORD_BYTES,
+            max_record_bytes=MAX_RECORD_BYTES,
             max_entropy_bytes=MAX_ENTROPY_BYTES,
         ),
         version=version("rollwright"),

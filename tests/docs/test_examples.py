@@ -1,0 +1,41 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.calls import START
+
+ROOT = Path(__file__).parents[2]
+GUIDES = ["README.md", "docs/api.md", "clients/python/README.md"]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("clients/*/README.md")]
+INTERPRETERS = {"python": [sys.executable, "-c"], "sh": ["bash", "-ec"]}
+
+# Indented blocks are commands that install or serve; fenced ones call a running server.
+EXAMPLES = [
+    pytest.param(language, code, id=f"{guide}:{number}")
+    for guide in GUIDES
+    for number, (language, code) in enumerate(
+        re.findall(r"^```(python|sh)\n(.*?)^```", (ROOT / guide).read_text(), re.M | re.S)
+    )
+]
+
+
+@pytest.mark.parametrize(("language", "code"), EXAMPLES)
+def test_an_example_runs(server, client, language, code):
+    ours = code.replace("127.0.0.1:50051", server.address)
+    ours = ours.replace("http://127.0.0.1:8080", server.url)
+    assert ours != code, "an example must name its server, so that it can be pointed at ours"
+    client.choose_move(START, level=5)  # The AI has finished starting.
+    ended = subprocess.run([*INTERPRETERS[language], ours], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (0, "")
+    assert ended.stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_every_link_leads_to_a_file(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert not [target for target in targets if not (page.parent / target).exists()]
