@@ -132,7 +132,7 @@ def test_every_play_that_is_not_legal_is_refused_with_a_rule(seed):
 
 
 @settings(max_examples=200)
-@given(SEEDS, st.sampled_from(["", "a24a25", "a23a24"]), st.sampled_from(["", "y24y25"]))
+@given(SEEDS, st.sampled_from(["", "a24a25", "a24b24"]), st.sampled_from(["", "y24y25"]))
 def test_both_rules_agree_on_when_a_crowded_finish_line_strands(seed, east, west):
     rng, fences, end = random.Random(seed), [], 0
     for _ in range(3):

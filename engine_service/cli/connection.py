@@ -1,0 +1,80 @@
+"""The flags with which a command names its server, or goes without and gets a private one."""
+
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from functools import wraps
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+import grpc
+
+from engine_service.cli.options import SECRET_FILE, Command, flag, read_secrets
+from engine_service.cli.private_server import private_server
+from rollwright import Client, RollwrightError
+
+
+class Server(NamedTuple):
+    address: str | None
+    api_key: str | None
+    tls: bool | grpc.ChannelCredentials
+
+    @contextmanager
+    def client(self, workers: int = 1) -> Iterator[Client]:
+        """A call that fails inside the block ends the command, with the server's sentence."""
+        with (
+            nullcontext(self.address) if self.address else private_server(workers) as address,
+            Client(address, api_key=self.api_key, tls=bool(self.address) and self.tls) as client,
+        ):
+            try:
+                yield client
+            except RollwrightError as error:
+                unanswered = error.code == grpc.StatusCode.UNAVAILABLE and not error.reason
+                sentence = f"no server answers at {address}" if unanswered else str(error)
+                raise click.ClickException(sentence) from None
+
+
+def server_flags(command: Command) -> Command:
+    """Passes `server`, a `Server`."""
+
+    @flag(
+        "--address", metavar="HOST:PORT", help="A server's gRPC port. Without it, one is started."
+    )
+    @flag("--api-key", metavar="KEY", help="The key to send.")
+    @flag("--api-key-file", type=SECRET_FILE, help="Send the first key in this file.")
+    @click.option("--tls", is_flag=True, help="Connect with TLS.")
+    @click.option("--ca-file", type=SECRET_FILE, help="Trust these certificates. Implies --tls.")
+    @wraps(command)
+    def with_server(
+        address: str | None,
+        api_key: str | None,
+        api_key_file: Path | None,
+        tls: bool,
+        ca_file: Path | None,
+        **others: Any,
+    ) -> Any:
+        credentials = grpc.ssl_channel_credentials(read_certificates(ca_file)) if ca_file else tls
+        return command(
+            server=Server(address, read_key(api_key, api_key_file), credentials), **others
+        )
+
+    return with_server
+
+
+def read_key(key: str | None, file: Path | None) -> str | None:
+    if key and file:
+        raise click.ClickException("give --api-key or --api-key-file, not both")
+    if file:
+        key = next((line for line in read_secrets(file) if not line.startswith("#")), None)
+    if key and not (key.isascii() and key.isprintable()):
+        raise click.ClickException("the API key must be printable ASCII")
+    return key
+
+
+def read_certificates(path: Path) -> bytes:
+    try:
+        ssl.create_default_context(cafile=path)
+        return path.read_bytes()
+    except OSError:
+        raise click.ClickException(f"cannot read a PEM certificate from {path}") from None
