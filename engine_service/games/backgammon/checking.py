@@ -37,17 +37,17 @@ def check_play(state: State, legs: Sequence[Leg], *, hits_are_marked: bool = Fal
     for reading in readings:
         attempt = _attempt(state, reading)
         if attempt.error:
-            failures.append(attempt)
+            failures.append((len(attempt.steps), attempt.error))
         elif len(legs) == 1 and len(reading) == 2 and die != other:
             routes.append(attempt.steps)
         else:
             return plays.play_of(state, attempt.steps)
     if routes:
         return plays.play_of(state, _choose_route(legs[0], routes, hits_are_marked))
-    # The reading that got furthest is the likeliest to be what was meant.
-    error = max(failures, key=lambda attempt: len(attempt.steps)).error
-    assert error
-    raise error
+    # The reading that got furthest is the likeliest to be what was meant; the player's own order
+    # gives the clearest sentence.
+    _, furthest = max(failures, key=lambda failure: failure[0])
+    raise next(error for _, error in failures if error.reason == furthest.reason)
 
 
 def check_pass(state: State) -> Move:

@@ -37,14 +37,14 @@ class Backgammon:
             return set_up(options, first_player)
         if options.board is not None:
             raise RuleError(Reason.INVALID_OPTIONS, "give a position or a board, not both")
-        text = position.strip()
+        text = _trimmed(position)
         written = xgid.read(text) if xgid.recognises(text) else ids.read(text, first_player or 0)
         if first_player is not None:
             written = written._replace(on_roll=first_player)
         return set_up_from(written, options)
 
     def recognises(self, text: str) -> bool:
-        text = text.strip()
+        text = _trimmed(text)
         return xgid.recognises(text) or ids.recognises(text)
 
     def parse_position(self, text: str) -> State:
@@ -114,6 +114,10 @@ class Backgammon:
             case MoveKind.NEXT:
                 return scoring.next_game(state)
         raise ValueError(f"{move} was not checked, or is a roll")
+
+
+def _trimmed(text: str) -> str:
+    return text.strip().removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}").strip()
 
 
 def _is_moving(state: State) -> bool:

@@ -3,7 +3,7 @@
 from engine_service.games.backgammon import board, scoring, validity
 from engine_service.games.backgammon.state import Options, Rules, State
 from engine_service.games.errors import Reason, RuleError
-from engine_service.games.protocol import WinType
+from engine_service.games.protocol import Ending, WinType
 
 MAX_MATCH_LENGTH = 64
 MAX_CUBE = 2**15
@@ -88,7 +88,8 @@ def set_up_from(written: State, options: Options) -> State:
         state = state._replace(
             crawford_game=cube_unused and scoring.is_crawford_score(rules, scores)
         )
-    validity.check_situation(state)
+    dropped = written.result and written.result.ending is Ending.DROPPED
+    validity.check_situation(state._replace(doubled=True) if dropped else state)
     state = scoring.finished_if_borne_off(state)
     if (result := written.result) and result.winner is not None and not state.result:
         return scoring.finished(
