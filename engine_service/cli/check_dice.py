@@ -1,0 +1,124 @@
+"""`rollwright check-dice`. It needs no server, since the server is what it checks."""
+
+from pathlib import Path
+
+import click
+
+from engine_service.cli.record_file import file_argument, read_content, shown
+from engine_service.games.errors import RuleError, quoted
+from engine_service.games.protocol import Ending, Move, MoveKind, Phase
+from engine_service.games.record import DiceProof, GameRecord, Record, completed
+from engine_service.games.record_files import MAX_RECORD_BYTES, read_file
+from engine_service.games.record_replay import moments
+from engine_service.table.dice import Cup, Source, commitment
+from engine_service.table.table import Table, make_move, sit_down
+
+
+class _WrongRoll(Exception):
+    def __init__(self, game_number: int, turn_number: int, recorded: Move, table: Table) -> None:
+        self.place = game_number, turn_number
+        super().__init__(
+            f"game {game_number}, turn {turn_number}: the record has "
+            f"{_rolled(recorded.player, recorded.dice)}, but the secret gives "
+            f"{_rolled(table.state.player, table.state.dice)}"
+        )
+
+
+@click.command()
+@file_argument
+@click.option(
+    "--commitment", "seen", metavar="HEX", help="The commitment that you saw at the start."
+)
+@click.option("--entropy", metavar="TEXT", help="The entropy that the players chose.")
+def command(file: Path, seen: str | None, entropy: str | None) -> None:
+    """Check every roll of a record against its commitment.
+
+    FILE is the record of a game that was played with checkable dice, or - for standard input.
+    The exit status is 0 only if every roll holds.
+    """
+    try:
+        record = completed(read_file(read_content(file, MAX_RECORD_BYTES)))
+    except RuleError as error:
+        raise click.ClickException(f"{shown(file)}: {error}") from None
+    proof = record.notes.dice_proof or DiceProof()
+    cup = Cup(Source.CHECKABLE, _checked_secret(proof, seen, entropy), entropy=proof.entropy)
+    rolls, rolled_for_start = _check_rolls(record, cup)
+
+    click.echo(f"Commitment  {commitment(cup.secret)}")
+    click.echo(f"Entropy     {proof.entropy!r}")
+    click.echo(f"Start       {'rolled for' if rolled_for_start else 'named, not rolled for'}")
+    click.echo(f"The secret fits the commitment, and gives all {rolls} rolls of the record.")
+    if seen is None or entropy is None:
+        click.echo("That holds only if these are the commitment and entropy from before the game.")
+    if not proof.entropy:
+        click.echo("With no entropy, the server could have chosen a secret to suit itself.")
+
+
+def _checked_secret(proof: DiceProof, seen: str | None, entropy: str | None) -> bytes:
+    if not proof.commitment:
+        raise click.ClickException("the record has no dice proof: its dice were not checkable")
+    if not proof.secret:
+        raise click.ClickException("the record has no secret, which is revealed only at the end")
+    try:
+        secret = bytes.fromhex(proof.secret)
+    except ValueError:
+        raise click.ClickException(f"the secret {quoted(proof.secret)} is not in hex") from None
+    if commitment(secret) != proof.commitment.strip().lower():
+        raise click.ClickException("the secret is not the one committed to: its SHA-256 differs")
+    if seen is not None and seen.strip().lower() != commitment(secret):
+        raise click.ClickException(f"the record has another commitment: {commitment(secret)}")
+    if entropy is not None and entropy != proof.entropy:
+        raise click.ClickException(f"the record has other entropy: {proof.entropy!r}")
+    return secret
+
+
+def _check_rolls(record: Record, cup: Cup) -> tuple[int, bool]:
+    """How many rolls hold, and whether the players rolled for the start: a record does not say."""
+    faults = []
+    for rolled_for_start in True, False:
+        try:
+            return _check_games(record, cup, rolled_for_start), rolled_for_start
+        except _WrongRoll as fault:
+            faults.append(fault)
+    raise click.ClickException(str(max(faults, key=lambda fault: fault.place)))
+
+
+def _check_games(record: Record, cup: Cup, rolled_for_start: bool) -> int:
+    cups, rolls = {cup}, 0
+    for number, played in enumerate(record.games, 1):
+        # Checkable dice never start with a roll on the table, so one in the position is the first.
+        played = played._replace(start=played.start._replace(dice=()))
+        start = played.start._replace(opening=rolled_for_start or number > 1)
+        following: set[Cup] = set()
+        faults = []
+        for cup in cups:
+            try:
+                following |= _check_game(sit_down(record.game, start, cup), played, number)
+            except _WrongRoll as fault:
+                faults.append(fault)
+        if not following:
+            raise max(faults, key=lambda fault: fault.place)
+        cups = following
+        rolls += sum(moment.move.kind == MoveKind.ROLL for moment in moments(record.game, played))
+    return rolls
+
+
+def _check_game(table: Table, played: GameRecord, number: int) -> set[Cup]:
+    """Play the game as the server would, and give the cups that the next game could start with."""
+    free_to_roll = table.state.phase == Phase.ROLL
+    for turn_index, _, move in moments(table.game, played):
+        if move.kind != MoveKind.ROLL or table.state.phase == Phase.ROLL:
+            table = make_move(table, move)
+        rolled = table.state.player, sorted(table.state.dice)
+        if move.kind == MoveKind.ROLL and rolled != (move.player, sorted(move.dice)):
+            raise _WrongRoll(number, turn_index + 1, move, table)
+        if move.kind not in (MoveKind.RESIGN, MoveKind.ACCEPT):
+            free_to_roll = table.state.phase == Phase.ROLL
+    if free_to_roll and played.result and played.result.ending is Ending.RESIGNED:
+        # A record may leave out a roll that was never played.
+        return {table.cup, table.cup._replace(rolls=table.cup.rolls + 1)}
+    return {table.cup}
+
+
+def _rolled(player: int, dice: tuple[int, ...]) -> str:
+    return f"{'-'.join(map(str, dice))} for Player {player + 1}"

@@ -1,0 +1,94 @@
+"""A finished review, and the words in which the tables and the report both put it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rollwright import Ending, Record
+from rollwright.v1.ai_pb2 import Grade, PlayerSummary, ReviewSummary, Verdict
+
+_ENDINGS = {
+    Ending.ENDING_RESIGNED: " by resignation",
+    Ending.ENDING_DROPPED: " on a dropped double",
+}
+
+
+class Findings(NamedTuple):
+    record: Record
+    level: int
+    verdicts: Sequence[Verdict]
+    summary: ReviewSummary
+
+    @property
+    def game(self) -> str:
+        return self.record.WhichOneof("options") or ""
+
+    @property
+    def names(self) -> list[str]:
+        names = self.record.player_names
+        return [name.strip() or f"Player {number}" for number, name in enumerate(names, 1)]
+
+    @property
+    def unit(self) -> str:
+        """What losses and luck are measured in."""
+        if not any(verdict.best.HasField("equity") for verdict in self.verdicts):
+            return "win chance"
+        return "normalised equity" if self.record.backgammon.match_length else "equity"
+
+    @property
+    def title(self) -> str:
+        length, games = self.record.backgammon.match_length, len(self.record.games)
+        what = f"match to {length}" if length else "game" if games == 1 else f"{games} games"
+        return f"{self.game.capitalize()}, {what}"
+
+    @property
+    def final_scores(self) -> list[int]:
+        last = self.record.games[-1]
+        scores = list(last.scores)
+        if last.result.HasField("winner"):
+            total = scores[last.result.winner] + last.result.points
+            scores[last.result.winner] = min(total, self.record.backgammon.match_length or total)
+        return scores
+
+    def outcome(self, game_index: int) -> str:
+        played = self.record.games[game_index]
+        if not played.HasField("result"):
+            return "Unfinished"
+        result = played.result
+        if not result.HasField("winner"):
+            return "A draw"
+        points = f" {result.points} point{'s' * (result.points > 1)}" if result.win_type else ""
+        match = ", and the match" if result.HasField("match_winner") else ""
+        return f"{self.names[result.winner]} wins{points}{_ENDINGS.get(result.ending, '')}{match}"
+
+
+def is_mistake(verdict: Verdict) -> bool:
+    return verdict.grade > Grade.GRADE_GOOD
+
+
+def grade(verdict: Verdict) -> str:
+    return "forced" if verdict.forced else Grade.Name(verdict.grade).removeprefix("GRADE_").lower()
+
+
+def roll(verdict: Verdict) -> str:
+    return "-".join(map(str, verdict.game.dice))
+
+
+def action(notation: str) -> str:
+    """A roll is a decision only as the choice not to double."""
+    return "no double" if notation == "roll" else notation
+
+
+def luck(verdict: Verdict) -> str:
+    return f"{verdict.luck:+.3f}" if verdict.HasField("luck") else ""
+
+
+def figures(player: PlayerSummary) -> dict[str, str]:
+    return {
+        "Error rate": f"{player.error_rate:.4f}",
+        "Decisions": str(player.decisions),
+        "Total loss": f"{player.total_loss:.3f}",
+        "Doubtful": str(player.doubtful),
+        "Errors": str(player.errors),
+        "Blunders": str(player.blunders),
+        "Luck": f"{player.luck:+.3f}",
+    }
