@@ -110,6 +110,8 @@ def test_dice_are_checked(name, setup):
         assert reason(game.roll, start, dice) == Reason.INVALID_DICE
     with pytest.raises(RuleError):
         game.roll(rolled, rolled.dice)
+    for text in "pass", game.legal_moves(rolled)[0].notation:
+        assert reason(game.parse_move, start, text) == Reason.DICE_REQUIRED
 
 
 @every_setup

@@ -67,7 +67,7 @@ def _refusal(state: State, kind: MoveKind) -> RuleError:
         return _wrong_phase("the next game starts only when this one has ended")
     if kind == MoveKind.ROLL:
         return _wrong_phase(f"{state.dice[0]}-{state.dice[1]} has already been rolled: play it")
-    return _wrong_phase("the dice have not been rolled: roll first")
+    return RuleError(Reason.DICE_REQUIRED, "the dice have not been rolled: roll first")
 
 
 def _wrong_phase(message: str) -> RuleError:
