@@ -2,7 +2,6 @@
 
 import math
 import os
-import ssl
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,11 +10,12 @@ from typing import Any
 import click
 import msgspec
 
+from engine_service.cli.connection import read_certificates, read_key
 from engine_service.cli.load.display import live_progress, show
 from engine_service.cli.load.figures import StageFigures, breaches
 from engine_service.cli.load.plan import DEFAULT_MIX, GAMES, LoadError, Mix, Plan, parse_mix
 from engine_service.cli.load.runner import run
-from engine_service.cli.options import SECRET_FILE, Command, flag, read_secrets
+from engine_service.cli.options import SECRET_FILE, Command, flag
 
 _DAY = 86_400
 _INTERRUPTED = 130
@@ -147,9 +147,9 @@ def command(
     plan = Plan(
         rates=rates or (None,),
         mix=mix,
-        api_key=_key(api_key, api_key_file),
+        api_key=read_key(api_key, api_key_file),
         tls=tls or ca_file is not None,
-        root_certificates=_certificates(ca_file) if ca_file else None,
+        root_certificates=read_certificates(ca_file) if ca_file else None,
         **settings,
     )
     if plan.games < max(plan.processes, len(plan.kinds)):
@@ -182,24 +182,6 @@ def _measure(plan: Plan) -> tuple[list[StageFigures], bool]:
     except KeyboardInterrupt:
         return stages, True
     return stages, False
-
-
-def _key(key: str | None, file: Path | None) -> str | None:
-    if key and file:
-        raise click.ClickException("give --api-key or --api-key-file, not both")
-    if file:
-        key = next((line for line in read_secrets(file) if not line.startswith("#")), None)
-    if key and not (key.isascii() and key.isprintable()):
-        raise click.ClickException("the API key must be printable ASCII")
-    return key
-
-
-def _certificates(path: Path) -> bytes:
-    try:
-        ssl.create_default_context(cafile=path)
-        return path.read_bytes()
-    except OSError:
-        raise click.ClickException(f"cannot read a PEM certificate from {path}") from None
 
 
 def _check_plot(path: Path) -> None:
