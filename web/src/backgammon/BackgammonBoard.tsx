@@ -67,57 +67,55 @@ export function BackgammonBoard({
   };
 
   return (
-    <div class="board-area">
-      {/* biome-ignore lint/a11y/useSemanticElements: SVG has no fieldset */}
-      <svg
-        class={`board backgammon${choices ? " active" : ""}`}
-        viewBox={`0 0 ${layout.WIDTH} ${layout.HEIGHT}`}
-        role="group"
-        aria-label="Backgammon board"
-        {...picker.handlers}
-      >
-        <desc>{sides.map((side, player) => `${session.name(player)}: ${inWords(side)}. `)}</desc>
-        <Felt near={near || (live && !session.isPerson(mover))} />
-        <Cube table={table} nearPlayer={nearPlayer} />
-        <Dice
-          key={`${game.turn} ${game.dice}`}
-          dice={game.dice}
-          steps={steps}
-          mover={mover}
-          near={near}
-        />
-        <Checkers
-          sides={sides}
-          nearPlayer={nearPlayer}
-          held={
-            pointer && selected !== undefined
-              ? { player: mover, place: selected, pointer }
-              : undefined
-          }
-          arrived={last && { player: last.player ?? 0, places: landings(stepsOf(last)) }}
-        />
-        {steps.length === 0 &&
-          arrows.flatMap(({ move, tone }) =>
-            stepsOf(move).map((step, index, all) => (
-              <Arrow
-                key={`${tone} ${index}`}
-                from={topOf(step.fromPoint, all.slice(0, index))}
-                to={topOf(step.toPoint, all.slice(0, index + 1))}
-                tone={tone}
-              />
-            )),
-          )}
-        <Spots
-          picker={picker}
-          radius={layout.RADIUS}
-          label={label}
-          position={(place, target) => {
-            const height = count(place) + Number(target);
-            return layout.checkerAt(place, height - 1, height, near);
-          }}
-        />
-      </svg>
-    </div>
+    // biome-ignore lint/a11y/useSemanticElements: SVG has no fieldset
+    <svg
+      class={`board backgammon${choices ? " active" : ""}`}
+      viewBox={`0 0 ${layout.WIDTH} ${layout.HEIGHT}`}
+      role="group"
+      aria-label="Backgammon board"
+      {...picker.handlers}
+    >
+      <desc>{sides.map((side, player) => `${session.name(player)}: ${inWords(side)}. `)}</desc>
+      <Felt near={near || (live && !session.isPerson(mover))} />
+      <Cube table={table} nearPlayer={nearPlayer} />
+      <Dice
+        key={`${game.turn} ${game.dice}`}
+        dice={game.dice}
+        steps={steps}
+        mover={mover}
+        near={near}
+      />
+      <Checkers
+        sides={sides}
+        nearPlayer={nearPlayer}
+        held={
+          pointer && selected !== undefined
+            ? { player: mover, place: selected, pointer }
+            : undefined
+        }
+        arrived={last && { player: last.player ?? 0, places: landings(stepsOf(last)) }}
+      />
+      {steps.length === 0 &&
+        arrows.flatMap(({ move, tone }) =>
+          stepsOf(move).map((step, index, all) => (
+            <Arrow
+              key={`${tone} ${index}`}
+              from={topOf(step.fromPoint, all.slice(0, index))}
+              to={topOf(step.toPoint, all.slice(0, index + 1))}
+              tone={tone}
+            />
+          )),
+        )}
+      <Spots
+        picker={picker}
+        radius={layout.RADIUS}
+        label={label}
+        position={(place, target) => {
+          const height = count(place) + Number(target);
+          return layout.checkerAt(place, height - 1, height, near);
+        }}
+      />
+    </svg>
   );
 }
 
@@ -148,7 +146,7 @@ interface DiceProps {
 }
 
 function Dice({ dice, steps, mover, near }: DiceProps) {
-  const faces = dice[0] === dice[1] ? [...dice, ...dice] : dice;
+  const faces = dice[0] === dice[1] ? [...dice, ...dice] : dice.toSorted((a, b) => b - a);
   const centre = (near ? layout.RIGHT : layout.LEFT) + layout.HALF_WIDTH / 2;
   return (
     <g>

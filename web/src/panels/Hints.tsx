@@ -17,7 +17,7 @@ export function Hints({ session, coach }: PanelProps) {
 
   const play = () => {
     if (!chosen) return;
-    session.setSteps([]);
+    coach.backToTurn();
     session.play({ case: "move", value: chosen });
   };
   return (
@@ -29,7 +29,7 @@ export function Hints({ session, coach }: PanelProps) {
               type="button"
               aria-pressed={move?.notation === chosen?.notation}
               onClick={() => {
-                session.setSteps([]);
+                coach.backToTurn();
                 coach.suggestion.value = move;
               }}
             >

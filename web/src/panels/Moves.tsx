@@ -2,8 +2,8 @@ import { type DiceProof, MoveKind } from "@rollwright/client";
 import { Fragment } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { fast } from "../play/pace";
-import type { Session } from "../play/session";
-import { describeResult } from "../play/words";
+
+import { describeDice, describeResult } from "../play/words";
 import { Badge } from "../screens/Players";
 import type { PanelProps } from "./Panels";
 
@@ -29,7 +29,7 @@ export function Moves({ session, coach }: PanelProps) {
               >
                 <span class="muted count">{index + 1}</span>
                 <Badge game={game} player={entry.move.player ?? 0} />
-                <span class="roll">{entry.move.dice.join("-")}</span>
+                <span class="roll">{describeDice(entry.move.dice)}</span>
                 <span class="notation">{entry.move.notation}</span>
               </button>
             </li>
@@ -39,7 +39,7 @@ export function Moves({ session, coach }: PanelProps) {
       </ol>
       <div class="footer">
         {game.diceProof && <Proof proof={game.diceProof} />}
-        <TypedMove session={session} />
+        <TypedMove session={session} coach={coach} />
         <div class="line">
           <label class="check">
             <input
@@ -63,14 +63,14 @@ export function Moves({ session, coach }: PanelProps) {
   );
 }
 
-function TypedMove({ session }: { session: Session }) {
+function TypedMove({ session, coach }: PanelProps) {
   const input = useRef<HTMLInputElement>(null);
   const { state, table } = session.game.value;
   // The text stays after a refusal, to be corrected.
   useLayoutEffect(() => input.current?.form?.reset(), [state]);
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
-    session.setSteps([]);
+    coach.backToTurn();
     session.play({ case: "notation", value: input.current?.value ?? "" });
   };
   return (

@@ -47,7 +47,7 @@ export class Coach {
 
   hint(): void {
     const request = { state: this.session.game.value.state, maxCandidates: HINTS };
-    this.session.setSteps([]);
+    this.backToTurn();
     this.hints.value = "thinking";
     this.hinting.start(async (signal) => {
       const hints = await call(({ ai }, o) => ai.chooseMove(request, o), signal);
@@ -56,6 +56,12 @@ export class Coach {
         this.suggestion.value = hints.move;
       });
     });
+  }
+
+  /** Shows the game in play, with no checker of this turn moved yet. */
+  backToTurn(): void {
+    this.show(undefined);
+    this.session.setSteps([]);
   }
 
   dropHints(): void {

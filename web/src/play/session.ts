@@ -100,8 +100,13 @@ export class Session {
     });
   }
 
+  /** The next thing to happen is up to the server or the AI. */
+  get waiting(): boolean {
+    return !this.legal.value && this.game.value.phase !== Phase.OVER;
+  }
+
   get canUndo(): boolean {
-    if (!this.legal.value && this.game.value.phase !== Phase.OVER) return false;
+    if (this.waiting) return false;
     return this.steps.value.length > 0 || this.lastDecision() >= 0;
   }
 

@@ -21,8 +21,12 @@ export function signed(value: number): string {
   return `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(3)}`;
 }
 
+export function describeDice(dice: readonly number[]): string {
+  return dice.toSorted((a, b) => b - a).join("-");
+}
+
 export function describeMove(move: Move): string {
-  return move.dice.length > 0 ? `${move.dice.join("-")}: ${move.notation}` : move.notation;
+  return move.dice.length > 0 ? `${describeDice(move.dice)}: ${move.notation}` : move.notation;
 }
 
 const ENDINGS: Partial<Record<Ending, string>> = {
@@ -50,7 +54,7 @@ export function describeTurn(session: Session, complete: boolean): string {
   if (session.paused.value) return "Paused";
   if (game.phase === Phase.RESPOND) return describeOffer(session, game);
   if (game.phase === Phase.ROLL) return `${name} to roll`;
-  const roll = game.dice.join("-");
+  const roll = describeDice(game.dice);
   if (!session.isPerson(game.player)) return `${name} rolled ${roll}`;
   if (complete) return "Press Done to end the turn";
   const stuck = game.forced && session.legal.value?.moves[0]?.kind === MoveKind.PASS;

@@ -29,6 +29,8 @@ export function Controls(props: Props) {
   else if (suggestion) detail = `Hint: ${suggestion.notation}`;
   else if (last && last.kind !== MoveKind.NEXT)
     detail = `${session.name(last.player)}, ${describeMove(last)}`;
+  else if (game.phase === Phase.MOVE && !session.waiting)
+    detail = "Click a piece with a ring, or drag it";
 
   return (
     <div class="controls">
@@ -101,27 +103,12 @@ function Actions({ session, coach, onTab, complete }: Props & { complete: boolea
     onTab("Review");
   };
   const paused = session.paused.value;
+  const words = legal?.moves.filter((move) => move.kind !== MoveKind.PLAY) ?? [];
+  const over = game.phase === Phase.OVER;
   return (
     <div class="actions">
-      {!watching && (
-        <Button label="Undo" disabled={!session.canUndo} onClick={() => session.undo()} />
-      )}
-      {!watching && !game.result && (
-        <>
-          <Button label="Hint" disabled={!deciding} onClick={hint} />
-          <Button label="Resign" disabled={!deciding} onClick={() => setResigning(true)} />
-        </>
-      )}
-      {watching && !game.result && (
-        <Button
-          primary
-          label={paused ? "Continue" : "Pause"}
-          onClick={() => (paused ? session.resume() : session.pause())}
-        />
-      )}
-      {legal?.moves
-        .filter((move) => move.kind !== MoveKind.PLAY)
-        .map((move) => (
+      <div class="turn">
+        {words.map((move) => (
           <Button
             key={move.kind}
             primary={game.forced || LEADING.includes(move.kind)}
@@ -129,21 +116,35 @@ function Actions({ session, coach, onTab, complete }: Props & { complete: boolea
             onClick={() => session.play({ case: "move", value: move })}
           />
         ))}
-      {legal?.stepGraph && (
-        <Button
-          key={complete}
-          primary={complete}
-          label="Done"
-          disabled={!complete}
-          onClick={() => session.play(playOf(session.steps.value))}
-        />
-      )}
-      {game.phase === Phase.OVER && session.history.value.entries.length > 0 && (
-        <>
-          <Button label="Save record" onClick={() => coach.saveRecord()} />
+        {game.table.case === "backgammon" && words.length === 0 && !over && !watching && (
+          <Button
+            primary={complete}
+            label="Done"
+            disabled={!complete}
+            onClick={() => session.play(playOf(session.steps.value))}
+          />
+        )}
+        {watching && !game.result && (
+          <Button
+            primary
+            label={paused ? "Continue" : "Pause"}
+            onClick={() => (paused ? session.resume() : session.pause())}
+          />
+        )}
+        {over && session.history.value.entries.length > 0 && (
           <Button primary label="Review" onClick={review} />
+        )}
+      </div>
+      {!watching && (
+        <Button label="Undo" disabled={!session.canUndo} onClick={() => session.undo()} />
+      )}
+      {!watching && !over && (
+        <>
+          <Button label="Hint" disabled={!deciding} onClick={hint} />
+          <Button label="Resign" disabled={!deciding} onClick={() => setResigning(true)} />
         </>
       )}
+      {over && <Button label="Save record" onClick={() => coach.saveRecord()} />}
     </div>
   );
 }

@@ -57,8 +57,8 @@ function Pips({ table, player }: { table: BackgammonTable; player: number }) {
   return (
     <p class="muted">
       {table.sides[player]?.pipCount} pips
-      {owns && `, owns the ${table.cube?.value}-cube`}
-      {table.crawfordGame && ", Crawford game"}
+      {owns && `, cube ${table.cube?.value}`}
+      {table.crawfordGame && ", Crawford"}
     </p>
   );
 }

@@ -213,7 +213,7 @@ function BackgammonFields() {
         <>
           <label class="field">
             Match length
-            <input name="matchLength" type="number" min={1} max={9999} defaultValue={5} required />
+            <input name="matchLength" type="number" min={1} max={64} defaultValue={5} required />
           </label>
           <Check name="crawford" label="Crawford rule" on />
         </>

@@ -29,8 +29,8 @@ export function Table({ session, coach }: { session: Session; coach: Coach }) {
   const board = { session, game, live: !flashback, last, arrows };
 
   return (
-    <main class="table">
-      <section ref={stage} class={`stage for-${table.case}`} aria-label="Game">
+    <main class={`table for-${table.case}`}>
+      <section ref={stage} class="stage" aria-label="Game" data-waiting={session.waiting}>
         <Players session={session} game={game} />
         {table.case === "backgammon" && <BackgammonBoard {...board} table={table.value} />}
         {table.case === "tandem" && <TandemBoard {...board} table={table.value} />}

@@ -15,7 +15,12 @@ export function Trouble() {
   return (
     <form class="trouble" onSubmit={submit}>
       <p role="alert">
-        <b>{needsKey ? "This server needs an API key." : "Nothing is lost."}</b> {error.message}
+        <b>
+          {needsKey
+            ? "This server needs an API key."
+            : "That did not get through, and nothing is lost."}
+        </b>{" "}
+        {error.message}
       </p>
       {needsKey && (
         <input

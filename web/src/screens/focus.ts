@@ -15,7 +15,12 @@ export function useFocusRescue<T extends Element>(selector: string) {
       const lost = document.activeElement?.matches("body, :disabled");
       if (byKeyboard && lost) area.current?.querySelector<HTMLElement>(selector)?.focus();
     });
-    if (area.current) observer.observe(area.current, { childList: true, subtree: true });
+    if (area.current)
+      observer.observe(area.current, {
+        childList: true,
+        subtree: true,
+        attributeFilter: ["disabled"],
+      });
     addEventListener("keydown", note);
     addEventListener("pointerdown", note);
     return () => {

@@ -65,53 +65,51 @@ export function TandemBoard({ session, table, live, last, arrows }: BoardProps<T
 
   return (
     <>
-      <div class="board-area">
-        {/* biome-ignore lint/a11y/useSemanticElements: SVG has no fieldset */}
-        <svg
-          class={`board tandem${choices ? " active" : ""}`}
-          viewBox={`0 0 ${SIZE} ${SIZE}`}
-          role="group"
-          aria-label="Tandem board"
-          {...picker.handlers}
-        >
-          <desc>
-            {table.fences.map(
-              ({ colour, pegs }) =>
-                `${colourName(colour)} ${pegs.map((peg) => nameOf(placeOf(peg))).join(" to ")}. `,
-            )}
-          </desc>
-          <Pegboard colours={table.seats.flatMap((seat) => seat.colours)} />
-          {previous && selected === undefined && (
-            <g class="previous">{ghost(previous.anchor, previous.from)}</g>
+      {/* biome-ignore lint/a11y/useSemanticElements: SVG has no fieldset */}
+      <svg
+        class={`board tandem${choices ? " active" : ""}`}
+        viewBox={`0 0 ${SIZE} ${SIZE}`}
+        role="group"
+        aria-label="Tandem board"
+        {...picker.handlers}
+      >
+        <desc>
+          {table.fences.map(
+            ({ colour, pegs }) =>
+              `${colourName(colour)} ${pegs.map((peg) => nameOf(placeOf(peg))).join(" to ")}. `,
           )}
-          {offered.map((play) => ghost(play.anchor, play.to))}
-          <Fences
-            fences={table.fences}
-            held={pointer && selected !== undefined ? { place: selected, pointer } : undefined}
-          />
-          {arrows.map(({ move, tone }) => {
-            const play = playOf(move);
-            return (
-              play && (
-                <g key={tone}>
-                  {ghost(play.anchor, play.to)}
-                  <Arrow from={centreOf(play.from)} to={centreOf(play.to)} tone={tone} />
-                </g>
-              )
-            );
-          })}
-          <Spots
-            picker={picker}
-            radius={PEG_RADIUS + 2.5}
-            position={centreOf}
-            label={(place, target) =>
-              target
-                ? `Move to ${nameOf(place)}`
-                : `Peg ${nameOf(place)}, ${colourName(colourAt(place))}`
-            }
-          />
-        </svg>
-      </div>
+        </desc>
+        <Pegboard colours={table.seats.flatMap((seat) => seat.colours)} />
+        {previous && selected === undefined && (
+          <g class="previous">{ghost(previous.anchor, previous.from)}</g>
+        )}
+        {offered.map((play) => ghost(play.anchor, play.to))}
+        <Fences
+          fences={table.fences}
+          held={pointer && selected !== undefined ? { place: selected, pointer } : undefined}
+        />
+        {arrows.map(({ move, tone }) => {
+          const play = playOf(move);
+          return (
+            play && (
+              <g key={tone}>
+                {ghost(play.anchor, play.to)}
+                <Arrow from={centreOf(play.from)} to={centreOf(play.to)} tone={tone} />
+              </g>
+            )
+          );
+        })}
+        <Spots
+          picker={picker}
+          radius={PEG_RADIUS + 2.5}
+          position={centreOf}
+          label={(place, target) =>
+            target
+              ? `Move to ${nameOf(place)}`
+              : `Peg ${nameOf(place)}, ${colourName(colourAt(place))}`
+          }
+        />
+      </svg>
       <Pad picker={picker} offered={offered} />
     </>
   );

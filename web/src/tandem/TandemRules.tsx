@@ -44,7 +44,7 @@ function MoveFigure() {
       <Band colour={SOUTH} from={at(3, 3)} to={at(7, 3)} kind="ghost" />
       <FenceShape colour={SOUTH} from={at(7, 3)} to={at(7, 0)} />
       <Arrow from={at(3, 3)} to={at(6.5, 0.4)} tone="best" />
-      <text class="note" {...at(9, 3)}>
+      <text class="note" {...at(8.4, 2.5)}>
         anchor
       </text>
     </Figure>
@@ -73,6 +73,7 @@ export function TandemRules() {
       </p>
       <Figure rows={4} caption="The way up is blocked. Left and right are open.">
         <Band colour={SOUTH} from={at(6, 3)} to={at(6, 0)} kind="ghost" />
+        <Band colour={SOUTH} from={at(6, 3)} to={at(3, 3)} kind="ghost" />
         <Band colour={SOUTH} from={at(6, 3)} to={at(9, 3)} kind="ghost" />
         <FenceShape colour={WEST} from={at(4, 1)} to={at(9, 1)} />
         <FenceShape colour={SOUTH} from={at(4, 3)} to={at(6, 3)} />

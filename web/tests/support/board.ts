@@ -1,0 +1,170 @@
+import { readFile } from "node:fs/promises";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { API_KEY, client, serverUrl } from "./server";
+
+interface Setup {
+  game?: "Backgammon" | "Tandem";
+  /** `person`, or an AI level. */
+  seats?: string[];
+  names?: string[];
+  position?: string;
+  seed?: number;
+  /** Menus to set and boxes to tick, by their labels. */
+  options?: Record<string, string | true>;
+}
+
+/** The page, as a player uses it. */
+export class Board {
+  readonly status: Locator;
+  readonly sources: Locator;
+  readonly targets: Locator;
+  readonly moves: Locator;
+
+  constructor(readonly page: Page) {
+    this.status = page.getByRole("status");
+    this.sources = page.locator(".spot.source");
+    this.targets = page.locator(".spot.target");
+    this.moves = page.locator(".moves .notation");
+  }
+
+  async fillIn({ game = "Backgammon", seats = ["person", "person"], names = [], ...setup }: Setup) {
+    const { page } = this;
+    await page.goto("/");
+    await page.getByRole("radio", { name: game }).check();
+    if (seats.length > 2)
+      await page.getByLabel("Number of players").selectOption(`${seats.length}`);
+    for (const [player, seat] of seats.entries()) {
+      await page.getByLabel(`Who plays seat ${player + 1}`).selectOption(seat);
+      await page.getByLabel(`Name of player ${player + 1}`).fill(names[player] ?? "");
+    }
+    for (const [label, value] of Object.entries(setup.options ?? {})) {
+      if (value === true) await page.getByLabel(label).check();
+      else if (label === "Match length") await page.getByLabel(label).fill(value);
+      else await page.getByLabel(label).selectOption(value);
+    }
+    await page.getByText("Position and seed").click();
+    await page.getByLabel("Start from").fill(setup.position ?? "");
+    await page.getByLabel("Seed").fill(String(setup.seed ?? ""));
+    await this.button("Start game").click();
+  }
+
+  async start(setup: Setup) {
+    await this.fillIn({ seed: 1, ...setup });
+    await this.settled();
+  }
+
+  /** Opens a seeded game from `position` by its link, which is quicker than the form. */
+  async open(position: string, seats = ["person", "person"]) {
+    const start = { case: "position", value: position } as const;
+    const { game } = await client().engine.newGame({ start, seed: 1n });
+    await this.page.goto(`/#state=${game?.state}${seats.map((seat) => `&seat=${seat}:`).join("")}`);
+    await this.settled();
+  }
+
+  /** Waits until a person must act or the game is over. */
+  async settled() {
+    await this.page.locator('.stage[data-waiting="false"]').waitFor();
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /** Presses a button under the board that makes a move, and waits for what follows. */
+  async press(name: string) {
+    await this.moving(() => this.page.locator(".actions").getByText(name, { exact: true }).click());
+  }
+
+  async moving(act: () => Promise<unknown>) {
+    const before = this.page.url();
+    await act();
+    await this.page.waitForURL((url) => url.href !== before);
+    await this.settled();
+  }
+
+  /** A piece that can move or a target, by the start of what a screen reader calls it. */
+  spot(label: string): Locator {
+    return this.page.locator(`.spot[aria-label="${label}"], .spot[aria-label^="${label},"]`);
+  }
+
+  async click(spot: Locator) {
+    await this.page.mouse.click(...(await centre(spot)));
+  }
+
+  async drag(from: Locator, to: Locator) {
+    const { mouse } = this.page;
+    const [x, y] = await centre(from);
+    await mouse.move(x, y);
+    await mouse.down();
+    await mouse.move(x + 12, y + 12);
+    await mouse.move(...(await centre(to)), { steps: 3 });
+    await mouse.up();
+  }
+
+  async type(notation: string) {
+    await this.tab("Moves");
+    await this.page.getByLabel("Type a move").fill(notation);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async tab(name: string) {
+    await this.page.getByRole("tab", { name }).click();
+  }
+
+  checkers(player: number, place: number): Locator {
+    return this.page.locator(`.board .checker.side-${player}[data-place="${place}"]`);
+  }
+
+  /** The game that the page's address resumes. */
+  async game() {
+    const state = new URLSearchParams(new URL(this.page.url()).hash.slice(1)).get("state") ?? "";
+    const { game } = await client().engine.getGame({ state });
+    if (!game) throw new Error("No game");
+    return game;
+  }
+
+  /** Saves the record, and has the server read the file back. */
+  async savedRecord() {
+    const download = this.page.waitForEvent("download");
+    await this.button("Save record").first().click();
+    const path = await (await download).path();
+    const { record } = await client().records.readRecord({ content: await readFile(path) });
+    return { path, record };
+  }
+}
+
+export function centre(locator: Locator): Promise<[number, number]> {
+  return locator.evaluate((element): [number, number] => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+  });
+}
+
+/** Every test also checks for script errors, breaches of the CSP and requests to other hosts. */
+export const test = base.extend<{ board: Board; storage: Record<string, string> }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it
+  baseURL: ({}, use) => use(serverUrl()),
+  storage: [{ "rollwright.key": API_KEY }, { option: true }],
+  board: async ({ page, storage }, use) => {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => {
+      if (message.text().includes("Content Security Policy")) faults.push(message.text());
+    });
+    page.on("request", (request) => {
+      if (new URL(request.url()).origin !== serverUrl()) faults.push(request.url());
+    });
+    await page.addInitScript((items) => {
+      if (location.protocol === "about:") return;
+      Object.assign(sessionStorage, items);
+      localStorage.setItem("rollwright.fast", "true");
+    }, storage);
+    // With a seed, the AI's weaker levels make the same mistakes in every run.
+    await page.route("**/ChooseMove", (route) =>
+      route.continue({ postData: { ...route.request().postDataJSON(), seed: "1" } }),
+    );
+    await use(new Board(page));
+    expect(faults).toEqual([]);
+    expect(await page.locator("#app [style]").count()).toBe(0);
+  },
+});

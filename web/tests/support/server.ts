@@ -1,0 +1,11 @@
+import { connect } from "@rollwright/client";
+
+export const API_KEY = "key-of-the-browser-tests";
+
+export function serverUrl(): string {
+  return process.env.ROLLWRIGHT_URL ?? "";
+}
+
+export function client() {
+  return connect(serverUrl(), { apiKey: API_KEY, timeoutMs: 30_000 });
+}

@@ -1,0 +1,93 @@
+import { expect } from "@playwright/test";
+import { Ending, Phase } from "@rollwright/client";
+import { centre, test } from "./support/board";
+import { TANDEM_START } from "./support/positions";
+import { client } from "./support/server";
+
+const THREE_PEOPLE = ["person", "person", "person"];
+
+test("a person plays a whole game against the AI by clicking, saves it and reviews it", async ({
+  board,
+  page,
+}) => {
+  await board.start({ game: "Tandem", seats: ["person", "3"] });
+  await expect(page.getByRole("tabpanel")).toContainText("Never touch another fence");
+  let game = await board.game();
+  for (; game.phase !== Phase.OVER; game = await board.game()) {
+    const { move } = await client().ai.chooseMove({ state: game.state, level: 5, seed: 1n });
+    const [from, to] = move?.notation.split("-") ?? [];
+    if (!to) {
+      await board.press("Pass");
+      continue;
+    }
+    await board.click(board.spot(`Peg ${from}`));
+    await board.moving(() => board.click(board.spot(`Move to ${to}`)));
+  }
+  expect(game.result).toMatchObject({ ending: Ending.FINISHED, winner: 0 });
+  await expect(board.status).toContainText("Player 1 wins");
+  await expect(page.locator(".players li").first()).toContainText("8/8 frozen");
+  await expect(page.locator(".board .band.frozen:is(.south, .north)")).toHaveCount(8);
+
+  const { record } = await board.savedRecord();
+  expect(record?.games[0]?.turns).toHaveLength(game.turn);
+  await page.locator(".actions").getByText("Review").click();
+  await expect(page.getByRole("table", { name: "Summary" })).toBeVisible({ timeout: 120_000 });
+});
+
+test("a peg is dragged, and a wrong hole is explained", async ({ board, page }) => {
+  await board.open(TANDEM_START, THREE_PEOPLE);
+  await board.drag(board.spot("Peg c1"), board.spot("Peg l1"));
+  await expect(page.locator(".status .refusal")).toContainText("c1-l1");
+  await board.moving(() => board.drag(board.spot("Peg c1"), board.spot("Move to g5")));
+  await expect(page.locator(".board desc")).toContainText("south g1 to g5");
+});
+
+test("a peg is moved by keyboard", async ({ board, page }) => {
+  await board.open(TANDEM_START, THREE_PEOPLE);
+  await board.button("New game").focus();
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await expect(board.spot("Move to g5")).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(board.status).toContainText("4: c1-g5");
+  await expect(board.sources.first()).toBeFocused();
+});
+
+test("a player who resigns leaves the board to the others", async ({ board, page }) => {
+  await board.open(TANDEM_START, THREE_PEOPLE);
+  await board.button("Resign").click();
+  await board.press("Resign");
+  await expect(page.locator(".players li").first()).toContainText("resigned");
+  await expect(page.locator(".board .fence")).toHaveCount(8);
+});
+
+test("four AIs play while people watch, and can be paused", async ({ board, page }) => {
+  await board.fillIn({ game: "Tandem", seats: ["1", "1", "1", "1"], seed: 1 });
+  await board.tab("Moves");
+  await page.getByLabel("Fast play").uncheck();
+  await board.button("Pause").click();
+  await expect(board.status).toContainText("Paused");
+  const count = await board.moves.count();
+  await page.waitForTimeout(1500);
+  await expect(board.moves).toHaveCount(count);
+  await board.button("Continue").click();
+  await expect(board.moves.nth(count)).toBeVisible();
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
+
+  test("a tap that misses still picks the nearest peg, and large buttons move it", async ({
+    board,
+    page,
+  }) => {
+    await board.open(TANDEM_START, THREE_PEOPLE);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    const [x, y] = await centre(board.spot("Peg c1"));
+    await page.touchscreen.tap(x + 10, y - 20);
+    const button = board.button("↑ g5");
+    expect((await button.boundingBox())?.height).toBeGreaterThanOrEqual(44);
+    await button.tap();
+    await expect(board.status).toContainText("4: c1-g5");
+  });
+});
