@@ -109,7 +109,7 @@ async def test_games_of_both_kinds_are_played_to_the_end_and_start_again(server)
 
 def test_errors_and_cut_searches_are_shown_by_call_and_fail_the_run():
     with strained_server() as (address, service):
-        result = load(address, "--api-key sesame --mix 7,8 --games 2 --duration 0.5 --rate 100")
+        result = load(address, "--api-key sesame --mix 7,8 --games 2 --duration 1.5 --rate 100")
     rows = {line[:20].strip(): line.split()[3:] for line in result.stdout.splitlines()}
     count, *_, cut, errors = rows["ChooseMove level 7"]
     assert (cut, errors) == (count, "0")

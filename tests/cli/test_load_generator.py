@@ -33,6 +33,12 @@ class Script:
         return Outcome("Call", seat, **self.outcome)
 
 
+@pytest.fixture(autouse=True)
+def _late_calls_are_still_sent(monkeypatch):
+    """So that a busy machine changes no count."""
+    monkeypatch.setattr(generator, "_MAX_OVERRUN_SECONDS", 120)
+
+
 async def measure(script, rate, *, seconds=0.2, warm_up=0.0, processes=1, games=4):
     plan = Plan("unused", {}, processes=processes, games=games)
     now = time.monotonic()

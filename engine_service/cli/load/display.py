@@ -100,4 +100,4 @@ def _cells(figures: CallFigures) -> list[str]:
 
 
 def _time(milliseconds: float | None) -> str:
-    return "-" if milliseconds is None else f"{milliseconds:,.{2 if milliseconds < 10 else 0}f}"
+    return "-" if milliseconds is None else f"{milliseconds:,.{1 if milliseconds >= 10 else 2}f}"
