@@ -7,9 +7,10 @@ from engine_service.api.moves import is_roll, read_move, write_moves
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.tables import read_table, respond_with_game, respond_with_move, write_game
 from engine_service.games.catalogue import GAMES
+from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import AnyGame
 from engine_service.table.dice import Source, new_cup
-from engine_service.table.table import require_in_play, sit_down
+from engine_service.table.table import dice_owed, require_in_play, sit_down
 from engine_service.table.tokens import game_of_position
 from rollwright.v1 import engine_pb2 as pb
 
@@ -65,7 +66,13 @@ async def apply_move(request: pb.ApplyMoveRequest, call: Call) -> pb.ApplyMoveRe
     require_in_play(table)
     if not request.WhichOneof("choice"):
         raise bad_request("give the move, as notation or as move")
-    move = read_move(choice, table.game, table.state, optional(request, "player"))
+    try:
+        move = read_move(choice, table.game, table.state, optional(request, "player"))
+    except RuleError as error:
+        # The rules say "roll first", since they do not know who rolls.
+        if error.reason == Reason.DICE_REQUIRED and table.cup.source == Source.CALLER:
+            raise dice_owed() from None
+        raise
     response = pb.ApplyMoveResponse()
     respond_with_move(response, table, move, request.include_moves, rolled, request.entropy)
     return response

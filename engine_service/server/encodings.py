@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import protobuf
 from google.protobuf import json_format
@@ -33,14 +33,30 @@ def _decode_json(data: bytes, kind: type[Message]) -> Message:
         raise bad_request(f"the request is not JSON: {error}") from None
     except RecursionError:
         raise bad_request("the request's JSON is nested too deeply") from None
-    if not isinstance(value, dict):
-        raise bad_request(f"the request must be a JSON object: a {kind.__name__}")
+    _check_objects(value, kind.DESCRIPTOR, "the request")
     try:
         return json_format.ParseDict(value, kind())
     # ParseDict lets other errors through on some wrong types.
     except Exception as error:
         cause = " ".join(str(error).split()).encode(errors="replace").decode()
         raise bad_request(f"the request is not a {kind.__name__}: {cause}") from None
+
+
+def _check_objects(value: object, message: Any, where: str) -> None:
+    """ParseDict would take a string or a list for a message, and read its items as field names."""
+    if not isinstance(value, dict):
+        raise bad_request(f"{where} must be a JSON object: a {message.name}")
+    for name, inner in value.items():
+        field = _message_fields(message).get(name)
+        if field and inner is not None:
+            for item in inner if field.is_repeated and isinstance(inner, list) else [inner]:
+                _check_objects(item, field.message_type, name)
+
+
+@cache
+def _message_fields(message: Any) -> dict[str, Any]:
+    fields = [field for field in message.fields if field.message_type]
+    return {name: field for field in fields for name in (field.name, field.json_name)}
 
 
 def _encode_json(message: Message) -> bytes:

@@ -41,7 +41,7 @@ def http_site(backend: Backend, health: Health, cors_origins: Sequence[str]) -> 
     api, pages = ConnectApp(backend), _pages(health)
 
     async def site(scope: Scope, receive: Receive, send: Send) -> None:
-        if not scope["path"].startswith("/rollwright."):
+        if scope["method"] != "POST" and scope["path"] not in _ROUTES:
             await pages(scope, receive, send)
         elif refused := _refuse_early(scope):
             await refused(scope, receive, send)

@@ -61,8 +61,12 @@ def make_move(table: Table, move: Move, dice: Dice = (), entropy: str = "") -> T
     if dice:
         return take_dice(table, dice)
     if cup.source == Source.CALLER:
-        raise RuleError(Reason.DICE_REQUIRED, "the caller rolls in this game: send dice")
+        raise dice_owed()
     return _roll(Table(game, state, cup))
+
+
+def dice_owed() -> RuleError:
+    return RuleError(Reason.DICE_REQUIRED, "the caller rolls in this game: send dice")
 
 
 def _roll_if_due(table: Table) -> Table:

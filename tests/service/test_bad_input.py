@@ -67,7 +67,7 @@ def test_a_game_that_cannot_be_is_refused(client, fields, reason, saying):
         (START, (7, 1), "24/16", "INVALID_DICE", "7"),
         (START, (1,), "roll", "INVALID_DICE", ""),
         (START, (), "roll", "DICE_REQUIRED", "send dice"),
-        (START, (), "8/5 6/5", "DICE_REQUIRED", ""),
+        (START, (), "8/5 6/5", "DICE_REQUIRED", "send dice"),
         (ROLLED, (3, 1), "8/5 6/5", "DICE_NOT_EXPECTED", "already been rolled"),
         (ROLLED, (), "pass", "MUST_MOVE", ""),
         (ROLLED, (), "sideways", "INVALID_MOVE", "sideways"),

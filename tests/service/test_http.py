@@ -70,7 +70,8 @@ def test_an_illegal_move_has_the_same_error_as_over_grpc(server):
         (b'{"state": "\\ud800"}', "state"),
         (b'{"\\ud800": 1}', "ApplyMoveRequest"),
         (b'{"move": {"kind": "MOVE_KIND_JUMP"}}', "MOVE_KIND_JUMP"),
-        (b'{"move": 3}', "move"),
+        (b'{"move": "8/5 6/5"}', "move must be a JSON object"),
+        (b'{"move": {"backgammon": {"steps": [[]]}}}', "steps must be a JSON object"),
     ],
 )
 def test_bad_json_names_its_cause(server, body, saying):
@@ -84,6 +85,7 @@ def test_a_wrong_content_type_method_or_path_is_explained(server):
     reply = fetch(f"{server.url}/rollwright.v1.EngineService/ListGames")
     assert_refused(reply, 405, "INVALID_REQUEST", "POST")
     assert_refused(post(server, "EngineService/Nothing", {}), 404, "INVALID_REQUEST", "Nothing")
+    assert_refused(fetch(f"{server.url}/NewGame", b"{}"), 404, "INVALID_REQUEST", "/openapi.json")
 
 
 def test_an_oversized_body_is_refused_before_it_is_sent(server):
