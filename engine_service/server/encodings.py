@@ -23,7 +23,9 @@ def _decode_binary(data: bytes, kind: type[Message]) -> Message:
     try:
         return kind.FromString(data)
     except DecodeError:
-        raise bad_request(f"the request is not a {kind.__name__} in binary protobuf") from None
+        raise bad_request(
+            f"the request is not a valid {kind.__name__} in binary protobuf"
+        ) from None
 
 
 def _decode_json(data: bytes, kind: type[Message]) -> Message:
@@ -39,13 +41,13 @@ def _decode_json(data: bytes, kind: type[Message]) -> Message:
     # ParseDict lets other errors through on some wrong types.
     except Exception as error:
         cause = " ".join(str(error).split()).encode(errors="replace").decode()
-        raise bad_request(f"the request is not a {kind.__name__}: {cause}") from None
+        raise bad_request(f"the request is not a valid {kind.__name__}: {cause}") from None
 
 
 def _check_objects(value: object, message: Any, where: str) -> None:
     """ParseDict would take a string or a list for a message, and read its items as field names."""
     if not isinstance(value, dict):
-        raise bad_request(f"{where} must be a JSON object: a {message.name}")
+        raise bad_request(f"{where} must be a JSON object, of type {message.name}")
     for name, inner in value.items():
         field = _message_fields(message).get(name)
         if field and inner is not None:
