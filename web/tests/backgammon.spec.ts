@@ -145,7 +145,7 @@ test("a double is offered, weighed and beavered", async ({ board, page }) => {
   await expect(page.getByRole("row", { name: "Double, take" })).toBeVisible();
   await board.press("Beaver");
   await expect(page.locator(".cube text")).toHaveText("4");
-  await expect(page.locator(".players li").nth(1)).toContainText("cube 4");
+  await expect(page.locator(".cube title")).toHaveText("Player 2 owns the cube");
 });
 
 test("a match goes through a drop and a resignation to its end", async ({ board, page }) => {

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { Board, test } from "./support/board";
 import { opening } from "./support/positions";
-import { API_KEY, serverUrl } from "./support/server";
+import { API_KEY, client, serverUrl } from "./support/server";
 
 test("a reload keeps the game and its moves, and an earlier move can be looked at", async ({
   board,
@@ -46,6 +46,19 @@ test("a copied link resumes the game in another browser, which records it from t
   expect(record?.games[0]?.turns).toHaveLength(2);
   expect(record?.games[0]?.position.split(":")[0]).toBe(position.split(":")[0]);
   await other.page.close();
+});
+
+test("a game joined while a resignation is on offer can be saved", async ({ board, page }) => {
+  const { engine } = client();
+  const start = await engine.newGame({ start: { case: "position", value: opening("31") } });
+  const choice = { case: "notation", value: "resign single" } as const;
+  const { game } = await engine.applyMove({ state: start.game?.state, choice });
+  await page.goto(`/#state=${game?.state}&seat=person:&seat=person:`);
+  await board.settled();
+  await board.press("Decline");
+  await board.moving(() => board.type("8/5 6/5"));
+  const { record } = await board.savedRecord();
+  expect(record?.games[0]?.turns.map((turn) => turn.move?.notation)).toEqual(["8/5 6/5"]);
 });
 
 test("a link may hold position text, and a damaged one is explained", async ({ board, page }) => {

@@ -10,7 +10,7 @@ test("a person plays a whole game against the AI by clicking, saves it and revie
   board,
   page,
 }) => {
-  await board.start({ game: "Tandem", seats: ["person", "3"] });
+  await board.start({ game: "Tandem", seats: ["person", "1"] });
   await expect(page.getByRole("tabpanel")).toContainText("Never touch another fence");
   let game = await board.game();
   for (; game.phase !== Phase.OVER; game = await board.game()) {
@@ -49,7 +49,7 @@ test("a peg is moved by keyboard", async ({ board, page }) => {
   await page.keyboard.press("Enter");
   await expect(board.spot("Move to g5")).toBeFocused();
   await page.keyboard.press("Enter");
-  await expect(board.status).toContainText("4: c1-g5");
+  await expect(board.status).toContainText("played c1-g5 with 4");
   await expect(board.sources.first()).toBeFocused();
 });
 
@@ -88,6 +88,19 @@ test.describe("on a phone", () => {
     const button = board.button("↑ g5");
     expect((await button.boundingBox())?.height).toBeGreaterThanOrEqual(44);
     await button.tap();
-    await expect(board.status).toContainText("4: c1-g5");
+    await expect(board.status).toContainText("played c1-g5 with 4");
+  });
+
+  test("a finger drags a peg", async ({ board, page }) => {
+    await board.open(TANDEM_START, THREE_PEOPLE);
+    const [x, y] = await centre(board.spot("Peg c1"));
+    const screen = await page.context().newCDPSession(page);
+    await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
+    for (const away of [10, 25, 40, 50]) {
+      const touchPoints = [{ x: x + away, y: y - away }];
+      await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints });
+    }
+    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await expect(board.status).toContainText("played c1-g5 with 4");
   });
 });

@@ -1,13 +1,12 @@
 import type { BackgammonTable, Move, Step, StepGraph } from "@rollwright/client";
 import { useMemo } from "preact/hooks";
 import { Arrow } from "../board/Arrow";
-import { Die } from "../board/Die";
-import { translate } from "../board/motion";
 import { type Choices, usePicker } from "../board/picker";
 import { Spots } from "../board/Spots";
 import type { BoardProps } from "../board/view";
 import type { Choice, Session } from "../play/session";
 import { Checkers } from "./Checkers";
+import { Cube, Dice } from "./Dice";
 import { Felt } from "./Felt";
 import * as layout from "./layout";
 import { BAR, checkersAfter, nextSteps, OFF, routes } from "./turn";
@@ -76,8 +75,8 @@ export function BackgammonBoard({
       {...picker.handlers}
     >
       <desc>{sides.map((side, player) => `${session.name(player)}: ${inWords(side)}. `)}</desc>
-      <Felt near={near || (live && !session.isPerson(mover))} />
-      <Cube table={table} nearPlayer={nearPlayer} />
+      <Felt near={game.player === nearPlayer || (live && !session.isPerson(game.player))} />
+      <Cube session={session} table={table} nearPlayer={nearPlayer} />
       <Dice
         key={`${game.turn} ${game.dice}`}
         dice={game.dice}
@@ -136,50 +135,4 @@ function inWords(side: readonly number[]): string {
     .flatMap((count, place) => (count > 0 ? [`${count} ${where(place)}`] : []))
     .reverse()
     .join(", ");
-}
-
-interface DiceProps {
-  dice: readonly number[];
-  steps: readonly Step[];
-  mover: number;
-  near: boolean;
-}
-
-function Dice({ dice, steps, mover, near }: DiceProps) {
-  const faces = dice[0] === dice[1] ? [...dice, ...dice] : dice.toSorted((a, b) => b - a);
-  const centre = (near ? layout.RIGHT : layout.LEFT) + layout.HALF_WIDTH / 2;
-  return (
-    <g>
-      {faces.map((value, index) => {
-        const twins = faces.slice(0, index).filter((face) => face === value).length;
-        const used = steps.filter((step) => step.die === value).length > twins;
-        const at = { x: centre + 62 * (index - (faces.length - 1) / 2), y: layout.MIDDLE };
-        return (
-          <g key={index} class={used ? "used" : undefined} transform={translate(at)}>
-            <Die value={value} kind={`side-${mover}`} />
-          </g>
-        );
-      })}
-    </g>
-  );
-}
-
-function Cube({ table, nearPlayer }: { table: BackgammonTable; nearPlayer: number }) {
-  if (!table.cube || table.crawfordGame) return null;
-  const { value, owner, offered } = table.cube;
-  const reach = layout.MIDDLE - layout.TOP - 30;
-  const at = offered
-    ? { x: layout.LEFT + layout.HALF_WIDTH / 2, y: layout.MIDDLE }
-    : {
-        x: layout.BAR_X,
-        y: layout.MIDDLE + (owner === undefined ? 0 : owner === nearPlayer ? reach : -reach),
-      };
-  const face = offered ? 2 * value : value;
-  return (
-    <g class="cube" transform={translate(at)}>
-      <title>Doubling cube</title>
-      <rect x={-24} y={-24} width={48} height={48} rx={8} />
-      <text font-size={face < 100 ? 28 : 17}>{face}</text>
-    </g>
-  );
 }

@@ -1,7 +1,7 @@
 export function BackgammonRules() {
   return (
     <>
-      <h3>Backgammon</h3>
+      <h2>Backgammon</h2>
       <p>
         Bring all your checkers round to your home board, points 6 to 1, and bear them off. The
         first to bear off every checker wins.

@@ -27,9 +27,9 @@ function Call({ call }: { call: LoggedCall }) {
       </summary>
       {open && (
         <>
-          <h4>POST {new URL(call.url).pathname}</h4>
+          <h2>POST {new URL(call.url).pathname}</h2>
           <pre>{pretty(call.request)}</pre>
-          <h4>Response</h4>
+          <h2>Response</h2>
           <pre>{pretty(call.response ?? null)}</pre>
         </>
       )}

@@ -1,5 +1,5 @@
-import type { CubeAnalysis } from "@rollwright/client";
-import { percent, signed } from "../play/words";
+import { type CubeAnalysis, MoveKind } from "@rollwright/client";
+import { capitalise, percent, signed } from "../play/words";
 import type { PanelProps } from "./Panels";
 
 export function Hints({ session, coach }: PanelProps) {
@@ -49,7 +49,9 @@ export function Hints({ session, coach }: PanelProps) {
       <div class="footer">
         {hints.cube && <CubeEquities cube={hints.cube} />}
         <button type="button" class="primary" disabled={!session.legal.value} onClick={play}>
-          Play {chosen?.notation}
+          {chosen?.kind === MoveKind.PLAY
+            ? `Play ${chosen.notation}`
+            : capitalise(chosen?.notation ?? "")}
         </button>
       </div>
     </>

@@ -106,7 +106,8 @@ function Proof({ proof }: { proof: DiceProof }) {
         <dd>{proof.secret ? <code>{proof.secret}</code> : "Revealed at the end"}</dd>
       </dl>
       <p class="muted">
-        At the end, save the record and run <code>rollwright check-dice</code> on it.
+        Note the commitment before you roll. At the end, save the record and run{" "}
+        <code>rollwright check-dice</code> on it.
       </p>
     </details>
   );

@@ -53,9 +53,10 @@ export function Panels({ tab, onTab, ...props }: PanelProps & { tab: Tab; onTab(
 
 function Rules({ session }: PanelProps) {
   return (
-    <div class="prose">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which takes focus
+    <div class="prose" tabIndex={0}>
       {session.game.value.table.case === "tandem" ? <TandemRules /> : <BackgammonRules />}
-      <h4>Moving</h4>
+      <h3>Moving</h3>
       <p>
         Pieces that can move have a ring. Click one and then a dotted target, or drag it there. Try
         any other place, and you are told which rule forbids it.

@@ -63,9 +63,8 @@ export function Review({ session, coach }: PanelProps) {
   );
 }
 
-const SUMMARY_ROWS: [string, (player: PlayerSummary) => string | number][] = [
+const COLUMNS: [string, (player: PlayerSummary) => string | number][] = [
   ["Loss per decision", (player) => player.errorRate.toFixed(4)],
-  ["Decisions", (player) => player.decisions],
   ["Doubtful", (player) => player.doubtful],
   ["Errors", (player) => player.errors],
   ["Blunders", (player) => player.blunders],
@@ -78,19 +77,21 @@ function Summary({ session, players }: { session: Session; players: PlayerSummar
       <thead>
         <tr>
           <td />
-          {players.map((_, player) => (
-            <th key={player} scope="col">
-              <bdi>{session.name(player)}</bdi>
+          {COLUMNS.map(([label]) => (
+            <th key={label} scope="col">
+              {label}
             </th>
           ))}
         </tr>
       </thead>
       <tbody>
-        {SUMMARY_ROWS.map(([label, value]) => (
-          <tr key={label}>
-            <th scope="row">{label}</th>
-            {players.map((summary, player) => (
-              <td key={player}>{value(summary)}</td>
+        {players.map((summary, player) => (
+          <tr key={player}>
+            <th scope="row" title={session.name(player)}>
+              <Badge game={session.game.value} player={player} />
+            </th>
+            {COLUMNS.map(([label, value]) => (
+              <td key={label}>{value(summary)}</td>
             ))}
           </tr>
         ))}
@@ -99,7 +100,7 @@ function Summary({ session, players }: { session: Session; players: PlayerSummar
   );
 }
 
-const [WIDTH, HEIGHT] = [320, 96];
+const [WIDTH, HEIGHT] = [320, 72];
 
 /** Win chances after each decision, stacked from the first player at the bottom. */
 function Chances({
@@ -129,8 +130,7 @@ function Chances({
         <path class="half" d={`M0 ${HEIGHT / 2}H${WIDTH}`} />
       </svg>
       <figcaption>
-        Win chances through the game. From the bottom:{" "}
-        {players.map((player) => session.name(player)).join(", ")}.
+        Win chances, from the bottom: {players.map((player) => session.name(player)).join(", ")}.
       </figcaption>
     </figure>
   );

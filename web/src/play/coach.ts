@@ -23,7 +23,7 @@ export interface Review {
 /** An earlier position, shown in place of the game. */
 export interface Flashback {
   game: Game;
-  played?: Move;
+  played: Move;
   best?: Move;
 }
 

@@ -34,8 +34,13 @@ export function historyFrom(game: Game, joined: boolean): History {
 }
 
 export function extend(history: History, before: Game, move: Move, after: Game): History {
-  // Joined between two games of a match, there is nothing to record of the first.
-  if (move.kind === MoveKind.NEXT && history.entries.length === 0) return historyFrom(after, true);
+  // A record cannot start after a game's end or with an offer to resign, so it starts a move later.
+  if (
+    history.entries.length === 0 &&
+    [MoveKind.NEXT, MoveKind.ACCEPT, MoveKind.DECLINE].includes(move.kind)
+  ) {
+    return historyFrom(after, true);
+  }
   // A player who resigns leaves their roll unplayed, and checking the dice takes every roll.
   const made = move.kind === MoveKind.RESIGN ? { ...move, dice: before.dice } : move;
   const entry = { before: before.state, move: made, result: after.result };

@@ -29,6 +29,13 @@ export function describeMove(move: Move): string {
   return move.dice.length > 0 ? `${describeDice(move.dice)}: ${move.notation}` : move.notation;
 }
 
+export function describeDeed(session: Session, { player, kind, notation, dice }: Move): string {
+  const name = session.name(player);
+  if (kind === MoveKind.PLAY) return `${name} played ${notation} with ${describeDice(dice)}`;
+  if (kind === MoveKind.PASS) return `${name} passed with ${describeDice(dice)}`;
+  return `${name} chose to ${notation}`;
+}
+
 const ENDINGS: Partial<Record<Ending, string>> = {
   [Ending.RESIGNED]: " by resignation",
   [Ending.DROPPED]: " on a dropped double",

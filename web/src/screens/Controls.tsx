@@ -6,7 +6,7 @@ import { Die } from "../board/Die";
 import type { Tab } from "../panels/Panels";
 import type { Coach, Flashback } from "../play/coach";
 import { needsEntropy, type Session } from "../play/session";
-import { capitalise, describeMove, describeTurn } from "../play/words";
+import { capitalise, describeDeed, describeTurn } from "../play/words";
 
 interface Props {
   session: Session;
@@ -27,8 +27,7 @@ export function Controls(props: Props) {
   let [headline, detail] = [describeTurn(session, complete), ""];
   if (flashback) [headline, detail] = describeFlashback(session, flashback);
   else if (suggestion) detail = `Hint: ${suggestion.notation}`;
-  else if (last && last.kind !== MoveKind.NEXT)
-    detail = `${session.name(last.player)}, ${describeMove(last)}`;
+  else if (last && last.kind !== MoveKind.NEXT) detail = describeDeed(session, last);
   else if (game.phase === Phase.MOVE && !session.waiting)
     detail = "Click a piece with a ring, or drag it";
 
@@ -62,11 +61,11 @@ export function Controls(props: Props) {
   );
 }
 
-function describeFlashback(session: Session, { game, played, best }: Flashback): [string, string] {
-  const better = best && best.notation !== played?.notation;
+function describeFlashback(session: Session, { played, best }: Flashback): [string, string] {
+  const arrows = best?.kind === MoveKind.PLAY ? " (solid arrows)" : "";
   return [
-    `${session.name(game.player)}, ${played ? describeMove(played) : ""}`,
-    better ? `Best was ${best.notation} (solid arrows)` : "An earlier position",
+    describeDeed(session, played),
+    best ? `Best was ${best.notation}${arrows}` : "An earlier position",
   ];
 }
 
@@ -105,6 +104,7 @@ function Actions({ session, coach, onTab, complete }: Props & { complete: boolea
   const paused = session.paused.value;
   const words = legal?.moves.filter((move) => move.kind !== MoveKind.PLAY) ?? [];
   const over = game.phase === Phase.OVER;
+  const recorded = over && session.history.value.entries.length > 0;
   return (
     <div class="actions">
       <div class="turn">
@@ -131,9 +131,7 @@ function Actions({ session, coach, onTab, complete }: Props & { complete: boolea
             onClick={() => (paused ? session.resume() : session.pause())}
           />
         )}
-        {over && session.history.value.entries.length > 0 && (
-          <Button primary label="Review" onClick={review} />
-        )}
+        {recorded && <Button primary label="Review" onClick={review} />}
       </div>
       {!watching && (
         <Button label="Undo" disabled={!session.canUndo} onClick={() => session.undo()} />
@@ -144,7 +142,7 @@ function Actions({ session, coach, onTab, complete }: Props & { complete: boolea
           <Button label="Resign" disabled={!deciding} onClick={() => setResigning(true)} />
         </>
       )}
-      {over && <Button label="Save record" onClick={() => coach.saveRecord()} />}
+      {recorded && <Button label="Save record" onClick={() => coach.saveRecord()} />}
     </div>
   );
 }

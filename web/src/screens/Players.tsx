@@ -6,7 +6,7 @@ import { colourName, Peg } from "../tandem/pieces";
 export function Players({ session, game }: { session: Session; game: Game }) {
   const { table } = game;
   return (
-    <ul class={`players of-${session.seats.length}`} aria-label="Players">
+    <ul class="players" aria-label="Players">
       {session.seats.map(({ name, level }, player) => (
         <li key={player} aria-current={!game.result && game.player === player}>
           <Badge game={game} player={player} />
@@ -53,11 +53,9 @@ export function Badge({ game: { table }, player }: { game: Game; player: number 
 }
 
 function Pips({ table, player }: { table: BackgammonTable; player: number }) {
-  const owns = table.cube?.owner === player;
   return (
     <p class="muted">
       {table.sides[player]?.pipCount} pips
-      {owns && `, cube ${table.cube?.value}`}
       {table.crawfordGame && ", Crawford"}
     </p>
   );
@@ -78,9 +76,9 @@ function Progress({ table, player }: { table: TandemTable; player: number }) {
   if (!seat || seat.resigned) return <p class="muted">resigned</p>;
   const fences = table.fences.filter((fence) => seat.colours.includes(fence.colour)).length;
   return (
-    <p class="muted standing">
-      <progress value={seat.progress} aria-label="Distance covered" />
+    <p class="muted">
       {seat.stranded ? "stranded" : `${seat.frozen}/${fences} frozen`}
+      <progress value={seat.progress} aria-label="Distance covered" />
     </p>
   );
 }

@@ -54,19 +54,19 @@ function MoveFigure() {
 export function TandemRules() {
   return (
     <>
-      <h3>Tandem</h3>
+      <h2>Tandem</h2>
       <p>
         Walk your fences across the board. A <b>fence</b> is two pegs and a band, and the arrow on a
         peg points to its finish line. The first player to finish every fence wins. With two
         players, one has the round pegs and the other the square ones.
       </p>
-      <h4>1. Roll, and move one peg</h4>
+      <h3>1. Roll, and move one peg</h3>
       <p>
         Lift either peg of a fence. The other is the <b>anchor</b>. Put the lifted peg exactly as
         many holes from the anchor as you rolled: up, down, left or right.
       </p>
       <MoveFigure />
-      <h4>2. Never touch another fence</h4>
+      <h3>2. Never touch another fence</h3>
       <p>
         No two fences may share a hole, not even your own, so a fence is also a wall. If you can
         move, you must. If you cannot, you pass.
@@ -79,7 +79,7 @@ export function TandemRules() {
         <FenceShape colour={SOUTH} from={at(4, 3)} to={at(6, 3)} />
         <path class="cross" d={`M${at(6, 1).x - 9} ${at(6, 1).y - 9}l18 18m0 -18l-18 18`} />
       </Figure>
-      <h4>3. Put both pegs on the far edge</h4>
+      <h3>3. Put both pegs on the far edge</h3>
       <p>
         The first peg needs no exact roll: going straight ahead, it stops on the finish line. The
         second then moves along the line by the exact roll. That <b>freezes</b> the fence: it never
@@ -90,7 +90,7 @@ export function TandemRules() {
         <FenceShape colour={SOUTH} from={at(2, 0)} to={at(2, 2)} />
         <FenceShape colour={SOUTH} from={at(8, 0)} to={at(11, 0)} frozen />
       </Figure>
-      <h4>Leave room</h4>
+      <h3>Leave room</h3>
       <p>
         Each fence needs two free holes side by side on its line. If frozen fences leave too few,
         that colour is <b>stranded</b> and its player cannot win. The game is a draw when every
