@@ -24,6 +24,8 @@ from engine_service.jobs import broker
 from engine_service.jobs.contract import CarrierError
 from engine_service.jobs.wire import HUNG_SECONDS, Report, Ticket
 
+_MAX_FALSE_STARTS = 3
+
 log = logging.getLogger(__name__)
 
 
@@ -34,6 +36,7 @@ class _Slot:
         self.name = name
         self.process: BaseProcess | None = None
         self.next_start = 0.0
+        self.false_starts = 0
         self._board = mmap.mmap(-1, mmap.PAGESIZE)
 
     def show(self, ticket: Ticket | None) -> None:
@@ -117,6 +120,8 @@ class Supervisor:
             log.info("Ready for jobs from %s, %d at a time", self._link.address, len(started))
             self._announced = True
         for slot in self._slots:
+            if slot.false_starts >= _MAX_FALSE_STARTS and not self._announced:
+                raise CarrierError("Celery cannot start: the log above says why")
             if not slot.process and time.monotonic() >= slot.next_start:
                 slot.process = multiprocessing.get_context("fork").Process(
                     target=self._work, args=(slot, players, os.getpid())
@@ -131,6 +136,7 @@ class Supervisor:
         slot.process = None
         ticket = slot.ticket()
         if not slot.has_started():
+            slot.false_starts += 1
             slot.next_start = time.monotonic() + broker.HEARTBEAT_SECONDS
         slot.wipe()
         if ticket or status < 0:

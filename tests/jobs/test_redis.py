@@ -174,6 +174,16 @@ async def test_a_worker_with_damaged_weights_says_so(redis_url, monkeypatch):
 
 
 @pytest.mark.faults
+def test_a_worker_whose_celery_cannot_start_gives_up(redis_server):
+    with redis_server.client() as redis:
+        redis.execute_command("ACL SETUSER default -llen")
+    with scripted_worker(redis_server.url, PREFIX, wait=False) as worker:
+        assert worker.process.wait(60) == 1
+        assert "no permissions" in worker.log()
+        assert worker.log().endswith("Error: Celery cannot start: the log above says why\n")
+
+
+@pytest.mark.faults
 async def test_rediss_works_and_checks_the_certificate(tmp_path):
     certificate, key = make_certificate(tmp_path, "IP:127.0.0.1")
     port = free_port()
