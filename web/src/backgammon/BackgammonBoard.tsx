@@ -12,7 +12,7 @@ import * as layout from "./layout";
 import { BAR, checkersAfter, nextSteps, OFF, routes } from "./turn";
 
 export function playOf(steps: readonly Pick<Step, "fromPoint" | "toPoint">[]): Choice {
-  const play = { steps: steps.map(({ fromPoint, toPoint }) => ({ fromPoint, toPoint })) };
+  const play = { steps: [...steps] };
   return { case: "move", value: { structure: { case: "backgammon", value: play } } };
 }
 
