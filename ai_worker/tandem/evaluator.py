@@ -45,7 +45,7 @@ CORRECTION, LOG_TURNS, LOG_SPREAD = range(3)
 DRAW = 4
 STRENGTH = 5
 VERDICT_SIZE = STRENGTH + 4
-"""A verdict holds each seat's chance, that of a `DRAW`, and from `STRENGTH` each seat's strength."""
+"""A verdict holds each seat's chance, that of a `DRAW`, and from `STRENGTH` their strengths."""
 
 DECISIVE = 1000.0
 """The strength of a winner. A stranded seat loses as much."""
@@ -172,7 +172,7 @@ def read_inputs(evaluator: Evaluator, board: Board, players: int, player: int) -
 def evaluate(
     evaluator: Evaluator, board: Board, players: int, player: int, turns_left: int, verdict: Numbers
 ) -> bool:
-    """Judge a board of two or more seats, with `player` to roll. Return whether the game is over."""
+    """Judge a board of two or more seats, with `player` to roll. True if the game is over."""
     read_inputs(evaluator, board, players, player)
     for column in range(VERDICT_SIZE):
         verdict[column] = 0.0

@@ -6,7 +6,7 @@ A peg's *lane* is its row or column to the finish line, and its *berth* is where
 """
 
 from bisect import bisect_right
-from itertools import accumulate, product
+from itertools import product
 
 import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
@@ -46,23 +46,20 @@ _OFFSETS = 2 * LAST + 1
 _PARTNER = 4
 """Relations 0 to 3 count colours clockwise; this one is a player's own opposite colour."""
 
-_SIZES = (25 * 2 * 6, 13 * 5, 3 * 4 * 8, 4 * 13 * 6, 12 * 4 * 4 + 1, 2 * 7 * 7, 2 * 7 * 7)
-_SIZES += (5 * 8 * 8, 5 * 8 * 7, 2 * 7 * 7, 5 * 9)
-(
-    _STANCE,
-    _PLACE,
-    _SEAT,
-    _ROOM,
-    _LANE,
-    _SIDES,
-    _DETOURS,
-    _BERTH,
-    _OTHER_BERTHS,
-    _REAR,
-    _REAR_BERTH,
-    _NEIGHBOUR,
-) = accumulate(_SIZES, initial=0)
-_OWN_ROWS = len(_SIZES)
+# Each fence takes one row from each of these blocks of the table, and one for each neighbour.
+_STANCE = 0  # its distance from the finish, whether it stands upright, and its length
+_PLACE = _STANCE + 25 * 2 * 6  # how near the side of the board it is
+_SEAT = _PLACE + 13 * 5  # the number of players, its owner's wait for the die, and fences left
+_ROOM = _SEAT + 3 * 4 * 8  # the room that frozen fences leave on its finish line
+_LANE = _ROOM + 4 * 13 * 6  # the first obstacle ahead of the lead peg
+_SIDES = _LANE + 12 * 4 * 4 + 1  # the free holes to either side of the lead peg
+_DETOURS = _SIDES + 2 * 7 * 7  # how many dice would step aside into a clear lane
+_BERTH = _DETOURS + 2 * 7 * 7  # how many dice would freeze it at its berth, now and for good
+_OTHER_BERTHS = _BERTH + 5 * 8 * 8  # how many dice would step aside towards a roomy berth
+_REAR = _OTHER_BERTHS + 5 * 8 * 7  # the free holes ahead of the other peg, and beside it
+_REAR_BERTH = _REAR + 2 * 7 * 7
+_NEIGHBOUR = _REAR_BERTH + 5 * 9
+_OWN_ROWS = 11
 
 
 def _neighbour_rows() -> NDArray[np.int16]:
@@ -70,10 +67,9 @@ def _neighbour_rows() -> NDArray[np.int16]:
     rows = np.zeros((_PARTNER + 1, 2, _OFFSETS, _OFFSETS), np.int16)
     numbers: dict[tuple[int, ...], int] = {}
     for relation, ahead, right in product(range(_PARTNER + 1), range(-6, 16), range(-12, 13)):
-        if relation in (1, 3):
-            kind, bands, side = 1, _CROSSING_BANDS, right if relation == 1 else -right
-        else:
-            kind, bands, side = relation, _BESIDE_BANDS, abs(right)
+        bands = _CROSSING_BANDS if relation % 2 else _BESIDE_BANDS
+        # Crossing fences are alike but for the side that they come from.
+        kind, side = {1: (1, right), 3: (1, -right)}.get(relation, (relation, abs(right)))
         if bands[0] <= side < bands[-1]:
             key = (kind, bisect_right(_AHEAD_BANDS, ahead), bisect_right(bands, side))
             row = _NEIGHBOUR + 2 * numbers.setdefault(key, len(numbers))

@@ -23,7 +23,7 @@ class Stage(NamedTuple):
 
 
 LEARNERS = {
-    1: Learner(foresight=0.0, rivalry=0.0, carelessness=0.30),
+    1: Learner(foresight=0.0, rivalry=0.0, carelessness=0.35),
     2: Learner(foresight=0.3, rivalry=0.0, carelessness=0.20),
     3: Learner(foresight=0.7, rivalry=0.2, carelessness=0.15),
     4: Learner(foresight=1.0, rivalry=0.6, carelessness=0.10),

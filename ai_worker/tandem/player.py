@@ -33,7 +33,7 @@ from engine_service.jobs.contract import Answer, Candidate, Question
 _GAME = Tandem()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Option:
     """A move, as deeply judged as it has been so far."""
 
@@ -77,7 +77,7 @@ class Player:
         if not state.dice:
             return [self._option_leaving(state, "roll")]
         board, turn, choices = board_of(state.fences), _turn(state), self._choices
-        count = search.judge_plays(self._evaluator, board, turn, state.dice[0], choices)
+        count = search.judge_plays(self._evaluator, board, turn, state.dice[0], math.inf, choices)
         following = kernels.next_player(board, state.players, state.player)
         turn = turn._replace(player=following, turns_left=turn.turns_left - 1)
         options = []
@@ -113,19 +113,23 @@ class Player:
     ) -> tuple[list[Option], int, bool]:
         """The best options, the depth to which all of them were searched, and if time ran out."""
         stages = STAGES.get(question.level, ())
-        listed = [played] if played and any(played is option for option in options) else []
+        seconds = 0.0
         for depth, stage in enumerate(stages, 1):
             kept = _shortlist(options, stage, question.max_candidates)
-            kept += [option for option in listed if all(option is not other for other in kept)]
-            searched = kept if listed or not played else [*kept, played]
+            searched = kept if not played or played in kept else [*kept, played]
             verdicts = []
+            seconds *= 6
             for option in searched:
-                if time.monotonic() >= deadline:
+                # A search cannot be stopped midway, so none starts that would end too late.
+                start, cpu_start = time.monotonic(), time.thread_time()
+                if start + seconds >= deadline:
                     return options, depth - 1, True
                 verdicts.append(self._looked_ahead(option, depth))
+                seconds = time.thread_time() - cpu_start
             for option, verdict in zip(searched, verdicts, strict=True):
                 option.verdict, option.score = verdict, _score(state, verdict)
-            options = _best_first(kept)
+            # A resignation is judged like the rest, but is never a candidate.
+            options = _best_first([option for option in searched if option in options])
             if len(searched) == 1:
                 # The choice is made, and a deeper search would only refine its figures.
                 return options, depth, False
@@ -166,7 +170,7 @@ class Player:
         board, turn, choices = board_of(state.fences), _turn(state), self._choices
         chances = []
         for die in range(1, 7):
-            count = search.judge_plays(self._evaluator, board, turn, die, choices)
+            count = search.judge_plays(self._evaluator, board, turn, die, math.inf, choices)
             chances.append(float(choices.verdicts[:count, state.player].max()))
         return chances[state.dice[0] - 1] - sum(chances) / 6
 

@@ -24,8 +24,10 @@ from engine_service.games.tandem.kernels import (
 PASS = 0
 """Stands among the plays for a pass."""
 
-MAX_DEPTH = 4
+MAX_DEPTH = 3
 _TINY = 1e-200
+# Three plays in ten lose more turns than this, and the best play is seldom among them.
+_SETBACK = 0.6
 
 
 class Turn(NamedTuple):
@@ -87,11 +89,22 @@ def make_play(board: Board, play: int) -> None:
 
 
 @entry
-def judge_plays(evaluator: Evaluator, board: Board, turn: Turn, die: int, choices: Choices) -> int:
-    """Fill in the choices without lookahead, in the rules' order, and return how many there are."""
+def judge_plays(
+    evaluator: Evaluator, board: Board, turn: Turn, die: int, setback: float, choices: Choices
+) -> int:
+    """Fill in the choices without lookahead, in the rules' order, and return how many there are.
+
+    Plays that set a lone fence back by more turns than `setback` are left out, if others are not.
+    """
     players, player, turns_left, may_pass = turn
     plays = choices.plays
-    count = list_plays(board, players, player, die, plays)
+    listed, count = list_plays(board, players, player, die, plays), 0
+    for index in range(listed):
+        play, lone = plays[index], evaluator.lone[slot_of(plays[index]) >> 2]
+        if lone[fence_after(play)] - lone[board[slot_of(play)]] <= setback:
+            plays[count] = play
+            count += 1
+    count = count or listed
     if may_pass or not count:
         plays[count] = PASS
         count += 1
@@ -145,7 +158,7 @@ def look_ahead(
         now = Turn(players, mover, turn.turns_left - reached + 1, turn.may_pass)
         share = 1 / 6**reached
         for die in range(1, 7):
-            count = judge_plays(evaluator, tree.board, now, die, choices)
+            count = judge_plays(evaluator, tree.board, now, die, _SETBACK, choices)
             best = best_choice(choices, count, mover)
             if reached == depth or choices.final[best]:
                 for outcome in range(DRAW + 1):

@@ -33,6 +33,9 @@ NORTHWARD, EASTWARD, SOUTHWARD, WESTWARD = range(4)
 ONGOING = -1
 ALL_STRANDED = -2
 
+_FREE_ABOVE = np.array([((bits | 64) & -(bits | 64)).bit_length() - 1 for bits in range(64)])
+_FREE_BELOW = np.array([6 - bits.bit_length() for bits in range(64)])
+
 # Reference counting costs more than the work of these kernels, and they allocate nothing.
 entry = kernel(_nrt=False, no_cfunc_wrapper=True)
 lean = kernel(_nrt=False, no_cfunc_wrapper=True, forceinline=True)
@@ -99,22 +102,24 @@ def toggle(board: Board, fence: int) -> None:
 
 
 @lean
-def free_run(board: Board, hole: int, direction: int, own: int) -> int:
-    """How many holes in a row, up to 6, are free beyond `hole` once the fence `own` is lifted.
-
-    `hole` is one of `own`'s pegs, unless `own` is 0.
-    """
-    x, y = hole & 31, hole >> 5
-    taken, along = (board[ROWS + y], x) if direction & 1 else (board[COLUMNS + x], y)
-    if own and own >> 13 != direction & 1:
-        taken &= ~span(own)
-    if direction & 2:
-        return _FREE_BELOW[(taken << 6 | 63) >> along & 63]
-    return _FREE_ABOVE[(taken | 63 << LAST + 1) >> along + 1 & 63]
+def free_above(taken: int, at: int) -> int:
+    """How many holes in a row, up to 6, are free after `at` in a line with this mask."""
+    return int(_FREE_ABOVE[(taken | 63 << LAST + 1) >> at + 1 & 63])
 
 
-_FREE_ABOVE = np.array([((bits | 64) & -(bits | 64)).bit_length() - 1 for bits in range(64)])
-_FREE_BELOW = np.array([6 - bits.bit_length() for bits in range(64)])
+@lean
+def free_below(taken: int, at: int) -> int:
+    return int(_FREE_BELOW[(taken << 6 | 63) >> at & 63])
+
+
+@lean
+def free_run(board: Board, peg: int, direction: int, fence: int) -> int:
+    """How many holes in a row, up to 6, are free beyond a peg once its fence is lifted."""
+    x, y = peg & 31, peg >> 5
+    taken, at = (board[ROWS + y], x) if direction & 1 else (board[COLUMNS + x], y)
+    if fence >> 13 != direction & 1:
+        taken &= ~span(fence)
+    return free_below(taken, at) if direction & 2 else free_above(taken, at)
 
 
 @lean

@@ -1,0 +1,128 @@
+"""Games of Tandem that the evaluator plays against itself, and what they teach."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai_worker.tandem.evaluator import DRAW, Evaluator, Numbers
+from ai_worker.tandem.search import Choices, Turn, judge_plays, make_play, merit, new_choices
+from engine_service.games.tandem import kernels
+from engine_service.games.tandem.board import board_of, starting_fences
+from engine_service.games.tandem.kernels import MAX_PLAYS, SLOTS, Board, entry, next_player
+
+Positions = NDArray[np.int16]
+"""Rows of the 16 slots, and then these."""
+PLAYER, WINNER, WINNERS_TURNS, POSITION_SIZE = range(SLOTS, SLOTS + 4)
+
+LONGEST_GAME = 600
+NO_LIMIT = 1 << 30
+
+# Noise on a move's log-odds. A little shows the net the moves that it almost makes; a careless
+# seat shows it the lopsided games and cramped finish lines that come of playing people.
+_CURIOUS, _CARELESS = 0.02, 0.3
+_CARELESS_SHARE = 0.08
+_RESIGNING_SHARE = 0.1
+
+
+class Log(NamedTuple):
+    """Each turn of a game."""
+
+    positions: Positions
+    """What the move left."""
+    chosen: Numbers
+    """The chances after the move that was made."""
+    best: Numbers
+    """The chances after the best move."""
+
+
+class Lesson(NamedTuple):
+    positions: Positions
+    targets: Numbers
+    surprise: float
+    """The sum over positions of the squared gap between the evaluator and the target."""
+
+
+class SelfPlay:
+    def __init__(self, evaluator: Evaluator, random: np.random.Generator) -> None:
+        self._evaluator = evaluator
+        self._random = random
+        self._choices = new_choices()
+        chosen, best = np.zeros((2, LONGEST_GAME, DRAW))
+        self._log = Log(np.zeros((LONGEST_GAME, POSITION_SIZE), np.int16), chosen, best)
+
+    def game(self, players: int, carry: float) -> Lesson:
+        """Play one game. `carry` is the share of each surprise that passes to the turn before."""
+        random, board = self._random, board_of(starting_fences(players))
+        player = int(random.integers(players))
+        noise = np.where(random.random(4) < _CARELESS_SHARE, _CARELESS * random.random(4), _CURIOUS)
+        seats = players
+        while seats > 2 and random.random() < _RESIGNING_SHARE * (1 + 2 * (seats < players)):
+            self._play(board, players, player, noise, int(random.integers(1, 40)))
+            leaver = next_player(board, players, int(random.integers(players)))
+            board[4 * leaver : 4 * leaver + 4] = 0
+            kernels.lay_out(board)
+            player, seats = next_player(board, players, leaver), seats - 1
+        turns = self._play(board, players, player, noise, LONGEST_GAME)
+
+        log = self._log
+        positions, chosen, best = log.positions[:turns], log.chosen[:turns], log.best[:turns]
+        winner = kernels.outcome(board, players)
+        positions[:, WINNER] = winner
+        positions[-2::-1, WINNERS_TURNS] = np.cumsum(positions[-2::-1, PLAYER] == winner)
+        targets = np.empty((turns - 1, DRAW))
+        _fill_targets(chosen, best, carry, targets)
+        surprise = float(np.square(targets - chosen[:-1]).sum())
+        return Lesson(positions[:-1].copy(), targets, surprise)
+
+    def _play(self, board: Board, players: int, player: int, noise: Numbers, turns: int) -> int:
+        dice = self._random.integers(1, 7, turns)
+        slips = self._random.gumbel(size=turns + MAX_PLAYS)
+        turn = Turn(players, player, NO_LIMIT, may_pass=False)
+        return _play(self._evaluator, self._choices, board, turn, dice, slips, noise, self._log)
+
+
+@entry
+def _play(
+    evaluator: Evaluator,
+    choices: Choices,
+    board: Board,
+    turn: Turn,
+    dice: NDArray[np.int64],
+    slips: Numbers,
+    noise: Numbers,
+    log: Log,
+) -> int:
+    """Play until the game or the dice end, and return the number of turns."""
+    for index in range(len(dice)):
+        best = chosen = 0
+        highest = highest_seen = -np.inf
+        for choice in range(judge_plays(evaluator, board, turn, dice[index], np.inf, choices)):
+            score = merit(choices.verdicts[choice], turn.player)
+            if score > highest:
+                best, highest = choice, score
+            score += noise[turn.player] * slips[index + choice]
+            if score > highest_seen:
+                chosen, highest_seen = choice, score
+        make_play(board, choices.plays[chosen])
+        following = next_player(board, turn.players, turn.player)
+        turn = Turn(turn.players, following, turn.turns_left, turn.may_pass)
+        for slot in range(SLOTS):
+            log.positions[index, slot] = board[slot]
+        log.positions[index, PLAYER] = following
+        for seat in range(DRAW):
+            log.chosen[index, seat] = choices.verdicts[chosen, seat]
+            log.best[index, seat] = choices.verdicts[best, seat]
+        if choices.final[chosen]:
+            return index + 1
+    return len(dice)
+
+
+@entry
+def _fill_targets(chosen: Numbers, best: Numbers, carry: float, targets: Numbers) -> None:
+    """TD(lambda) returns for the best moves, so that a slip is not blamed on the position."""
+    for seat in range(DRAW):
+        surprise = 0.0
+        for index in range(len(targets) - 1, -1, -1):
+            targets[index, seat] = best[index + 1, seat] + carry * surprise
+            surprise = targets[index, seat] - chosen[index, seat]
