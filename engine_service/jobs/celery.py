@@ -144,12 +144,7 @@ class CeleryCarrier(Dispatcher):
 
     async def _stay_connected(self) -> None:
         while True:
-            try:
-                async with asyncio.TaskGroup() as tasks:
-                    tasks.create_task(self._read_reports())
-                    tasks.create_task(self._keep_looking())
-            except* _REDIS_ERRORS as errors:
-                log.error("%s", self._address.complaint(errors.exceptions[0]))
+            await self._watch_until_failure()
             self._connected = False
             self._backlog = Backlog(0, 0, 0.0, 0.0)
             # Redis may come back empty, and callers can try again sooner than we could tell.
@@ -161,6 +156,23 @@ class CeleryCarrier(Dispatcher):
                     await self._look()
                     self._connected = True
             log.info("Redis at %s is back", self._address)
+
+    async def _watch_until_failure(self) -> None:
+        # Not a TaskGroup: before Python 3.13 it leaves this task marked as being cancelled, and
+        # redis-py's next timeout can then end the task instead of raising an error.
+        duties = [
+            asyncio.create_task(duty) for duty in (self._read_reports(), self._keep_looking())
+        ]
+        try:
+            await asyncio.gather(*duties)
+        except _REDIS_ERRORS as error:
+            log.error("%s", self._address.complaint(error))
+        except Exception:
+            log.exception("The link to Redis failed, and will be made again")
+        finally:
+            for duty in duties:
+                duty.cancel()
+            await asyncio.gather(*duties, return_exceptions=True)
 
     async def _read_reports(self) -> None:
         key = self._keys.replies(self.name)
