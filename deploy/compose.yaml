@@ -22,6 +22,8 @@ x-rollwright: &rollwright
 x-queue-user: &queue-user
   <<: *rollwright
   volumes: ["redis-password:/run/redis:ro"]
+  # While Redis is stopped its name is unknown, and looking it up could stall for 10 s.
+  dns_opt: ["timeout:1", "attempts:1"]
   stop_grace_period: 15s
   depends_on:
     redis: {condition: service_healthy}
