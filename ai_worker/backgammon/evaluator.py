@@ -76,7 +76,8 @@ def stage_of(board: Board) -> int:
 
 
 @_lean
-def _look_up(table: Floats, board: Board, chances: Floats) -> None:
+def look_up(table: Floats, board: Board, chances: Floats) -> None:
+    """The chances of a board that needs no net."""
     for outcome in range(OUTCOMES):
         chances[outcome] = 0
     size = win_size(board, OPPONENT)
@@ -101,26 +102,26 @@ def _keep_possible(board: Board, guessed: Floats, chances: Floats) -> None:
 
 
 @_lean
-def evaluate(evaluator: Evaluator, boards: Board, count: int, scout: bool, chances: Floats) -> None:
-    """Fill a row of `chances` for each of the first `count` boards."""
+def evaluate(evaluator: Evaluator, contact: Net, boards: Board, chances: Floats) -> None:
+    """Fill a row of `chances` for each board. `contact` is the contact net or the scout."""
     inputs, outputs, waiting = evaluator.inputs, evaluator.outputs, evaluator.waiting
     races = False
     for wanted in range(CONTACT, BEAROFF, -1):
-        net = evaluator.race if wanted == RACE else evaluator.scout if scout else evaluator.contact
+        net = evaluator.race if wanted == RACE else contact
         rows = 0
-        for index in range(count):
+        for index in range(len(boards)):
             board = boards[index]
             stage = stage_of(board)
             races |= stage == RACE
             if stage == wanted:
                 write_quick(board, inputs[rows])
-                if stage == CONTACT and not scout:
+                if net.widths[0] == ALL_INPUTS:
                     write_tactics(board, inputs[rows])
                 waiting[rows] = index
                 rows += 1
             elif stage < RACE and wanted == CONTACT:
-                _look_up(evaluator.bearoff, board, chances[index])
-            if rows == len(waiting) or (rows and index == count - 1):
+                look_up(evaluator.bearoff, board, chances[index])
+            if rows == len(waiting) or (rows and index == len(boards) - 1):
                 forward(net, inputs, rows, outputs)
                 for row in range(rows):
                     _keep_possible(boards[waiting[row]], outputs[row], chances[waiting[row]])

@@ -24,6 +24,7 @@ from ai_worker.backgammon.evaluator import (
     RACE,
     Evaluator,
     evaluate,
+    look_up,
     stage_of,
 )
 from ai_worker.backgammon.planes import checkers_left, pips
@@ -77,10 +78,8 @@ def _efficiency(board: Board, stage: int) -> float:
 
 
 @_lean
-def _weigh(
-    stakes: Stakes, player: int, boards: Board, count: int, chances: Floats, verdicts: Verdict
-) -> None:
-    for index in range(count):
+def _weigh(stakes: Stakes, player: int, boards: Board, chances: Floats, verdicts: Verdict) -> None:
+    for index in range(len(boards)):
         stage = stage_of(boards[index])
         total = 0.0
         for outcome in range(OUTCOMES):
@@ -93,9 +92,9 @@ def _weigh(
 
 
 @_lean
-def hand_back(stakes: Stakes, player: int, verdicts: Verdict, count: int) -> None:
+def hand_back(stakes: Stakes, player: int, verdicts: Verdict) -> None:
     """Let `player` use the cube, and make the verdicts those of the player who has just moved."""
-    for index in range(count):
+    for index in range(len(verdicts)):
         decide_cube(stakes, player, verdicts[index])
         turn_verdict(verdicts[index])
 
@@ -103,8 +102,8 @@ def hand_back(stakes: Stakes, player: int, verdicts: Verdict, count: int) -> Non
 @_lean
 def judge_boards(desk: Desk, stakes: Stakes, player: int, boards: Board, verdicts: Verdict) -> None:
     """The player's verdicts with no lookahead, supposing that they do not double."""
-    evaluate(desk.evaluator, boards, len(boards), np.bool_(False), desk.bench.chances)
-    _weigh(stakes, player, boards, len(boards), desk.bench.chances, verdicts)
+    evaluate(desk.evaluator, desk.evaluator.contact, boards, desk.bench.chances)
+    _weigh(stakes, player, boards, desk.bench.chances, verdicts)
 
 
 @_lean
@@ -114,7 +113,7 @@ def judge_plays(
     """Lay the roll's plays out on the bench, with the mover's verdicts, and count them."""
     count = lay_out(desk.bench, board, die, other)
     judge_boards(desk, stakes, 1 - player, desk.bench.boards[:count], verdicts)
-    hand_back(stakes, 1 - player, verdicts, count)
+    hand_back(stakes, 1 - player, verdicts[:count])
     return count
 
 
@@ -127,8 +126,8 @@ def judge_rolls(desk: Desk, stakes: Stakes, player: int, board: Board) -> None:
         prizes = stakes.prizes[player, 1]
     margin = SCOUT_MARGIN * prizes[OUTCOMES // 2]
     find_replies(desk.evaluator, desk.bench, board, prizes, margin, desk.replies, desk.chances)
-    _weigh(stakes, 1 - player, desk.replies, len(desk.replies), desk.chances, desk.verdicts)
-    hand_back(stakes, 1 - player, desk.verdicts, len(desk.replies))
+    _weigh(stakes, 1 - player, desk.replies, desk.chances, desk.verdicts)
+    hand_back(stakes, 1 - player, desk.verdicts)
 
 
 @_lean
@@ -145,7 +144,8 @@ def look_ahead(desk: Desk, stakes: Stakes, player: int, boards: Board, verdicts:
     for index in range(len(boards)):
         board = boards[index]
         if stage_of(board) == FINISHED:
-            judge_boards(desk, stakes, player, boards[index : index + 1], verdicts[index:])
+            look_up(desk.evaluator.bearoff, board, desk.chances[0])
+            _weigh(stakes, player, boards[index : index + 1], desk.chances, verdicts[index:])
             continue
         key = _key(stakes, player, board)
         line = key & CACHE_SIZE - 1

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from ai_worker.backgammon.cubeful import (
     CENTRED,
-    CONTACT_EFFICIENCY,
     EQUITY,
     LEVELS,
     VERDICT_SIZE,
@@ -22,6 +21,9 @@ Table = NDArray[np.float64]
 GAMMON_RATE = 0.28
 BACKGAMMON_RATE = 0.013
 """The shares of cubeless wins from the start. Gammons include backgammons."""
+
+EFFICIENCY = 0.75
+"""The cube's, over a whole game: more than from a position that is already sharp."""
 
 FREE_DROP = 0.025
 """The share of the trailer's chances lost when the leader may drop a double at no cost."""
@@ -49,7 +51,8 @@ def match_chances(table: Table, points: NDArray[np.int64], away: tuple[int, int]
     """The first player's chances of the match once they have won or lost `points`."""
     mine = np.maximum(away[0] - np.maximum(points, 0), 0)
     theirs = np.maximum(away[1] + np.minimum(points, 0), 0)
-    return table[int(1 in away), mine, theirs]
+    chances: Table = table[int(1 in away), mine, theirs]
+    return chances
 
 
 @lru_cache(maxsize=64)
@@ -79,6 +82,6 @@ def match_equities(rules: Rules) -> Table:
         for ahead in range(2, behind):
             prizes = match_chances(table, points, (behind, ahead))[None]
             stakes = Stakes(prizes, doubling_rights(rules, 1, (behind, ahead)), CENTRED, 0)
-            fill_equities(stakes, 0, CONTACT_EFFICIENCY, verdict)
+            fill_equities(stakes, 0, EFFICIENCY, verdict)
             table[0, behind, ahead], table[0, ahead, behind] = verdict[EQUITY], 1 - verdict[EQUITY]
     return table

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ai_worker.backgammon.evaluator import CONTACT, OUTCOMES, Evaluator, evaluate, stage_of
 from ai_worker.backgammon.rolls import DICE, ROLLS
-from ai_worker.nets.net import Floats, aligned
+from ai_worker.nets.net import Floats, Net, aligned
 from engine_service.games.backgammon.bits import BOARD_SIZE, Board, copy_board, turn_board
 from engine_service.games.backgammon.kernels import MAX_PLAYS, Plays, generate, make_play
 from engine_service.games.compiling import kernel
@@ -58,12 +58,10 @@ def lay_out(bench: Bench, board: Board, die: int, other: int) -> int:
 
 
 @_lean
-def judge(
-    evaluator: Evaluator, bench: Bench, boards: Board, count: int, scout: bool, prizes: Doubles
-) -> None:
+def judge(evaluator: Evaluator, contact: Net, bench: Bench, boards: Board, prizes: Doubles) -> None:
     """Put on the bench each board's chances, and its worth to the player who has just moved."""
-    evaluate(evaluator, boards, count, scout, bench.chances)
-    for index in range(count):
+    evaluate(evaluator, contact, boards, bench.chances)
+    for index in range(len(boards)):
         worth = 0.0
         for outcome in range(OUTCOMES):
             worth += prizes[outcome] * bench.chances[index, OUTCOMES - 1 - outcome]
@@ -71,9 +69,9 @@ def judge(
 
 
 @_lean
-def best_of(worths: Doubles, first: int, end: int) -> int:
-    best, most = first, worths[first]
-    for index in range(first + 1, end):
+def best_of(worths: Doubles) -> int:
+    best, most = 0, worths[0]
+    for index in range(1, len(worths)):
         if worths[index] > most:
             best, most = index, worths[index]
     return best
@@ -94,12 +92,12 @@ def find_replies(
     `prizes` says what each outcome is worth to the mover. Plays that the scout finds more than
     `margin` behind get no closer look.
     """
-    listed = np.int64(0)
+    listed = 0
     for roll in range(ROLLS):
         count = lay_out(bench, board, DICE[roll, 0], DICE[roll, 1])
         if count > 1:
-            judge(evaluator, bench, bench.boards, count, np.bool_(True), prizes)
-        best = best_of(bench.worths, 0, count)
+            judge(evaluator, evaluator.scout, bench, bench.boards[:count], prizes)
+        best = best_of(bench.worths[:count])
         least, settled = bench.worths[best] - margin, False
         for _ in range(min(count, MAX_SHORTLIST)):
             # Only contact is scouted, so the best play that ends it speaks for them all.
@@ -109,13 +107,14 @@ def find_replies(
                 listed += 1
             settled |= not contact
             bench.worths[best] = -np.inf
-            best = best_of(bench.worths, 0, count)
+            best = best_of(bench.worths[:count])
             if bench.worths[best] < least:
                 break
         bench.ends[roll] = listed
-    judge(evaluator, bench, bench.shortlist, listed, np.bool_(False), prizes)
+    judge(evaluator, evaluator.contact, bench, bench.shortlist[:listed], prizes)
     for roll in range(ROLLS):
-        best = best_of(bench.worths, bench.ends[roll - 1] if roll else 0, bench.ends[roll])
+        first = bench.ends[roll - 1] if roll else 0
+        best = first + best_of(bench.worths[first : bench.ends[roll]])
         copy_board(bench.shortlist[best], replies[roll])
         for outcome in range(OUTCOMES):
             chances[roll, outcome] = bench.chances[best, outcome]

@@ -73,7 +73,7 @@ class Search:
     def deepen(
         self, choices: Choices, player: int, sieves: tuple[Sieve, ...], played: int | None
     ) -> list[int]:
-        """Improve the verdicts of the best plays, and of the one played. Returns all, best first."""
+        """Improve the verdicts of the best plays and of the one played; rank them all."""
         ranking = self._ranked(choices)
         for sieve in sieves:
             least = choices.verdicts[ranking[0], EQUITY] - sieve.margin
@@ -122,7 +122,7 @@ class Search:
     def _after(self, boards: Board, mover: int, depth: int) -> Verdict:
         """The mover's verdicts on boards that they have left."""
         verdicts = self._ahead(boards, 1 - mover, depth)
-        hand_back(self._stakes, 1 - mover, verdicts, len(verdicts))
+        hand_back(self._stakes, 1 - mover, verdicts)
         return verdicts
 
     def _ahead(self, boards: Board, player: int, depth: int) -> Verdict:

@@ -29,11 +29,13 @@ __all__ = ["WEIGHTS", "Trainer"]
 
 HIDDEN_LAYERS = {"contact": (384, 192, 64), "scout": (64, 32), "race": (128, 64)}
 
-PEAK_RATE = 2e-3
-TUNING_RATE = 4e-4
+PEAK_RATE = 1.2e-3
+TUNING_RATE = 3e-4
 """The peak when starting from trained weights."""
 STEPS_PER_ROUND = 8
-REUSE = 5
+MAX_BATCH = 2048
+CARRY = 0.4
+REUSE = 7
 """How many times a target is learned from, on average."""
 
 
@@ -68,7 +70,7 @@ class Trainer:
         self._learners = {name: Learner(net) for name, net in self._nets.items()}
         self._contacts = Replay(600_000, BOARD_SIZE, OUTCOMES)
         self._races = Replay(120_000, BOARD_SIZE, OUTCOMES)
-        self._inputs = aligned(2048, ALL_INPUTS)
+        self._inputs = aligned(MAX_BATCH, ALL_INPUTS)
         self._misses: list[list[float]] = []
 
     def parts(self) -> Mapping[str, Part]:
@@ -77,14 +79,15 @@ class Trainer:
     def advance(self, progress: float) -> None:
         met = self._contacts.added
         # A young net changes fast: it takes small batches, and soon outgrows its old targets.
-        young = met < 500_000 and not self._tuning
-        batch = 512 if young else len(self._inputs)
-        window = met if self._tuning else 6_000 + met // 20
-        self._play(batch * STEPS_PER_ROUND // REUSE, carry=0.9 if young else 0.8 - 0.25 * progress)
+        batch = MAX_BATCH if self._tuning or met > 2_000_000 else 1024 if met > 500_000 else 512
+        window = met if self._tuning else 20_000 + met // 6
+        # A long carry spreads news of the results fast, but later on it only adds noise.
+        carry = CARRY if self._tuning or met > 150_000 else 0.85
+        self._play(batch * STEPS_PER_ROUND // REUSE, carry)
         if self._tuning and met < 100_000:
             # Too few games yet: learning from them would only undo what the weights know.
             return
-        rate = (TUNING_RATE if self._tuning else PEAK_RATE) * (1.01 - progress)
+        rate = (TUNING_RATE if self._tuning else PEAK_RATE) * min(1, (1.005 - progress) / 0.7)
         for step in range(STEPS_PER_ROUND):
             self._learn(self._contacts, batch, window, rate, "contact", "scout")
             if step % 2 and self._races.added:

@@ -40,7 +40,7 @@ _HYPERGAMMON = [24, 23, 22]
 
 
 def starting_board(random: np.random.Generator) -> Board:
-    """Mostly the usual start; otherwise a variant, a back game in the making, or anything at all."""
+    """Mostly the usual start; otherwise a variant, a back game in the making, or any board."""
     board = new_boards()
     kind = random.choice(5, p=[0.72, 0.05, 0.05, 0.08, 0.1])
     for side in (0, OPPONENT):
@@ -49,8 +49,7 @@ def starting_board(random: np.random.Generator) -> Board:
             for checker in random.choice(range(2, 15), random.integers(1, 6), replace=False):
                 points[checker] = int(random.integers(20, BAR))
         if kind == 4:
-            taken = np.flatnonzero(board[1:BAR]) + 1 if side else []
-            free = np.setdiff1d(np.arange(1, BAR + 1), BAR - np.array(taken, np.int64))
+            free = np.setdiff1d(np.arange(1, BAR + 1), BAR - 1 - np.flatnonzero(board[1:BAR]))
             leaning = np.exp(-free * random.uniform(0, 0.3))
             places = random.choice(free, 9, p=leaning / leaning.sum())
             left = 15 if random.random() < 0.8 else random.integers(1, 15)
@@ -86,12 +85,12 @@ def _play(
         copy_board(replies[roll], boards[turns + 1])
         if slips[turns]:
             count = lay_out(bench, board, DICE[roll, 0], DICE[roll, 1])
-            judge(evaluator, bench, bench.boards, count, np.bool_(True), POINTS_WON)
+            judge(evaluator, evaluator.scout, bench, bench.boards[:count], POINTS_WON)
             for index in range(count):
                 bench.worths[index] += slips[turns] * noise[(turns * 31 + index) % len(noise)]
-            copy_board(bench.boards[best_of(bench.worths, np.int64(0), count)], boards[turns + 1])
+            copy_board(bench.boards[best_of(bench.worths[:count])], boards[turns + 1])
         turns += 1
-    evaluate(evaluator, boards, turns, np.bool_(False), guesses)
+    evaluate(evaluator, evaluator.contact, boards[:turns], guesses)
     for turn in range(turns - 1, 0, -1):
         for outcome in range(OUTCOMES):
             correction = targets[turn, outcome] - guesses[turn, outcome]

@@ -1,0 +1,69 @@
+"""A worker's peak memory and start-up time, with both games played at every level. Linux only.
+
+Takes about a minute, since the first worker has to compile every kernel.
+"""
+
+import asyncio
+import os
+import re
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+
+import psutil
+
+from benchmarks.report import print_table
+from engine_service.games.backgammon.state import Options as BackgammonOptions
+from engine_service.games.catalogue import GAMES
+from engine_service.games.protocol import MoveKind, Phase
+from engine_service.games.tandem.state import Options as TandemOptions
+from engine_service.jobs.contract import LEVELS, Question
+from engine_service.jobs.local import LocalCarrier
+
+TABLES = [
+    ("backgammon", BackgammonOptions(match_length=3)),
+    *(("tandem", TandemOptions(players=players)) for players in (2, 3, 4)),
+]
+
+
+async def play(carrier, game, options, random):
+    state = game.new(options)
+    dice = iter(lambda: random.randint(1, 6), None)
+    while state.phase != Phase.OVER:
+        question = Question(game.name, game.pack(state), random.choice(LEVELS), seed=1)
+        [answer] = await carrier.ask([question], deadline=time.time() + 30, request_id="memory")
+        move = game.parse_move(state, answer.candidates[0].notation)
+        state = game.draw(state, dice) if move.kind == MoveKind.ROLL else game.apply(state, move)
+
+
+def peak_megabytes(pid):
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
+
+
+async def measure():
+    carrier = LocalCarrier(1, 30.0)
+    start = time.monotonic()
+    await carrier.start()
+    try:
+        await carrier.ready()
+        seconds = time.monotonic() - start
+        for name, options in TABLES:
+            await play(carrier, GAMES[name], options, Random(1))
+        [worker] = psutil.Process().children()
+        megabytes = peak_megabytes(worker.pid)
+    finally:
+        await carrier.close()
+    return f"{seconds:.1f}", f"{megabytes:.0f}", f"400: {'met' if megabytes < 400 else 'MISSED'}"
+
+
+def main():
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["ROLLWRIGHT_CACHE_DIR"] = cache
+        rows = [[name, *asyncio.run(measure())] for name in ("First start", "Later starts")]
+    print_table(["Worker", "Ready in (s)", "Peak resident memory (MB)", "Target"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+import numpy as np
+import pytest
+
+from ai_worker.backgammon.cubeful import EQUITY, VERDICT_SIZE, fill_equities, slot
+from ai_worker.backgammon.evaluator import LOSE, WIN
+from ai_worker.backgammon.match_equity import match_equities
+from ai_worker.backgammon.stakes import stakes_of
+from benchmarks.backgammon.match_equity import differences
+from engine_service.games.backgammon.state import Rules
+from tests.support.backgammon_ai import after, ask, choice, position
+
+LAST_ROLL = {5: 1, 2: 1}, {1: 1}
+"""19 rolls win, and the other 17 lose."""
+CLOSED_OUT = {6: 3, 5: 3, 4: 3, 3: 2, 2: 2, 1: 2}, {25: 4, 6: 5, 8: 3, 13: 3}
+MATCH = Rules(gammons=True, cube=True, match_length=25, crawford=True)
+
+
+@pytest.mark.parametrize("level", [5, 6, 7, 8])
+def test_a_last_roll_favourite_doubles_and_is_taken(level):
+    state = position(*LAST_ROLL, cube=True)
+    expected = {"no_double": 2 / 36, "double_take": 4 / 36, "double_pass": 1}
+    answer, reply = ask(state, level), ask(after(state, "double"), level)
+    assert (answer.candidates[0].notation, reply.candidates[0].notation) == ("double", "take")
+    assert answer.figures == pytest.approx(expected, abs=1e-6)
+    assert reply.figures == pytest.approx({k: -v for k, v in expected.items()}, abs=1e-6)
+
+
+def test_two_rolls_each_is_a_double_and_a_drop():
+    state = position({1: 4}, {1: 4}, cube=True)
+    assert choice(state) == "double"
+    drop, take = ask(after(state, "double"), max_candidates=2).candidates
+    assert (drop.notation, drop.value, drop.win_probabilities) == ("drop", -1, (1, 0))
+    assert take.value == pytest.approx(-2 * (2 * 31 / 36 - 1))
+
+
+def test_four_rolls_each_is_a_double_and_a_take():
+    state = position({1: 8}, {1: 8}, cube=True)
+    assert (choice(state), choice(after(state, "double"))) == ("double", "take")
+
+
+def test_an_underdogs_double_is_beavered_where_that_is_allowed():
+    sides = {6: 2}, {1: 1}
+    doubled = after(position(*sides, cube=True, beavers=True), "double")
+    beaver, take, _ = ask(doubled, max_candidates=3).candidates
+    assert (beaver.notation, beaver.value) == ("beaver", pytest.approx(2 * take.value))
+    assert (
+        choice(after(position(*sides, cube=True, beavers=True, cube_limit=2), "double")) == "take"
+    )
+    assert choice(after(position(*sides, cube=True, beavers=False), "double")) == "take"
+
+
+def test_a_likely_gammon_is_played_for_unless_the_jacoby_rule_forbids_it():
+    assert choice(position(*CLOSED_OUT, cube=True, jacoby=False)) == "roll"
+    assert choice(position(*CLOSED_OUT, cube=True, jacoby=True)) == "double"
+
+
+def test_the_trailer_doubles_at_once_after_the_crawford_game_and_not_during_it():
+    state = position(match_length=5, scores=(2, 4))
+    assert choice(state._replace(crawford_game=False)) == "double"
+    crawford = ask(state._replace(crawford_game=True), max_candidates=2)
+    assert ([each.notation for each in crawford.candidates], crawford.figures) == (["roll"], {})
+
+
+def test_the_score_moves_the_take_point():
+    # The taker wins 10 games in 36: enough for money, and too few at two-away each.
+    sides = {2: 2}, {1: 1}
+    assert choice(after(position(*sides, cube=True), "double")) == "take"
+    assert choice(after(position(*sides, match_length=2), "double")) == "drop"
+
+
+def test_gammons_count_for_nothing_at_double_match_point():
+    [roll] = ask(position(*CLOSED_OUT, match_length=3, scores=(2, 2))).candidates
+    assert roll.value == pytest.approx(2 * roll.win_probabilities[0] - 1)
+
+
+@pytest.mark.parametrize(("efficiency", "take_point"), [(0, 0.25), (1, 0.2)])
+def test_the_cube_model_has_the_textbook_take_points(efficiency, take_point):
+    verdict = np.zeros(VERDICT_SIZE)
+    verdict[WIN], verdict[LOSE] = take_point, 1 - take_point
+    fill_equities(stakes_of(position(cube=True)), 0, efficiency, verdict)
+    assert verdict[slot(1, 0)] == pytest.approx(-1, abs=0.002)
+    assert verdict[EQUITY] < 0
+
+
+@pytest.mark.parametrize(
+    ("resigner", "offer", "answer"),
+    [
+        ({6: 15}, "single", "decline"),
+        ({6: 14}, "single", "accept"),
+        ({13: 15}, "single", "decline"),
+        ({13: 15}, "gammon", "accept"),
+        ({24: 15}, "gammon", "decline"),
+        ({24: 15}, "backgammon", "accept"),
+    ],
+)
+@pytest.mark.parametrize("dice", [(), (2, 1)])
+def test_a_resignation_is_accepted_only_for_all_that_is_due(resigner, offer, answer, dice):
+    state = position(resigner, {2: 1}, dice, gammons=True)
+    assert choice(after(state, f"resign {offer}")) == answer
+    state = position({2: 1}, resigner, dice, gammons=True)
+    assert choice(after(state, f"resign {offer}", player=1)) == answer
+
+
+def test_any_resignation_is_enough_in_the_plain_game():
+    assert choice(after(position({24: 15}, {2: 1}), "resign single")) == "accept"
+
+
+def test_a_resignation_is_weighed_against_a_double_that_waits():
+    doubled = after(position(*LAST_ROLL, cube=True), "double")
+    for resigner, value in (0, -4 / 36), (1, 4 / 36):
+        offered = after(doubled, "resign single", player=resigner)
+        accept, decline = ask(offered, max_candidates=2).candidates
+        assert (accept.value, decline.value) == (1, pytest.approx(value, abs=1e-6))
+
+
+def test_a_review_prices_a_missed_double_and_a_needless_resignation():
+    state = position(*LAST_ROLL, cube=True)
+    assert ask(state, played="roll").played.value == pytest.approx(2 / 36, abs=1e-6)
+    assert ask(state, played="resign gammon").played.value == -2
+
+
+def test_between_games_the_answer_is_next_with_the_result():
+    over = after(position(*LAST_ROLL, match_length=5), "double", "drop")
+    [only] = ask(over).candidates
+    assert (only.notation, only.win_probabilities, only.value) == ("next", (1, 0), 1)
+
+
+def test_the_match_equity_table_is_fair_and_rewards_every_point():
+    table = match_equities(MATCH)[0, 1:, 1:]
+    assert table + table.T == pytest.approx(np.ones_like(table))
+    assert (np.diff(table, axis=1) > 0).all()
+
+
+def test_a_match_of_single_games_is_a_run_of_coin_tosses():
+    table = match_equities(Rules(match_length=3))[0]
+    assert table[1, 2:].tolist() == pytest.approx([3 / 4, 7 / 8])
+    assert table[2, 3] == pytest.approx(11 / 16)
+
+
+@pytest.mark.gnubg
+def test_the_match_equity_table_is_within_a_point_of_gnu_backgammons():
+    for gaps in differences():
+        assert np.abs(gaps).max() < 1
