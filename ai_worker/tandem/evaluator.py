@@ -35,7 +35,7 @@ from engine_service.games.tandem.kernels import (
 
 Numbers = NDArray[np.float64]
 
-WEIGHTS = Path(__file__).with_name("weights.bin")
+WEIGHTS = Path(__file__).with_name("tandem.weights")
 
 INPUTS = 2 * WIDTH + LANES
 HIDDEN = 32

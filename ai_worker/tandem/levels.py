@@ -35,5 +35,7 @@ STAGES: dict[int, tuple[Stage, ...]] = {
     8: (Stage(10, 0.4), Stage(5, 0.15), Stage(3, 0.06)),
 }
 
-PATIENCE = 400
-"""After this many turns every level cares more and more for its own progress, so no siege lasts."""
+# Two fences can bar each other so that the first to give way loses, and neither would. After
+# `PATIENCE` turns, every turn makes a player's own progress count for `HASTE` more.
+PATIENCE = 300
+HASTE = 0.02

@@ -20,7 +20,7 @@ from ai_worker.tandem.evaluator import (
     plain_strength,
     worth_of_a_turn,
 )
-from ai_worker.tandem.levels import LEARNERS, PATIENCE, STAGES, Learner, Stage
+from ai_worker.tandem.levels import HASTE, LEARNERS, PATIENCE, STAGES, Learner, Stage
 from ai_worker.tandem.search import PASS, Turn
 from engine_service.games.protocol import MoveKind
 from engine_service.games.tandem import kernels
@@ -43,7 +43,13 @@ class Option:
     """The board and the turn that the move leaves."""
     final: bool
     verdict: Numbers
-    score: float = 0.0
+    merit: float = 0.0
+    haste: float = 0.0
+    """What the player's own progress adds to that, in a game that has gone on too long."""
+
+    @property
+    def score(self) -> float:
+        return self.merit + self.haste
 
 
 class Player:
@@ -69,7 +75,7 @@ class Player:
             depth,
             cut_short,
             played=_candidate(state, played) if played else None,
-            luck=self._luck(state) if played and state.dice else None,
+            luck=self.luck(state) if played and state.dice else None,
         )
 
     def _options(self, state: State) -> list[Option]:
@@ -86,7 +92,11 @@ class Player:
             after = board.copy()
             search.make_play(after, play)
             notation = "pass" if play == PASS else play_move(state, play).notation
-            options.append(Option(notation, after, turn, final, verdict, _score(state, verdict)))
+            merit = search.merit(verdict, state.player)
+            options.append(Option(notation, after, turn, final, verdict, merit))
+        if state.turn > PATIENCE:
+            for option, race in zip(options, self._races(state, options), strict=True):
+                option.haste = HASTE * (state.turn - PATIENCE) * plain_strength(race)
         return _best_first(options)
 
     def _option_leaving(self, state: State, notation: str) -> Option:
@@ -127,7 +137,7 @@ class Player:
                 verdicts.append(self._looked_ahead(option, depth))
                 seconds = time.thread_time() - cpu_start
             for option, verdict in zip(searched, verdicts, strict=True):
-                option.verdict, option.score = verdict, _score(state, verdict)
+                option.verdict, option.merit = verdict, search.merit(verdict, state.player)
             # A resignation is judged like the rest, but is never a candidate.
             options = _best_first([option for option in searched if option in options])
             if len(searched) == 1:
@@ -143,30 +153,31 @@ class Player:
             )
         return verdict
 
+    def _races(self, state: State, options: list[Option]) -> list[float]:
+        """The lone-fence turns that each option leaves the player."""
+        slots = np.add.outer(4 * np.array(seats(state.players)[state.player]), range(4)).ravel()
+        boards = np.array([option.board for option in options])
+        races: list[float] = self._evaluator.lone[slots // 4, boards[:, slots]].sum(axis=1).tolist()
+        return races
+
     def _learners_choice(
         self, state: State, options: list[Option], learner: Learner, question: Question
     ) -> int:
         """Even a learner takes a win, and sees a move that would strand them."""
-        player = state.player
-        slots = [
-            4 * colour + index for colour in seats(state.players)[player] for index in range(4)
-        ]
-        boards = np.array([option.board for option in options])
-        races = self._evaluator.lone[np.array(slots) // 4, boards[:, slots]].sum(axis=1).tolist()
+        races, player = self._races(state, options), state.player
         strengths = np.array([option.verdict[STRENGTH:] for option in options])
         own, plain = strengths[:, player], np.array([plain_strength(race) for race in races])
-        rivals = [seat for seat in range(state.players) if seat != player and state.fences[seat]]
         seen = np.where(abs(own) > DECISIVE / 2, own, plain + learner.foresight * (own - plain))
-        if state.turn < PATIENCE:
-            # A rival who cannot win is no threat, whatever is done to them.
-            threats = np.maximum(strengths[:, rivals], -DECISIVE / 2)
-            seen -= learner.rivalry * np.logaddexp.reduce(threats, axis=1) * (own < DECISIVE / 2)
+        rivals = [seat for seat in range(state.players) if seat != player and state.fences[seat]]
+        # Stranding a rival is worth less than not being stranded.
+        threat = np.logaddexp.reduce(np.maximum(strengths[:, rivals], -DECISIVE / 2), axis=1)
+        seen += [option.haste for option in options] - learner.rivalry * threat
         seed = None if question.seed is None else [question.seed % 2**64, *question.position]
         slips = np.random.default_rng(seed).gumbel(size=len(options))
         return int(np.argmax(seen + learner.carelessness * worth_of_a_turn(min(races)) * slips))
 
-    def _luck(self, state: State) -> float:
-        """By the evaluator alone, for every roll alike, so that luck averages zero."""
+    def luck(self, state: State) -> float:
+        """What the roll added to the roller's chances, without lookahead. It averages zero."""
         board, turn, choices = board_of(state.fences), _turn(state), self._choices
         chances = []
         for die in range(1, 7):
@@ -178,13 +189,6 @@ class Player:
 def _turn(state: State) -> Turn:
     rules = state.rules
     return Turn(rules.players, state.player, rules.max_turns - state.turn, rules.may_pass)
-
-
-def _score(state: State, verdict: Numbers) -> float:
-    score = search.merit(verdict, state.player)
-    if state.turn > PATIENCE:
-        score += (state.turn - PATIENCE) / 50 * verdict[STRENGTH + state.player]
-    return score
 
 
 def _best_first(options: list[Option]) -> list[Option]:

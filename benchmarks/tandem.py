@@ -1,0 +1,157 @@
+"""The Tandem AI against its targets.
+
+    python -m benchmarks.tandem [racer] [ladder] [chances] [speed]
+
+With no part named, all four run, which takes about 20 minutes of one core. Only `speed`, which
+takes half a minute, needs a quiet machine: the other figures are the same on every run.
+"""
+
+import math
+import random
+import statistics
+import time
+
+import click
+import numpy as np
+
+from benchmarks.report import print_table
+from benchmarks.tandem_games import RACER, TANDEM, interval, play_game, player, rotated_games
+from engine_service.games.tandem.state import Options
+
+RACES = ((7, 2, 1000, 0.95), (7, 4, 1000, 0.65), (7, 3, 300, None), (1, 2, 300, None))
+"""The level, the players, the games and the share to win."""
+RUNGS = {2: 200, 3: 200, 4: 200, 5: 300, 6: 1000, 7: 300, 8: 100}
+"""How many games each level plays against the one below."""
+SELF_PLAY_GAMES = 3000
+SPEED_GAMES = {1: 4, 5: 4, 6: 4, 7: 4, 8: 2}
+
+
+def verdict(target, met):
+    return f"{target}: {'met' if met else 'MISSED'}"
+
+
+def share_of(wins, games):
+    low, high = interval(wins, games)
+    return f"{wins / games:.1%} ({low:.1%} to {high:.1%})"
+
+
+def racer(seed, scale):
+    rows = []
+    for level, players, games, target in RACES:
+        played = list(rotated_games(level, RACER, players, math.ceil(games * scale), seed))
+        wins = sum(log.winner == seat for seat, log in played)
+        rows.append(
+            [
+                level,
+                players - 1,
+                f"{len(played):,}",
+                share_of(wins, len(played)),
+                sum(log.winner is None for _, log in played),
+                sum(log.stranded[seat] for seat, log in played),
+                verdict(f"{target:.0%}", wins >= target * len(played)) if target else "",
+            ]
+        )
+    headings = ["Level", "Racers", "Games", "Wins (95% interval)", "Draws", "Stranded", "Target"]
+    print_table(headings, rows)
+
+
+def ladder(seed, scale):
+    """Luck averages zero, so taking it out of each result narrows the interval and adds no bias."""
+    rows = []
+    for level, games in RUNGS.items():
+        games = 2 * max(2, math.ceil(games * scale / 2))
+        played = list(rotated_games(level, level - 1, 2, games, seed, luck=True))
+        wins = sum(log.winner == seat for seat, log in played)
+        earned = [(log.winner == seat) - (1 - 2 * seat) * log.luck for seat, log in played]
+        pairs = np.reshape(earned, (-1, 2)).mean(axis=1)
+        mean, half = pairs.mean(), 1.96 * pairs.std(ddof=1) / math.sqrt(len(pairs))
+        low, high = interval(wins, games)
+        rows.append(
+            [
+                f"{level} against {level - 1}",
+                f"{games:,}",
+                share_of(wins, games),
+                f"{mean:.1%} ± {100 * half:.1f}",
+                sum(log.winner is None for _, log in played),
+                max(log.turns for _, log in played),
+                verdict("wins more", low > 0.5)
+                if level <= 6
+                else verdict("no worse", min(high, mean + half) >= 0.5),
+            ]
+        )
+    headings = ["Levels", "Games", "Wins (95% interval)", "Without luck", "Draws", "Most turns"]
+    print_table([*headings, "Target"], rows)
+
+
+def troubled_start(rng):
+    """A game that the turn limit may well cut short, in which a seat of four has resigned."""
+    players = rng.choice((2, 3, 4))
+    max_turns = rng.randint(150, 220) if players == 2 else rng.randint(85, 115)
+    state = TANDEM.new(Options(players, max_turns=max_turns))
+    if players == 4:
+        return TANDEM.apply(state, TANDEM.parse_move(state, "resign", rng.randrange(4)))
+    return state
+
+
+def chances(seed, scale):
+    """Every seat's stated chance after every move of level 5's games against itself."""
+    rng, games = random.Random(seed), range(math.ceil(SELF_PLAY_GAMES * scale))
+    starts = {f"{n} players": [TANDEM.new(Options(n))] * len(games) for n in (2, 3, 4)}
+    starts["Near `max_turns`"] = [troubled_start(rng) for _ in games]
+    columns, worst = [], []
+    for name, states in starts.items():
+        counts, stated, won = np.zeros((3, 10))
+        for game, state in enumerate(states):
+            log = play_game([5] * state.players, f"{seed} {name} {game}", state)
+            said = np.array(log.chances)
+            tenths = np.minimum(said * 10, 9).astype(int)
+            np.add.at(counts, tenths, 1)
+            np.add.at(stated, tenths, said)
+            winners = np.broadcast_to(np.arange(state.players) == log.winner, said.shape)
+            np.add.at(won, tenths, winners)
+        stated, won = 100 * stated / np.maximum(counts, 1), 100 * won / np.maximum(counts, 1)
+        columns.append([f"{one:.1f} / {other:.1f}" for one, other in zip(stated, won, strict=True)])
+        gap = abs(stated - won).max()
+        worst.append(verdict(f"{gap:.1f}", gap <= 3))
+    tenths = [f"{10 * tenth} to {10 * tenth + 10}%" for tenth in range(10)]
+    print_table(
+        ["Stated / won, in %", *starts],
+        [*zip(tenths, *columns, strict=True), ["Largest gap (target 3)", *worst]],
+    )
+
+
+def speed(seed, scale):
+    """The CPU of `Player.answer`, which is all that a worker does for a question."""
+    rows = []
+    for level, games in SPEED_GAMES.items():
+        cells, means = [], []
+        for players in (2, 3, 4):
+            logs = [
+                play_game([level] * players, f"{seed} speed {players} {game}")
+                for game in range(math.ceil(games * scale))
+            ]
+            times = [1000 * seconds for log in logs for seconds in log.seconds[level]]
+            means.append(statistics.fmean(times))
+            cells.append(f"{means[-1]:.2f} ({max(times):.1f})")
+        rows.append([level, *cells, verdict("25 ms", max(means) <= 25) if level == 7 else ""])
+    headings = [f"{players} players: mean (most) ms" for players in (2, 3, 4)]
+    print_table(["Level", *headings, "Target"], rows)
+
+
+PARTS = {part.__name__: part for part in (racer, ladder, chances, speed)}
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.option("--seed", default=0, show_default=True, help="Seeds the dice and every choice.")
+@click.option("--scale", type=click.FloatRange(0, min_open=True), default=1.0, help="Of the games.")
+def main(parts, seed, scale):
+    player()
+    for name in parts or PARTS:
+        start = time.process_time()
+        PARTS[name](seed, scale)
+        print(f"`{name}` took {time.process_time() - start:.0f} s of CPU.\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()

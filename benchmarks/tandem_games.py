@@ -1,0 +1,105 @@
+"""Whole games of Tandem through the public rules, between the racer and levels of the AI."""
+
+import math
+import random
+import time
+from dataclasses import dataclass, field
+from functools import cache
+
+from ai_worker.tandem.player import Player
+from engine_service.games.tandem.board import distance_to_finish, seats
+from engine_service.games.tandem.game import Tandem
+from engine_service.games.tandem.standing import is_frozen, standings
+from engine_service.games.tandem.state import Options
+from engine_service.jobs.contract import Question
+
+TANDEM = Tandem()
+RACER = 0
+"""Stands among the levels for the racer."""
+
+
+@dataclass
+class Log:
+    """One game."""
+
+    winner: int | None = None
+    turns: int = 0
+    luck: float = 0.0
+    """Seat 0's less seat 1's, where it was asked for."""
+    stranded: list = field(default_factory=list)
+    chances: list = field(default_factory=list)
+    """What the AI stated after each of its moves."""
+    seconds: dict = field(default_factory=dict)
+    """For each level, the CPU of each of its answers."""
+
+
+@cache
+def player():
+    return Player()
+
+
+def racers_move(state, rng):
+    """The move that lowers its fence's cost most: 0 if frozen, else 1 + distance / 3.5."""
+
+    def cost(colour, fence):
+        nearest = min(distance_to_finish(colour, peg) for peg in fence)
+        return 0 if is_frozen(colour, fence) else 1 + nearest / 3.5
+
+    colours = {
+        peg: colour
+        for colour in seats(state.players)[state.player]
+        for fence in state.fences[colour]
+        for peg in fence
+    }
+
+    def gain(move):
+        if not move.start:
+            return -math.inf
+        colour = colours[move.start]
+        saved = cost(colour, (move.anchor, move.start)) - cost(colour, (move.anchor, move.end))
+        return round(saved, 9)
+
+    return max(TANDEM.legal_moves(state), key=lambda move: (gain(move), rng.random()))
+
+
+def play_game(levels, seed, start=None, luck=False):
+    """`levels` is indexed by seat. The dice depend on the seed alone."""
+    dice, rng = random.Random(f"dice {seed}"), random.Random(f"choices {seed}")
+    rolls = iter(lambda: dice.randint(1, 6), 0)
+    state, log = start or TANDEM.new(Options(len(levels))), Log()
+    while not state.result:
+        state = TANDEM.draw(state, rolls)
+        if luck:
+            log.luck += (1 - 2 * state.player) * player().luck(state)
+        if (level := levels[state.player]) == RACER:
+            move = racers_move(state, rng)
+        else:
+            question = Question("tandem", TANDEM.pack(state), level, seed=rng.getrandbits(32))
+            answer, began = player().answer, time.process_time()
+            best = answer(question, math.inf).candidates[0]
+            log.seconds.setdefault(level, []).append(time.process_time() - began)
+            log.chances.append(best.win_probabilities)
+            move = TANDEM.parse_move(state, best.notation)
+        state = TANDEM.apply(state, move)
+    log.winner, log.turns = state.result.winner, state.turn
+    log.stranded = [seat.stranded for seat in standings(state)]
+    return log
+
+
+def rotated_games(level, other, players, games, seed, luck=False):
+    """Yield `level`'s seat and the game. Each run of dice is played once from every seat."""
+    for index in range(games):
+        seat = index % players
+        levels = [level if place == seat else other for place in range(players)]
+        yield (
+            seat,
+            play_game(levels, f"{seed} {level} {other} {players} {index // players}", luck=luck),
+        )
+
+
+def interval(wins, games):
+    """Wilson's 95% interval."""
+    z, share = 1.96, wins / games
+    half = z * math.sqrt(share * (1 - share) / games + (z / games / 2) ** 2)
+    centre, scale = share + z * z / games / 2, 1 + z * z / games
+    return (centre - half) / scale, (centre + half) / scale
