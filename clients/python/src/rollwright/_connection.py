@@ -59,7 +59,7 @@ class Connection(Generic[Channel]):
         api_key: str | None = None,
         tls: bool | grpc.ChannelCredentials = False,
         timeout: float = 30.0,
-        retries: int = 8,
+        retries: int = 20,
     ) -> None:
         """Connect to `address`, a `host:port`, when the first call is made.
 
