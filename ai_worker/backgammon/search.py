@@ -7,7 +7,7 @@ import numpy as np
 
 from ai_worker.backgammon.bearoff import rolls_to_go
 from ai_worker.backgammon.cubeful import EQUITY, VERDICT_SIZE, Stakes, Verdict
-from ai_worker.backgammon.evaluator import FINISHED, stage_of
+from ai_worker.backgammon.evaluator import FINISHED, OUTCOMES, POINTS_WON, stage_of
 from ai_worker.backgammon.levels import Sieve
 from ai_worker.backgammon.lookahead import (
     Desk,
@@ -35,6 +35,8 @@ class Choices(NamedTuple):
     plays: Plays
     boards: Board
     verdicts: Verdict
+    points: Verdict
+    """What each would win if gammons counted, with no lookahead. It only breaks ties."""
 
 
 class Search:
@@ -66,9 +68,11 @@ class Search:
     def choices(self, board: Board, player: int, dice: Dice) -> Choices:
         """Every play, judged with no lookahead."""
         bench = self._desk.bench
-        verdicts = np.empty((MAX_PLAYS, VERDICT_SIZE))
+        verdicts: Verdict = np.empty((MAX_PLAYS, VERDICT_SIZE))
         count = judge_plays(self._desk, self._stakes, player, board, dice[0], dice[1], verdicts)
-        return Choices(bench.plays[:count].copy(), bench.boards[:count].copy(), verdicts[:count])
+        verdicts = verdicts[:count]
+        points = verdicts[:, :OUTCOMES] @ POINTS_WON
+        return Choices(bench.plays[:count].copy(), bench.boards[:count].copy(), verdicts, points)
 
     def deepen(
         self, choices: Choices, player: int, sieves: tuple[Sieve, ...], played: int | None
@@ -78,10 +82,10 @@ class Search:
         for sieve in sieves:
             least = choices.verdicts[ranking[0], EQUITY] - sieve.margin
             chosen = [at for at in ranking[: sieve.most] if choices.verdicts[at, EQUITY] >= least]
-            if played is not None and played not in chosen:
-                chosen.append(played)
             if len(chosen) < sieve.fewest:
                 break
+            if played is not None and played not in chosen:
+                chosen.append(played)
             # A depth counts only once it is complete: half of one would compare unlike things.
             deeper = choices._replace(verdicts=choices.verdicts.copy())
             try:
@@ -110,14 +114,15 @@ class Search:
         ranking: list[int] = (-equities).argsort(kind="stable").tolist()
         least = equities[ranking[0]] - _TIE
         if len(ranking) > 1 and equities[ranking[1]] > least:
-            # The result is settled, so get on with it.
             tied = np.flatnonzero(equities > least).tolist()
             equities[tied] = equities[ranking[0]]
-            table = self._desk.evaluator.bearoff
-            ranking[: len(tied)] = sorted(
-                tied, key=lambda at: rolls_to_go(table, choices.boards[at, OPPONENT:])
-            )
+            ranking[: len(tied)] = sorted(tied, key=lambda at: self._untidiness(choices, at))
         return ranking
+
+    def _untidiness(self, choices: Choices, at: int) -> tuple[float, float]:
+        """When the result is settled, people still play for the gammon, and then to finish."""
+        rolls = rolls_to_go(self._desk.evaluator.bearoff, choices.boards[at, OPPONENT:])
+        return -round(float(choices.points[at]), 2), rolls
 
     def _after(self, boards: Board, mover: int, depth: int) -> Verdict:
         """The mover's verdicts on boards that they have left."""

@@ -16,7 +16,7 @@ from ai_worker.backgammon.evaluator import (
     stage_of,
 )
 from ai_worker.backgammon.inputs import ALL_INPUTS, write_quick, write_tactics
-from ai_worker.nets.files import load_nets, save_nets
+from ai_worker.nets.files import Arrays, load_nets, save_nets
 from ai_worker.nets.net import Floats, aligned
 from ai_worker.training.backgammon_games import SelfPlay
 from ai_worker.training.course import Part
@@ -63,7 +63,7 @@ class Trainer:
                 for name, hidden in HIDDEN_LAYERS.items()
             }
         )
-        self._tuning = start is not None
+        self._tuning = np.array(start is not None)
         self._random = random
         self._evaluator = build_evaluator(self._nets)
         self._self_play = SelfPlay(self._evaluator, random)
@@ -74,7 +74,11 @@ class Trainer:
         self._misses: list[list[float]] = []
 
     def parts(self) -> Mapping[str, Part]:
-        return {**self._learners, "contacts": self._contacts, "races": self._races}
+        replays = {"contacts": self._contacts, "races": self._races}
+        return {**self._learners, **replays, "course": self}
+
+    def state(self) -> Arrays:
+        return {"tuning": self._tuning}
 
     def advance(self, progress: float) -> None:
         met = self._contacts.added

@@ -51,12 +51,18 @@ def command(game: str, minutes: float, folder: Path, start: str, seed: int | Non
     shipped: Path = module.WEIGHTS
     weights = folder / shipped.name
     source = {"shipped": shipped, "nothing": None}.get(start, Path(start))
+    checkpoint = folder / f"{game}.checkpoint"
     try:
+        going_on = checkpoint.exists() or (source and source.resolve() == weights.resolve())
+        if weights.exists() and not going_on:
+            raise click.ClickException(
+                f"{weights} is from a finished course: "
+                "go on from it with --start, or choose another --folder"
+            )
         folder.mkdir(parents=True, exist_ok=True)
         # The matrices are too small to share out: more threads only spin.
         with threadpool_limits(1):
             trainer = module.Trainer(source, np.random.default_rng(seed))
-            checkpoint = folder / f"{game}.checkpoint"
             finished = run_course(trainer, weights, checkpoint, 60 * minutes, click.echo)
     except (WeightsError, OSError) as error:
         raise click.ClickException(str(error)) from error

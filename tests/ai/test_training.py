@@ -114,6 +114,14 @@ def test_training_starts_from_the_shipped_weights(tmp_path):
     assert trained["contact"].weights == pytest.approx(shipped["contact"].weights, abs=0.01)
 
 
+def test_the_weights_of_a_finished_course_are_not_overwritten_unasked(tmp_path):
+    weights = tmp_path / WEIGHTS.name
+    weights.write_bytes(WEIGHTS.read_bytes())
+    assert "is from a finished course" in train(tmp_path, "--start", "nothing").output
+    assert weights.read_bytes() == WEIGHTS.read_bytes()
+    assert "Finished" in train(tmp_path, "--start", str(weights)).output
+
+
 def test_a_missing_start_is_one_clear_line(tmp_path):
     result = train(tmp_path, "--start", "absent.weights")
     assert result.exit_code == 1

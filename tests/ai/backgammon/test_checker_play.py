@@ -71,6 +71,7 @@ def test_the_table_knows_which_rolls_save_the_gammon(level):
         ({6: 1, 5: 1, 2: 1, 1: 1}, {6: 15}, "2/off 1/off"),
         ({6: 5, 5: 4, 4: 2, 2: 2, 1: 2}, {1: 1}, "2/off 1/off"),
         ({8: 1, 7: 1, 6: 5, 5: 4, 4: 4}, {1: 1}, "8/6 7/6"),
+        ({21: 1, 8: 1, 7: 1, 6: 12}, {1: 1}, "21/18"),
     ],
 )
 def test_a_settled_game_is_still_played_sensibly(mover, opponent, best, level):
