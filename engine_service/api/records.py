@@ -3,6 +3,7 @@
 import asyncio
 import time
 from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 from engine_service.api.call import Call
@@ -15,14 +16,16 @@ from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import Ending, MoveKind, Result, WinType
 from engine_service.games.record import DiceProof, Notes, Record, Work, first_roll, located, unsound
-from engine_service.games.record_files import MAX_HEADERS, RECORDERS, read_file, write_file
-from engine_service.games.record_replay import Replay
+from engine_service.games.record_files import RECORDERS, read_file, write_file
+from engine_service.games.record_replay import MAX_TURNS, Replay
+from engine_service.games.record_text import check_header_count
 from rollwright.v1 import game_pb2
 from rollwright.v1 import record_pb2 as pb
 
 T = TypeVar("T")
 
-_SLICE_SECONDS = 0.0005
+_SLICE_SECONDS = 0.0002
+_WORDS = {kind.value: kind.name.lower() for kind in MoveKind}
 
 
 async def read_record(request: pb.ReadRecordRequest, call: Call) -> pb.ReadRecordResponse:
@@ -81,8 +84,7 @@ def from_message(message: pb.Record) -> Work[tuple[Record, list[list[int]]]]:
     name: str | None = message.WhichOneof("options")
     if not name:
         raise bad_request(f"the record must name its game by setting {' or '.join(GAMES)}")
-    if max(len(message.headers), len(message.player_names)) > MAX_HEADERS:
-        raise RuleError(Reason.TOO_LARGE, f"a record has {MAX_HEADERS} headers at most")
+    check_header_count(len(message.headers) + len(message.player_names))
     replay = Replay(RECORDERS[name], MAPPINGS[name].read_options(getattr(message, name)))
     indexes = []
     for number, played in enumerate(message.games):
@@ -98,12 +100,11 @@ def from_message(message: pb.Record) -> Work[tuple[Record, list[list[int]]]]:
 
 def _replay_game(replay: Replay, played: pb.GameRecord, place: str) -> Work[list[int]]:
     # A frontend may have put `next` first, since it starts this game.
-    skipped = int(bool(played.turns and replay.state) and _is_next(played.turns[0].move))
-    first = played.turns[skipped] if len(played.turns) > skipped else pb.Turn()
+    skipped = int(bool(played.turns and replay.state) and _word(played.turns[0].move) == "next")
+    turns = islice(played.turns, skipped, MAX_TURNS)
+    first = first_roll((_player(turn), _dice(turn), _word(turn.move)) for turn in turns)
     with located(place):
-        replay.begin(
-            played.position, tuple(played.scores), first_roll(_player(first), _dice(first))
-        )
+        replay.begin(played.position, tuple(played.scores), first)
     indexes: list[int] = []
     for index in range(skipped, len(played.turns)):
         with located(f"{place}.turns[{index}]"):
@@ -119,6 +120,8 @@ def _replay_game(replay: Replay, played: pb.GameRecord, place: str) -> Work[list
         yield
     with located(place):
         claimed = _result(played.result) if played.HasField("result") else None
+        if claimed and claimed.ending is not Ending.RESIGNED and not replay.state.result:
+            claimed = claimed._replace(winner=None)  # Only a resignation can end it unseen.
         replay.end(claimed)
         if claimed and claimed.points not in (0, replay.state.result.points):
             worth = replay.state.result.points
@@ -139,7 +142,7 @@ def _replay_turn(replay: Replay, turn: pb.Turn) -> bool:
             raise RuleError(Reason.DICE_REQUIRED, "a turn needs a move, or the dice of a roll")
         return False
     replay.make(player, partial(read_move, turn.move, replay.game, player=player))
-    return not _is_next(turn.move)
+    return _word(turn.move) != "next"
 
 
 def _player(turn: pb.Turn) -> int:
@@ -150,8 +153,11 @@ def _dice(turn: pb.Turn) -> tuple[int, ...]:
     return tuple(turn.dice or turn.move.dice)
 
 
-def _is_next(move: game_pb2.Move) -> bool:
-    return move.kind == game_pb2.MOVE_KIND_NEXT or move.notation.strip().lower() == "next"
+def _word(move: game_pb2.Move) -> str:
+    """What an unchecked move calls itself."""
+    if move.HasField("resignation"):
+        return "resign"
+    return move.notation.strip().lower() or _WORDS.get(move.kind, "")
 
 
 def _result(message: game_pb2.Result) -> Result:

@@ -1,6 +1,6 @@
 """Games written down move by move, and what each game supplies to read and write them."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -57,12 +57,19 @@ class GameRecord(NamedTuple):
 
     @property
     def first_roll(self) -> Roll | None:
-        return first_roll(self.turns[0].player, self.turns[0].dice) if self.turns else None
+        return first_roll(
+            (player, dice, move.notation if move else "") for player, dice, move in self.turns
+        )
 
 
-def first_roll(player: int, dice: Dice) -> Roll | None:
-    """The roll of a game's first turn, if it has one."""
-    return Roll(player, dice) if dice else None
+def first_roll(turns: Iterable[tuple[int, Dice, str]]) -> Roll | None:
+    """The roll that a game's play begins with, if any, from each turn's player, dice and words."""
+    for player, dice, words in turns:
+        if dice:
+            return Roll(player, dice)
+        if not words.strip().lower().startswith(("resign", "decline")):
+            break
+    return None
 
 
 class DiceProof(NamedTuple):

@@ -7,12 +7,10 @@ from importlib import import_module
 from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.record import Line, Record, Recorder, Sheet, Work, unsound
-from engine_service.games.record_text import CONTROLS, LONGEST_LINE
+from engine_service.games.record_text import CONTROLS, LONGEST_LINE, check_header_count
 
 MAX_RECORD_BYTES = 1024 * 1024
 """A match to 25 is about 40 KB."""
-
-MAX_HEADERS = 2000
 
 RECORDERS: dict[str, Recorder] = {
     name: import_module(f"engine_service.games.{name}.record").RECORDER for name in GAMES
@@ -39,7 +37,7 @@ _TEXT_FORMATS = {
     r'\[?\s*\{\s*"': "JSON",
     r"(?i)<[?!a-z]": "HTML or XML",
 }
-_HEADER = re.compile(r'\s*;?\s*\[([^"\[\]]+)"(.*)"\s*\]\s*')
+_HEADER = re.compile(r'\s*+;?\s*+\[([^"\[\]]+)"(.*)"\s*\]\s*')
 
 
 def read_file(content: bytes) -> Work[Record]:
@@ -99,8 +97,7 @@ def _sheet(text: str) -> Work[Sheet]:
         line = CONTROLS.sub(" ", line).rstrip()
         if len(line) <= LONGEST_LINE and (header := _HEADER.fullmatch(line)) and header[1].strip():
             sheet.headers.append((" ".join(header[1].split()), header[2]))
-            if len(sheet.headers) > MAX_HEADERS:
-                raise RuleError(Reason.TOO_LARGE, f"a record has {MAX_HEADERS} headers at most")
+            check_header_count(len(sheet.headers))
         elif len(line) > LONGEST_LINE:
             # Cut, with a mark that no row can hold: only a title or a comment may be so long.
             sheet.lines.append(Line(number, line[:LONGEST_LINE] + "\N{HORIZONTAL ELLIPSIS}"))

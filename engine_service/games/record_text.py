@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from engine_service.games.errors import quoted
+from engine_service.games.errors import Reason, RuleError, quoted
 from engine_service.games.protocol import Dice, MoveKind
 from engine_service.games.record import DiceProof, Line, Notes, Sheet, Turn, Work, unsound
 from engine_service.games.record_replay import Replay
@@ -14,6 +14,7 @@ UNPLAYED = "????"
 
 CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
 LONGEST_LINE = 1000
+MAX_HEADERS = 2000
 
 _GAME = re.compile(r"\s*game\s+[0-9]{1,6}\s*", re.IGNORECASE)
 _PROOF_KEYS = ("Dice Commitment", "Dice Entropy", "Dice Secret")
@@ -102,7 +103,7 @@ def take_switch(sheet: Sheet, key: str) -> bool | None:
 
 def take_number(sheet: Sheet, key: str) -> int | None:
     value = take(sheet, key)
-    if value is not None and not re.fullmatch("[0-9]{1,9}", value.strip()):
+    if value is not None and not re.fullmatch("[0-9]{1,10}", value.strip()):
         raise unsound(f"the {key} header is a number, not {quoted(value)}")
     return None if value is None else int(value)
 
@@ -128,6 +129,11 @@ def take_notes(sheet: Sheet, names: Iterable[str]) -> Notes:
     proof = DiceProof(*(take(sheet, key) or "" for key in _PROOF_KEYS))
     others = tuple(header for header in sheet.headers if not _RESERVED.fullmatch(header[0]))
     return Notes(tuple(names), others, proof if any(proof) else None)
+
+
+def check_header_count(count: int) -> None:
+    if count > MAX_HEADERS:
+        raise RuleError(Reason.TOO_LARGE, f"a record has {MAX_HEADERS} headers at most")
 
 
 def switch(value: bool) -> str:
@@ -159,5 +165,6 @@ def write_headers(
                 f"under {LONGEST_LINE} characters"
             )
         lines.append(line)
+        check_header_count(len(lines))
         yield
     return lines

@@ -1,7 +1,9 @@
 """`rollwright review`."""
 
 import json
+import sys
 from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
 
 import click
@@ -61,6 +63,8 @@ def command(
     if as_json:
         click.echo(json.dumps(_as_json(findings), indent=2))
     else:
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # A name may not fit the terminal's encoding.
         print_tables(Console(highlight=False), findings, show_all)
     if html:
         try:

@@ -37,8 +37,8 @@ class Findings(NamedTuple):
     @property
     def title(self) -> str:
         length, games = self.record.backgammon.match_length, len(self.record.games)
-        what = f"match to {length}" if length else "game" if games == 1 else f"{games} games"
-        return f"{self.game.capitalize()}, {what}"
+        what = f", match to {length}" if length else f", {games} games" if games > 1 else ""
+        return self.game.capitalize() + what
 
     @property
     def final_scores(self) -> list[int]:

@@ -9,7 +9,7 @@ from engine_service.games.backgammon.options import settle
 from engine_service.games.backgammon.record_rows import Action, Entry, Page, read_pages, shown_name
 from engine_service.games.backgammon.state import Move, Options, State, Variant
 from engine_service.games.errors import Reason, RuleError, quoted
-from engine_service.games.protocol import Ending, Phase, Result, WinType
+from engine_service.games.protocol import Dice, Ending, Phase, Result, WinType
 from engine_service.games.record import (
     Record,
     Recorder,
@@ -151,13 +151,13 @@ class _PageReplay:
         return ""
 
     def _first_roll(self) -> Roll | None:
-        if said := self._turn_from_headers(1):
-            return first_roll(said.player, said.dice)
-        if not self._moves:
-            return None
-        _, player, _, dice, _, _ = self._moves[0]
-        # A roll that is alone in the first row is the right column's, if the game goes on.
-        return first_roll(int(len(self._moves) > 1) if player is None else player, dice)
+        turns: list[tuple[int, Dice, str]] = []
+        while said := self._turn_from_headers(len(turns) + 1):
+            turns.append(said)
+        for _, player, _, dice, _, _ in self._moves[:1]:
+            # A roll that is alone in the first row is the right column's, if the game goes on.
+            turns.append((int(len(self._moves) > 1) if player is None else player, dice, ""))
+        return first_roll(turns)
 
     def _turn_from_headers(self, turn: int) -> Said | None:
         text = self._of_games.get(f"game {self._number} turn {turn}")

@@ -60,8 +60,8 @@ _FIRST_SCORE = re.compile(r"(\s*):(\s*)([0-9]{1,6})(\s+)")
 _LAST_SCORE = re.compile(r"(.*):\s*([0-9]{1,6})")
 _WIDE_GAP = re.compile(r"\S\s*( {3}|\t\s|\s\t)\s*\S|^\t\t")
 
-# An entry of the left column starts within about 9 characters, and one of the right at 16 or more.
-_RIGHT_COLUMN = 13
+# Before an entry of the left column there is a tab and a space at most.
+_RIGHT_COLUMN = 11
 
 
 def shown_name(name: str, player: int) -> str:
@@ -91,8 +91,7 @@ def _read_page(
         with located(f"game {number}, line {line.number}"):
             if not page.scores and (heading := _read_heading(line, names)):
                 page = heading
-                text = line.text.expandtabs()
-                margin = len(text) - len(text.lstrip()) if heading.names[0] else 0
+                margin = _indent(line.text) if heading.names[0] else 0
             elif is_comment(line):
                 pass
             elif not page.scores:
@@ -134,11 +133,26 @@ def _read_row(line: Line, margin: int, has_columns: bool) -> list[Entry]:
     parts = [text[at:to] for at, to in zip(starts, [*starts[1:], None], strict=False)]
     columns: list[int | None] = [0, 1]
     if len(starts) == 1:
-        columns = [1 if starts[0] - margin >= _RIGHT_COLUMN else 0 if has_columns else None]
+        columns = [_lone_column(line.text, margin, has_columns)]
     elif parts and re.fullmatch(r"[0-9]{2}: {7}", parts[0]) and parts[1].startswith("Wins"):
         # So GNU Backgammon writes a resignation that comes after the winner's roll.
         columns = [0, 1 if "\t" in line.text else 0]
     return [_read_entry(line.number, *pair) for pair in zip(columns, parts, strict=False)]
+
+
+def _lone_column(text: str, margin: int, has_columns: bool) -> int | None:
+    """The column of a row's only entry, if the space before it tells."""
+    if numbering := _NUMBERING.match(text):
+        # A tab may stand for any run of spaces, so the one before the number does not count.
+        text, margin = text[numbering.end() :], 0
+    indent = _indent(text)
+    if indent - margin >= _RIGHT_COLUMN:
+        return 1
+    return 0 if has_columns and (numbering or indent) else None
+
+
+def _indent(text: str) -> int:
+    return len(text.expandtabs()) - len(text.expandtabs().lstrip())
 
 
 def _read_entry(line_number: int, player: int | None, text: str) -> Entry:

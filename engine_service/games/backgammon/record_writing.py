@@ -8,7 +8,7 @@ from engine_service.games.backgammon.options import as_options
 from engine_service.games.backgammon.record_reading import VARIATIONS
 from engine_service.games.backgammon.record_rows import shown_name
 from engine_service.games.backgammon.state import Move, Rules, State
-from engine_service.games.protocol import MoveKind
+from engine_service.games.protocol import Ending, MoveKind
 from engine_service.games.record import GameRecord, Record, Recorder, Turn, Work
 from engine_service.games.record_text import UNPLAYED, Said, switch, write_headers
 
@@ -68,14 +68,18 @@ def _rows(played: GameRecord) -> Work[tuple[list[str], list[tuple[int, Said]]]]:
             rows.append(["", ""])
         rows[-1][turn.player] = entry
         yield
+    below = []
+    if (result := played.result) and result.winner is not None:
+        wins = f" Wins {result.points} point{'s' * (result.points > 1)}"
+        if result.ending is Ending.DROPPED and result.winner == 1 and rows:
+            rows[-1][1] = wins  # In a row of its own, GNU Backgammon would count it twice.
+        else:
+            below.append(" " * (5 + _COLUMN * result.winner) + wins)
     lines = [
         f"{number:3}) {left:<{_COLUMN - 1}} {right}".rstrip()
         for number, (left, right) in enumerate(rows, 1)
     ]
-    if (result := played.result) and result.winner is not None:
-        plural = "s" * (result.points > 1)
-        lines.append(" " * (6 + _COLUMN * result.winner) + f"Wins {result.points} point{plural}")
-    return lines, unwritten
+    return lines + below, unwritten
 
 
 def _entry(turn: Turn, cube: int) -> tuple[str, int]:

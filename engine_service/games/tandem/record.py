@@ -36,7 +36,7 @@ from engine_service.games.tandem.state import Move, Options, State
 
 _TANDEM = Tandem()
 _TITLE = re.compile(r"\s*([0-9]{1,3})[\s-]+players?\s+tandem", re.IGNORECASE)
-_ROW = re.compile(r"\s*(?:[0-9]{1,6}\s*\)\s*)?(.*)")
+_NUMBERED = re.compile(r"^\s*[0-9]{1,6}\s*\)")
 # A turn starts at a seat, which a hole in column p never looks like: a die or a word follows it.
 _TURN_START = re.compile(r"(?<!\S)(?=p[1-9]\s+(?:[0-9]+\s*:|resign|pass))", re.IGNORECASE)
 _RESULT = re.compile(r"\s*(?:p([1-9])\s+wins|draw)", re.IGNORECASE)
@@ -119,19 +119,20 @@ def _read_game(
     claimed, last_line = None, section.line_number
     for line in section.lines:
         with located(f"game {number}, line {line.number}"):
-            if is_comment(line):
+            if is_comment(line) or (claimed and not _NUMBERED.match(line.text)):
                 continue
             if claimed:
                 raise unsound(f"{quoted(line.text.strip())} comes after the game's result")
             last_line = line.number
             if found := _RESULT.fullmatch(line.text):
                 claimed = Result(int(found[1]) - 1 if found[1] else None, 0, Ending.RESIGNED)
-            elif row := _ROW.fullmatch(line.text):
-                turns += [(line.number, Said.read(t)) for t in _TURN_START.split(row[1]) if t]
+            else:
+                row = _NUMBERED.sub("", line.text).strip()
+                turns += [(line.number, Said.read(t)) for t in _TURN_START.split(row) if t]
         yield
 
     with located(f"game {number}, line {section.line_number}"):
-        replay.begin(position, scores, first_roll(*turns[0][1][:2]) if turns else None)
+        replay.begin(position, scores, first_roll(turn for _, turn in turns))
     for line_number, turn in turns:
         with located(f"game {number}, line {line_number}"):
             turn.replay(replay)

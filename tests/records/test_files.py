@@ -1,0 +1,415 @@
+"""Reading and writing record files, straight through the rules."""
+
+import codecs
+import random
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine_service.games.backgammon.state import Options
+from engine_service.games.catalogue import GAMES
+from engine_service.games.errors import RuleError
+from engine_service.games.protocol import Ending, MoveKind, Result, WinType
+from engine_service.games.record import DiceProof, Notes, completed, first_roll
+from engine_service.games.record_files import MAX_RECORD_BYTES, RECORDERS, read_file, write_file
+from engine_service.games.record_replay import Replay
+from engine_service.games.record_text import Said
+from engine_service.games.tandem.state import Options as TandemOptions
+from tests.support.backgammon import refusal
+from tests.support.gnubg import gnubg
+from tests.support.playthroughs import SETUPS, playthrough
+from tests.support.records import MATCH
+
+TANDEM = """\
+; [Player 1 "Ann"]
+
+3 player Tandem
+
+ Game 1
+   1)                   P2 4: a3-e7       P3 2: c25-g23
+   2) P1 4: c1-g5       P2 6: resign
+   3) P1 resign
+      P3 wins
+"""
+
+MONEY = """\
+0 point match
+ Game 1
+ Ann : 0                         Bob : 0
+  1) 31: 8/5 6/5                  Doubles => 2
+  2)  Beavers => 4               {}
+"""
+
+
+def read(text):
+    return completed(read_file(text.encode() if isinstance(text, str) else text))
+
+
+def write(record):
+    return completed(write_file(record))
+
+
+def played_record(name, options, seed, position=None, names=(), stop=None):
+    replay = Replay(RECORDERS[name], options)
+    moves = [move for _, move in playthrough(GAMES[name], options, seed, 0.02, position)][:-1]
+    starting = True
+    moves = moves[:stop]
+    for index, move in enumerate(moves):
+        if starting:
+            first = first_roll(
+                (later.player, later.dice, later.notation) for later in moves[index:]
+            )
+            replay.begin(position or "", (), first)
+            starting, position = False, None
+        if move.kind == MoveKind.NEXT:
+            replay.end()
+            starting = True
+        else:
+            Said(move.player, move.dice, move.notation).replay(replay)
+    if not starting:
+        replay.end()
+    return replay.record(Notes(names))
+
+
+def test_a_match_is_read_with_its_names_scores_turns_and_results():
+    _, games, notes = read(MATCH)
+    assert notes == Notes(("Ann", "Bob"), (("Site", "Our club"),))
+    assert [game.scores for game in games] == [(0, 0), (0, 1), (2, 1)]
+    assert [game.start.crawford_game for game in games] == [False, False, True]
+    assert [(turn.player, turn.dice, turn.move.notation) for turn in games[0].turns] == [
+        (1, (3, 1), "8/5 6/5"),
+        (0, (6, 2), "24/18 13/11"),
+        (1, (6, 1), "13/7* 8/7"),
+        (0, (6, 6), "pass"),
+        (1, (), "double"),
+        (0, (), "drop"),
+    ]
+    assert games[1].turns[-1] == (1, (5, 3), None)
+    assert [game.result for game in games] == [
+        Result(1, 1, Ending.DROPPED, WinType.SINGLE),
+        Result(0, 2, Ending.RESIGNED, WinType.SINGLE),
+        Result(1, 2, Ending.RESIGNED, WinType.GAMMON, match_winner=1),
+    ]
+
+
+def test_a_tandem_record_is_read_with_its_resignations():
+    _, (game,), notes = read(TANDEM)
+    assert notes.player_names == ("Ann", "", "")
+    assert [(turn.player, turn.dice, turn.move.notation) for turn in game.turns][2:] == [
+        (0, (4,), "c1-g5"),
+        (1, (6,), "resign"),
+        (0, (), "resign"),
+    ]
+    assert game.result[:3] == (2, 1, Ending.RESIGNED)
+
+
+def tabbed(text):
+    """As `unexpand -a` leaves it."""
+    lines = [re.findall(".{1,8}", line) for line in text.split("\n")]
+    return "\n".join("".join(re.sub(" {2,}$", "\t", cell) for cell in line) for line in lines)
+
+
+SAVED = {
+    "a byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "big-endian UTF-16": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "UTF-16 without a mark": lambda text: text.encode("utf-16-le"),
+    "Windows-1252": lambda text: text.encode("cp1252"),
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "tab stops": tabbed,
+    "no-break spaces": lambda text: text.replace("  ", "\u00a0 "),
+    "trailing spaces": lambda text: text.replace("\n", " \t \n"),
+    "blank lines": lambda text: "\n\n" + text.replace("\n", "\n \n"),
+    "a title": lambda text: "Club night: a 5 point match\nGame 7\n=====\n" + text,
+    "a footer": lambda text: text + "\nSaved from the club's site\n",
+    "comments": lambda text: text.replace("  2)", "; a fine move\n  2)"),
+    "an indent": lambda text: text.replace("\n", "\n" + " " * 12),
+    "no last line end": str.rstrip,
+}
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("text", [MATCH, TANDEM], ids=["backgammon", "tandem"])
+def test_a_file_as_people_save_it_reads_as_the_clean_one_does(text, saved):
+    text = text.replace("Ann", "Zoë")
+    assert read(SAVED[saved](text)) == read(text)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("66:            ", "66: Cannot Move"),
+        ("13/7* 8/7", "13/7 8/7"),
+        ("24/13      ", "24/18 18/13"),
+        ("????", "???"),
+        ("53: ????", "53:"),
+        ("      Wins 2 points\n\n", "  4)  Wins 2 point\n\n"),
+        ("      Wins 2 points\n\n", "  4)  Wins 817 point\n\n"),
+        ("      Wins 2 points\n\n", "  4)" + " " * 30 + "Losses 2 point\n\n      Wins 2 point\n"),
+        (
+            "\n" + " " * 34 + "Wins 2 points",
+            "\n  2)  Losses 2 point     Wins 2 point and the match",
+        ),
+        ("\n" + " " * 34 + "Wins 2 points", "\n" + " " * 34 + "Wins 9999 point"),
+    ],
+)
+def test_each_dialects_habits_read_the_same(ours, theirs):
+    assert ours in MATCH
+    assert read(MATCH.replace(ours, theirs)) == read(MATCH)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("", ""), ("Ann Lee", "Bob van Dyk"), ("007", "42"), ("a:1 b", "c : 2"), ("#1", "; x:")],
+)
+def test_names_may_be_empty_or_hold_spaces_digits_and_colons(names):
+    record = read(MATCH.replace("Ann", names[0]).replace("Bob", names[1]))
+    assert (record.notes.player_names, record.games) == (names, read(MATCH).games)
+
+
+def test_in_a_file_a_collapsed_move_without_a_star_hits_nothing():
+    text = "1 point match\n Game 1\n A : 0     B : 0\n  1) 21: 6/4 24/23      31: {}"
+    for play, read_as in ("24/20", "24/23/20"), ("24/21 21/20", "24/21*/20"):
+        move = read(text.format(play)).games[0].turns[1].move
+        assert move.notation == read_as
+
+
+def test_a_file_that_lost_its_columns_is_read_until_only_a_column_could_tell_the_winner():
+    collapsed = re.sub(" +", " ", MATCH)
+    assert read(collapsed.rpartition("\n Wins")[0]).games[:2] == read(MATCH).games[:2]
+    assert "game 3, line 22: only the column tells who won" in refusal(read, collapsed)
+
+
+def test_without_its_indent_a_result_is_not_guessed_to_be_the_left_columns():
+    assert "only the column tells" in refusal(read, re.sub("(?m)^ +", "", MATCH))
+
+
+def test_a_match_may_stop_after_any_line():
+    whole = read(MATCH).games
+    lines = MATCH.splitlines()
+    for count in range(5, len(lines)):
+        *earlier, last = read("\n".join(lines[:count])).games
+        assert earlier == whole[: len(earlier)]
+        assert last.turns == whole[len(earlier)].turns[: len(last.turns)]
+
+
+@pytest.mark.parametrize("answer", ["", "Takes"])
+def test_a_beaver_is_read_with_or_without_a_take(answer):
+    (game,) = read(MONEY.format(answer) + "      Wins 8 points").games
+    assert (game.start.rules.beavers, game.result.points) == (True, 8)
+
+
+def test_a_dropped_beaver_loses_the_doubled_cube():
+    (game,) = read(MONEY.format("Drops")).games
+    assert game.result[:2] == (0, 2)
+
+
+def test_the_jacoby_rule_is_known_by_a_gammon_that_scored_one_point():
+    position = "XGID=-A----------------o-------:0:0:1:00:0:0:0:0:10"
+    text = f'; [Game 1 Position "{position}"]\n0 point match\nGame 1\nA : 0     B : 0\n1) 21: 1/0\n'
+    for points, jacoby in (1, True), (2, False):
+        (game,) = read(f"{text}    Wins {points} point").games
+        assert (game.start.rules.jacoby, game.result.points) == (jacoby, points)
+
+
+def test_a_file_may_start_after_the_crawford_game():
+    text = "5 point match\nGame 4\nA : 4       B : 2\n  1) 31: 8/5 6/5       Doubles => 2"
+    record = read(text)
+    assert (record.games[0].scores, record.games[0].start.crawford_game) == ((4, 2), False)
+    assert read(write(record)) == record
+
+
+def test_a_cube_limit_of_one_means_no_cube():
+    assert "without the cube" in refusal(read, '; [CubeLimit "1"]\n' + MATCH)
+
+
+@pytest.mark.parametrize(
+    ("text", "good", "bad", "message"),
+    [
+        (MATCH, "24/18 13/11", "24/18 8/6 1", "INVALID_MOVE: game 1, line 8: "),
+        (MATCH, "65: 24/13", "65: 24/19 13/7", "BLOCKED: game 2, line 14: 24/19 is blocked"),
+        (MATCH, "13/11 8/7", "13/11    ", "MUST_PLAY_BOTH_DICE: game 2, line 16: "),
+        (MATCH, "24/18 13/11", "           ", "MUST_MOVE: game 1, line 8: "),
+        (MATCH, "42: 8/4", "72: 8/4", "INVALID_DICE: game 3, line 21: "),
+        (MATCH, "31: 8/5 6/5", "33: 8/5(2) 6/3(2)", "INVALID_DICE: game 1, line 7: "),
+        (MATCH, "61: 13/7* 8/7", "", "WRONG_PLAYER: game 1, line 9: "),
+        (MATCH, "43: 24/20 13/10", "Doubles => 2", "CANNOT_DOUBLE: game 3, line 21: "),
+        (MATCH, "Doubles => 2\n", "Doubles => 4\n", "INVALID_RECORD: game 1, line 9: the cube"),
+        (MATCH, "Ann : 2", "Ann : 1", "INVALID_RECORD: game 3, line 20: the score"),
+        (MATCH, "Drops                       Wins", "Drops\n     Wins", "the winner differs"),
+        (MATCH, "  4)  Drops", "  4)  Naps ", "INVALID_RECORD: game 1, line 10: 'Naps'"),
+        (MATCH, "point\n\n", "point\n  5) 21: bar/22\n", "INVALID_RECORD: game 1, line 11: "),
+        (MATCH, " Ann : 0                         Bob : 0\n", "", "names and scores"),
+        (MATCH, " Game 3", "3 point match", "INVALID_RECORD: line 19: a second match"),
+        (MATCH, " 3 point", " 1 point", "the cube is dead"),
+        (MATCH + "Game 4", "Game 4", "Game 4\nAnn : 2   Bob : 3", "already been won"),
+        (MATCH, 'Site "Our club"', 'Variation "Plakoto"', "UNSUPPORTED_FORMAT: 'Plakoto'"),
+        (TANDEM, "c1-g5", "c1-g4", "WRONG_DISTANCE: game 1, line 7: "),
+        (TANDEM, "P3 2:", "P1 2:", "WRONG_PLAYER: game 1, line 6: "),
+        (TANDEM, "P3 wins", "P1 wins", "INVALID_RECORD: game 1, line 9: "),
+    ],
+)
+def test_a_fault_is_reported_with_its_game_line_and_rule(text, good, bad, message):
+    assert good in text
+    assert message in refusal(read, text.replace(good, bad, 1))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (
+            b"RGMH\x01\0\0\0(\x20\0\0",
+            "UNSUPPORTED_FORMAT: the file is an eXtreme Gammon file (.xg)",
+        ),
+        (
+            b"(;FF[4]GM[6]CA[UTF-8]AP[GNU Backgammon:1.07])",
+            "UNSUPPORTED_FORMAT: the file is a Smart",
+        ),
+        ("\n(;FF[4]GM[6])".encode("utf-16"), "(.sgf)"),
+        (b"PK\x03\x04", "UNSUPPORTED_FORMAT: the file is a zip"),
+        (bytes(range(256)), "UNSUPPORTED_FORMAT: the file is not text"),
+        (b" \n", "INVALID_RECORD: the file is empty"),
+        (b"Dear diary", "INVALID_RECORD: the file is not a record"),
+        (b"5 point match", "INVALID_RECORD: the file has no game"),
+        (b" " * (MAX_RECORD_BYTES + 1), "TOO_LARGE"),
+    ],
+    ids=range(9),
+)
+def test_another_kind_of_file_is_named_as_such(content, message):
+    assert message in refusal(read, content)
+
+
+@pytest.mark.parametrize(("name", "setup"), [(n, setup) for n in GAMES for setup in SETUPS[n]])
+def test_a_record_survives_writing_and_reading_wherever_it_stops(name, setup):
+    for seed, stop in (1, None), (2, None), (3, 31), (4, 1):
+        record = played_record(name, SETUPS[name][setup], seed, stop=stop)
+        assert read(write(record)).games == record.games
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "position"),
+    [
+        ("backgammon", Options(), "HC/wATDg8+AxAA"),
+        ("backgammon", Options(), "XGID=-aa---EBB---dDa--c-e----B-:1:-1:-1:16:0:0:3:0:8"),
+        ("backgammon", Options(), "XGID=-aa---EBB---dDa--c-e----B-:1:1:1:D:1:2:0:7:10"),
+        ("backgammon", Options(), "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:2:0:0:3:10"),
+        ("tandem", TandemOptions(max_turns=2**31 - 1), None),
+        ("backgammon", Options(match_length=1, cube=False, gammons=False), None),
+        ("backgammon", Options(match_length=3, scores=(2, 0), crawford=False), None),
+        ("tandem", TandemOptions(max_turns=9), "TANDEM=3:2:4:c1g1,h1l1,n1r1,s1s4/a3a7,a8a12,"
+         "a14a18,a19a23/c25g25,h25l25,n25r25,s25w25/"),
+    ],
+)  # fmt: skip
+def test_a_starting_position_survives_writing_and_reading(name, options, position):
+    for seed in range(3):
+        record = played_record(name, options, seed, position)
+        assert read(write(record)).games == record.games
+
+
+ONE_LINE = st.text(st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp"]), max_size=40)
+
+
+@given(st.sampled_from([MATCH, TANDEM]), ONE_LINE, ONE_LINE, ONE_LINE)
+def test_names_headers_and_the_dice_proof_survive_whatever_they_hold(text, one, other, entropy):
+    record = read(text)
+    names = (one, other, "")[: len(record.notes.player_names)]
+    notes = Notes(names, (("Event", other), ("Event", one)), DiceProof("ab", entropy, "cd"))
+    assert read(write(record._replace(notes=notes))) == record._replace(notes=notes)
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        Notes(("Ann\n Game 9", "Bob")),
+        Notes(("A" * 2000, "Bob")),
+        Notes(("Ann", "Bob"), [("Crawford", "Off")]),
+        Notes(("Ann", "Bob"), [("dice secret", "00")]),
+        Notes(("Ann", "Bob"), [('a"]', "b")]),
+    ],
+)
+def test_notes_that_would_change_what_a_file_says_are_refused(notes):
+    assert refusal(write, read(MATCH)._replace(notes=notes)).startswith("INVALID_RECORD")
+
+
+@given(st.binary(max_size=200) | st.text(max_size=200).map(str.encode))
+def test_arbitrary_bytes_are_refused(content):
+    assert refusal(read, content)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_mangled_file_is_refused_or_gives_a_record_that_can_be_written_back(name):
+    rng = random.Random(5)
+    options = list(SETUPS[name].values())[1]
+    texts = [write(played_record(name, options, seed, stop=14)).decode() for seed in range(12)]
+    texts += [MATCH if name == "backgammon" else TANDEM] * 6
+    scraps = [
+        *'0129:/*?() \t\n;"[]-P\u0130\u017f',
+        "",
+        "Wins ",
+        "Takes",
+        "Drops",
+        "resign",
+        "Game 2\n",
+    ]
+    for _ in range(700):
+        text = rng.choice(texts)
+        for _ in range(rng.randint(1, 2)):
+            at = rng.randrange(len(text))
+            text = text[:at] + rng.choice(scraps) + text[at + rng.choice([0, 1, 1, 9]) :]
+        try:
+            record = read(text)
+        except RuleError:
+            continue
+        assert read(write(record)).games == record.games, text
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize(
+    ("spaces", "instead"),
+    [(" {2,}", "\t"), (" {4}", "\t"), (" {8}", "\t"), (" +", " "), (" +", "\t")],
+)
+def test_real_matches_with_their_spacing_changed_keep_their_games(cases, spaces, instead):
+    for path in sorted((cases / "matches").glob("*-*")):
+        text = path.read_text()
+        assert read(re.sub(spaces, instead, text)).games == read(text).games, path.name
+
+
+def final_scores(record):
+    *_, last = record.games
+    winner, points = last.result[:2]
+    return [score + points * (player == winner) for player, score in enumerate(last.scores)]
+
+
+def scores_in_gnubg(records, folder):
+    commands = []
+    for index, record in enumerate(records):
+        (folder / f"{index}.mat").write_bytes(write(record))
+        # It reads no Jacoby header, and goes by its own setting.
+        commands.append(f"set jacoby {'on' if record.games[0].start.rules.jacoby else 'off'}")
+        commands += [f"import mat {folder}/{index}.mat", "show score"]
+    shown = gnubg(*commands)
+    assert not re.search("(?i)unrecognised|invalid|illegal|warning", shown)
+    found = re.findall(r"The score \(after \d+ games?\) is: .* (\d+), .* (\d+) \(", shown)
+    return [[int(first), int(second)] for first, second in found]
+
+
+@pytest.mark.gnubg
+def test_gnubg_reaches_the_same_score_from_what_we_write(tmp_path):
+    names = ("Zoë: the 2nd", "")
+    setups = [SETUPS["backgammon"][setup] for setup in ("money", "match", "nackgammon")]
+    setups += [Options(variant=3, match_length=3)]
+    records = [
+        played_record("backgammon", o, seed, names=names) for o in setups for seed in range(15)
+    ]
+    assert scores_in_gnubg(records, tmp_path) == list(map(final_scores, records))
+
+
+@pytest.mark.gnubg
+@pytest.mark.shared
+def test_gnubg_reaches_the_same_score_from_the_real_matches_as_we_write_them(cases, tmp_path):
+    records = [read(path.read_bytes()) for path in sorted((cases / "matches").glob("*-*"))]
+    assert len(records) == 42
+    assert scores_in_gnubg(records, tmp_path) == list(map(final_scores, records))
