@@ -20,7 +20,8 @@ async def new_game(request: pb.NewGameRequest, call: Call) -> pb.NewGameResponse
     source = known(Source, request.dice_source, "dice_source") or Source.SERVER
     cup = new_cup(source, optional(request, "seed"))
     mapping = MAPPINGS[game.name]
-    board = optional(request, f"{game.name}_board")
+    start = request.WhichOneof("start")
+    board = getattr(request, start) if start == f"{game.name}_board" else None
     options = mapping.read_options(getattr(request, game.name), board)
     state = game.new(options, request.position or None, optional(request, "first_player"))
     if state.opening and source == Source.CALLER and not mapping.caller_rolls_for_start:

@@ -1,15 +1,18 @@
 """`rollwright train`."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
 from engine_service.games.catalogue import GAMES
 
+_TRAINABLE = [game for game in GAMES if find_spec(f"ai_worker.training.{game}")]
+
 
 @click.command("train")
-@click.argument("game", type=click.Choice(sorted(GAMES)))
+@click.argument("game", type=click.Choice(_TRAINABLE))
 @click.option(
     "--minutes",
     type=click.FloatRange(0, 1e6, min_open=True),

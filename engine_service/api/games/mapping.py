@@ -6,7 +6,7 @@ from rollwright.v1 import engine_pb2, game_pb2
 
 
 class Mapping(Protocol):
-    """A game's fields in the API are named after it: `NAME`, and `NAME_board` to start from."""
+    """A game's fields in the API are named after it: `NAME`, and any `NAME_board` to start from."""
 
     description: str
     players: range

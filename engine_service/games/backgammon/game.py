@@ -19,7 +19,7 @@ from engine_service.games.backgammon.notation import Leg
 from engine_service.games.backgammon.options import set_up, set_up_from
 from engine_service.games.backgammon.state import Move, Options, Resignation, State
 from engine_service.games.errors import Reason, RuleError
-from engine_service.games.protocol import Dice, Ending, MoveKind, Phase, WinType
+from engine_service.games.protocol import AnyGame, Dice, Ending, MoveKind, Phase, WinType
 
 
 class Backgammon:
@@ -165,3 +165,6 @@ def _played(state: State, move: Move) -> State:
     turn = min(state.turn + 1, packing.MAX_TURN)
     state = state._replace(sides=sides, on_roll=1 - player, dice=(), turn=turn)
     return scoring.finished_if_borne_off(state) if board.has_finished(mover) else state
+
+
+GAME: AnyGame = Backgammon()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine_service.games.errors import Reason, RuleError
-from engine_service.games.protocol import Dice, MoveKind
+from engine_service.games.protocol import AnyGame, Dice, MoveKind
 from engine_service.games.tandem import kernels, notation, packing
 from engine_service.games.tandem.board import HOLES, board_of, seats, starting_fences
 from engine_service.games.tandem.checking import (
@@ -240,3 +240,6 @@ def _next_player(state: State, fences: Fences) -> int:
     while not fences[player]:
         player = (player + 1) % state.players
     return player
+
+
+GAME: AnyGame = Tandem()
