@@ -5,7 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from rollwright import Client
-from tests.support.servers import running_server
+from tests.support.calls import fetch
+from tests.support.servers import eventually, running_server
 
 pytest_plugins = ["tests.support.redis"]
 
@@ -41,6 +42,7 @@ def cases():
 def server():
     """One `rollwright serve` with a local worker, for every test that leaves it as it was."""
     with running_server() as server:
+        eventually(lambda: fetch(f"{server.url}/healthz/ai").status == 200)
         yield server
 
 

@@ -7,8 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.calls import START
-
 ROOT = Path(__file__).parents[2]
 GUIDES = ["README.md", "docs/api.md", "clients/python/README.md"]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("clients/*/README.md")]
@@ -25,11 +23,10 @@ EXAMPLES = [
 
 
 @pytest.mark.parametrize(("language", "code"), EXAMPLES)
-def test_an_example_runs(server, client, language, code):
+def test_an_example_runs(server, language, code):
     ours = code.replace("127.0.0.1:50051", server.address)
     ours = ours.replace("http://127.0.0.1:8080", server.url)
     assert ours != code, "an example must name its server, so that it can be pointed at ours"
-    client.choose_move(START, level=5)  # The AI has finished starting.
     ended = subprocess.run([*INTERPRETERS[language], ours], capture_output=True, text=True)
     assert (ended.returncode, ended.stderr) == (0, "")
     assert ended.stdout

@@ -69,14 +69,13 @@ def test_the_weights_in_the_wheel_are_under_10_mb(tmp_path):
     assert sum(f.file_size for f in weights) < 10e6
 
 
-def test_the_client_installs_alone_and_plays_its_example(server, client, tmp_path):
+def test_the_client_installs_alone_and_plays_its_example(server, tmp_path):
     programs = install(wheel_of(ROOT / "clients/python", tmp_path), tmp_path)
     installed = {
         line.split("==")[0].lower() for line in run(programs / "pip", "freeze").split("\n")
     }
     assert "grpcio" in installed
     assert not installed & {"numba", "numpy", "celery", "redis", "uvicorn", "connectrpc"}
-    play_out(client, client.new_game(backgammon={}).game)  # The AI has finished starting.
     example = ROOT / "clients/python/examples/play.py"
     output = run(programs / "python", example, server.address, cwd=tmp_path)
     assert output.count(" wins ") == 2
