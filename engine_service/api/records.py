@@ -12,7 +12,6 @@ from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.moves import is_roll, read_move, write_move
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.tables import write_result
-from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import Ending, MoveKind, Result, WinType
 from engine_service.games.record import DiceProof, Notes, Record, Work, first_roll, located, unsound
@@ -83,7 +82,7 @@ def from_message(message: pb.Record) -> Work[tuple[Record, list[list[int]]]]:
     """Check a caller's record. Also gives, for each of its turns, the index of the caller's."""
     name: str | None = message.WhichOneof("options")
     if not name:
-        raise bad_request(f"the record must name its game by setting {' or '.join(GAMES)}")
+        raise bad_request(f"the record must name its game by setting {' or '.join(RECORDERS)}")
     check_header_count(len(message.headers) + len(message.player_names))
     replay = Replay(RECORDERS[name], MAPPINGS[name].read_options(getattr(message, name)))
     indexes = []

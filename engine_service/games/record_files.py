@@ -3,6 +3,7 @@
 import codecs
 import re
 from importlib import import_module
+from importlib.util import find_spec
 
 from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import Reason, RuleError
@@ -13,8 +14,11 @@ MAX_RECORD_BYTES = 1024 * 1024
 """A match to 25 is about 40 KB."""
 
 RECORDERS: dict[str, Recorder] = {
-    name: import_module(f"engine_service.games.{name}.record").RECORDER for name in GAMES
+    name: import_module(module).RECORDER
+    for name in GAMES
+    if find_spec(module := f"engine_service.games.{name}.record")
 }
+"""Of the games that have a record format."""
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

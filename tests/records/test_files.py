@@ -282,7 +282,7 @@ def test_another_kind_of_file_is_named_as_such(content, message):
     assert message in refusal(read, content)
 
 
-@pytest.mark.parametrize(("name", "setup"), [(n, setup) for n in GAMES for setup in SETUPS[n]])
+@pytest.mark.parametrize(("name", "setup"), [(n, setup) for n in RECORDERS for setup in SETUPS[n]])
 def test_a_record_survives_writing_and_reading_wherever_it_stops(name, setup):
     for seed, stop in (1, None), (2, None), (3, 31), (4, 1):
         record = played_record(name, SETUPS[name][setup], seed, stop=stop)
@@ -339,7 +339,7 @@ def test_arbitrary_bytes_are_refused(content):
     assert refusal(read, content)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", RECORDERS)
 def test_a_mangled_file_is_refused_or_gives_a_record_that_can_be_written_back(name):
     rng = random.Random(5)
     options = list(SETUPS[name].values())[1]
