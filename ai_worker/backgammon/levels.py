@@ -29,13 +29,13 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    1: Level(habit=0.3, doubt=0.22),
-    2: Level(habit=0.12, doubt=0.11),
+    1: Level(habit=0.45, doubt=0.4),
+    2: Level(habit=0.15, doubt=0.15),
     3: Level(habit=0.06, doubt=0.06),
     4: Level(habit=0.025, doubt=0.03),
     5: Level(),
     6: Level((Sieve(6, 0.1),)),
-    7: Level((Sieve(8, 0.14), Sieve(4, 0.04))),
+    7: Level((Sieve(8, 0.14), Sieve(5, 0.05))),
     8: Level((Sieve(12, 0.2), Sieve(6, 0.07), Sieve(3, 0.015, fewest=2))),
 }
 

@@ -18,11 +18,14 @@ from engine_service.games.backgammon.state import Rules
 
 Table = NDArray[np.float64]
 
-GAMMON_RATE = 0.28
-BACKGAMMON_RATE = 0.013
-"""The shares of cubeless wins from the start. Gammons include backgammons."""
+GAMMON_RATE = 0.285
+BACKGAMMON_RATE = 0.015
+"""The shares of cubeless wins from the start. Gammons include backgammons.
 
-EFFICIENCY = 0.75
+Money play has 0.275 gammons. In a match there are more, as whoever needs them plays for them.
+"""
+
+EFFICIENCY = 0.78
 """The cube's, over a whole game: more than from a position that is already sharp."""
 
 FREE_DROP = 0.025

@@ -24,7 +24,7 @@ from benchmarks.report import print_table
 from engine_service.games.backgammon.state import Options
 from engine_service.games.compiling import source_key
 from engine_service.games.protocol import MoveKind
-from engine_service.games.record import Notes, completed, first_roll
+from engine_service.games.record import Notes, Roll, completed
 from engine_service.games.record_files import RECORDERS, write_file
 from engine_service.games.record_replay import Replay
 from engine_service.jobs.contract import LEVELS
@@ -38,7 +38,7 @@ def match_text(player, level, seed):
         if move.kind == MoveKind.NEXT:
             continue
         if state.turn == 0:
-            replay.begin("", state.scores, first_roll(move.player, move.dice))
+            replay.begin("", state.scores, Roll(move.player, move.dice))
         if move.dice:
             replay.roll(move.player, move.dice)
         replay.make(move.player, lambda _, move=move: move)
