@@ -91,9 +91,13 @@ def _check_games(record: Record, cup: Cup, rolled_for_start: bool) -> int:
         start = played.start._replace(opening=rolled_for_start or number > 1)
         following: set[Cup] = set()
         faults = []
-        for cup in cups:
+        tables = [sit_down(record.game, start, cup) for cup in cups]
+        if number == 1 and played.first_roll and not played.turns[0].dice:
+            # Someone resigned before the first play, which may have been after the first roll.
+            tables.append(make_move(tables[0], played.first_roll))
+        for table in tables:
             try:
-                following |= _check_game(sit_down(record.game, start, cup), played, number)
+                following |= _check_game(table, played, number)
             except _WrongRoll as fault:
                 faults.append(fault)
         if not following:

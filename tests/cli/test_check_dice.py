@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from engine_service.cli.check_dice import command
 from engine_service.table.dice import commitment, dice_of_roll
-from rollwright import BackgammonOptions, DiceSource, TandemOptions
+from rollwright import BackgammonOptions, DiceSource, Record, TandemOptions
 from tests.support.records import MATCH, recorded
 
 PAGE = (Path(__file__).parents[2] / "docs" / "dice.md").read_text(encoding="utf-8")
@@ -50,6 +50,19 @@ def test_every_roll_of_a_game_that_the_server_rolled_holds(client, new_game):
     result = check(client, record, "--commitment", record.dice_proof.commitment.upper())
     assert result.exit_code == 0, (result.output, record)
     assert re.search(r"gives all \d+ rolls", result.stdout)
+
+
+def test_a_starter_may_resign_on_a_first_roll_that_the_record_leaves_out(client):
+    options = TandemOptions(players=3, max_turns=12)
+    game = client.new_game(tandem=options, dice_source=DiceSource.DICE_SOURCE_CHECKABLE).game
+    response = client.apply_move(game.state, "roll", entropy="ours")
+    record, move = Record(tandem=options, games=[{}]), "resign"
+    while move:
+        response = client.apply_move(response.game.state, move, include_moves=True)
+        record.games[0].turns.add(move=response.move)
+        move = response.moves[0].notation if response.moves else None
+    record.dice_proof.CopyFrom(response.game.dice_proof)
+    assert "gives all 12 rolls" in check(client, record).stdout
 
 
 def test_one_changed_roll_is_found(client, short_game):
