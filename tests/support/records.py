@@ -1,7 +1,9 @@
-"""Records made as a frontend makes them, and a short match as a file."""
+"""Records made as a frontend makes them, and short ones as files."""
 
 import random
 
+from engine_service.games.record import completed
+from engine_service.games.record_files import read_file, write_file
 from rollwright import Phase, Record
 
 MATCH = """\
@@ -28,6 +30,26 @@ MATCH = """\
   1) 42: 8/4 6/4                 43: 24/20 13/10
                                   Wins 2 points
 """
+
+TANDEM = """\
+; [Player 1 "Ann"]
+
+3 player Tandem
+
+ Game 1
+   1)                   P2 4: a3-e7       P3 2: c25-g23
+   2) P1 4: c1-g5       P2 6: resign
+   3) P1 resign
+      P3 wins
+"""
+
+
+def read(text):
+    return completed(read_file(text.encode() if isinstance(text, str) else text))
+
+
+def write(record):
+    return completed(write_file(record))
 
 
 def recorded(client, seed, *, resigning=0.0, entropy="", keep_rolls=True, **new_game):

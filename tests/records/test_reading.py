@@ -1,38 +1,17 @@
-"""Reading and writing record files, straight through the rules."""
+"""Reading record files, straight through the rules."""
 
 import codecs
-import random
 import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine_service.games.backgammon.state import Options
-from engine_service.games.catalogue import GAMES
-from engine_service.games.errors import RuleError
-from engine_service.games.protocol import Ending, MoveKind, Result, WinType
-from engine_service.games.record import DiceProof, Notes, completed, first_roll
-from engine_service.games.record_files import MAX_RECORD_BYTES, RECORDERS, read_file, write_file
-from engine_service.games.record_replay import Replay
-from engine_service.games.record_text import Said
-from engine_service.games.tandem.state import Options as TandemOptions
+from engine_service.games.protocol import Ending, Result, WinType
+from engine_service.games.record import Notes
+from engine_service.games.record_files import MAX_RECORD_BYTES
 from tests.support.backgammon import refusal
-from tests.support.gnubg import gnubg
-from tests.support.playthroughs import SETUPS, playthrough
-from tests.support.records import MATCH
-
-TANDEM = """\
-; [Player 1 "Ann"]
-
-3 player Tandem
-
- Game 1
-   1)                   P2 4: a3-e7       P3 2: c25-g23
-   2) P1 4: c1-g5       P2 6: resign
-   3) P1 resign
-      P3 wins
-"""
+from tests.support.records import MATCH, TANDEM, read, write
 
 MONEY = """\
 0 point match
@@ -41,36 +20,6 @@ MONEY = """\
   1) 31: 8/5 6/5                  Doubles => 2
   2)  Beavers => 4               {}
 """
-
-
-def read(text):
-    return completed(read_file(text.encode() if isinstance(text, str) else text))
-
-
-def write(record):
-    return completed(write_file(record))
-
-
-def played_record(name, options, seed, position=None, names=(), stop=None):
-    replay = Replay(RECORDERS[name], options)
-    moves = [move for _, move in playthrough(GAMES[name], options, seed, 0.02, position)][:-1]
-    starting = True
-    moves = moves[:stop]
-    for index, move in enumerate(moves):
-        if starting:
-            first = first_roll(
-                (later.player, later.dice, later.notation) for later in moves[index:]
-            )
-            replay.begin(position or "", (), first)
-            starting, position = False, None
-        if move.kind == MoveKind.NEXT:
-            replay.end()
-            starting = True
-        else:
-            Said(move.player, move.dice, move.notation).replay(replay)
-    if not starting:
-        replay.end()
-    return replay.record(Notes(names))
 
 
 def test_a_match_is_read_with_its_names_scores_turns_and_results():
@@ -282,88 +231,9 @@ def test_another_kind_of_file_is_named_as_such(content, message):
     assert message in refusal(read, content)
 
 
-@pytest.mark.parametrize(("name", "setup"), [(n, setup) for n in RECORDERS for setup in SETUPS[n]])
-def test_a_record_survives_writing_and_reading_wherever_it_stops(name, setup):
-    for seed, stop in (1, None), (2, None), (3, 31), (4, 1):
-        record = played_record(name, SETUPS[name][setup], seed, stop=stop)
-        assert read(write(record)).games == record.games
-
-
-@pytest.mark.parametrize(
-    ("name", "options", "position"),
-    [
-        ("backgammon", Options(), "HC/wATDg8+AxAA"),
-        ("backgammon", Options(), "XGID=-aa---EBB---dDa--c-e----B-:1:-1:-1:16:0:0:3:0:8"),
-        ("backgammon", Options(), "XGID=-aa---EBB---dDa--c-e----B-:1:1:1:D:1:2:0:7:10"),
-        ("backgammon", Options(), "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:2:0:0:3:10"),
-        ("tandem", TandemOptions(max_turns=2**31 - 1), None),
-        ("backgammon", Options(match_length=1, cube=False, gammons=False), None),
-        ("backgammon", Options(match_length=3, scores=(2, 0), crawford=False), None),
-        ("tandem", TandemOptions(max_turns=9), "TANDEM=3:2:4:c1g1,h1l1,n1r1,s1s4/a3a7,a8a12,"
-         "a14a18,a19a23/c25g25,h25l25,n25r25,s25w25/"),
-    ],
-)  # fmt: skip
-def test_a_starting_position_survives_writing_and_reading(name, options, position):
-    for seed in range(3):
-        record = played_record(name, options, seed, position)
-        assert read(write(record)).games == record.games
-
-
-ONE_LINE = st.text(st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp"]), max_size=40)
-
-
-@given(st.sampled_from([MATCH, TANDEM]), ONE_LINE, ONE_LINE, ONE_LINE)
-def test_names_headers_and_the_dice_proof_survive_whatever_they_hold(text, one, other, entropy):
-    record = read(text)
-    names = (one, other, "")[: len(record.notes.player_names)]
-    notes = Notes(names, (("Event", other), ("Event", one)), DiceProof("ab", entropy, "cd"))
-    assert read(write(record._replace(notes=notes))) == record._replace(notes=notes)
-
-
-@pytest.mark.parametrize(
-    "notes",
-    [
-        Notes(("Ann\n Game 9", "Bob")),
-        Notes(("A" * 2000, "Bob")),
-        Notes(("Ann", "Bob"), [("Crawford", "Off")]),
-        Notes(("Ann", "Bob"), [("dice secret", "00")]),
-        Notes(("Ann", "Bob"), [('a"]', "b")]),
-    ],
-)
-def test_notes_that_would_change_what_a_file_says_are_refused(notes):
-    assert refusal(write, read(MATCH)._replace(notes=notes)).startswith("INVALID_RECORD")
-
-
 @given(st.binary(max_size=200) | st.text(max_size=200).map(str.encode))
 def test_arbitrary_bytes_are_refused(content):
     assert refusal(read, content)
-
-
-@pytest.mark.parametrize("name", RECORDERS)
-def test_a_mangled_file_is_refused_or_gives_a_record_that_can_be_written_back(name):
-    rng = random.Random(5)
-    options = list(SETUPS[name].values())[1]
-    texts = [write(played_record(name, options, seed, stop=14)).decode() for seed in range(12)]
-    texts += [MATCH if name == "backgammon" else TANDEM] * 6
-    scraps = [
-        *'0129:/*?() \t\n;"[]-P\u0130\u017f',
-        "",
-        "Wins ",
-        "Takes",
-        "Drops",
-        "resign",
-        "Game 2\n",
-    ]
-    for _ in range(700):
-        text = rng.choice(texts)
-        for _ in range(rng.randint(1, 2)):
-            at = rng.randrange(len(text))
-            text = text[:at] + rng.choice(scraps) + text[at + rng.choice([0, 1, 1, 9]) :]
-        try:
-            record = read(text)
-        except RuleError:
-            continue
-        assert read(write(record)).games == record.games, text
 
 
 @pytest.mark.shared
@@ -375,41 +245,3 @@ def test_real_matches_with_their_spacing_changed_keep_their_games(cases, spaces,
     for path in sorted((cases / "matches").glob("*-*")):
         text = path.read_text()
         assert read(re.sub(spaces, instead, text)).games == read(text).games, path.name
-
-
-def final_scores(record):
-    *_, last = record.games
-    winner, points = last.result[:2]
-    return [score + points * (player == winner) for player, score in enumerate(last.scores)]
-
-
-def scores_in_gnubg(records, folder):
-    commands = []
-    for index, record in enumerate(records):
-        (folder / f"{index}.mat").write_bytes(write(record))
-        # It reads no Jacoby header, and goes by its own setting.
-        commands.append(f"set jacoby {'on' if record.games[0].start.rules.jacoby else 'off'}")
-        commands += [f"import mat {folder}/{index}.mat", "show score"]
-    shown = gnubg(*commands)
-    assert not re.search("(?i)unrecognised|invalid|illegal|warning", shown)
-    found = re.findall(r"The score \(after \d+ games?\) is: .* (\d+), .* (\d+) \(", shown)
-    return [[int(first), int(second)] for first, second in found]
-
-
-@pytest.mark.gnubg
-def test_gnubg_reaches_the_same_score_from_what_we_write(tmp_path):
-    names = ("Zoë: the 2nd", "")
-    setups = [SETUPS["backgammon"][setup] for setup in ("money", "match", "nackgammon")]
-    setups += [Options(variant=3, match_length=3)]
-    records = [
-        played_record("backgammon", o, seed, names=names) for o in setups for seed in range(15)
-    ]
-    assert scores_in_gnubg(records, tmp_path) == list(map(final_scores, records))
-
-
-@pytest.mark.gnubg
-@pytest.mark.shared
-def test_gnubg_reaches_the_same_score_from_the_real_matches_as_we_write_them(cases, tmp_path):
-    records = [read(path.read_bytes()) for path in sorted((cases / "matches").glob("*-*"))]
-    assert len(records) == 42
-    assert scores_in_gnubg(records, tmp_path) == list(map(final_scores, records))
