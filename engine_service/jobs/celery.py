@@ -18,12 +18,13 @@ from engine_service.jobs import broker
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS, Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import queue_full
 from engine_service.jobs.dispatch import SHUTTING_DOWN, TOO_LATE, Dispatcher, Reply, settle
-from engine_service.jobs.wire import FORMAT, Job, Report, Ticket
+from engine_service.jobs.wire import FORMAT, Job, Lane, Report, Ticket
 
 LOST_SECONDS = MAX_SEARCH_SECONDS + 1.5
 """A job with no report this long after it left the queue has lost its worker."""
 
 _SURVEY_SECONDS = 0.25
+_REFUSAL_SECONDS = 0.05
 _CONNECTIONS = 8
 _REDIS_ERRORS = (RedisError, OSError)
 _UNAVAILABLE = Failure(Trouble.BROKER_UNAVAILABLE, "the AI's queue, Redis, is not available")
@@ -57,6 +58,7 @@ class CeleryCarrier(Dispatcher):
         self._pending: dict[int, _Pending] = {}
         self._backlog = Backlog(0, 0, 0.0, 0.0)
         self._other_formats: list[str] = []
+        self._last_refusal = dict.fromkeys(Lane, (0.0, 0.0))
         self._connected = False
         self._staffed = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
@@ -99,6 +101,10 @@ class CeleryCarrier(Dispatcher):
         if not self._connected:
             return _UNAVAILABLE
         ticket = job.ticket
+        # Under a flood, most calls are shed here, without the cost of asking Redis.
+        wait, good_until = self._last_refusal[ticket.lane]
+        if max_wait is not None and wait > max_wait and time.monotonic() < good_until:
+            return queue_full(wait)
         # Listed first: the report can overtake the script's own answer.
         pending = _Pending(ticket, asyncio.get_running_loop().create_future())
         self._pending[ticket.serial] = pending
@@ -114,7 +120,9 @@ class CeleryCarrier(Dispatcher):
             if verdict == b"queued":
                 pending.queued = value
                 return pending.reply
-            return queue_full(value / 1e6) if verdict == b"full" else self._no_workers()
+            return (
+                self._full(ticket.lane, value / 1e6) if verdict == b"full" else self._no_workers()
+            )
         except _REDIS_ERRORS as error:
             if isinstance(error, TimeoutError) and job.seconds < broker.TIMEOUT_SECONDS:
                 return TOO_LATE
@@ -123,6 +131,11 @@ class CeleryCarrier(Dispatcher):
         finally:
             if pending.queued is None:
                 pending.reply.cancel()
+
+    def _full(self, lane: Lane, wait: float) -> Failure:
+        """The verdict stands for so small a part of the wait that the queue cannot run dry."""
+        self._last_refusal[lane] = wait, time.monotonic() + min(wait / 10, _REFUSAL_SECONDS)
+        return queue_full(wait)
 
     def _no_workers(self) -> Failure:
         message = "no AI worker is running"

@@ -64,14 +64,22 @@ async def test_every_key_has_the_prefix_and_expires(fleet, carrier, tmp_path):
     assert all(key.startswith(PREFIX) and life > 0 for key, life in lives.items())
 
 
-async def test_the_queue_is_bounded_across_servers(fleet, carrier, tmp_path):
+async def test_the_queue_is_bounded_across_servers_and_a_flood_spares_redis(
+    fleet, carrier, tmp_path
+):
     held = question(level=8, diary=tmp_path / "diary", awaits=tmp_path / "key")
     calls = [ask_soon(carrier, held) for _ in range(5)]
     async with celery_carrier(fleet[0].url, PREFIX) as other:
         await until(lambda: other.backlog().jobs == 4)
         assert gist(await ask(other, question())) == [Trouble.QUEUE_FULL]
+        with fleet[0].client() as redis:
+            redis.config_resetstat()
+            for _ in range(200):
+                assert gist(await ask(other, question())) == [Trouble.QUEUE_FULL]
+            assert redis.info("commandstats").get("cmdstat_evalsha", {"calls": 0})["calls"] < 100
         (tmp_path / "key").touch()
         await asyncio.gather(*calls)
+        await asyncio.sleep(0.06)
         assert gist(await ask(other, question())) == ["move"]
 
 
