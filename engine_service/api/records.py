@@ -101,8 +101,9 @@ def _replay_game(replay: Replay, played: pb.GameRecord, place: str) -> Work[list
     # A frontend may have put `next` first, since it starts this game.
     skipped = int(bool(played.turns and replay.state) and _word(played.turns[0].move) == "next")
     turns = islice(played.turns, skipped, MAX_TURNS)
-    first = first_roll((_player(turn), _dice(turn), _word(turn.move)) for turn in turns)
     with located(place):
+        starter = replay.usual_starter(played.position, tuple(played.scores))
+        first = first_roll((_player(t, starter), _dice(t), _word(t.move)) for t in turns)
         replay.begin(played.position, tuple(played.scores), first)
     indexes: list[int] = []
     for index in range(skipped, len(played.turns)):
@@ -133,7 +134,7 @@ def _replay_game(replay: Replay, played: pb.GameRecord, place: str) -> Work[list
 
 def _replay_turn(replay: Replay, turn: pb.Turn) -> bool:
     """Says whether the turn made a move of this game, beside any roll."""
-    player, dice = _player(turn), _dice(turn)
+    player, dice = _player(turn, replay.state.player), _dice(turn)
     if dice:
         replay.roll(player, dice)
     if not turn.HasField("move") or is_roll(turn.move):
@@ -144,8 +145,10 @@ def _replay_turn(replay: Replay, turn: pb.Turn) -> bool:
     return _word(turn.move) != "next"
 
 
-def _player(turn: pb.Turn) -> int:
-    return turn.move.player if turn.move.HasField("player") else turn.player
+def _player(turn: pb.Turn, to_act: int) -> int:
+    if turn.move.HasField("player"):
+        return turn.move.player
+    return turn.player if turn.HasField("player") else to_act
 
 
 def _dice(turn: pb.Turn) -> tuple[int, ...]:

@@ -121,6 +121,7 @@ def _judge(verdict: pb.Verdict, game: AnyGame, decision: _Decision, answer: Answ
     verdict.game_index, verdict.turn_index = decision.game_index, turn_index
     verdict.player = move.player
     write_game(verdict.game, table)
+    verdict.cut_short = answer.cut_short
     verdict.forced = verdict.game.forced
     best = max(answer.played, answer.candidates[0], key=lambda candidate: candidate.value)
     write_candidate(verdict.played, table, answer.played)

@@ -36,6 +36,12 @@ class Replay:
         self._scores: Scores = ()
         self._size = 0
 
+    def usual_starter(self, position: str, scores: Scores) -> int:
+        """Who must act first in the next game, if no roll says otherwise."""
+        scores = self._scores or scores
+        player: int = self._recorder.begin(self._options, position, scores, None, self.state).player
+        return player
+
     def begin(self, position: str = "", scores: Scores = (), first: Roll | None = None) -> None:
         """Start a game. Scores that are given must follow from the games before."""
         self._grow()

@@ -79,6 +79,14 @@ def test_a_named_starter_may_open_a_record_with_a_double(client):
     assert (record.games[0].turns[0].player, notations(record)) == (1, [["8/5(2) 6/3(2)"]])
 
 
+def test_a_turn_that_names_no_player_is_made_by_whoever_must_act(client):
+    turns = turn(None, [1, 3], "8/4"), turn(None, [6, 5], "24/13")
+    tops_turn = "XGID=-b----E-C---eE---c-e----B-:0:0:-1:00:0:0:0:1:0"
+    for position, players in ("", [0, 1]), (tops_turn, [1, 0]):
+        record = round_trip(client, one_game(*turns, position=position))
+        assert [one.player for one in record.games[0].turns] == players
+
+
 def test_a_roll_that_the_other_player_resigned_on_is_kept(client):
     built = one_game(
         Turn(player=0, dice=[3, 1]), turn(1, [], "resign gammon"), turn(0, [], "accept")

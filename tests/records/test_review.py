@@ -114,7 +114,9 @@ class Workers:
 
     def _answer(self, question):
         best, played = (Candidate(question.played, (0.5, 0.5), value) for value in (self.loss, 0))
-        return Answer((best,), 0, figures=self.figures, played=played)
+        return Answer(
+            (best,), 0, cut_short=question.played == "24/13", figures=self.figures, played=played
+        )
 
 
 def shuffling(games):
@@ -146,6 +148,11 @@ async def test_not_doubling_counts_as_a_decision_only_when_it_is_close(double_ta
     figures = {"no_double": 0.5, "double_take": double_take, "double_pass": 1.0}
     *_, last = await responses(shuffling(1), Workers(figures=figures))
     assert last.summary.players[1].decisions == decisions
+
+
+async def test_a_verdict_says_if_its_search_was_cut_short():
+    *verdicts, _ = await responses(shuffling(1), Workers())
+    assert [one.verdict.cut_short for one in verdicts] == [False, False, True]
 
 
 async def test_a_full_queue_is_waited_out_and_only_the_refused_questions_are_asked_again():

@@ -35,6 +35,12 @@ class Findings(NamedTuple):
         return "normalised equity" if self.record.backgammon.match_length else "equity"
 
     @property
+    def method(self) -> str:
+        hurried = sum(verdict.cut_short for verdict in self.verdicts)
+        caveat = f" A time limit cut {hurried} of the searches short." if hurried else ""
+        return f"Judged at level {self.level}. Losses and luck are in {self.unit}.{caveat}"
+
+    @property
     def title(self) -> str:
         length, games = self.record.backgammon.match_length, len(self.record.games)
         what = f", match to {length}" if length else f", {games} games" if games > 1 else ""

@@ -40,12 +40,7 @@ def report(findings: Findings) -> str:
         tag("p", "quiet", " · ".join(filter(None, about))),
         tag("div", "players", _players(findings)),
         [_game(findings, index, by_game[index]) for index in range(len(findings.record.games))],
-        tag(
-            "footer",
-            "quiet",
-            f"Judged by Rollwright at level {findings.level}. Losses and luck are in "
-            f"{findings.unit}; the error rate is the loss per decision.",
-        ),
+        tag("footer", "quiet", findings.method, " The error rate is the loss per decision."),
     )
     head = tag("head", "", _HEAD, tag("title", "", f"Review: {title}"), tag("style", "", style))
     return f"<!doctype html>\n{tag('html', '', head, tag('body', '', body), lang='en')}\n"

@@ -50,9 +50,7 @@ def print_tables(console: Console, findings: Findings, show_all: bool) -> None:
     for name, row in zip(names, rows, strict=True):
         players.add_row(name, *row.values())
     console.print(players)
-    console.print(
-        f"Judged at level {findings.level}. Losses and luck are in {findings.unit}.", style="dim"
-    )
+    console.print(findings.method, style="dim")
 
 
 def _table(*columns: Column) -> Table:
