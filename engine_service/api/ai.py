@@ -5,7 +5,7 @@ from typing import Any
 
 from engine_service.api.call import Call
 from engine_service.api.fields import optional
-from engine_service.api.limits import MAX_BATCH_SIZE
+from engine_service.api.limits import MAX_BATCH_CANDIDATES, MAX_BATCH_SIZE
 from engine_service.api.moves import write_move
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.tables import read_table, respond_with_move
@@ -44,8 +44,14 @@ async def choose_moves(request: pb.ChooseMovesRequest, call: Call) -> pb.ChooseM
     refusals = [Refusal.of(answer) for answer in answers if isinstance(answer, Failure)]
     if refusals and len(refusals) == len(answers) and all(r.retryable for r in refusals):
         raise refusals[0]
+    candidates = 0
     for (one, table, result), answer in zip(waiting, answers, strict=True):
         try:
+            candidates += len(answer.candidates) if isinstance(answer, Answer) else 0
+            if candidates > MAX_BATCH_CANDIDATES:
+                raise Refusal(
+                    "TOO_LARGE", f"a batch returns {MAX_BATCH_CANDIDATES} candidates at most"
+                )
             result.response.CopyFrom(_response(one, table, answer))
         except (Refusal, RuleError) as error:
             result.error.CopyFrom(Refusal.of(error).as_error())
@@ -69,6 +75,8 @@ def _question(request: pb.ChooseMoveRequest) -> tuple[Table, Question]:
     candidates = request.max_candidates if request.HasField("max_candidates") else 1
     if candidates < 1:
         raise bad_request(f"max_candidates must be 1 or more, not {candidates}")
+    if request.entropy and not request.apply:
+        raise bad_request("entropy goes only with apply")
     table = read_table(request.state, request.dice)
     require_in_play(table)
     position = table.game.pack(table.state)
@@ -85,7 +93,7 @@ def _response(
     )
     moves = [write_candidate(response.candidates.add(), table, c) for c in answer.candidates]
     if request.apply:
-        respond_with_move(response, table, moves[0], request.include_moves)
+        respond_with_move(response, table, moves[0], request.include_moves, entropy=request.entropy)
     else:
         write_move(response.move, table.game, moves[0])
     return response

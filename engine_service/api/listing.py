@@ -10,6 +10,7 @@ from engine_service.api import limits
 from engine_service.api.call import Call
 from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.games.record_files import MAX_RECORD_BYTES
+from engine_service.games.record_replay import MAX_TURNS
 from engine_service.jobs.contract import DEFAULT_LEVEL, LEVELS, MAX_SEARCH_SECONDS
 from engine_service.table.dice import MAX_ENTROPY_BYTES
 from rollwright.v1 import engine_pb2 as pb
@@ -56,6 +57,11 @@ def _offer() -> pb.ListGamesResponse:
             max_search_seconds=MAX_SEARCH_SECONDS,
             max_record_bytes=MAX_RECORD_BYTES,
             max_entropy_bytes=MAX_ENTROPY_BYTES,
+            max_batch_request_bytes=limits.MAX_BATCH_REQUEST_BYTES,
+            max_batch_candidates=limits.MAX_BATCH_CANDIDATES,
+            max_record_request_bytes=limits.MAX_RECORD_REQUEST_BYTES,
+            max_record_turns=MAX_TURNS,
+            max_wait_seconds=limits.MAX_WAIT_SECONDS,
         ),
         version=version("rollwright"),
     )

@@ -58,8 +58,8 @@ class Refusal(Exception):
         if self.retry_after is not None:
             yield error_details_pb2.RetryInfo(retry_delay=timedelta(seconds=self.retry_after))
 
-    def as_error(self) -> errors_pb2.Error:
-        return errors_pb2.Error(
+    def as_error(self) -> errors_pb2.RequestError:
+        return errors_pb2.RequestError(
             code=self.code,
             reason=errors_pb2.ErrorReason.Value(self.reason),
             message=self.message,

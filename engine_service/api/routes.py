@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from engine_service.api import ai, engine, listing, records, review
+from engine_service.api import ai, engine, limits, listing, records, review
 from engine_service.api.call import Call
 from rollwright.v1 import ai_pb2, engine_pb2, record_pb2
 
@@ -26,6 +26,13 @@ _HANDLERS: dict[str, Handler] = {
     "WriteRecord": records.write_record,
 }
 
+_LARGE_REQUESTS = {
+    "ChooseMoves": limits.MAX_BATCH_REQUEST_BYTES,
+    "ReviewRecord": limits.MAX_RECORD_REQUEST_BYTES,
+    "ReadRecord": limits.MAX_RECORD_REQUEST_BYTES,
+    "WriteRecord": limits.MAX_RECORD_REQUEST_BYTES,
+}
+
 
 class Route(NamedTuple):
     service: str
@@ -34,6 +41,7 @@ class Route(NamedTuple):
     response_type: type[Message]
     streams: bool
     handler: Handler
+    max_bytes: int
 
     @property
     def path(self) -> str:
@@ -48,6 +56,7 @@ ROUTES = [
         GetMessageClass(method.output_type),
         method.server_streaming,
         _HANDLERS[method.name],
+        _LARGE_REQUESTS.get(method.name, limits.MAX_REQUEST_BYTES),
     )
     for module in (engine_pb2, ai_pb2, record_pb2)
     for service in module.DESCRIPTOR.services_by_name.values()

@@ -12,7 +12,7 @@ import grpc
 
 from engine_service.cli.options import SECRET_FILE, Command, flag, read_secrets
 from engine_service.cli.private_server import private_server
-from rollwright import Client, RollwrightError
+from rollwright import Client, DeadlineError, RollwrightError, UnavailableError
 
 
 class Server(NamedTuple):
@@ -28,9 +28,14 @@ class Server(NamedTuple):
             Client(address, api_key=self.api_key, tls=bool(self.address) and self.tls) as client,
         ):
             try:
+                if self.address:
+                    # Retries would keep a wrong address quiet for the whole of a deadline.
+                    client.list_games(timeout=3)
                 yield client
             except RollwrightError as error:
-                unanswered = error.code == grpc.StatusCode.UNAVAILABLE and not error.reason
+                unanswered = (
+                    isinstance(error, UnavailableError | DeadlineError) and not error.reason
+                )
                 sentence = f"no server answers at {address}" if unanswered else str(error)
                 raise click.ClickException(sentence) from None
 

@@ -1,5 +1,6 @@
 """`rollwright serve`."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from engine_service.server.settings import Settings, StartError
 _DEFAULTS = Settings()
 _PORT = click.IntRange(0, 65535)
 _KEY = re.compile(r"[!-~]+")
+_KEY_VARIABLES = ("ROLLWRIGHT_API_KEYS", "ROLLWRIGHT_API_KEYS_FILE")
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+")
 
 
@@ -79,8 +81,9 @@ def _keys(listed: str | None, file: Path | None) -> tuple[str, ...]:
     if file:
         keys += [line for line in read_secrets(file) if not line.startswith("#")]
     # Keys that were asked for and not found must not leave the server open.
-    if not keys and (listed is not None or file):
-        raise click.ClickException(f"{file or '--api-keys'} holds no API key")
+    asked = [name for name in _KEY_VARIABLES if name in os.environ]  # click hides an empty one.
+    if not keys and (listed is not None or file or asked):
+        raise click.ClickException(f"{file or ' or '.join(asked) or '--api-keys'} holds no API key")
     if not all(map(_KEY.fullmatch, keys)):
         raise click.ClickException("an API key must be ASCII with no spaces, to fit in a header")
     return tuple(keys)

@@ -8,11 +8,11 @@ import re
 import time
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from google.protobuf.message import Message
 
-from engine_service.api.limits import MAX_REQUEST_BYTES, MAX_WAIT_SECONDS
+from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_WAIT_SECONDS
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, Route
 from engine_service.games.errors import RuleError
@@ -24,7 +24,7 @@ from engine_service.server.keys import Keys
 REQUEST_ID_HEADER = "x-request-id"
 REASON_HEADER = "rollwright-reason"
 
-READ_LIMIT = 2 * MAX_REQUEST_BYTES
+READ_LIMIT = 2 * MAX_RECORD_REQUEST_BYTES
 """Transports read a little past the limit, so that we can refuse in our own words."""
 
 _REQUEST_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
@@ -33,15 +33,19 @@ _SLOW_TO_DECODE = 32 * 1024
 _log = logging.getLogger(__name__)
 
 
-def too_large(size: int) -> Refusal:
-    return Refusal("TOO_LARGE", f"a request is {MAX_REQUEST_BYTES} bytes at most, not {size}")
+def too_large(route: Route, size: int) -> Refusal:
+    limit = f"a request to {route.method} is {route.max_bytes} bytes at most"
+    return Refusal("TOO_LARGE", f"{limit}, not {size}")
 
 
-class Backend(NamedTuple):
+@dataclass
+class Backend:
     """What every call of a process shares."""
 
     carrier: Carrier
     keys: Keys
+    last_call: float = -math.inf
+    """When the latest call began, as a `time.perf_counter()`."""
 
 
 class Exchange:
@@ -59,7 +63,7 @@ class Exchange:
         self._transport = transport
         self._route = route
         self._authorization = headers.get("authorization")
-        self._started = time.perf_counter()
+        self._started = backend.last_call = time.perf_counter()
         self._deadline = math.inf if timeout is None else time.time() + timeout
         given = headers.get(REQUEST_ID_HEADER)
         sound = given and _REQUEST_ID.fullmatch(given)
@@ -89,8 +93,8 @@ class Exchange:
 
     async def _admit(self, body: bytes, encoding: Encoding) -> Message:
         self._backend.keys.check(self._authorization)
-        if len(body) > MAX_REQUEST_BYTES:
-            raise too_large(len(body))
+        if len(body) > self._route.max_bytes:
+            raise too_large(self._route, len(body))
         if len(body) > _SLOW_TO_DECODE:
             return await asyncio.to_thread(encoding.decode, body, self._route.request_type)
         return encoding.decode(body, self._route.request_type)

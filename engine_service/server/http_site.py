@@ -16,7 +16,6 @@ from starlette.routing import Route as Page
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from engine_service.api.limits import MAX_REQUEST_BYTES
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.routes import AI_SERVICE, ROUTES
 from engine_service.games.errors import quoted
@@ -76,8 +75,8 @@ def _refuse_early(scope: Scope) -> Response | None:
         refusal = bad_request(f"content-type must be {' or '.join(wanted)}, not {quoted(kind)}")
         return _error(refusal, HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
     size = int(headers.get("content-length", 0))
-    if size > MAX_REQUEST_BYTES:
-        return _error(too_large(size), HTTPStatus.BAD_REQUEST)
+    if size > route.max_bytes:
+        return _error(too_large(route, size), HTTPStatus.BAD_REQUEST)
     if not all(name.isascii() and value.isascii() for name, value in scope["headers"]):
         # Browsers send what other sites on this host left in cookies; we read no such header.
         scope["headers"] = [h for h in scope["headers"] if h[0].isascii() and h[1].isascii()]

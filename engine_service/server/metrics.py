@@ -5,6 +5,7 @@ from functools import cache
 
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 
+from engine_service.api.routes import ROUTES
 from engine_service.jobs.contract import Answer, Carrier, Failure, Question
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
@@ -14,6 +15,9 @@ _BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 
 _CALLS = Counter("rollwright_calls", "Calls ended.", ["transport", "method", "code"])
 _LATENCY = Histogram(
     "rollwright_call_seconds", "How long calls took.", ["method"], buckets=_BUCKETS
+)
+_LAG = Histogram(
+    "rollwright_loop_lag_seconds", "How long calls wait for their turn.", buckets=_BUCKETS
 )
 _QUESTIONS = Counter(
     "rollwright_ai_questions", "Decisions asked of the AI.", ["game", "level", "outcome"]
@@ -32,6 +36,17 @@ def count_call(transport: str, method: str, code: str, seconds: float) -> None:
     calls, latency = _series(transport, method, code)
     calls.inc()
     latency.observe(seconds)
+
+
+def expect_bugs() -> None:
+    """Start these series at 0: one that starts at 1 has no rate, and would raise no alert."""
+    for route in ROUTES:
+        for transport in ("grpc", "http"):
+            _CALLS.labels(transport, route.method, "INTERNAL")
+
+
+def count_lag(seconds: float) -> None:
+    _LAG.observe(seconds)
 
 
 def count_answers(questions: Sequence[Question], answers: Sequence[Answer | Failure]) -> None:

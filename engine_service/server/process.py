@@ -5,6 +5,7 @@ import contextlib
 import gc
 import itertools
 import signal
+import time
 from collections.abc import Callable, Iterator
 
 import uvicorn
@@ -19,13 +20,15 @@ from engine_service.server.grpc_transport import grpc_server
 from engine_service.server.health import Health
 from engine_service.server.http_site import http_site
 from engine_service.server.keys import Keys
-from engine_service.server.metrics import QueueGauges
+from engine_service.server.metrics import QueueGauges, count_lag, expect_bugs
 from engine_service.server.settings import AiReady, Listening, Settings, StartError
 from rollwright.v1.engine_pb2 import LegalMovesResponse, NewGameRequest
 
 Report = Callable[[Listening | AiReady], None]
 
 _WATCH_SECONDS = 0.25
+_LEAVING_SECONDS = 3.0
+_LULL_SECONDS = 0.25
 
 
 def run(settings: Settings, report: Report, lifeline: int | None = None) -> None:
@@ -125,12 +128,21 @@ async def _serve(settings: Settings, carrier: Carrier, report: Report, stop: asy
         for task in duties:
             task.cancel()
         await health.stop()
+        give_up = time.perf_counter() + settings.drain_seconds
+        await _let_callers_leave(backend, min(_LEAVING_SECONDS, settings.drain_seconds / 2))
         http.should_exit = True
         draining = [serving_http, asyncio.create_task(grpc.stop(settings.drain_seconds + 1))]
-        await asyncio.wait(draining, timeout=settings.drain_seconds)
+        await asyncio.wait(draining, timeout=max(give_up - time.perf_counter(), 0))
         # Calls that still wait for the AI get an answer that invites a retry, not a cut line.
         await carrier.close()
         await asyncio.wait(draining)
+
+
+async def _let_callers_leave(backend: Backend, seconds: float) -> None:
+    """Serve on while a proxy notices our health: stopping cancels calls that have just arrived."""
+    give_up = time.perf_counter() + seconds
+    while (left := min(backend.last_call + _LULL_SECONDS, give_up) - time.perf_counter()) > 0:  # noqa: ASYNC110
+        await asyncio.sleep(left)
 
 
 async def _await_ai(carrier: Carrier, report: Report, stop: asyncio.Event) -> None:
@@ -141,10 +153,13 @@ async def _await_ai(carrier: Carrier, report: Report, stop: asyncio.Event) -> No
 
 async def _watch(carrier: Carrier, health: Health, shared: bool) -> None:
     gauges = QueueGauges(shared)
+    expect_bugs()
     while True:
         await health.publish()
         gauges.update(carrier)
+        due = time.perf_counter() + _WATCH_SECONDS
         await asyncio.sleep(_WATCH_SECONDS)
+        count_lag(max(time.perf_counter() - due, 0))
 
 
 def _warm_rules() -> None:

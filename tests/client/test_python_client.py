@@ -93,7 +93,7 @@ def call(request):
 
 @pytest.mark.parametrize("streams", [False, True])
 async def test_an_unavailable_server_is_tried_again_within_one_deadline(call, streams):
-    with scripted(fail(DOWN), fail(DOWN), succeed) as (address, tries):
+    with scripted(fail(DOWN), fail(grpc.StatusCode.CANCELLED), succeed) as (address, tries):
         await call(address, streams)
     assert len(tries) == 3
     assert max(left for _, left in tries) < (605 if streams else 31)

@@ -1,7 +1,7 @@
 import grpc
 import pytest
 
-from rollwright import ChooseMoveRequest, Ending, ErrorReason, Phase
+from rollwright import ChooseMoveRequest, DiceSource, Ending, ErrorReason, Phase
 from tests.support.calls import START, play_out, refused
 
 
@@ -93,3 +93,24 @@ def test_a_batch_holds_256_requests_and_no_more(client):
     assert not client.choose_moves([]).results
     with refused("TOO_LARGE", "256"):
         client.choose_moves([request] * 257)
+
+
+def test_requests_past_a_batchs_candidates_fail_alone(client):
+    blots = {"checkers": [0] * 3 + [1] * 15 + [0] * 8}, {"checkers": [0, 15] + [0] * 24}
+    position = client.new_game(
+        backgammon_board={"sides": blots}, dice_source=DiceSource.DICE_SOURCE_CALLER, first_player=0
+    ).game.state
+    plays = len(client.legal_moves(position, dice=(1, 1)).moves)
+    fitting = client.list_games().limits.max_batch_candidates // plays
+    request = ChooseMoveRequest(state=position, dice=(1, 1), level=5, max_candidates=plays)
+    *answered, last = client.choose_moves([request] * (fitting + 1)).results
+    assert {len(result.response.candidates) for result in answered} == {plays}
+    assert last.error.reason == ErrorReason.ERROR_REASON_TOO_LARGE
+
+
+def test_the_ai_takes_the_players_entropy_when_it_makes_the_first_roll(client):
+    state = client.new_game(tandem={}, dice_source=DiceSource.DICE_SOURCE_CHECKABLE).game.state
+    chosen = client.choose_move(state, apply=True, entropy="ours")
+    assert chosen.game == client.apply_move(state, "roll", entropy="ours").game
+    with refused("INVALID_REQUEST", "apply"):
+        client.choose_move(state, entropy="ours")

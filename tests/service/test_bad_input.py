@@ -75,6 +75,7 @@ def test_a_game_that_cannot_be_is_refused(client, fields, reason, saying):
         (ROLLED, (), Move(kind=99), "INVALID_REQUEST", "kind"),
         (ROLLED, (), Move(kind=3, notation="8/5 6/5"), "INVALID_MOVE", "MOVE_KIND_PASS"),
         (ROLLED, (), Move(tandem={}), "INVALID_MOVE", "backgammon"),
+        (ROLLED, (), Move(backgammon={"steps": [{}] * 5}), "WRONG_DISTANCE", "four steps"),
         (TANDEM, (), Move(tandem={}), "INVALID_REQUEST", "from_hole"),
         (TANDEM, (), "c1-k1", "CROSSES_FENCE", "h1"),
         ("", (), "roll", "INVALID_TOKEN", "empty"),
@@ -103,9 +104,9 @@ def test_an_oversized_request_is_refused(client):
         client.get_game("x" * (MAX_REQUEST_BYTES + 1))
 
 
-def test_a_huge_move_does_not_burst_the_reply(client):
+def test_a_long_move_does_not_burst_the_reply(client):
     with refused("INVALID_MOVE"):
-        client.apply_move(ROLLED, "\N{GRINNING FACE}" * 100_000)
+        client.apply_move(ROLLED, "\N{GRINNING FACE}" * 4000)
 
 
 @pytest.fixture(scope="module")

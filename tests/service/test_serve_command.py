@@ -1,3 +1,4 @@
+import asyncio
 import signal
 import socket
 import subprocess
@@ -9,7 +10,7 @@ from click.testing import CliRunner
 
 from engine_service.cli.main import COMMANDS, main
 from engine_service.cli.serve import command as serve
-from rollwright import ChooseMoveRequest, Client
+from rollwright import AsyncClient, ChooseMoveRequest, Client, UnavailableError
 from tests.support.calls import START, fetch
 from tests.support.carriers import gone
 from tests.support.redis import free_port
@@ -59,6 +60,12 @@ def test_an_unreachable_redis_is_one_line_without_its_password():
 def test_a_bad_flag_is_explained(flags, saying):
     ended = CliRunner().invoke(serve, flags)
     assert (ended.exit_code, saying in ended.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("name", ["ROLLWRIGHT_API_KEYS", "ROLLWRIGHT_API_KEYS_FILE"])
+def test_an_empty_key_variable_does_not_leave_the_server_open(name):
+    ended = CliRunner().invoke(serve, ["--host", "no..host"], env={name: ""})
+    assert f"{name} holds no API key" in ended.stderr
 
 
 def test_every_server_flag_has_a_variable():
@@ -115,6 +122,26 @@ def test_sigterm_lets_a_call_finish():
         server.process.terminate()
         worker.resume()
         assert all(result.HasField("response") for result in call.result().results)
+        assert server.process.wait(30) == 0
+
+
+@pytest.mark.faults
+async def test_sigterm_under_traffic_fails_health_first_and_then_only_asks_for_retries():
+    async def call_until_refused():
+        with pytest.raises(UnavailableError):  # noqa: PT012
+            while True:
+                await client.get_game(START)
+
+    with running_server() as server:
+        async with AsyncClient(server.address, retries=0) as client:
+            await client.get_game(START)
+            callers = asyncio.gather(*(call_until_refused() for _ in range(50)))
+            await asyncio.sleep(0.3)
+            server.process.terminate()
+            unready = lambda: fetch(f"{server.url}/healthz").status == 503  # noqa: E731
+            await asyncio.to_thread(eventually, unready)
+            assert (await client.get_game(START)).game.state
+            await callers
         assert server.process.wait(30) == 0
 
 

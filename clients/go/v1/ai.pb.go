@@ -29,11 +29,11 @@ const (
 	Grade_GRADE_UNSPECIFIED Grade = 0
 	// The best move, or close to it.
 	Grade_GRADE_GOOD Grade = 1
-	// A small loss.
+	// A loss of 0.04 or more in backgammon, or 0.02 in Tandem.
 	Grade_GRADE_DOUBTFUL Grade = 2
-	// A clear loss.
+	// A loss of 0.08 or more in backgammon, or 0.04 in Tandem.
 	Grade_GRADE_ERROR Grade = 3
-	// A large loss.
+	// A loss of 0.16 or more in backgammon, or 0.08 in Tandem.
 	Grade_GRADE_BLUNDER Grade = 4
 )
 
@@ -98,7 +98,9 @@ type ChooseMoveRequest struct {
 	// Makes the choice repeatable, unless the deadline cuts the search short.
 	Seed *int64 `protobuf:"varint,6,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
 	// With `apply`, also return the legal moves that follow.
-	IncludeMoves  bool `protobuf:"varint,7,opt,name=include_moves,json=includeMoves,proto3" json:"include_moves,omitempty"`
+	IncludeMoves bool `protobuf:"varint,7,opt,name=include_moves,json=includeMoves,proto3" json:"include_moves,omitempty"`
+	// With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
+	Entropy       string `protobuf:"bytes,8,opt,name=entropy,proto3" json:"entropy,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -180,6 +182,13 @@ func (x *ChooseMoveRequest) GetIncludeMoves() bool {
 		return x.IncludeMoves
 	}
 	return false
+}
+
+func (x *ChooseMoveRequest) GetEntropy() string {
+	if x != nil {
+		return x.Entropy
+	}
+	return ""
 }
 
 // The AI's decision.
@@ -518,7 +527,7 @@ func (x *ChooseMoveResult) GetResponse() *ChooseMoveResponse {
 	return nil
 }
 
-func (x *ChooseMoveResult) GetError() *Error {
+func (x *ChooseMoveResult) GetError() *RequestError {
 	if x != nil {
 		if x, ok := x.Outcome.(*ChooseMoveResult_Error); ok {
 			return x.Error
@@ -538,7 +547,7 @@ type ChooseMoveResult_Response struct {
 
 type ChooseMoveResult_Error struct {
 	// What `ChooseMove` would have failed with.
-	Error *Error `protobuf:"bytes,2,opt,name=error,proto3,oneof"`
+	Error *RequestError `protobuf:"bytes,2,opt,name=error,proto3,oneof"`
 }
 
 func (*ChooseMoveResult_Response) isChooseMoveResult_Outcome() {}
@@ -721,7 +730,9 @@ type Verdict struct {
 	// There was only one legal move.
 	Forced bool `protobuf:"varint,10,opt,name=forced,proto3" json:"forced,omitempty"`
 	// Set for a cube decision.
-	Cube          *CubeAnalysis `protobuf:"bytes,11,opt,name=cube,proto3" json:"cube,omitempty"`
+	Cube *CubeAnalysis `protobuf:"bytes,11,opt,name=cube,proto3" json:"cube,omitempty"`
+	// A deadline stopped the search before the level's full depth.
+	CutShort      bool `protobuf:"varint,12,opt,name=cut_short,json=cutShort,proto3" json:"cut_short,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -831,6 +842,13 @@ func (x *Verdict) GetCube() *CubeAnalysis {
 		return x.Cube
 	}
 	return nil
+}
+
+func (x *Verdict) GetCutShort() bool {
+	if x != nil {
+		return x.CutShort
+	}
+	return false
 }
 
 // A review summed up.
@@ -992,7 +1010,7 @@ var File_rollwright_v1_ai_proto protoreflect.FileDescriptor
 
 const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\n" +
-	"\x16rollwright/v1/ai.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/record.proto\"\xfe\x01\n" +
+	"\x16rollwright/v1/ai.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/record.proto\"\x98\x02\n" +
 	"\x11ChooseMoveRequest\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\tR\x05state\x12\x12\n" +
 	"\x04dice\x18\x02 \x03(\x05R\x04dice\x12\x19\n" +
@@ -1000,7 +1018,8 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\x0emax_candidates\x18\x04 \x01(\x05H\x01R\rmaxCandidates\x88\x01\x01\x12\x14\n" +
 	"\x05apply\x18\x05 \x01(\bR\x05apply\x12\x17\n" +
 	"\x04seed\x18\x06 \x01(\x03H\x02R\x04seed\x88\x01\x01\x12#\n" +
-	"\rinclude_moves\x18\a \x01(\bR\fincludeMovesB\b\n" +
+	"\rinclude_moves\x18\a \x01(\bR\fincludeMoves\x12\x18\n" +
+	"\aentropy\x18\b \x01(\tR\aentropyB\b\n" +
 	"\x06_levelB\x11\n" +
 	"\x0f_max_candidatesB\a\n" +
 	"\x05_seed\"\xaf\x02\n" +
@@ -1024,10 +1043,10 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\x12ChooseMovesRequest\x12<\n" +
 	"\brequests\x18\x01 \x03(\v2 .rollwright.v1.ChooseMoveRequestR\brequests\"P\n" +
 	"\x13ChooseMovesResponse\x129\n" +
-	"\aresults\x18\x01 \x03(\v2\x1f.rollwright.v1.ChooseMoveResultR\aresults\"\x8c\x01\n" +
+	"\aresults\x18\x01 \x03(\v2\x1f.rollwright.v1.ChooseMoveResultR\aresults\"\x93\x01\n" +
 	"\x10ChooseMoveResult\x12?\n" +
-	"\bresponse\x18\x01 \x01(\v2!.rollwright.v1.ChooseMoveResponseH\x00R\bresponse\x12,\n" +
-	"\x05error\x18\x02 \x01(\v2\x14.rollwright.v1.ErrorH\x00R\x05errorB\t\n" +
+	"\bresponse\x18\x01 \x01(\v2!.rollwright.v1.ChooseMoveResponseH\x00R\bresponse\x123\n" +
+	"\x05error\x18\x02 \x01(\v2\x1b.rollwright.v1.RequestErrorH\x00R\x05errorB\t\n" +
 	"\aoutcome\"i\n" +
 	"\x13ReviewRecordRequest\x12-\n" +
 	"\x06record\x18\x01 \x01(\v2\x15.rollwright.v1.RecordR\x06record\x12\x19\n" +
@@ -1037,7 +1056,7 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\averdict\x18\x01 \x01(\v2\x16.rollwright.v1.VerdictH\x00R\averdict\x128\n" +
 	"\asummary\x18\x02 \x01(\v2\x1c.rollwright.v1.ReviewSummaryH\x00R\asummary\x12%\n" +
 	"\x0etotal_verdicts\x18\x03 \x01(\x05R\rtotalVerdictsB\x06\n" +
-	"\x04item\"\x93\x03\n" +
+	"\x04item\"\xb0\x03\n" +
 	"\aVerdict\x12\x1d\n" +
 	"\n" +
 	"game_index\x18\x01 \x01(\x05R\tgameIndex\x12\x1d\n" +
@@ -1052,7 +1071,8 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\x04luck\x18\t \x01(\x01H\x00R\x04luck\x88\x01\x01\x12\x16\n" +
 	"\x06forced\x18\n" +
 	" \x01(\bR\x06forced\x12/\n" +
-	"\x04cube\x18\v \x01(\v2\x1b.rollwright.v1.CubeAnalysisR\x04cubeB\a\n" +
+	"\x04cube\x18\v \x01(\v2\x1b.rollwright.v1.CubeAnalysisR\x04cube\x12\x1b\n" +
+	"\tcut_short\x18\f \x01(\bR\bcutShortB\a\n" +
 	"\x05_luck\"G\n" +
 	"\rReviewSummary\x126\n" +
 	"\aplayers\x18\x01 \x03(\v2\x1c.rollwright.v1.PlayerSummaryR\aplayers\"\xe3\x01\n" +
@@ -1111,7 +1131,7 @@ var file_rollwright_v1_ai_proto_goTypes = []any{
 	(*Move)(nil),                 // 12: rollwright.v1.Move
 	(*CubeAnalysis)(nil),         // 13: rollwright.v1.CubeAnalysis
 	(*Game)(nil),                 // 14: rollwright.v1.Game
-	(*Error)(nil),                // 15: rollwright.v1.Error
+	(*RequestError)(nil),         // 15: rollwright.v1.RequestError
 	(*Record)(nil),               // 16: rollwright.v1.Record
 }
 var file_rollwright_v1_ai_proto_depIdxs = []int32{
@@ -1124,7 +1144,7 @@ var file_rollwright_v1_ai_proto_depIdxs = []int32{
 	1,  // 6: rollwright.v1.ChooseMovesRequest.requests:type_name -> rollwright.v1.ChooseMoveRequest
 	6,  // 7: rollwright.v1.ChooseMovesResponse.results:type_name -> rollwright.v1.ChooseMoveResult
 	2,  // 8: rollwright.v1.ChooseMoveResult.response:type_name -> rollwright.v1.ChooseMoveResponse
-	15, // 9: rollwright.v1.ChooseMoveResult.error:type_name -> rollwright.v1.Error
+	15, // 9: rollwright.v1.ChooseMoveResult.error:type_name -> rollwright.v1.RequestError
 	16, // 10: rollwright.v1.ReviewRecordRequest.record:type_name -> rollwright.v1.Record
 	9,  // 11: rollwright.v1.ReviewRecordResponse.verdict:type_name -> rollwright.v1.Verdict
 	10, // 12: rollwright.v1.ReviewRecordResponse.summary:type_name -> rollwright.v1.ReviewSummary

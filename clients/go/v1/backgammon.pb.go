@@ -143,7 +143,7 @@ type BackgammonOptions struct {
 	Gammons *bool `protobuf:"varint,1,opt,name=gammons,proto3,oneof" json:"gammons,omitempty"`
 	// Play with the doubling cube. On by default in a match.
 	Cube *bool `protobuf:"varint,2,opt,name=cube,proto3,oneof" json:"cube,omitempty"`
-	// Play a match to this many points. 0, the default, is a single game.
+	// Play a match to this many points, up to 64. 0, the default, is a single game.
 	MatchLength *int32 `protobuf:"varint,3,opt,name=match_length,json=matchLength,proto3,oneof" json:"match_length,omitempty"`
 	// No doubling in the game after a player first comes within one point. On by default in a match.
 	Crawford *bool `protobuf:"varint,4,opt,name=crawford,proto3,oneof" json:"crawford,omitempty"`
@@ -151,7 +151,7 @@ type BackgammonOptions struct {
 	Jacoby *bool `protobuf:"varint,5,opt,name=jacoby,proto3,oneof" json:"jacoby,omitempty"`
 	// A player who is doubled may redouble at once and keep the cube. Needs the cube, and no match.
 	Beavers *bool `protobuf:"varint,6,opt,name=beavers,proto3,oneof" json:"beavers,omitempty"`
-	// The highest value of the cube, a power of two. The default is 1024.
+	// The highest value of the cube, a power of two up to 32,768. The default is 1024.
 	CubeLimit *int32 `protobuf:"varint,7,opt,name=cube_limit,json=cubeLimit,proto3,oneof" json:"cube_limit,omitempty"`
 	// The starting position.
 	Variant BackgammonVariant `protobuf:"varint,8,opt,name=variant,proto3,enum=rollwright.v1.BackgammonVariant" json:"variant,omitempty"`

@@ -344,7 +344,7 @@ func (x *LevelInfo) GetIsDefault() bool {
 // What a request may not exceed.
 type Limits struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The size of a request, in bytes.
+	// The size of a request that holds no batch or record, in bytes.
 	MaxRequestBytes int32 `protobuf:"varint,1,opt,name=max_request_bytes,json=maxRequestBytes,proto3" json:"max_request_bytes,omitempty"`
 	// The requests in one `ChooseMoves`.
 	MaxBatchSize int32 `protobuf:"varint,2,opt,name=max_batch_size,json=maxBatchSize,proto3" json:"max_batch_size,omitempty"`
@@ -354,8 +354,18 @@ type Limits struct {
 	MaxRecordBytes int32 `protobuf:"varint,4,opt,name=max_record_bytes,json=maxRecordBytes,proto3" json:"max_record_bytes,omitempty"`
 	// The size of `entropy`, in bytes of UTF-8.
 	MaxEntropyBytes int32 `protobuf:"varint,5,opt,name=max_entropy_bytes,json=maxEntropyBytes,proto3" json:"max_entropy_bytes,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The size of a `ChooseMoves` request, in bytes.
+	MaxBatchRequestBytes int32 `protobuf:"varint,6,opt,name=max_batch_request_bytes,json=maxBatchRequestBytes,proto3" json:"max_batch_request_bytes,omitempty"`
+	// The candidates that one `ChooseMoves` returns in all. Requests past it fail alone.
+	MaxBatchCandidates int32 `protobuf:"varint,7,opt,name=max_batch_candidates,json=maxBatchCandidates,proto3" json:"max_batch_candidates,omitempty"`
+	// The size of a request that holds a record or its file, in bytes.
+	MaxRecordRequestBytes int32 `protobuf:"varint,8,opt,name=max_record_request_bytes,json=maxRecordRequestBytes,proto3" json:"max_record_request_bytes,omitempty"`
+	// The turns of a record, over all its games.
+	MaxRecordTurns int32 `protobuf:"varint,9,opt,name=max_record_turns,json=maxRecordTurns,proto3" json:"max_record_turns,omitempty"`
+	// The longest that a decision waits for the AI, whatever the deadline, in seconds.
+	MaxWaitSeconds float64 `protobuf:"fixed64,10,opt,name=max_wait_seconds,json=maxWaitSeconds,proto3" json:"max_wait_seconds,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Limits) Reset() {
@@ -419,6 +429,41 @@ func (x *Limits) GetMaxRecordBytes() int32 {
 func (x *Limits) GetMaxEntropyBytes() int32 {
 	if x != nil {
 		return x.MaxEntropyBytes
+	}
+	return 0
+}
+
+func (x *Limits) GetMaxBatchRequestBytes() int32 {
+	if x != nil {
+		return x.MaxBatchRequestBytes
+	}
+	return 0
+}
+
+func (x *Limits) GetMaxBatchCandidates() int32 {
+	if x != nil {
+		return x.MaxBatchCandidates
+	}
+	return 0
+}
+
+func (x *Limits) GetMaxRecordRequestBytes() int32 {
+	if x != nil {
+		return x.MaxRecordRequestBytes
+	}
+	return 0
+}
+
+func (x *Limits) GetMaxRecordTurns() int32 {
+	if x != nil {
+		return x.MaxRecordTurns
+	}
+	return 0
+}
+
+func (x *Limits) GetMaxWaitSeconds() float64 {
+	if x != nil {
+		return x.MaxWaitSeconds
 	}
 	return 0
 }
@@ -1114,13 +1159,19 @@ const file_rollwright_v1_engine_proto_rawDesc = "" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x03 \x01(\tR\vdescription\x12\x1d\n" +
 	"\n" +
-	"is_default\x18\x04 \x01(\bR\tisDefault\"\xde\x01\n" +
+	"is_default\x18\x04 \x01(\bR\tisDefault\"\xd4\x03\n" +
 	"\x06Limits\x12*\n" +
 	"\x11max_request_bytes\x18\x01 \x01(\x05R\x0fmaxRequestBytes\x12$\n" +
 	"\x0emax_batch_size\x18\x02 \x01(\x05R\fmaxBatchSize\x12,\n" +
 	"\x12max_search_seconds\x18\x03 \x01(\x01R\x10maxSearchSeconds\x12(\n" +
 	"\x10max_record_bytes\x18\x04 \x01(\x05R\x0emaxRecordBytes\x12*\n" +
-	"\x11max_entropy_bytes\x18\x05 \x01(\x05R\x0fmaxEntropyBytes\"\x88\x04\n" +
+	"\x11max_entropy_bytes\x18\x05 \x01(\x05R\x0fmaxEntropyBytes\x125\n" +
+	"\x17max_batch_request_bytes\x18\x06 \x01(\x05R\x14maxBatchRequestBytes\x120\n" +
+	"\x14max_batch_candidates\x18\a \x01(\x05R\x12maxBatchCandidates\x127\n" +
+	"\x18max_record_request_bytes\x18\b \x01(\x05R\x15maxRecordRequestBytes\x12(\n" +
+	"\x10max_record_turns\x18\t \x01(\x05R\x0emaxRecordTurns\x12(\n" +
+	"\x10max_wait_seconds\x18\n" +
+	" \x01(\x01R\x0emaxWaitSeconds\"\x88\x04\n" +
 	"\x0eNewGameRequest\x12B\n" +
 	"\n" +
 	"backgammon\x18\x14 \x01(\v2 .rollwright.v1.BackgammonOptionsH\x00R\n" +

@@ -222,7 +222,7 @@ func (ErrorReason) EnumDescriptor() ([]byte, []int) {
 }
 
 // The failure of one request of a batch.
-type Error struct {
+type RequestError struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The gRPC status code.
 	Code int32 `protobuf:"varint,1,opt,name=code,proto3" json:"code,omitempty"`
@@ -230,26 +230,27 @@ type Error struct {
 	Reason ErrorReason `protobuf:"varint,2,opt,name=reason,proto3,enum=rollwright.v1.ErrorReason" json:"reason,omitempty"`
 	// A sentence that a frontend can show.
 	Message string `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
-	// If set, the request may be tried again after this many seconds.
+	// With `RESOURCE_EXHAUSTED`: how many seconds to wait before trying again. A request that
+	// failed as `UNAVAILABLE` may be tried again too.
 	RetryAfterSeconds *float64 `protobuf:"fixed64,4,opt,name=retry_after_seconds,json=retryAfterSeconds,proto3,oneof" json:"retry_after_seconds,omitempty"`
 	unknownFields     protoimpl.UnknownFields
 	sizeCache         protoimpl.SizeCache
 }
 
-func (x *Error) Reset() {
-	*x = Error{}
+func (x *RequestError) Reset() {
+	*x = RequestError{}
 	mi := &file_rollwright_v1_errors_proto_msgTypes[0]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *Error) String() string {
+func (x *RequestError) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*Error) ProtoMessage() {}
+func (*RequestError) ProtoMessage() {}
 
-func (x *Error) ProtoReflect() protoreflect.Message {
+func (x *RequestError) ProtoReflect() protoreflect.Message {
 	mi := &file_rollwright_v1_errors_proto_msgTypes[0]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -261,33 +262,33 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use Error.ProtoReflect.Descriptor instead.
-func (*Error) Descriptor() ([]byte, []int) {
+// Deprecated: Use RequestError.ProtoReflect.Descriptor instead.
+func (*RequestError) Descriptor() ([]byte, []int) {
 	return file_rollwright_v1_errors_proto_rawDescGZIP(), []int{0}
 }
 
-func (x *Error) GetCode() int32 {
+func (x *RequestError) GetCode() int32 {
 	if x != nil {
 		return x.Code
 	}
 	return 0
 }
 
-func (x *Error) GetReason() ErrorReason {
+func (x *RequestError) GetReason() ErrorReason {
 	if x != nil {
 		return x.Reason
 	}
 	return ErrorReason_ERROR_REASON_UNSPECIFIED
 }
 
-func (x *Error) GetMessage() string {
+func (x *RequestError) GetMessage() string {
 	if x != nil {
 		return x.Message
 	}
 	return ""
 }
 
-func (x *Error) GetRetryAfterSeconds() float64 {
+func (x *RequestError) GetRetryAfterSeconds() float64 {
 	if x != nil && x.RetryAfterSeconds != nil {
 		return *x.RetryAfterSeconds
 	}
@@ -298,8 +299,8 @@ var File_rollwright_v1_errors_proto protoreflect.FileDescriptor
 
 const file_rollwright_v1_errors_proto_rawDesc = "" +
 	"\n" +
-	"\x1arollwright/v1/errors.proto\x12\rrollwright.v1\"\xb6\x01\n" +
-	"\x05Error\x12\x12\n" +
+	"\x1arollwright/v1/errors.proto\x12\rrollwright.v1\"\xbd\x01\n" +
+	"\fRequestError\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x122\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x1a.rollwright.v1.ErrorReasonR\x06reason\x12\x18\n" +
 	"\amessage\x18\x03 \x01(\tR\amessage\x123\n" +
@@ -362,11 +363,11 @@ func file_rollwright_v1_errors_proto_rawDescGZIP() []byte {
 var file_rollwright_v1_errors_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_rollwright_v1_errors_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
 var file_rollwright_v1_errors_proto_goTypes = []any{
-	(ErrorReason)(0), // 0: rollwright.v1.ErrorReason
-	(*Error)(nil),    // 1: rollwright.v1.Error
+	(ErrorReason)(0),     // 0: rollwright.v1.ErrorReason
+	(*RequestError)(nil), // 1: rollwright.v1.RequestError
 }
 var file_rollwright_v1_errors_proto_depIdxs = []int32{
-	0, // 0: rollwright.v1.Error.reason:type_name -> rollwright.v1.ErrorReason
+	0, // 0: rollwright.v1.RequestError.reason:type_name -> rollwright.v1.ErrorReason
 	1, // [1:1] is the sub-list for method output_type
 	1, // [1:1] is the sub-list for method input_type
 	1, // [1:1] is the sub-list for extension type_name

@@ -308,7 +308,7 @@ type Game struct {
 	State string `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
 	// An XGID or a `TANDEM=` line, for sharing. Only `state` resumes the game.
 	Position string `protobuf:"bytes,2,opt,name=position,proto3" json:"position,omitempty"`
-	// Who must act.
+	// Who must act. In `PHASE_OVER` it means nothing: see `result`.
 	Player int32 `protobuf:"varint,3,opt,name=player,proto3" json:"player,omitempty"`
 	// What they must do.
 	Phase Phase `protobuf:"varint,4,opt,name=phase,proto3,enum=rollwright.v1.Phase" json:"phase,omitempty"`
@@ -646,7 +646,7 @@ type Move struct {
 	Kind MoveKind `protobuf:"varint,2,opt,name=kind,proto3,enum=rollwright.v1.MoveKind" json:"kind,omitempty"`
 	// Who makes it. Always set in responses; in a request, unset is whoever must act.
 	Player *int32 `protobuf:"varint,3,opt,name=player,proto3,oneof" json:"player,omitempty"`
-	// The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+	// The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
 	Dice []int32 `protobuf:"varint,4,rep,packed,name=dice,proto3" json:"dice,omitempty"`
 	// The structure of a play or a resignation.
 	//
@@ -768,7 +768,7 @@ type Move_Tandem struct {
 
 type Move_Resignation struct {
 	// What a backgammon player offers by resigning.
-	Resignation *Resignation `protobuf:"bytes,22,opt,name=resignation,proto3,oneof"`
+	Resignation *Resignation `protobuf:"bytes,5,opt,name=resignation,proto3,oneof"`
 }
 
 func (*Move_Backgammon) isMove_Structure() {}
@@ -825,7 +825,7 @@ const file_rollwright_v1_game_proto_rawDesc = "" +
 	"backgammon\x18\x14 \x01(\v2\x1d.rollwright.v1.BackgammonPlayH\x00R\n" +
 	"backgammon\x123\n" +
 	"\x06tandem\x18\x15 \x01(\v2\x19.rollwright.v1.TandemPlayH\x00R\x06tandem\x12>\n" +
-	"\vresignation\x18\x16 \x01(\v2\x1a.rollwright.v1.ResignationH\x00R\vresignationB\v\n" +
+	"\vresignation\x18\x05 \x01(\v2\x1a.rollwright.v1.ResignationH\x00R\vresignationB\v\n" +
 	"\tstructureB\t\n" +
 	"\a_player*v\n" +
 	"\x05Phase\x12\x15\n" +

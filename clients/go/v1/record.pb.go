@@ -462,9 +462,11 @@ func (x *GameRecord) GetResult() *Result {
 // One thing that a player did.
 type Turn struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Who. In a request, `move.player` is used if it is set.
-	Player int32 `protobuf:"varint,1,opt,name=player,proto3" json:"player,omitempty"`
-	// Their roll, if they had rolled. In a request, empty is `move.dice`.
+	// Who. Always set in responses; in a request, `move.player` is used if it is set, and with
+	// neither it is whoever must act.
+	Player *int32 `protobuf:"varint,1,opt,name=player,proto3,oneof" json:"player,omitempty"`
+	// Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+	// of its own, so give them here if the player had rolled, or the roll cannot be checked.
 	Dice []int32 `protobuf:"varint,2,rep,packed,name=dice,proto3" json:"dice,omitempty"`
 	// Unset only in a last turn that was rolled and not played.
 	Move          *Move `protobuf:"bytes,3,opt,name=move,proto3" json:"move,omitempty"`
@@ -503,8 +505,8 @@ func (*Turn) Descriptor() ([]byte, []int) {
 }
 
 func (x *Turn) GetPlayer() int32 {
-	if x != nil {
-		return x.Player
+	if x != nil && x.Player != nil {
+		return *x.Player
 	}
 	return 0
 }
@@ -555,11 +557,12 @@ const file_rollwright_v1_record_proto_rawDesc = "" +
 	"\bposition\x18\x01 \x01(\tR\bposition\x12\x16\n" +
 	"\x06scores\x18\x02 \x03(\x05R\x06scores\x12)\n" +
 	"\x05turns\x18\x03 \x03(\v2\x13.rollwright.v1.TurnR\x05turns\x12-\n" +
-	"\x06result\x18\x04 \x01(\v2\x15.rollwright.v1.ResultR\x06result\"[\n" +
-	"\x04Turn\x12\x16\n" +
-	"\x06player\x18\x01 \x01(\x05R\x06player\x12\x12\n" +
+	"\x06result\x18\x04 \x01(\v2\x15.rollwright.v1.ResultR\x06result\"k\n" +
+	"\x04Turn\x12\x1b\n" +
+	"\x06player\x18\x01 \x01(\x05H\x00R\x06player\x88\x01\x01\x12\x12\n" +
 	"\x04dice\x18\x02 \x03(\x05R\x04dice\x12'\n" +
-	"\x04move\x18\x03 \x01(\v2\x13.rollwright.v1.MoveR\x04move2\xb8\x01\n" +
+	"\x04move\x18\x03 \x01(\v2\x13.rollwright.v1.MoveR\x04moveB\t\n" +
+	"\a_player2\xb8\x01\n" +
 	"\rRecordService\x12Q\n" +
 	"\n" +
 	"ReadRecord\x12 .rollwright.v1.ReadRecordRequest\x1a!.rollwright.v1.ReadRecordResponse\x12T\n" +
@@ -628,6 +631,7 @@ func file_rollwright_v1_record_proto_init() {
 		(*Record_Backgammon)(nil),
 		(*Record_Tandem)(nil),
 	}
+	file_rollwright_v1_record_proto_msgTypes[7].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -6,11 +6,7 @@ export { RollwrightError } from "./errors.js";
 export * from "./generated/rollwright/v1/ai_pb.js";
 export * from "./generated/rollwright/v1/backgammon_pb.js";
 export * from "./generated/rollwright/v1/engine_pb.js";
-export {
-  type Error as BatchError,
-  ErrorReason,
-  ErrorReasonSchema,
-} from "./generated/rollwright/v1/errors_pb.js";
+export * from "./generated/rollwright/v1/errors_pb.js";
 export * from "./generated/rollwright/v1/game_pb.js";
 export * from "./generated/rollwright/v1/record_pb.js";
 export * from "./generated/rollwright/v1/tandem_pb.js";

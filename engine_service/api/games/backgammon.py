@@ -4,6 +4,7 @@ from functools import cache
 
 from engine_service.api.fields import known, optional
 from engine_service.api.games.mapping import Mapping
+from engine_service.api.refusals import Refusal
 from engine_service.games.backgammon.board import pip_count
 from engine_service.games.backgammon.ids import match_id, position_id
 from engine_service.games.backgammon.state import Move, Options, State, Step, Variant
@@ -55,6 +56,8 @@ class BackgammonMapping:
             return Move(MoveKind.RESIGN, player, win_type=win_type)
         if not message.HasField("backgammon"):
             return None
+        if len(message.backgammon.steps) > 4:
+            raise Refusal("WRONG_DISTANCE", "a play has four steps at most")
         steps = [Step(s.from_point, s.to_point, s.die, False) for s in message.backgammon.steps]
         return Move(MoveKind.PLAY if steps else MoveKind.PASS, player, steps=tuple(steps))
 

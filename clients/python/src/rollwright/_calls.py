@@ -130,6 +130,7 @@ def choose_move(
     apply: bool = False,
     seed: int | None = None,
     include_moves: bool = False,
+    entropy: str = "",
     timeout: float | None = None,
 ) -> Call[ai_pb2.ChooseMoveResponse]:
     """Ask the AI to decide for the player to act and, with `apply`, to make the move."""
@@ -141,6 +142,7 @@ def choose_move(
         apply=apply,
         seed=seed,
         include_moves=include_moves,
+        entropy=entropy,
     )
     return Call(AiServiceStub, request, timeout)
 

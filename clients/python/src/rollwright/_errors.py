@@ -45,6 +45,8 @@ _CLASSES = {
     grpc.StatusCode.INVALID_ARGUMENT: InvalidInputError,
     grpc.StatusCode.FAILED_PRECONDITION: GameOverError,
     grpc.StatusCode.UNAVAILABLE: UnavailableError,
+    # A stopping server's word for a call that it had not yet taken.
+    grpc.StatusCode.CANCELLED: UnavailableError,
     grpc.StatusCode.DEADLINE_EXCEEDED: DeadlineError,
 }
 

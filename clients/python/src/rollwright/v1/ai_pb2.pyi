@@ -34,11 +34,11 @@ class _GradeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Grade.ValueType
     GRADE_GOOD: _Grade.ValueType  # 1
     """The best move, or close to it."""
     GRADE_DOUBTFUL: _Grade.ValueType  # 2
-    """A small loss."""
+    """A loss of 0.04 or more in backgammon, or 0.02 in Tandem."""
     GRADE_ERROR: _Grade.ValueType  # 3
-    """A clear loss."""
+    """A loss of 0.08 or more in backgammon, or 0.04 in Tandem."""
     GRADE_BLUNDER: _Grade.ValueType  # 4
-    """A large loss."""
+    """A loss of 0.16 or more in backgammon, or 0.08 in Tandem."""
 
 class Grade(_Grade, metaclass=_GradeEnumTypeWrapper):
     """How bad a decision was."""
@@ -48,11 +48,11 @@ GRADE_UNSPECIFIED: Grade.ValueType  # 0
 GRADE_GOOD: Grade.ValueType  # 1
 """The best move, or close to it."""
 GRADE_DOUBTFUL: Grade.ValueType  # 2
-"""A small loss."""
+"""A loss of 0.04 or more in backgammon, or 0.02 in Tandem."""
 GRADE_ERROR: Grade.ValueType  # 3
-"""A clear loss."""
+"""A loss of 0.08 or more in backgammon, or 0.04 in Tandem."""
 GRADE_BLUNDER: Grade.ValueType  # 4
-"""A large loss."""
+"""A loss of 0.16 or more in backgammon, or 0.08 in Tandem."""
 Global___Grade: _TypeAlias = Grade  # noqa: Y015
 
 @_typing.final
@@ -68,6 +68,7 @@ class ChooseMoveRequest(_message.Message):
     APPLY_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     INCLUDE_MOVES_FIELD_NUMBER: _builtins.int
+    ENTROPY_FIELD_NUMBER: _builtins.int
     state: _builtins.str
     """A token or position text."""
     level: _builtins.int
@@ -80,6 +81,8 @@ class ChooseMoveRequest(_message.Message):
     """Makes the choice repeatable, unless the deadline cuts the search short."""
     include_moves: _builtins.bool
     """With `apply`, also return the legal moves that follow."""
+    entropy: _builtins.str
+    """With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`."""
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The caller's roll."""
@@ -94,10 +97,11 @@ class ChooseMoveRequest(_message.Message):
         apply: _builtins.bool = ...,
         seed: _builtins.int | None = ...,
         include_moves: _builtins.bool = ...,
+        entropy: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_candidates", b"_max_candidates", "_seed", b"_seed", "level", b"level", "max_candidates", b"max_candidates", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_candidates", b"_max_candidates", "_seed", b"_seed", "apply", b"apply", "dice", b"dice", "include_moves", b"include_moves", "level", b"level", "max_candidates", b"max_candidates", "seed", b"seed", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_candidates", b"_max_candidates", "_seed", b"_seed", "apply", b"apply", "dice", b"dice", "entropy", b"entropy", "include_moves", b"include_moves", "level", b"level", "max_candidates", b"max_candidates", "seed", b"seed", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
     _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
@@ -283,14 +287,14 @@ class ChooseMoveResult(_message.Message):
         """What `ChooseMove` would have returned."""
 
     @_builtins.property
-    def error(self) -> _errors_pb2.Error:
+    def error(self) -> _errors_pb2.RequestError:
         """What `ChooseMove` would have failed with."""
 
     def __init__(
         self,
         *,
         response: Global___ChooseMoveResponse | None = ...,
-        error: _errors_pb2.Error | None = ...,
+        error: _errors_pb2.RequestError | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "outcome", b"outcome", "response", b"response"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -387,6 +391,7 @@ class Verdict(_message.Message):
     LUCK_FIELD_NUMBER: _builtins.int
     FORCED_FIELD_NUMBER: _builtins.int
     CUBE_FIELD_NUMBER: _builtins.int
+    CUT_SHORT_FIELD_NUMBER: _builtins.int
     game_index: _builtins.int
     """An index into `Record.games`."""
     turn_index: _builtins.int
@@ -401,6 +406,8 @@ class Verdict(_message.Message):
     """After a roll: how much better it was for the player than the average roll."""
     forced: _builtins.bool
     """There was only one legal move."""
+    cut_short: _builtins.bool
+    """A deadline stopped the search before the level's full depth."""
     @_builtins.property
     def game(self) -> _game_pb2.Game:
         """The game that they faced."""
@@ -431,10 +438,11 @@ class Verdict(_message.Message):
         luck: _builtins.float | None = ...,
         forced: _builtins.bool = ...,
         cube: _backgammon_pb2.CubeAnalysis | None = ...,
+        cut_short: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_luck", b"_luck", "best", b"best", "cube", b"cube", "game", b"game", "luck", b"luck", "played", b"played"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_luck", b"_luck", "best", b"best", "cube", b"cube", "forced", b"forced", "game", b"game", "game_index", b"game_index", "grade", b"grade", "loss", b"loss", "luck", b"luck", "played", b"played", "player", b"player", "turn_index", b"turn_index"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_luck", b"_luck", "best", b"best", "cube", b"cube", "cut_short", b"cut_short", "forced", b"forced", "game", b"game", "game_index", b"game_index", "grade", b"grade", "loss", b"loss", "luck", b"luck", "played", b"played", "player", b"player", "turn_index", b"turn_index"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__luck: _TypeAlias = _typing.Literal["luck"]  # noqa: Y015
     _WhichOneofArgType__luck: _TypeAlias = _typing.Literal["_luck", b"_luck"]  # noqa: Y015

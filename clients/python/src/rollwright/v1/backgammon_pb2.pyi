@@ -97,7 +97,7 @@ class BackgammonOptions(_message.Message):
     cube: _builtins.bool
     """Play with the doubling cube. On by default in a match."""
     match_length: _builtins.int
-    """Play a match to this many points. 0, the default, is a single game."""
+    """Play a match to this many points, up to 64. 0, the default, is a single game."""
     crawford: _builtins.bool
     """No doubling in the game after a player first comes within one point. On by default in a match."""
     jacoby: _builtins.bool
@@ -105,7 +105,7 @@ class BackgammonOptions(_message.Message):
     beavers: _builtins.bool
     """A player who is doubled may redouble at once and keep the cube. Needs the cube, and no match."""
     cube_limit: _builtins.int
-    """The highest value of the cube, a power of two. The default is 1024."""
+    """The highest value of the cube, a power of two up to 32,768. The default is 1024."""
     variant: Global___BackgammonVariant.ValueType
     """The starting position."""
     @_builtins.property

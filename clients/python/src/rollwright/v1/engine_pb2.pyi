@@ -189,8 +189,13 @@ class Limits(_message.Message):
     MAX_SEARCH_SECONDS_FIELD_NUMBER: _builtins.int
     MAX_RECORD_BYTES_FIELD_NUMBER: _builtins.int
     MAX_ENTROPY_BYTES_FIELD_NUMBER: _builtins.int
+    MAX_BATCH_REQUEST_BYTES_FIELD_NUMBER: _builtins.int
+    MAX_BATCH_CANDIDATES_FIELD_NUMBER: _builtins.int
+    MAX_RECORD_REQUEST_BYTES_FIELD_NUMBER: _builtins.int
+    MAX_RECORD_TURNS_FIELD_NUMBER: _builtins.int
+    MAX_WAIT_SECONDS_FIELD_NUMBER: _builtins.int
     max_request_bytes: _builtins.int
-    """The size of a request, in bytes."""
+    """The size of a request that holds no batch or record, in bytes."""
     max_batch_size: _builtins.int
     """The requests in one `ChooseMoves`."""
     max_search_seconds: _builtins.float
@@ -199,6 +204,16 @@ class Limits(_message.Message):
     """The size of a record's file, in bytes."""
     max_entropy_bytes: _builtins.int
     """The size of `entropy`, in bytes of UTF-8."""
+    max_batch_request_bytes: _builtins.int
+    """The size of a `ChooseMoves` request, in bytes."""
+    max_batch_candidates: _builtins.int
+    """The candidates that one `ChooseMoves` returns in all. Requests past it fail alone."""
+    max_record_request_bytes: _builtins.int
+    """The size of a request that holds a record or its file, in bytes."""
+    max_record_turns: _builtins.int
+    """The turns of a record, over all its games."""
+    max_wait_seconds: _builtins.float
+    """The longest that a decision waits for the AI, whatever the deadline, in seconds."""
     def __init__(
         self,
         *,
@@ -207,10 +222,15 @@ class Limits(_message.Message):
         max_search_seconds: _builtins.float = ...,
         max_record_bytes: _builtins.int = ...,
         max_entropy_bytes: _builtins.int = ...,
+        max_batch_request_bytes: _builtins.int = ...,
+        max_batch_candidates: _builtins.int = ...,
+        max_record_request_bytes: _builtins.int = ...,
+        max_record_turns: _builtins.int = ...,
+        max_wait_seconds: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["max_batch_size", b"max_batch_size", "max_entropy_bytes", b"max_entropy_bytes", "max_record_bytes", b"max_record_bytes", "max_request_bytes", b"max_request_bytes", "max_search_seconds", b"max_search_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["max_batch_candidates", b"max_batch_candidates", "max_batch_request_bytes", b"max_batch_request_bytes", "max_batch_size", b"max_batch_size", "max_entropy_bytes", b"max_entropy_bytes", "max_record_bytes", b"max_record_bytes", "max_record_request_bytes", b"max_record_request_bytes", "max_record_turns", b"max_record_turns", "max_request_bytes", b"max_request_bytes", "max_search_seconds", b"max_search_seconds", "max_wait_seconds", b"max_wait_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

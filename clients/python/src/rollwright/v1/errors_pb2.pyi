@@ -193,7 +193,7 @@ ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 108
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final
-class Error(_message.Message):
+class RequestError(_message.Message):
     """The failure of one request of a batch."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -209,7 +209,9 @@ class Error(_message.Message):
     message: _builtins.str
     """A sentence that a frontend can show."""
     retry_after_seconds: _builtins.float
-    """If set, the request may be tried again after this many seconds."""
+    """With `RESOURCE_EXHAUSTED`: how many seconds to wait before trying again. A request that
+    failed as `UNAVAILABLE` may be tried again too.
+    """
     def __init__(
         self,
         *,
@@ -226,4 +228,4 @@ class Error(_message.Message):
     _WhichOneofArgType__retry_after_seconds: _TypeAlias = _typing.Literal["_retry_after_seconds", b"_retry_after_seconds"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__retry_after_seconds) -> _WhichOneofReturnType__retry_after_seconds | None: ...
 
-Global___Error: _TypeAlias = Error  # noqa: Y015
+Global___RequestError: _TypeAlias = RequestError  # noqa: Y015

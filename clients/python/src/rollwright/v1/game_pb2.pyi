@@ -219,7 +219,7 @@ class Game(_message.Message):
     position: _builtins.str
     """An XGID or a `TANDEM=` line, for sharing. Only `state` resumes the game."""
     player: _builtins.int
-    """Who must act."""
+    """Who must act. In `PHASE_OVER` it means nothing: see `result`."""
     phase: Global___Phase.ValueType
     """What they must do."""
     turn: _builtins.int
@@ -379,7 +379,7 @@ class Move(_message.Message):
     """Who makes it. Always set in responses; in a request, unset is whoever must act."""
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests."""
+        """The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it."""
 
     @_builtins.property
     def backgammon(self) -> _backgammon_pb2.BackgammonPlay:

@@ -249,10 +249,14 @@ class Turn(_message.Message):
     DICE_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
     player: _builtins.int
-    """Who. In a request, `move.player` is used if it is set."""
+    """Who. Always set in responses; in a request, `move.player` is used if it is set, and with
+    neither it is whoever must act.
+    """
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Their roll, if they had rolled. In a request, empty is `move.dice`."""
+        """Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+        of its own, so give them here if the player had rolled, or the roll cannot be checked.
+        """
 
     @_builtins.property
     def move(self) -> _game_pb2.Move:
@@ -261,14 +265,16 @@ class Turn(_message.Message):
     def __init__(
         self,
         *,
-        player: _builtins.int = ...,
+        player: _builtins.int | None = ...,
         dice: _abc.Iterable[_builtins.int] | None = ...,
         move: _game_pb2.Move | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_player", b"_player", "move", b"move", "player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dice", b"dice", "move", b"move", "player", b"player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_player", b"_player", "dice", b"dice", "move", b"move", "player", b"player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__player: _TypeAlias = _typing.Literal["player"]  # noqa: Y015
+    _WhichOneofArgType__player: _TypeAlias = _typing.Literal["_player", b"_player"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__player) -> _WhichOneofReturnType__player | None: ...
 
 Global___Turn: _TypeAlias = Turn  # noqa: Y015

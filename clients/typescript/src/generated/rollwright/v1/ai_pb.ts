@@ -6,7 +6,7 @@ import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobu
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { CubeAnalysis } from "./backgammon_pb.js";
 import { file_rollwright_v1_backgammon } from "./backgammon_pb.js";
-import type { Error } from "./errors_pb.js";
+import type { RequestError } from "./errors_pb.js";
 import { file_rollwright_v1_errors } from "./errors_pb.js";
 import type { Game, Move } from "./game_pb.js";
 import { file_rollwright_v1_game } from "./game_pb.js";
@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rollwright/v1/ai.proto.
  */
 export const file_rollwright_v1_ai: GenFile = /*@__PURE__*/
-  fileDesc("ChZyb2xsd3JpZ2h0L3YxL2FpLnByb3RvEg1yb2xsd3JpZ2h0LnYxIsABChFDaG9vc2VNb3ZlUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEhIKBWxldmVsGAMgASgFSACIAQESGwoObWF4X2NhbmRpZGF0ZXMYBCABKAVIAYgBARINCgVhcHBseRgFIAEoCBIRCgRzZWVkGAYgASgDSAKIAQESFQoNaW5jbHVkZV9tb3ZlcxgHIAEoCEIICgZfbGV2ZWxCEQoPX21heF9jYW5kaWRhdGVzQgcKBV9zZWVkIvkBChJDaG9vc2VNb3ZlUmVzcG9uc2USIQoEbW92ZRgBIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIsCgpjYW5kaWRhdGVzGAIgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSDQoFZGVwdGgYAyABKAUSEQoJY3V0X3Nob3J0GAQgASgIEikKBGN1YmUYBSABKAsyGy5yb2xsd3JpZ2h0LnYxLkN1YmVBbmFseXNpcxIhCgRnYW1lGAYgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEiIKBW1vdmVzGAcgAygLMhMucm9sbHdyaWdodC52MS5Nb3ZlIqkBCglDYW5kaWRhdGUSIQoEbW92ZRgBIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIZChF3aW5fcHJvYmFiaWxpdGllcxgCIAMoARIcChRnYW1tb25fcHJvYmFiaWxpdGllcxgDIAMoARIgChhiYWNrZ2FtbW9uX3Byb2JhYmlsaXRpZXMYBCADKAESEwoGZXF1aXR5GAUgASgBSACIAQFCCQoHX2VxdWl0eSJIChJDaG9vc2VNb3Zlc1JlcXVlc3QSMgoIcmVxdWVzdHMYASADKAsyIC5yb2xsd3JpZ2h0LnYxLkNob29zZU1vdmVSZXF1ZXN0IkcKE0Nob29zZU1vdmVzUmVzcG9uc2USMAoHcmVzdWx0cxgBIAMoCzIfLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlc3VsdCJ7ChBDaG9vc2VNb3ZlUmVzdWx0EjUKCHJlc3BvbnNlGAEgASgLMiEucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzcG9uc2VIABIlCgVlcnJvchgCIAEoCzIULnJvbGx3cmlnaHQudjEuRXJyb3JIAEIJCgdvdXRjb21lIloKE1Jldmlld1JlY29yZFJlcXVlc3QSJQoGcmVjb3JkGAEgASgLMhUucm9sbHdyaWdodC52MS5SZWNvcmQSEgoFbGV2ZWwYAiABKAVIAIgBAUIICgZfbGV2ZWwikgEKFFJldmlld1JlY29yZFJlc3BvbnNlEikKB3ZlcmRpY3QYASABKAsyFi5yb2xsd3JpZ2h0LnYxLlZlcmRpY3RIABIvCgdzdW1tYXJ5GAIgASgLMhwucm9sbHdyaWdodC52MS5SZXZpZXdTdW1tYXJ5SAASFgoOdG90YWxfdmVyZGljdHMYAyABKAVCBgoEaXRlbSLAAgoHVmVyZGljdBISCgpnYW1lX2luZGV4GAEgASgFEhIKCnR1cm5faW5kZXgYAiABKAUSDgoGcGxheWVyGAMgASgFEiEKBGdhbWUYBCABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUSKAoGcGxheWVkGAUgASgLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSJgoEYmVzdBgGIAEoCzIYLnJvbGx3cmlnaHQudjEuQ2FuZGlkYXRlEgwKBGxvc3MYByABKAESIwoFZ3JhZGUYCCABKA4yFC5yb2xsd3JpZ2h0LnYxLkdyYWRlEhEKBGx1Y2sYCSABKAFIAIgBARIOCgZmb3JjZWQYCiABKAgSKQoEY3ViZRgLIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzQgcKBV9sdWNrIj4KDVJldmlld1N1bW1hcnkSLQoHcGxheWVycxgBIAMoCzIcLnJvbGx3cmlnaHQudjEuUGxheWVyU3VtbWFyeSKaAQoNUGxheWVyU3VtbWFyeRIMCgRuYW1lGAEgASgJEhEKCWRlY2lzaW9ucxgCIAEoBRISCgp0b3RhbF9sb3NzGAMgASgBEhIKCmVycm9yX3JhdGUYBCABKAESEAoIZG91YnRmdWwYBSABKAUSDgoGZXJyb3JzGAYgASgFEhAKCGJsdW5kZXJzGAcgASgFEgwKBGx1Y2sYCCABKAEqZgoFR3JhZGUSFQoRR1JBREVfVU5TUEVDSUZJRUQQABIOCgpHUkFERV9HT09EEAESEgoOR1JBREVfRE9VQlRGVUwQAhIPCgtHUkFERV9FUlJPUhADEhEKDUdSQURFX0JMVU5ERVIQBDKPAgoJQWlTZXJ2aWNlElEKCkNob29zZU1vdmUSIC5yb2xsd3JpZ2h0LnYxLkNob29zZU1vdmVSZXF1ZXN0GiEucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzcG9uc2USVAoLQ2hvb3NlTW92ZXMSIS5yb2xsd3JpZ2h0LnYxLkNob29zZU1vdmVzUmVxdWVzdBoiLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZXNSZXNwb25zZRJZCgxSZXZpZXdSZWNvcmQSIi5yb2xsd3JpZ2h0LnYxLlJldmlld1JlY29yZFJlcXVlc3QaIy5yb2xsd3JpZ2h0LnYxLlJldmlld1JlY29yZFJlc3BvbnNlMAFCGgoNcm9sbHdyaWdodC52MUIHQWlQcm90b1ABYgZwcm90bzM", [file_rollwright_v1_backgammon, file_rollwright_v1_errors, file_rollwright_v1_game, file_rollwright_v1_record]);
+  fileDesc("ChZyb2xsd3JpZ2h0L3YxL2FpLnByb3RvEg1yb2xsd3JpZ2h0LnYxItEBChFDaG9vc2VNb3ZlUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEhIKBWxldmVsGAMgASgFSACIAQESGwoObWF4X2NhbmRpZGF0ZXMYBCABKAVIAYgBARINCgVhcHBseRgFIAEoCBIRCgRzZWVkGAYgASgDSAKIAQESFQoNaW5jbHVkZV9tb3ZlcxgHIAEoCBIPCgdlbnRyb3B5GAggASgJQggKBl9sZXZlbEIRCg9fbWF4X2NhbmRpZGF0ZXNCBwoFX3NlZWQi+QEKEkNob29zZU1vdmVSZXNwb25zZRIhCgRtb3ZlGAEgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlEiwKCmNhbmRpZGF0ZXMYAiADKAsyGC5yb2xsd3JpZ2h0LnYxLkNhbmRpZGF0ZRINCgVkZXB0aBgDIAEoBRIRCgljdXRfc2hvcnQYBCABKAgSKQoEY3ViZRgFIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEiEKBGdhbWUYBiABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUSIgoFbW92ZXMYByADKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmUiqQEKCUNhbmRpZGF0ZRIhCgRtb3ZlGAEgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlEhkKEXdpbl9wcm9iYWJpbGl0aWVzGAIgAygBEhwKFGdhbW1vbl9wcm9iYWJpbGl0aWVzGAMgAygBEiAKGGJhY2tnYW1tb25fcHJvYmFiaWxpdGllcxgEIAMoARITCgZlcXVpdHkYBSABKAFIAIgBAUIJCgdfZXF1aXR5IkgKEkNob29zZU1vdmVzUmVxdWVzdBIyCghyZXF1ZXN0cxgBIAMoCzIgLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlcXVlc3QiRwoTQ2hvb3NlTW92ZXNSZXNwb25zZRIwCgdyZXN1bHRzGAEgAygLMh8ucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzdWx0IoIBChBDaG9vc2VNb3ZlUmVzdWx0EjUKCHJlc3BvbnNlGAEgASgLMiEucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzcG9uc2VIABIsCgVlcnJvchgCIAEoCzIbLnJvbGx3cmlnaHQudjEuUmVxdWVzdEVycm9ySABCCQoHb3V0Y29tZSJaChNSZXZpZXdSZWNvcmRSZXF1ZXN0EiUKBnJlY29yZBgBIAEoCzIVLnJvbGx3cmlnaHQudjEuUmVjb3JkEhIKBWxldmVsGAIgASgFSACIAQFCCAoGX2xldmVsIpIBChRSZXZpZXdSZWNvcmRSZXNwb25zZRIpCgd2ZXJkaWN0GAEgASgLMhYucm9sbHdyaWdodC52MS5WZXJkaWN0SAASLwoHc3VtbWFyeRgCIAEoCzIcLnJvbGx3cmlnaHQudjEuUmV2aWV3U3VtbWFyeUgAEhYKDnRvdGFsX3ZlcmRpY3RzGAMgASgFQgYKBGl0ZW0i0wIKB1ZlcmRpY3QSEgoKZ2FtZV9pbmRleBgBIAEoBRISCgp0dXJuX2luZGV4GAIgASgFEg4KBnBsYXllchgDIAEoBRIhCgRnYW1lGAQgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEigKBnBsYXllZBgFIAEoCzIYLnJvbGx3cmlnaHQudjEuQ2FuZGlkYXRlEiYKBGJlc3QYBiABKAsyGC5yb2xsd3JpZ2h0LnYxLkNhbmRpZGF0ZRIMCgRsb3NzGAcgASgBEiMKBWdyYWRlGAggASgOMhQucm9sbHdyaWdodC52MS5HcmFkZRIRCgRsdWNrGAkgASgBSACIAQESDgoGZm9yY2VkGAogASgIEikKBGN1YmUYCyABKAsyGy5yb2xsd3JpZ2h0LnYxLkN1YmVBbmFseXNpcxIRCgljdXRfc2hvcnQYDCABKAhCBwoFX2x1Y2siPgoNUmV2aWV3U3VtbWFyeRItCgdwbGF5ZXJzGAEgAygLMhwucm9sbHdyaWdodC52MS5QbGF5ZXJTdW1tYXJ5IpoBCg1QbGF5ZXJTdW1tYXJ5EgwKBG5hbWUYASABKAkSEQoJZGVjaXNpb25zGAIgASgFEhIKCnRvdGFsX2xvc3MYAyABKAESEgoKZXJyb3JfcmF0ZRgEIAEoARIQCghkb3VidGZ1bBgFIAEoBRIOCgZlcnJvcnMYBiABKAUSEAoIYmx1bmRlcnMYByABKAUSDAoEbHVjaxgIIAEoASpmCgVHcmFkZRIVChFHUkFERV9VTlNQRUNJRklFRBAAEg4KCkdSQURFX0dPT0QQARISCg5HUkFERV9ET1VCVEZVTBACEg8KC0dSQURFX0VSUk9SEAMSEQoNR1JBREVfQkxVTkRFUhAEMo8CCglBaVNlcnZpY2USUQoKQ2hvb3NlTW92ZRIgLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlcXVlc3QaIS5yb2xsd3JpZ2h0LnYxLkNob29zZU1vdmVSZXNwb25zZRJUCgtDaG9vc2VNb3ZlcxIhLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZXNSZXF1ZXN0GiIucm9sbHdyaWdodC52MS5DaG9vc2VNb3Zlc1Jlc3BvbnNlElkKDFJldmlld1JlY29yZBIiLnJvbGx3cmlnaHQudjEuUmV2aWV3UmVjb3JkUmVxdWVzdBojLnJvbGx3cmlnaHQudjEuUmV2aWV3UmVjb3JkUmVzcG9uc2UwAUIaCg1yb2xsd3JpZ2h0LnYxQgdBaVByb3RvUAFiBnByb3RvMw", [file_rollwright_v1_backgammon, file_rollwright_v1_errors, file_rollwright_v1_game, file_rollwright_v1_record]);
 
 /**
  * Asks for a move.
@@ -74,6 +74,13 @@ export type ChooseMoveRequest = Message<"rollwright.v1.ChooseMoveRequest"> & {
    * @generated from field: bool include_moves = 7;
    */
   includeMoves: boolean;
+
+  /**
+   * With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
+   *
+   * @generated from field: string entropy = 8;
+   */
+  entropy: string;
 };
 
 /**
@@ -262,9 +269,9 @@ export type ChooseMoveResult = Message<"rollwright.v1.ChooseMoveResult"> & {
     /**
      * What `ChooseMove` would have failed with.
      *
-     * @generated from field: rollwright.v1.Error error = 2;
+     * @generated from field: rollwright.v1.RequestError error = 2;
      */
-    value: Error;
+    value: RequestError;
     case: "error";
   } | { case: undefined; value?: undefined };
 };
@@ -431,6 +438,13 @@ export type Verdict = Message<"rollwright.v1.Verdict"> & {
    * @generated from field: rollwright.v1.CubeAnalysis cube = 11;
    */
   cube?: CubeAnalysis | undefined;
+
+  /**
+   * A deadline stopped the search before the level's full depth.
+   *
+   * @generated from field: bool cut_short = 12;
+   */
+  cutShort: boolean;
 };
 
 /**
@@ -552,21 +566,21 @@ export enum Grade {
   GOOD = 1,
 
   /**
-   * A small loss.
+   * A loss of 0.04 or more in backgammon, or 0.02 in Tandem.
    *
    * @generated from enum value: GRADE_DOUBTFUL = 2;
    */
   DOUBTFUL = 2,
 
   /**
-   * A clear loss.
+   * A loss of 0.08 or more in backgammon, or 0.04 in Tandem.
    *
    * @generated from enum value: GRADE_ERROR = 3;
    */
   ERROR = 3,
 
   /**
-   * A large loss.
+   * A loss of 0.16 or more in backgammon, or 0.08 in Tandem.
    *
    * @generated from enum value: GRADE_BLUNDER = 4;
    */

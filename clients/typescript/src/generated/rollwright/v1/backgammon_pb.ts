@@ -34,7 +34,7 @@ export type BackgammonOptions = Message<"rollwright.v1.BackgammonOptions"> & {
   cube?: boolean | undefined;
 
   /**
-   * Play a match to this many points. 0, the default, is a single game.
+   * Play a match to this many points, up to 64. 0, the default, is a single game.
    *
    * @generated from field: optional int32 match_length = 3;
    */
@@ -62,7 +62,7 @@ export type BackgammonOptions = Message<"rollwright.v1.BackgammonOptions"> & {
   beavers?: boolean | undefined;
 
   /**
-   * The highest value of the cube, a power of two. The default is 1024.
+   * The highest value of the cube, a power of two up to 32,768. The default is 1024.
    *
    * @generated from field: optional int32 cube_limit = 7;
    */

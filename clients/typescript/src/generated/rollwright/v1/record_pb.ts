@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rollwright/v1/record.proto.
  */
 export const file_rollwright_v1_record: GenFile = /*@__PURE__*/
-  fileDesc("Chpyb2xsd3JpZ2h0L3YxL3JlY29yZC5wcm90bxINcm9sbHdyaWdodC52MSIkChFSZWFkUmVjb3JkUmVxdWVzdBIPCgdjb250ZW50GAEgASgMIjsKElJlYWRSZWNvcmRSZXNwb25zZRIlCgZyZWNvcmQYASABKAsyFS5yb2xsd3JpZ2h0LnYxLlJlY29yZCI7ChJXcml0ZVJlY29yZFJlcXVlc3QSJQoGcmVjb3JkGAEgASgLMhUucm9sbHdyaWdodC52MS5SZWNvcmQiJgoTV3JpdGVSZWNvcmRSZXNwb25zZRIPCgdjb250ZW50GAEgASgMIpECCgZSZWNvcmQSFAoMcGxheWVyX25hbWVzGAEgAygJEjYKCmJhY2tnYW1tb24YFCABKAsyIC5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25PcHRpb25zSAASLgoGdGFuZGVtGBUgASgLMhwucm9sbHdyaWdodC52MS5UYW5kZW1PcHRpb25zSAASKAoFZ2FtZXMYAiADKAsyGS5yb2xsd3JpZ2h0LnYxLkdhbWVSZWNvcmQSLAoKZGljZV9wcm9vZhgDIAEoCzIYLnJvbGx3cmlnaHQudjEuRGljZVByb29mEiYKB2hlYWRlcnMYBCADKAsyFS5yb2xsd3JpZ2h0LnYxLkhlYWRlckIJCgdvcHRpb25zIiQKBkhlYWRlchILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAkieQoKR2FtZVJlY29yZBIQCghwb3NpdGlvbhgBIAEoCRIOCgZzY29yZXMYAiADKAUSIgoFdHVybnMYAyADKAsyEy5yb2xsd3JpZ2h0LnYxLlR1cm4SJQoGcmVzdWx0GAQgASgLMhUucm9sbHdyaWdodC52MS5SZXN1bHQiRwoEVHVybhIOCgZwbGF5ZXIYASABKAUSDAoEZGljZRgCIAMoBRIhCgRtb3ZlGAMgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlMrgBCg1SZWNvcmRTZXJ2aWNlElEKClJlYWRSZWNvcmQSIC5yb2xsd3JpZ2h0LnYxLlJlYWRSZWNvcmRSZXF1ZXN0GiEucm9sbHdyaWdodC52MS5SZWFkUmVjb3JkUmVzcG9uc2USVAoLV3JpdGVSZWNvcmQSIS5yb2xsd3JpZ2h0LnYxLldyaXRlUmVjb3JkUmVxdWVzdBoiLnJvbGx3cmlnaHQudjEuV3JpdGVSZWNvcmRSZXNwb25zZUIeCg1yb2xsd3JpZ2h0LnYxQgtSZWNvcmRQcm90b1ABYgZwcm90bzM", [file_rollwright_v1_backgammon, file_rollwright_v1_game, file_rollwright_v1_tandem]);
+  fileDesc("Chpyb2xsd3JpZ2h0L3YxL3JlY29yZC5wcm90bxINcm9sbHdyaWdodC52MSIkChFSZWFkUmVjb3JkUmVxdWVzdBIPCgdjb250ZW50GAEgASgMIjsKElJlYWRSZWNvcmRSZXNwb25zZRIlCgZyZWNvcmQYASABKAsyFS5yb2xsd3JpZ2h0LnYxLlJlY29yZCI7ChJXcml0ZVJlY29yZFJlcXVlc3QSJQoGcmVjb3JkGAEgASgLMhUucm9sbHdyaWdodC52MS5SZWNvcmQiJgoTV3JpdGVSZWNvcmRSZXNwb25zZRIPCgdjb250ZW50GAEgASgMIpECCgZSZWNvcmQSFAoMcGxheWVyX25hbWVzGAEgAygJEjYKCmJhY2tnYW1tb24YFCABKAsyIC5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25PcHRpb25zSAASLgoGdGFuZGVtGBUgASgLMhwucm9sbHdyaWdodC52MS5UYW5kZW1PcHRpb25zSAASKAoFZ2FtZXMYAiADKAsyGS5yb2xsd3JpZ2h0LnYxLkdhbWVSZWNvcmQSLAoKZGljZV9wcm9vZhgDIAEoCzIYLnJvbGx3cmlnaHQudjEuRGljZVByb29mEiYKB2hlYWRlcnMYBCADKAsyFS5yb2xsd3JpZ2h0LnYxLkhlYWRlckIJCgdvcHRpb25zIiQKBkhlYWRlchILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAkieQoKR2FtZVJlY29yZBIQCghwb3NpdGlvbhgBIAEoCRIOCgZzY29yZXMYAiADKAUSIgoFdHVybnMYAyADKAsyEy5yb2xsd3JpZ2h0LnYxLlR1cm4SJQoGcmVzdWx0GAQgASgLMhUucm9sbHdyaWdodC52MS5SZXN1bHQiVwoEVHVybhITCgZwbGF5ZXIYASABKAVIAIgBARIMCgRkaWNlGAIgAygFEiEKBG1vdmUYAyABKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmVCCQoHX3BsYXllcjK4AQoNUmVjb3JkU2VydmljZRJRCgpSZWFkUmVjb3JkEiAucm9sbHdyaWdodC52MS5SZWFkUmVjb3JkUmVxdWVzdBohLnJvbGx3cmlnaHQudjEuUmVhZFJlY29yZFJlc3BvbnNlElQKC1dyaXRlUmVjb3JkEiEucm9sbHdyaWdodC52MS5Xcml0ZVJlY29yZFJlcXVlc3QaIi5yb2xsd3JpZ2h0LnYxLldyaXRlUmVjb3JkUmVzcG9uc2VCHgoNcm9sbHdyaWdodC52MUILUmVjb3JkUHJvdG9QAWIGcHJvdG8z", [file_rollwright_v1_backgammon, file_rollwright_v1_game, file_rollwright_v1_tandem]);
 
 /**
  * Asks to read a file.
@@ -247,14 +247,16 @@ export const GameRecordSchema: GenMessage<GameRecord> = /*@__PURE__*/
  */
 export type Turn = Message<"rollwright.v1.Turn"> & {
   /**
-   * Who. In a request, `move.player` is used if it is set.
+   * Who. Always set in responses; in a request, `move.player` is used if it is set, and with
+   * neither it is whoever must act.
    *
-   * @generated from field: int32 player = 1;
+   * @generated from field: optional int32 player = 1;
    */
-  player: number;
+  player?: number | undefined;
 
   /**
-   * Their roll, if they had rolled. In a request, empty is `move.dice`.
+   * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+   * of its own, so give them here if the player had rolled, or the roll cannot be checked.
    *
    * @generated from field: repeated int32 dice = 2;
    */

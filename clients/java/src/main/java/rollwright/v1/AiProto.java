@@ -93,60 +93,61 @@ public final class AiProto extends com.google.protobuf.GeneratedFile {
       "\n\026rollwright/v1/ai.proto\022\rrollwright.v1\032" +
       "\036rollwright/v1/backgammon.proto\032\032rollwri" +
       "ght/v1/errors.proto\032\030rollwright/v1/game." +
-      "proto\032\032rollwright/v1/record.proto\"\300\001\n\021Ch" +
+      "proto\032\032rollwright/v1/record.proto\"\321\001\n\021Ch" +
       "ooseMoveRequest\022\r\n\005state\030\001 \001(\t\022\014\n\004dice\030\002" +
       " \003(\005\022\022\n\005level\030\003 \001(\005H\000\210\001\001\022\033\n\016max_candidat" +
       "es\030\004 \001(\005H\001\210\001\001\022\r\n\005apply\030\005 \001(\010\022\021\n\004seed\030\006 \001" +
-      "(\003H\002\210\001\001\022\025\n\rinclude_moves\030\007 \001(\010B\010\n\006_level" +
-      "B\021\n\017_max_candidatesB\007\n\005_seed\"\371\001\n\022ChooseM" +
-      "oveResponse\022!\n\004move\030\001 \001(\0132\023.rollwright.v" +
-      "1.Move\022,\n\ncandidates\030\002 \003(\0132\030.rollwright." +
-      "v1.Candidate\022\r\n\005depth\030\003 \001(\005\022\021\n\tcut_short" +
-      "\030\004 \001(\010\022)\n\004cube\030\005 \001(\0132\033.rollwright.v1.Cub" +
-      "eAnalysis\022!\n\004game\030\006 \001(\0132\023.rollwright.v1." +
-      "Game\022\"\n\005moves\030\007 \003(\0132\023.rollwright.v1.Move" +
-      "\"\251\001\n\tCandidate\022!\n\004move\030\001 \001(\0132\023.rollwrigh" +
-      "t.v1.Move\022\031\n\021win_probabilities\030\002 \003(\001\022\034\n\024" +
-      "gammon_probabilities\030\003 \003(\001\022 \n\030backgammon" +
-      "_probabilities\030\004 \003(\001\022\023\n\006equity\030\005 \001(\001H\000\210\001" +
-      "\001B\t\n\007_equity\"H\n\022ChooseMovesRequest\0222\n\010re" +
-      "quests\030\001 \003(\0132 .rollwright.v1.ChooseMoveR" +
-      "equest\"G\n\023ChooseMovesResponse\0220\n\007results" +
-      "\030\001 \003(\0132\037.rollwright.v1.ChooseMoveResult\"" +
-      "{\n\020ChooseMoveResult\0225\n\010response\030\001 \001(\0132!." +
-      "rollwright.v1.ChooseMoveResponseH\000\022%\n\005er" +
-      "ror\030\002 \001(\0132\024.rollwright.v1.ErrorH\000B\t\n\007out" +
-      "come\"Z\n\023ReviewRecordRequest\022%\n\006record\030\001 " +
-      "\001(\0132\025.rollwright.v1.Record\022\022\n\005level\030\002 \001(" +
-      "\005H\000\210\001\001B\010\n\006_level\"\222\001\n\024ReviewRecordRespons" +
-      "e\022)\n\007verdict\030\001 \001(\0132\026.rollwright.v1.Verdi" +
-      "ctH\000\022/\n\007summary\030\002 \001(\0132\034.rollwright.v1.Re" +
-      "viewSummaryH\000\022\026\n\016total_verdicts\030\003 \001(\005B\006\n" +
-      "\004item\"\300\002\n\007Verdict\022\022\n\ngame_index\030\001 \001(\005\022\022\n" +
-      "\nturn_index\030\002 \001(\005\022\016\n\006player\030\003 \001(\005\022!\n\004gam" +
-      "e\030\004 \001(\0132\023.rollwright.v1.Game\022(\n\006played\030\005" +
-      " \001(\0132\030.rollwright.v1.Candidate\022&\n\004best\030\006" +
-      " \001(\0132\030.rollwright.v1.Candidate\022\014\n\004loss\030\007" +
-      " \001(\001\022#\n\005grade\030\010 \001(\0162\024.rollwright.v1.Grad" +
-      "e\022\021\n\004luck\030\t \001(\001H\000\210\001\001\022\016\n\006forced\030\n \001(\010\022)\n\004" +
-      "cube\030\013 \001(\0132\033.rollwright.v1.CubeAnalysisB" +
-      "\007\n\005_luck\">\n\rReviewSummary\022-\n\007players\030\001 \003" +
-      "(\0132\034.rollwright.v1.PlayerSummary\"\232\001\n\rPla" +
-      "yerSummary\022\014\n\004name\030\001 \001(\t\022\021\n\tdecisions\030\002 " +
-      "\001(\005\022\022\n\ntotal_loss\030\003 \001(\001\022\022\n\nerror_rate\030\004 " +
-      "\001(\001\022\020\n\010doubtful\030\005 \001(\005\022\016\n\006errors\030\006 \001(\005\022\020\n" +
-      "\010blunders\030\007 \001(\005\022\014\n\004luck\030\010 \001(\001*f\n\005Grade\022\025" +
-      "\n\021GRADE_UNSPECIFIED\020\000\022\016\n\nGRADE_GOOD\020\001\022\022\n" +
-      "\016GRADE_DOUBTFUL\020\002\022\017\n\013GRADE_ERROR\020\003\022\021\n\rGR" +
-      "ADE_BLUNDER\020\0042\217\002\n\tAiService\022Q\n\nChooseMov" +
-      "e\022 .rollwright.v1.ChooseMoveRequest\032!.ro" +
-      "llwright.v1.ChooseMoveResponse\022T\n\013Choose" +
-      "Moves\022!.rollwright.v1.ChooseMovesRequest" +
-      "\032\".rollwright.v1.ChooseMovesResponse\022Y\n\014" +
-      "ReviewRecord\022\".rollwright.v1.ReviewRecor" +
-      "dRequest\032#.rollwright.v1.ReviewRecordRes" +
-      "ponse0\001B\032\n\rrollwright.v1B\007AiProtoP\001b\006pro" +
-      "to3"
+      "(\003H\002\210\001\001\022\025\n\rinclude_moves\030\007 \001(\010\022\017\n\007entrop" +
+      "y\030\010 \001(\tB\010\n\006_levelB\021\n\017_max_candidatesB\007\n\005" +
+      "_seed\"\371\001\n\022ChooseMoveResponse\022!\n\004move\030\001 \001" +
+      "(\0132\023.rollwright.v1.Move\022,\n\ncandidates\030\002 " +
+      "\003(\0132\030.rollwright.v1.Candidate\022\r\n\005depth\030\003" +
+      " \001(\005\022\021\n\tcut_short\030\004 \001(\010\022)\n\004cube\030\005 \001(\0132\033." +
+      "rollwright.v1.CubeAnalysis\022!\n\004game\030\006 \001(\013" +
+      "2\023.rollwright.v1.Game\022\"\n\005moves\030\007 \003(\0132\023.r" +
+      "ollwright.v1.Move\"\251\001\n\tCandidate\022!\n\004move\030" +
+      "\001 \001(\0132\023.rollwright.v1.Move\022\031\n\021win_probab" +
+      "ilities\030\002 \003(\001\022\034\n\024gammon_probabilities\030\003 " +
+      "\003(\001\022 \n\030backgammon_probabilities\030\004 \003(\001\022\023\n" +
+      "\006equity\030\005 \001(\001H\000\210\001\001B\t\n\007_equity\"H\n\022ChooseM" +
+      "ovesRequest\0222\n\010requests\030\001 \003(\0132 .rollwrig" +
+      "ht.v1.ChooseMoveRequest\"G\n\023ChooseMovesRe" +
+      "sponse\0220\n\007results\030\001 \003(\0132\037.rollwright.v1." +
+      "ChooseMoveResult\"\202\001\n\020ChooseMoveResult\0225\n" +
+      "\010response\030\001 \001(\0132!.rollwright.v1.ChooseMo" +
+      "veResponseH\000\022,\n\005error\030\002 \001(\0132\033.rollwright" +
+      ".v1.RequestErrorH\000B\t\n\007outcome\"Z\n\023ReviewR" +
+      "ecordRequest\022%\n\006record\030\001 \001(\0132\025.rollwrigh" +
+      "t.v1.Record\022\022\n\005level\030\002 \001(\005H\000\210\001\001B\010\n\006_leve" +
+      "l\"\222\001\n\024ReviewRecordResponse\022)\n\007verdict\030\001 " +
+      "\001(\0132\026.rollwright.v1.VerdictH\000\022/\n\007summary" +
+      "\030\002 \001(\0132\034.rollwright.v1.ReviewSummaryH\000\022\026" +
+      "\n\016total_verdicts\030\003 \001(\005B\006\n\004item\"\323\002\n\007Verdi" +
+      "ct\022\022\n\ngame_index\030\001 \001(\005\022\022\n\nturn_index\030\002 \001" +
+      "(\005\022\016\n\006player\030\003 \001(\005\022!\n\004game\030\004 \001(\0132\023.rollw" +
+      "right.v1.Game\022(\n\006played\030\005 \001(\0132\030.rollwrig" +
+      "ht.v1.Candidate\022&\n\004best\030\006 \001(\0132\030.rollwrig" +
+      "ht.v1.Candidate\022\014\n\004loss\030\007 \001(\001\022#\n\005grade\030\010" +
+      " \001(\0162\024.rollwright.v1.Grade\022\021\n\004luck\030\t \001(\001" +
+      "H\000\210\001\001\022\016\n\006forced\030\n \001(\010\022)\n\004cube\030\013 \001(\0132\033.ro" +
+      "llwright.v1.CubeAnalysis\022\021\n\tcut_short\030\014 " +
+      "\001(\010B\007\n\005_luck\">\n\rReviewSummary\022-\n\007players" +
+      "\030\001 \003(\0132\034.rollwright.v1.PlayerSummary\"\232\001\n" +
+      "\rPlayerSummary\022\014\n\004name\030\001 \001(\t\022\021\n\tdecision" +
+      "s\030\002 \001(\005\022\022\n\ntotal_loss\030\003 \001(\001\022\022\n\nerror_rat" +
+      "e\030\004 \001(\001\022\020\n\010doubtful\030\005 \001(\005\022\016\n\006errors\030\006 \001(" +
+      "\005\022\020\n\010blunders\030\007 \001(\005\022\014\n\004luck\030\010 \001(\001*f\n\005Gra" +
+      "de\022\025\n\021GRADE_UNSPECIFIED\020\000\022\016\n\nGRADE_GOOD\020" +
+      "\001\022\022\n\016GRADE_DOUBTFUL\020\002\022\017\n\013GRADE_ERROR\020\003\022\021" +
+      "\n\rGRADE_BLUNDER\020\0042\217\002\n\tAiService\022Q\n\nChoos" +
+      "eMove\022 .rollwright.v1.ChooseMoveRequest\032" +
+      "!.rollwright.v1.ChooseMoveResponse\022T\n\013Ch" +
+      "ooseMoves\022!.rollwright.v1.ChooseMovesReq" +
+      "uest\032\".rollwright.v1.ChooseMovesResponse" +
+      "\022Y\n\014ReviewRecord\022\".rollwright.v1.ReviewR" +
+      "ecordRequest\032#.rollwright.v1.ReviewRecor" +
+      "dResponse0\001B\032\n\rrollwright.v1B\007AiProtoP\001b" +
+      "\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -161,7 +162,7 @@ public final class AiProto extends com.google.protobuf.GeneratedFile {
     internal_static_rollwright_v1_ChooseMoveRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_rollwright_v1_ChooseMoveRequest_descriptor,
-        new java.lang.String[] { "State", "Dice", "Level", "MaxCandidates", "Apply", "Seed", "IncludeMoves", });
+        new java.lang.String[] { "State", "Dice", "Level", "MaxCandidates", "Apply", "Seed", "IncludeMoves", "Entropy", });
     internal_static_rollwright_v1_ChooseMoveResponse_descriptor =
       getDescriptor().getMessageType(1);
     internal_static_rollwright_v1_ChooseMoveResponse_fieldAccessorTable = new
@@ -209,7 +210,7 @@ public final class AiProto extends com.google.protobuf.GeneratedFile {
     internal_static_rollwright_v1_Verdict_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_rollwright_v1_Verdict_descriptor,
-        new java.lang.String[] { "GameIndex", "TurnIndex", "Player", "Game", "Played", "Best", "Loss", "Grade", "Luck", "Forced", "Cube", });
+        new java.lang.String[] { "GameIndex", "TurnIndex", "Player", "Game", "Played", "Best", "Loss", "Grade", "Luck", "Forced", "Cube", "CutShort", });
     internal_static_rollwright_v1_ReviewSummary_descriptor =
       getDescriptor().getMessageType(9);
     internal_static_rollwright_v1_ReviewSummary_fieldAccessorTable = new

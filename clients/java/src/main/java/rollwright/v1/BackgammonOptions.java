@@ -109,7 +109,7 @@ private static final long serialVersionUID = 0L;
   private int matchLength_ = 0;
   /**
    * <pre>
-   * Play a match to this many points. 0, the default, is a single game.
+   * Play a match to this many points, up to 64. 0, the default, is a single game.
    * </pre>
    *
    * <code>optional int32 match_length = 3;</code>
@@ -121,7 +121,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Play a match to this many points. 0, the default, is a single game.
+   * Play a match to this many points, up to 64. 0, the default, is a single game.
    * </pre>
    *
    * <code>optional int32 match_length = 3;</code>
@@ -217,7 +217,7 @@ private static final long serialVersionUID = 0L;
   private int cubeLimit_ = 0;
   /**
    * <pre>
-   * The highest value of the cube, a power of two. The default is 1024.
+   * The highest value of the cube, a power of two up to 32,768. The default is 1024.
    * </pre>
    *
    * <code>optional int32 cube_limit = 7;</code>
@@ -229,7 +229,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The highest value of the cube, a power of two. The default is 1024.
+   * The highest value of the cube, a power of two up to 32,768. The default is 1024.
    * </pre>
    *
    * <code>optional int32 cube_limit = 7;</code>
@@ -990,7 +990,7 @@ private static final long serialVersionUID = 0L;
     private int matchLength_ ;
     /**
      * <pre>
-     * Play a match to this many points. 0, the default, is a single game.
+     * Play a match to this many points, up to 64. 0, the default, is a single game.
      * </pre>
      *
      * <code>optional int32 match_length = 3;</code>
@@ -1002,7 +1002,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Play a match to this many points. 0, the default, is a single game.
+     * Play a match to this many points, up to 64. 0, the default, is a single game.
      * </pre>
      *
      * <code>optional int32 match_length = 3;</code>
@@ -1014,7 +1014,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Play a match to this many points. 0, the default, is a single game.
+     * Play a match to this many points, up to 64. 0, the default, is a single game.
      * </pre>
      *
      * <code>optional int32 match_length = 3;</code>
@@ -1030,7 +1030,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Play a match to this many points. 0, the default, is a single game.
+     * Play a match to this many points, up to 64. 0, the default, is a single game.
      * </pre>
      *
      * <code>optional int32 match_length = 3;</code>
@@ -1214,7 +1214,7 @@ private static final long serialVersionUID = 0L;
     private int cubeLimit_ ;
     /**
      * <pre>
-     * The highest value of the cube, a power of two. The default is 1024.
+     * The highest value of the cube, a power of two up to 32,768. The default is 1024.
      * </pre>
      *
      * <code>optional int32 cube_limit = 7;</code>
@@ -1226,7 +1226,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The highest value of the cube, a power of two. The default is 1024.
+     * The highest value of the cube, a power of two up to 32,768. The default is 1024.
      * </pre>
      *
      * <code>optional int32 cube_limit = 7;</code>
@@ -1238,7 +1238,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The highest value of the cube, a power of two. The default is 1024.
+     * The highest value of the cube, a power of two up to 32,768. The default is 1024.
      * </pre>
      *
      * <code>optional int32 cube_limit = 7;</code>
@@ -1254,7 +1254,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The highest value of the cube, a power of two. The default is 1024.
+     * The highest value of the cube, a power of two up to 32,768. The default is 1024.
      * </pre>
      *
      * <code>optional int32 cube_limit = 7;</code>

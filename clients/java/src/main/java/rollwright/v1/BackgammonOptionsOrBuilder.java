@@ -50,7 +50,7 @@ public interface BackgammonOptionsOrBuilder extends
 
   /**
    * <pre>
-   * Play a match to this many points. 0, the default, is a single game.
+   * Play a match to this many points, up to 64. 0, the default, is a single game.
    * </pre>
    *
    * <code>optional int32 match_length = 3;</code>
@@ -59,7 +59,7 @@ public interface BackgammonOptionsOrBuilder extends
   boolean hasMatchLength();
   /**
    * <pre>
-   * Play a match to this many points. 0, the default, is a single game.
+   * Play a match to this many points, up to 64. 0, the default, is a single game.
    * </pre>
    *
    * <code>optional int32 match_length = 3;</code>
@@ -126,7 +126,7 @@ public interface BackgammonOptionsOrBuilder extends
 
   /**
    * <pre>
-   * The highest value of the cube, a power of two. The default is 1024.
+   * The highest value of the cube, a power of two up to 32,768. The default is 1024.
    * </pre>
    *
    * <code>optional int32 cube_limit = 7;</code>
@@ -135,7 +135,7 @@ public interface BackgammonOptionsOrBuilder extends
   boolean hasCubeLimit();
   /**
    * <pre>
-   * The highest value of the cube, a power of two. The default is 1024.
+   * The highest value of the cube, a power of two up to 32,768. The default is 1024.
    * </pre>
    *
    * <code>optional int32 cube_limit = 7;</code>

@@ -34,6 +34,7 @@ private static final long serialVersionUID = 0L;
   private ChooseMoveRequest() {
     state_ = "";
     dice_ = emptyIntList();
+    entropy_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -250,6 +251,53 @@ private static final long serialVersionUID = 0L;
     return includeMoves_;
   }
 
+  public static final int ENTROPY_FIELD_NUMBER = 8;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object entropy_ = "";
+  /**
+   * <pre>
+   * With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
+   * </pre>
+   *
+   * <code>string entropy = 8;</code>
+   * @return The entropy.
+   */
+  @java.lang.Override
+  public java.lang.String getEntropy() {
+    java.lang.Object ref = entropy_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      entropy_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
+   * </pre>
+   *
+   * <code>string entropy = 8;</code>
+   * @return The bytes for entropy.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getEntropyBytes() {
+    java.lang.Object ref = entropy_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      entropy_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -289,6 +337,9 @@ private static final long serialVersionUID = 0L;
     }
     if (includeMoves_ != false) {
       output.writeBool(7, includeMoves_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(entropy_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 8, entropy_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -336,6 +387,9 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(7, includeMoves_);
     }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(entropy_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(8, entropy_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -374,6 +428,8 @@ private static final long serialVersionUID = 0L;
     }
     if (getIncludeMoves()
         != other.getIncludeMoves()) return false;
+    if (!getEntropy()
+        .equals(other.getEntropy())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -410,6 +466,8 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + INCLUDE_MOVES_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getIncludeMoves());
+    hash = (37 * hash) + ENTROPY_FIELD_NUMBER;
+    hash = (53 * hash) + getEntropy().hashCode();
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -552,6 +610,7 @@ private static final long serialVersionUID = 0L;
       apply_ = false;
       seed_ = 0L;
       includeMoves_ = false;
+      entropy_ = "";
       return this;
     }
 
@@ -611,6 +670,9 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000040) != 0)) {
         result.includeMoves_ = includeMoves_;
       }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.entropy_ = entropy_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -656,6 +718,11 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getIncludeMoves() != false) {
         setIncludeMoves(other.getIncludeMoves());
+      }
+      if (!other.getEntropy().isEmpty()) {
+        entropy_ = other.entropy_;
+        bitField0_ |= 0x00000080;
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -729,6 +796,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000040;
               break;
             } // case 56
+            case 66: {
+              entropy_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 66
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1202,6 +1274,98 @@ private static final long serialVersionUID = 0L;
     public Builder clearIncludeMoves() {
       bitField0_ = (bitField0_ & ~0x00000040);
       includeMoves_ = false;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object entropy_ = "";
+    /**
+     * <pre>
+     * With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
+     * </pre>
+     *
+     * <code>string entropy = 8;</code>
+     * @return The entropy.
+     */
+    public java.lang.String getEntropy() {
+      java.lang.Object ref = entropy_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        entropy_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
+     * </pre>
+     *
+     * <code>string entropy = 8;</code>
+     * @return The bytes for entropy.
+     */
+    public com.google.protobuf.ByteString
+        getEntropyBytes() {
+      java.lang.Object ref = entropy_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        entropy_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
+     * </pre>
+     *
+     * <code>string entropy = 8;</code>
+     * @param value The entropy to set.
+     * @return This builder for chaining.
+     */
+    public Builder setEntropy(
+        java.lang.String value) {
+      if (value == null) { throw new NullPointerException(); }
+      entropy_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
+     * </pre>
+     *
+     * <code>string entropy = 8;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearEntropy() {
+      entropy_ = getDefaultInstance().getEntropy();
+      bitField0_ = (bitField0_ & ~0x00000080);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
+     * </pre>
+     *
+     * <code>string entropy = 8;</code>
+     * @param value The bytes for entropy to set.
+     * @return This builder for chaining.
+     */
+    public Builder setEntropyBytes(
+        com.google.protobuf.ByteString value) {
+      if (value == null) { throw new NullPointerException(); }
+      checkByteStringIsUtf8(value);
+      entropy_ = value;
+      bitField0_ |= 0x00000080;
       onChanged();
       return this;
     }

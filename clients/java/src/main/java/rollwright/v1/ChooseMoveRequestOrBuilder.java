@@ -135,4 +135,24 @@ public interface ChooseMoveRequestOrBuilder extends
    * @return The includeMoves.
    */
   boolean getIncludeMoves();
+
+  /**
+   * <pre>
+   * With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
+   * </pre>
+   *
+   * <code>string entropy = 8;</code>
+   * @return The entropy.
+   */
+  java.lang.String getEntropy();
+  /**
+   * <pre>
+   * With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
+   * </pre>
+   *
+   * <code>string entropy = 8;</code>
+   * @return The bytes for entropy.
+   */
+  com.google.protobuf.ByteString
+      getEntropyBytes();
 }

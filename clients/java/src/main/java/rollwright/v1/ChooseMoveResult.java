@@ -138,7 +138,7 @@ private static final long serialVersionUID = 0L;
    * What `ChooseMove` would have failed with.
    * </pre>
    *
-   * <code>.rollwright.v1.Error error = 2;</code>
+   * <code>.rollwright.v1.RequestError error = 2;</code>
    * @return Whether the error field is set.
    */
   @java.lang.Override
@@ -150,29 +150,29 @@ private static final long serialVersionUID = 0L;
    * What `ChooseMove` would have failed with.
    * </pre>
    *
-   * <code>.rollwright.v1.Error error = 2;</code>
+   * <code>.rollwright.v1.RequestError error = 2;</code>
    * @return The error.
    */
   @java.lang.Override
-  public rollwright.v1.Error getError() {
+  public rollwright.v1.RequestError getError() {
     if (outcomeCase_ == 2) {
-       return (rollwright.v1.Error) outcome_;
+       return (rollwright.v1.RequestError) outcome_;
     }
-    return rollwright.v1.Error.getDefaultInstance();
+    return rollwright.v1.RequestError.getDefaultInstance();
   }
   /**
    * <pre>
    * What `ChooseMove` would have failed with.
    * </pre>
    *
-   * <code>.rollwright.v1.Error error = 2;</code>
+   * <code>.rollwright.v1.RequestError error = 2;</code>
    */
   @java.lang.Override
-  public rollwright.v1.ErrorOrBuilder getErrorOrBuilder() {
+  public rollwright.v1.RequestErrorOrBuilder getErrorOrBuilder() {
     if (outcomeCase_ == 2) {
-       return (rollwright.v1.Error) outcome_;
+       return (rollwright.v1.RequestError) outcome_;
     }
-    return rollwright.v1.Error.getDefaultInstance();
+    return rollwright.v1.RequestError.getDefaultInstance();
   }
 
   private byte memoizedIsInitialized = -1;
@@ -193,7 +193,7 @@ private static final long serialVersionUID = 0L;
       output.writeMessage(1, (rollwright.v1.ChooseMoveResponse) outcome_);
     }
     if (outcomeCase_ == 2) {
-      output.writeMessage(2, (rollwright.v1.Error) outcome_);
+      output.writeMessage(2, (rollwright.v1.RequestError) outcome_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -210,7 +210,7 @@ private static final long serialVersionUID = 0L;
     }
     if (outcomeCase_ == 2) {
       size += com.google.protobuf.CodedOutputStream
-        .computeMessageSize(2, (rollwright.v1.Error) outcome_);
+        .computeMessageSize(2, (rollwright.v1.RequestError) outcome_);
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -731,13 +731,13 @@ private static final long serialVersionUID = 0L;
     }
 
     private com.google.protobuf.SingleFieldBuilder<
-        rollwright.v1.Error, rollwright.v1.Error.Builder, rollwright.v1.ErrorOrBuilder> errorBuilder_;
+        rollwright.v1.RequestError, rollwright.v1.RequestError.Builder, rollwright.v1.RequestErrorOrBuilder> errorBuilder_;
     /**
      * <pre>
      * What `ChooseMove` would have failed with.
      * </pre>
      *
-     * <code>.rollwright.v1.Error error = 2;</code>
+     * <code>.rollwright.v1.RequestError error = 2;</code>
      * @return Whether the error field is set.
      */
     @java.lang.Override
@@ -749,21 +749,21 @@ private static final long serialVersionUID = 0L;
      * What `ChooseMove` would have failed with.
      * </pre>
      *
-     * <code>.rollwright.v1.Error error = 2;</code>
+     * <code>.rollwright.v1.RequestError error = 2;</code>
      * @return The error.
      */
     @java.lang.Override
-    public rollwright.v1.Error getError() {
+    public rollwright.v1.RequestError getError() {
       if (errorBuilder_ == null) {
         if (outcomeCase_ == 2) {
-          return (rollwright.v1.Error) outcome_;
+          return (rollwright.v1.RequestError) outcome_;
         }
-        return rollwright.v1.Error.getDefaultInstance();
+        return rollwright.v1.RequestError.getDefaultInstance();
       } else {
         if (outcomeCase_ == 2) {
           return errorBuilder_.getMessage();
         }
-        return rollwright.v1.Error.getDefaultInstance();
+        return rollwright.v1.RequestError.getDefaultInstance();
       }
     }
     /**
@@ -771,9 +771,9 @@ private static final long serialVersionUID = 0L;
      * What `ChooseMove` would have failed with.
      * </pre>
      *
-     * <code>.rollwright.v1.Error error = 2;</code>
+     * <code>.rollwright.v1.RequestError error = 2;</code>
      */
-    public Builder setError(rollwright.v1.Error value) {
+    public Builder setError(rollwright.v1.RequestError value) {
       if (errorBuilder_ == null) {
         if (value == null) {
           throw new NullPointerException();
@@ -791,10 +791,10 @@ private static final long serialVersionUID = 0L;
      * What `ChooseMove` would have failed with.
      * </pre>
      *
-     * <code>.rollwright.v1.Error error = 2;</code>
+     * <code>.rollwright.v1.RequestError error = 2;</code>
      */
     public Builder setError(
-        rollwright.v1.Error.Builder builderForValue) {
+        rollwright.v1.RequestError.Builder builderForValue) {
       if (errorBuilder_ == null) {
         outcome_ = builderForValue.build();
         onChanged();
@@ -809,13 +809,13 @@ private static final long serialVersionUID = 0L;
      * What `ChooseMove` would have failed with.
      * </pre>
      *
-     * <code>.rollwright.v1.Error error = 2;</code>
+     * <code>.rollwright.v1.RequestError error = 2;</code>
      */
-    public Builder mergeError(rollwright.v1.Error value) {
+    public Builder mergeError(rollwright.v1.RequestError value) {
       if (errorBuilder_ == null) {
         if (outcomeCase_ == 2 &&
-            outcome_ != rollwright.v1.Error.getDefaultInstance()) {
-          outcome_ = rollwright.v1.Error.newBuilder((rollwright.v1.Error) outcome_)
+            outcome_ != rollwright.v1.RequestError.getDefaultInstance()) {
+          outcome_ = rollwright.v1.RequestError.newBuilder((rollwright.v1.RequestError) outcome_)
               .mergeFrom(value).buildPartial();
         } else {
           outcome_ = value;
@@ -836,7 +836,7 @@ private static final long serialVersionUID = 0L;
      * What `ChooseMove` would have failed with.
      * </pre>
      *
-     * <code>.rollwright.v1.Error error = 2;</code>
+     * <code>.rollwright.v1.RequestError error = 2;</code>
      */
     public Builder clearError() {
       if (errorBuilder_ == null) {
@@ -859,9 +859,9 @@ private static final long serialVersionUID = 0L;
      * What `ChooseMove` would have failed with.
      * </pre>
      *
-     * <code>.rollwright.v1.Error error = 2;</code>
+     * <code>.rollwright.v1.RequestError error = 2;</code>
      */
-    public rollwright.v1.Error.Builder getErrorBuilder() {
+    public rollwright.v1.RequestError.Builder getErrorBuilder() {
       return internalGetErrorFieldBuilder().getBuilder();
     }
     /**
@@ -869,17 +869,17 @@ private static final long serialVersionUID = 0L;
      * What `ChooseMove` would have failed with.
      * </pre>
      *
-     * <code>.rollwright.v1.Error error = 2;</code>
+     * <code>.rollwright.v1.RequestError error = 2;</code>
      */
     @java.lang.Override
-    public rollwright.v1.ErrorOrBuilder getErrorOrBuilder() {
+    public rollwright.v1.RequestErrorOrBuilder getErrorOrBuilder() {
       if ((outcomeCase_ == 2) && (errorBuilder_ != null)) {
         return errorBuilder_.getMessageOrBuilder();
       } else {
         if (outcomeCase_ == 2) {
-          return (rollwright.v1.Error) outcome_;
+          return (rollwright.v1.RequestError) outcome_;
         }
-        return rollwright.v1.Error.getDefaultInstance();
+        return rollwright.v1.RequestError.getDefaultInstance();
       }
     }
     /**
@@ -887,18 +887,18 @@ private static final long serialVersionUID = 0L;
      * What `ChooseMove` would have failed with.
      * </pre>
      *
-     * <code>.rollwright.v1.Error error = 2;</code>
+     * <code>.rollwright.v1.RequestError error = 2;</code>
      */
     private com.google.protobuf.SingleFieldBuilder<
-        rollwright.v1.Error, rollwright.v1.Error.Builder, rollwright.v1.ErrorOrBuilder> 
+        rollwright.v1.RequestError, rollwright.v1.RequestError.Builder, rollwright.v1.RequestErrorOrBuilder> 
         internalGetErrorFieldBuilder() {
       if (errorBuilder_ == null) {
         if (!(outcomeCase_ == 2)) {
-          outcome_ = rollwright.v1.Error.getDefaultInstance();
+          outcome_ = rollwright.v1.RequestError.getDefaultInstance();
         }
         errorBuilder_ = new com.google.protobuf.SingleFieldBuilder<
-            rollwright.v1.Error, rollwright.v1.Error.Builder, rollwright.v1.ErrorOrBuilder>(
-                (rollwright.v1.Error) outcome_,
+            rollwright.v1.RequestError, rollwright.v1.RequestError.Builder, rollwright.v1.RequestErrorOrBuilder>(
+                (rollwright.v1.RequestError) outcome_,
                 getParentForChildren(),
                 isClean());
         outcome_ = null;

@@ -42,7 +42,7 @@ public interface ChooseMoveResultOrBuilder extends
    * What `ChooseMove` would have failed with.
    * </pre>
    *
-   * <code>.rollwright.v1.Error error = 2;</code>
+   * <code>.rollwright.v1.RequestError error = 2;</code>
    * @return Whether the error field is set.
    */
   boolean hasError();
@@ -51,18 +51,18 @@ public interface ChooseMoveResultOrBuilder extends
    * What `ChooseMove` would have failed with.
    * </pre>
    *
-   * <code>.rollwright.v1.Error error = 2;</code>
+   * <code>.rollwright.v1.RequestError error = 2;</code>
    * @return The error.
    */
-  rollwright.v1.Error getError();
+  rollwright.v1.RequestError getError();
   /**
    * <pre>
    * What `ChooseMove` would have failed with.
    * </pre>
    *
-   * <code>.rollwright.v1.Error error = 2;</code>
+   * <code>.rollwright.v1.RequestError error = 2;</code>
    */
-  rollwright.v1.ErrorOrBuilder getErrorOrBuilder();
+  rollwright.v1.RequestErrorOrBuilder getErrorOrBuilder();
 
   rollwright.v1.ChooseMoveResult.OutcomeCase getOutcomeCase();
 }

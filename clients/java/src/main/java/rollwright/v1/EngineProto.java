@@ -119,49 +119,53 @@ public final class EngineProto extends com.google.protobuf.GeneratedFile {
       "nfo\"/\n\nOptionInfo\022\014\n\004name\030\001 \001(\t\022\023\n\013descr" +
       "iption\030\002 \001(\t\"Q\n\tLevelInfo\022\r\n\005level\030\001 \001(\005" +
       "\022\014\n\004name\030\002 \001(\t\022\023\n\013description\030\003 \001(\t\022\022\n\ni" +
-      "s_default\030\004 \001(\010\"\214\001\n\006Limits\022\031\n\021max_reques" +
+      "s_default\030\004 \001(\010\"\241\002\n\006Limits\022\031\n\021max_reques" +
       "t_bytes\030\001 \001(\005\022\026\n\016max_batch_size\030\002 \001(\005\022\032\n" +
       "\022max_search_seconds\030\003 \001(\001\022\030\n\020max_record_" +
-      "bytes\030\004 \001(\005\022\031\n\021max_entropy_bytes\030\005 \001(\005\"\237" +
-      "\003\n\016NewGameRequest\0226\n\nbackgammon\030\024 \001(\0132 ." +
-      "rollwright.v1.BackgammonOptionsH\000\022.\n\006tan" +
-      "dem\030\025 \001(\0132\034.rollwright.v1.TandemOptionsH" +
-      "\000\022.\n\013dice_source\030\001 \001(\0162\031.rollwright.v1.D" +
-      "iceSource\022\021\n\004seed\030\002 \001(\003H\002\210\001\001\022\031\n\014first_pl" +
-      "ayer\030\003 \001(\005H\003\210\001\001\022\022\n\010position\030\004 \001(\tH\001\022:\n\020b" +
-      "ackgammon_board\030( \001(\0132\036.rollwright.v1.Ba" +
-      "ckgammonBoardH\001\0222\n\014tandem_board\030) \001(\0132\032." +
-      "rollwright.v1.TandemBoardH\001\022\025\n\rinclude_m" +
-      "oves\030\005 \001(\010B\t\n\007optionsB\007\n\005startB\007\n\005_seedB" +
-      "\017\n\r_first_player\"X\n\017NewGameResponse\022!\n\004g" +
-      "ame\030\001 \001(\0132\023.rollwright.v1.Game\022\"\n\005moves\030" +
-      "\002 \003(\0132\023.rollwright.v1.Move\"-\n\016GetGameReq" +
-      "uest\022\r\n\005state\030\001 \001(\t\022\014\n\004dice\030\002 \003(\005\"4\n\017Get" +
-      "GameResponse\022!\n\004game\030\001 \001(\0132\023.rollwright." +
-      "v1.Game\"F\n\021LegalMovesRequest\022\r\n\005state\030\001 " +
-      "\001(\t\022\014\n\004dice\030\002 \003(\005\022\024\n\014step_by_step\030\003 \001(\010\"" +
-      "f\n\022LegalMovesResponse\022\"\n\005moves\030\001 \003(\0132\023.r" +
-      "ollwright.v1.Move\022,\n\nstep_graph\030\002 \001(\0132\030." +
-      "rollwright.v1.StepGraph\"\272\001\n\020ApplyMoveReq" +
-      "uest\022\r\n\005state\030\001 \001(\t\022\014\n\004dice\030\002 \003(\005\022\022\n\010not" +
-      "ation\030\003 \001(\tH\000\022#\n\004move\030\004 \001(\0132\023.rollwright" +
-      ".v1.MoveH\000\022\023\n\006player\030\005 \001(\005H\001\210\001\001\022\025\n\rinclu" +
-      "de_moves\030\006 \001(\010\022\017\n\007entropy\030\007 \001(\tB\010\n\006choic" +
-      "eB\t\n\007_player\"}\n\021ApplyMoveResponse\022!\n\004gam" +
-      "e\030\001 \001(\0132\023.rollwright.v1.Game\022!\n\004move\030\002 \001" +
-      "(\0132\023.rollwright.v1.Move\022\"\n\005moves\030\003 \003(\0132\023" +
-      ".rollwright.v1.Move2\226\003\n\rEngineService\022N\n" +
-      "\tListGames\022\037.rollwright.v1.ListGamesRequ" +
-      "est\032 .rollwright.v1.ListGamesResponse\022H\n" +
-      "\007NewGame\022\035.rollwright.v1.NewGameRequest\032" +
-      "\036.rollwright.v1.NewGameResponse\022H\n\007GetGa" +
-      "me\022\035.rollwright.v1.GetGameRequest\032\036.roll" +
-      "wright.v1.GetGameResponse\022Q\n\nLegalMoves\022" +
-      " .rollwright.v1.LegalMovesRequest\032!.roll" +
-      "wright.v1.LegalMovesResponse\022N\n\tApplyMov" +
-      "e\022\037.rollwright.v1.ApplyMoveRequest\032 .rol" +
-      "lwright.v1.ApplyMoveResponseB\036\n\rrollwrig" +
-      "ht.v1B\013EngineProtoP\001b\006proto3"
+      "bytes\030\004 \001(\005\022\031\n\021max_entropy_bytes\030\005 \001(\005\022\037" +
+      "\n\027max_batch_request_bytes\030\006 \001(\005\022\034\n\024max_b" +
+      "atch_candidates\030\007 \001(\005\022 \n\030max_record_requ" +
+      "est_bytes\030\010 \001(\005\022\030\n\020max_record_turns\030\t \001(" +
+      "\005\022\030\n\020max_wait_seconds\030\n \001(\001\"\237\003\n\016NewGameR" +
+      "equest\0226\n\nbackgammon\030\024 \001(\0132 .rollwright." +
+      "v1.BackgammonOptionsH\000\022.\n\006tandem\030\025 \001(\0132\034" +
+      ".rollwright.v1.TandemOptionsH\000\022.\n\013dice_s" +
+      "ource\030\001 \001(\0162\031.rollwright.v1.DiceSource\022\021" +
+      "\n\004seed\030\002 \001(\003H\002\210\001\001\022\031\n\014first_player\030\003 \001(\005H" +
+      "\003\210\001\001\022\022\n\010position\030\004 \001(\tH\001\022:\n\020backgammon_b" +
+      "oard\030( \001(\0132\036.rollwright.v1.BackgammonBoa" +
+      "rdH\001\0222\n\014tandem_board\030) \001(\0132\032.rollwright." +
+      "v1.TandemBoardH\001\022\025\n\rinclude_moves\030\005 \001(\010B" +
+      "\t\n\007optionsB\007\n\005startB\007\n\005_seedB\017\n\r_first_p" +
+      "layer\"X\n\017NewGameResponse\022!\n\004game\030\001 \001(\0132\023" +
+      ".rollwright.v1.Game\022\"\n\005moves\030\002 \003(\0132\023.rol" +
+      "lwright.v1.Move\"-\n\016GetGameRequest\022\r\n\005sta" +
+      "te\030\001 \001(\t\022\014\n\004dice\030\002 \003(\005\"4\n\017GetGameRespons" +
+      "e\022!\n\004game\030\001 \001(\0132\023.rollwright.v1.Game\"F\n\021" +
+      "LegalMovesRequest\022\r\n\005state\030\001 \001(\t\022\014\n\004dice" +
+      "\030\002 \003(\005\022\024\n\014step_by_step\030\003 \001(\010\"f\n\022LegalMov" +
+      "esResponse\022\"\n\005moves\030\001 \003(\0132\023.rollwright.v" +
+      "1.Move\022,\n\nstep_graph\030\002 \001(\0132\030.rollwright." +
+      "v1.StepGraph\"\272\001\n\020ApplyMoveRequest\022\r\n\005sta" +
+      "te\030\001 \001(\t\022\014\n\004dice\030\002 \003(\005\022\022\n\010notation\030\003 \001(\t" +
+      "H\000\022#\n\004move\030\004 \001(\0132\023.rollwright.v1.MoveH\000\022" +
+      "\023\n\006player\030\005 \001(\005H\001\210\001\001\022\025\n\rinclude_moves\030\006 " +
+      "\001(\010\022\017\n\007entropy\030\007 \001(\tB\010\n\006choiceB\t\n\007_playe" +
+      "r\"}\n\021ApplyMoveResponse\022!\n\004game\030\001 \001(\0132\023.r" +
+      "ollwright.v1.Game\022!\n\004move\030\002 \001(\0132\023.rollwr" +
+      "ight.v1.Move\022\"\n\005moves\030\003 \003(\0132\023.rollwright" +
+      ".v1.Move2\226\003\n\rEngineService\022N\n\tListGames\022" +
+      "\037.rollwright.v1.ListGamesRequest\032 .rollw" +
+      "right.v1.ListGamesResponse\022H\n\007NewGame\022\035." +
+      "rollwright.v1.NewGameRequest\032\036.rollwrigh" +
+      "t.v1.NewGameResponse\022H\n\007GetGame\022\035.rollwr" +
+      "ight.v1.GetGameRequest\032\036.rollwright.v1.G" +
+      "etGameResponse\022Q\n\nLegalMoves\022 .rollwrigh" +
+      "t.v1.LegalMovesRequest\032!.rollwright.v1.L" +
+      "egalMovesResponse\022N\n\tApplyMove\022\037.rollwri" +
+      "ght.v1.ApplyMoveRequest\032 .rollwright.v1." +
+      "ApplyMoveResponseB\036\n\rrollwright.v1B\013Engi" +
+      "neProtoP\001b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -205,7 +209,7 @@ public final class EngineProto extends com.google.protobuf.GeneratedFile {
     internal_static_rollwright_v1_Limits_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_rollwright_v1_Limits_descriptor,
-        new java.lang.String[] { "MaxRequestBytes", "MaxBatchSize", "MaxSearchSeconds", "MaxRecordBytes", "MaxEntropyBytes", });
+        new java.lang.String[] { "MaxRequestBytes", "MaxBatchSize", "MaxSearchSeconds", "MaxRecordBytes", "MaxEntropyBytes", "MaxBatchRequestBytes", "MaxBatchCandidates", "MaxRecordRequestBytes", "MaxRecordTurns", "MaxWaitSeconds", });
     internal_static_rollwright_v1_NewGameRequest_descriptor =
       getDescriptor().getMessageType(6);
     internal_static_rollwright_v1_NewGameRequest_fieldAccessorTable = new

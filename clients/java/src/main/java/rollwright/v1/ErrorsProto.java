@@ -27,10 +27,10 @@ public final class ErrorsProto extends com.google.protobuf.GeneratedFile {
         (com.google.protobuf.ExtensionRegistryLite) registry);
   }
   static final com.google.protobuf.Descriptors.Descriptor
-    internal_static_rollwright_v1_Error_descriptor;
+    internal_static_rollwright_v1_RequestError_descriptor;
   static final 
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
-      internal_static_rollwright_v1_Error_fieldAccessorTable;
+      internal_static_rollwright_v1_RequestError_fieldAccessorTable;
 
   public static com.google.protobuf.Descriptors.FileDescriptor
       getDescriptor() {
@@ -41,53 +41,53 @@ public final class ErrorsProto extends com.google.protobuf.GeneratedFile {
   static {
     java.lang.String[] descriptorData = {
       "\n\032rollwright/v1/errors.proto\022\rrollwright" +
-      ".v1\"\214\001\n\005Error\022\014\n\004code\030\001 \001(\005\022*\n\006reason\030\002 " +
-      "\001(\0162\032.rollwright.v1.ErrorReason\022\017\n\007messa" +
-      "ge\030\003 \001(\t\022 \n\023retry_after_seconds\030\004 \001(\001H\000\210" +
-      "\001\001B\026\n\024_retry_after_seconds*\344\t\n\013ErrorReas" +
-      "on\022\034\n\030ERROR_REASON_UNSPECIFIED\020\000\022 \n\034ERRO" +
-      "R_REASON_INVALID_REQUEST\020\001\022 \n\034ERROR_REAS" +
-      "ON_INVALID_OPTIONS\020\002\022\036\n\032ERROR_REASON_INV" +
-      "ALID_TOKEN\020\003\022!\n\035ERROR_REASON_INVALID_POS" +
-      "ITION\020\004\022$\n ERROR_REASON_IMPOSSIBLE_POSIT" +
-      "ION\020\005\022\035\n\031ERROR_REASON_INVALID_DICE\020\006\022\036\n\032" +
-      "ERROR_REASON_DICE_REQUIRED\020\007\022\"\n\036ERROR_RE" +
-      "ASON_DICE_NOT_EXPECTED\020\010\022\032\n\026ERROR_REASON" +
-      "_TOO_LARGE\020\t\022\035\n\031ERROR_REASON_INVALID_MOV" +
-      "E\020\024\022\037\n\033ERROR_REASON_AMBIGUOUS_MOVE\020\025\022\035\n\031" +
-      "ERROR_REASON_WRONG_PLAYER\020\026\022\034\n\030ERROR_REA" +
-      "SON_WRONG_PHASE\020\027\022\032\n\026ERROR_REASON_GAME_O" +
-      "VER\020\030\022\032\n\026ERROR_REASON_MUST_MOVE\020\031\022\037\n\033ERR" +
-      "OR_REASON_WRONG_DISTANCE\020\032\022\033\n\027ERROR_REAS" +
-      "ON_NO_CHECKER\020(\022\030\n\024ERROR_REASON_BLOCKED\020" +
-      ")\022\033\n\027ERROR_REASON_MUST_ENTER\020*\022$\n ERROR_" +
-      "REASON_MUST_PLAY_BOTH_DICE\020+\022%\n!ERROR_RE" +
-      "ASON_MUST_PLAY_LARGER_DIE\020,\022 \n\034ERROR_REA" +
-      "SON_CANNOT_BEAR_OFF\020-\022\036\n\032ERROR_REASON_CA" +
-      "NNOT_DOUBLE\020.\022\027\n\023ERROR_REASON_NO_PEG\020<\022\036" +
-      "\n\032ERROR_REASON_CROSSES_FENCE\020=\022\035\n\031ERROR_" +
-      "REASON_FROZEN_FENCE\020>\022\030\n\024ERROR_REASON_NO" +
-      "_ROOM\020?\022\037\n\033ERROR_REASON_INVALID_RECORD\020P" +
-      "\022#\n\037ERROR_REASON_UNSUPPORTED_FORMAT\020Q\022 \n" +
-      "\034ERROR_REASON_UNAUTHENTICATED\020d\022#\n\037ERROR" +
-      "_REASON_BROKER_UNAVAILABLE\020e\022\033\n\027ERROR_RE" +
-      "ASON_NO_WORKERS\020f\022\033\n\027ERROR_REASON_QUEUE_" +
-      "FULL\020g\022\"\n\036ERROR_REASON_DEADLINE_EXCEEDED" +
-      "\020h\022\033\n\027ERROR_REASON_JOB_FAILED\020i\022\036\n\032ERROR" +
-      "_REASON_SHUTTING_DOWN\020j\022\031\n\025ERROR_REASON_" +
-      "INTERNAL\020k\022\035\n\031ERROR_REASON_RATE_LIMITED\020" +
-      "lB\036\n\rrollwright.v1B\013ErrorsProtoP\001b\006proto" +
-      "3"
+      ".v1\"\223\001\n\014RequestError\022\014\n\004code\030\001 \001(\005\022*\n\006re" +
+      "ason\030\002 \001(\0162\032.rollwright.v1.ErrorReason\022\017" +
+      "\n\007message\030\003 \001(\t\022 \n\023retry_after_seconds\030\004" +
+      " \001(\001H\000\210\001\001B\026\n\024_retry_after_seconds*\344\t\n\013Er" +
+      "rorReason\022\034\n\030ERROR_REASON_UNSPECIFIED\020\000\022" +
+      " \n\034ERROR_REASON_INVALID_REQUEST\020\001\022 \n\034ERR" +
+      "OR_REASON_INVALID_OPTIONS\020\002\022\036\n\032ERROR_REA" +
+      "SON_INVALID_TOKEN\020\003\022!\n\035ERROR_REASON_INVA" +
+      "LID_POSITION\020\004\022$\n ERROR_REASON_IMPOSSIBL" +
+      "E_POSITION\020\005\022\035\n\031ERROR_REASON_INVALID_DIC" +
+      "E\020\006\022\036\n\032ERROR_REASON_DICE_REQUIRED\020\007\022\"\n\036E" +
+      "RROR_REASON_DICE_NOT_EXPECTED\020\010\022\032\n\026ERROR" +
+      "_REASON_TOO_LARGE\020\t\022\035\n\031ERROR_REASON_INVA" +
+      "LID_MOVE\020\024\022\037\n\033ERROR_REASON_AMBIGUOUS_MOV" +
+      "E\020\025\022\035\n\031ERROR_REASON_WRONG_PLAYER\020\026\022\034\n\030ER" +
+      "ROR_REASON_WRONG_PHASE\020\027\022\032\n\026ERROR_REASON" +
+      "_GAME_OVER\020\030\022\032\n\026ERROR_REASON_MUST_MOVE\020\031" +
+      "\022\037\n\033ERROR_REASON_WRONG_DISTANCE\020\032\022\033\n\027ERR" +
+      "OR_REASON_NO_CHECKER\020(\022\030\n\024ERROR_REASON_B" +
+      "LOCKED\020)\022\033\n\027ERROR_REASON_MUST_ENTER\020*\022$\n" +
+      " ERROR_REASON_MUST_PLAY_BOTH_DICE\020+\022%\n!E" +
+      "RROR_REASON_MUST_PLAY_LARGER_DIE\020,\022 \n\034ER" +
+      "ROR_REASON_CANNOT_BEAR_OFF\020-\022\036\n\032ERROR_RE" +
+      "ASON_CANNOT_DOUBLE\020.\022\027\n\023ERROR_REASON_NO_" +
+      "PEG\020<\022\036\n\032ERROR_REASON_CROSSES_FENCE\020=\022\035\n" +
+      "\031ERROR_REASON_FROZEN_FENCE\020>\022\030\n\024ERROR_RE" +
+      "ASON_NO_ROOM\020?\022\037\n\033ERROR_REASON_INVALID_R" +
+      "ECORD\020P\022#\n\037ERROR_REASON_UNSUPPORTED_FORM" +
+      "AT\020Q\022 \n\034ERROR_REASON_UNAUTHENTICATED\020d\022#" +
+      "\n\037ERROR_REASON_BROKER_UNAVAILABLE\020e\022\033\n\027E" +
+      "RROR_REASON_NO_WORKERS\020f\022\033\n\027ERROR_REASON" +
+      "_QUEUE_FULL\020g\022\"\n\036ERROR_REASON_DEADLINE_E" +
+      "XCEEDED\020h\022\033\n\027ERROR_REASON_JOB_FAILED\020i\022\036" +
+      "\n\032ERROR_REASON_SHUTTING_DOWN\020j\022\031\n\025ERROR_" +
+      "REASON_INTERNAL\020k\022\035\n\031ERROR_REASON_RATE_L" +
+      "IMITED\020lB\036\n\rrollwright.v1B\013ErrorsProtoP\001" +
+      "b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
         new com.google.protobuf.Descriptors.FileDescriptor[] {
         });
-    internal_static_rollwright_v1_Error_descriptor =
+    internal_static_rollwright_v1_RequestError_descriptor =
       getDescriptor().getMessageType(0);
-    internal_static_rollwright_v1_Error_fieldAccessorTable = new
+    internal_static_rollwright_v1_RequestError_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
-        internal_static_rollwright_v1_Error_descriptor,
+        internal_static_rollwright_v1_RequestError_descriptor,
         new java.lang.String[] { "Code", "Reason", "Message", "RetryAfterSeconds", });
     descriptor.resolveAllFeaturesImmutable();
   }

@@ -195,7 +195,7 @@ private static final long serialVersionUID = 0L;
   private int player_ = 0;
   /**
    * <pre>
-   * Who must act.
+   * Who must act. In `PHASE_OVER` it means nothing: see `result`.
    * </pre>
    *
    * <code>int32 player = 3;</code>
@@ -1406,7 +1406,7 @@ private static final long serialVersionUID = 0L;
     private int player_ ;
     /**
      * <pre>
-     * Who must act.
+     * Who must act. In `PHASE_OVER` it means nothing: see `result`.
      * </pre>
      *
      * <code>int32 player = 3;</code>
@@ -1418,7 +1418,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Who must act.
+     * Who must act. In `PHASE_OVER` it means nothing: see `result`.
      * </pre>
      *
      * <code>int32 player = 3;</code>
@@ -1434,7 +1434,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Who must act.
+     * Who must act. In `PHASE_OVER` it means nothing: see `result`.
      * </pre>
      *
      * <code>int32 player = 3;</code>

@@ -54,7 +54,7 @@ public interface GameOrBuilder extends
 
   /**
    * <pre>
-   * Who must act.
+   * Who must act. In `PHASE_OVER` it means nothing: see `result`.
    * </pre>
    *
    * <code>int32 player = 3;</code>

@@ -79,7 +79,7 @@ public final class GameProto extends com.google.protobuf.GeneratedFile {
       "dice\030\004 \003(\005\0223\n\nbackgammon\030\024 \001(\0132\035.rollwri" +
       "ght.v1.BackgammonPlayH\000\022+\n\006tandem\030\025 \001(\0132" +
       "\031.rollwright.v1.TandemPlayH\000\0221\n\013resignat" +
-      "ion\030\026 \001(\0132\032.rollwright.v1.ResignationH\000B" +
+      "ion\030\005 \001(\0132\032.rollwright.v1.ResignationH\000B" +
       "\013\n\tstructureB\t\n\007_player*v\n\005Phase\022\025\n\021PHAS" +
       "E_UNSPECIFIED\020\000\022\016\n\nPHASE_ROLL\020\001\022\016\n\nPHASE" +
       "_MOVE\020\002\022\021\n\rPHASE_RESPOND\020\003\022\023\n\017PHASE_GAME" +

@@ -33,7 +33,7 @@ public enum Grade
   GRADE_GOOD(1),
   /**
    * <pre>
-   * A small loss.
+   * A loss of 0.04 or more in backgammon, or 0.02 in Tandem.
    * </pre>
    *
    * <code>GRADE_DOUBTFUL = 2;</code>
@@ -41,7 +41,7 @@ public enum Grade
   GRADE_DOUBTFUL(2),
   /**
    * <pre>
-   * A clear loss.
+   * A loss of 0.08 or more in backgammon, or 0.04 in Tandem.
    * </pre>
    *
    * <code>GRADE_ERROR = 3;</code>
@@ -49,7 +49,7 @@ public enum Grade
   GRADE_ERROR(3),
   /**
    * <pre>
-   * A large loss.
+   * A loss of 0.16 or more in backgammon, or 0.08 in Tandem.
    * </pre>
    *
    * <code>GRADE_BLUNDER = 4;</code>
@@ -85,7 +85,7 @@ public enum Grade
   public static final int GRADE_GOOD_VALUE = 1;
   /**
    * <pre>
-   * A small loss.
+   * A loss of 0.04 or more in backgammon, or 0.02 in Tandem.
    * </pre>
    *
    * <code>GRADE_DOUBTFUL = 2;</code>
@@ -93,7 +93,7 @@ public enum Grade
   public static final int GRADE_DOUBTFUL_VALUE = 2;
   /**
    * <pre>
-   * A clear loss.
+   * A loss of 0.08 or more in backgammon, or 0.04 in Tandem.
    * </pre>
    *
    * <code>GRADE_ERROR = 3;</code>
@@ -101,7 +101,7 @@ public enum Grade
   public static final int GRADE_ERROR_VALUE = 3;
   /**
    * <pre>
-   * A large loss.
+   * A loss of 0.16 or more in backgammon, or 0.08 in Tandem.
    * </pre>
    *
    * <code>GRADE_BLUNDER = 4;</code>

@@ -51,7 +51,7 @@ private static final long serialVersionUID = 0L;
   private int maxRequestBytes_ = 0;
   /**
    * <pre>
-   * The size of a request, in bytes.
+   * The size of a request that holds no batch or record, in bytes.
    * </pre>
    *
    * <code>int32 max_request_bytes = 1;</code>
@@ -122,6 +122,81 @@ private static final long serialVersionUID = 0L;
     return maxEntropyBytes_;
   }
 
+  public static final int MAX_BATCH_REQUEST_BYTES_FIELD_NUMBER = 6;
+  private int maxBatchRequestBytes_ = 0;
+  /**
+   * <pre>
+   * The size of a `ChooseMoves` request, in bytes.
+   * </pre>
+   *
+   * <code>int32 max_batch_request_bytes = 6;</code>
+   * @return The maxBatchRequestBytes.
+   */
+  @java.lang.Override
+  public int getMaxBatchRequestBytes() {
+    return maxBatchRequestBytes_;
+  }
+
+  public static final int MAX_BATCH_CANDIDATES_FIELD_NUMBER = 7;
+  private int maxBatchCandidates_ = 0;
+  /**
+   * <pre>
+   * The candidates that one `ChooseMoves` returns in all. Requests past it fail alone.
+   * </pre>
+   *
+   * <code>int32 max_batch_candidates = 7;</code>
+   * @return The maxBatchCandidates.
+   */
+  @java.lang.Override
+  public int getMaxBatchCandidates() {
+    return maxBatchCandidates_;
+  }
+
+  public static final int MAX_RECORD_REQUEST_BYTES_FIELD_NUMBER = 8;
+  private int maxRecordRequestBytes_ = 0;
+  /**
+   * <pre>
+   * The size of a request that holds a record or its file, in bytes.
+   * </pre>
+   *
+   * <code>int32 max_record_request_bytes = 8;</code>
+   * @return The maxRecordRequestBytes.
+   */
+  @java.lang.Override
+  public int getMaxRecordRequestBytes() {
+    return maxRecordRequestBytes_;
+  }
+
+  public static final int MAX_RECORD_TURNS_FIELD_NUMBER = 9;
+  private int maxRecordTurns_ = 0;
+  /**
+   * <pre>
+   * The turns of a record, over all its games.
+   * </pre>
+   *
+   * <code>int32 max_record_turns = 9;</code>
+   * @return The maxRecordTurns.
+   */
+  @java.lang.Override
+  public int getMaxRecordTurns() {
+    return maxRecordTurns_;
+  }
+
+  public static final int MAX_WAIT_SECONDS_FIELD_NUMBER = 10;
+  private double maxWaitSeconds_ = 0D;
+  /**
+   * <pre>
+   * The longest that a decision waits for the AI, whatever the deadline, in seconds.
+   * </pre>
+   *
+   * <code>double max_wait_seconds = 10;</code>
+   * @return The maxWaitSeconds.
+   */
+  @java.lang.Override
+  public double getMaxWaitSeconds() {
+    return maxWaitSeconds_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -150,6 +225,21 @@ private static final long serialVersionUID = 0L;
     }
     if (maxEntropyBytes_ != 0) {
       output.writeInt32(5, maxEntropyBytes_);
+    }
+    if (maxBatchRequestBytes_ != 0) {
+      output.writeInt32(6, maxBatchRequestBytes_);
+    }
+    if (maxBatchCandidates_ != 0) {
+      output.writeInt32(7, maxBatchCandidates_);
+    }
+    if (maxRecordRequestBytes_ != 0) {
+      output.writeInt32(8, maxRecordRequestBytes_);
+    }
+    if (maxRecordTurns_ != 0) {
+      output.writeInt32(9, maxRecordTurns_);
+    }
+    if (java.lang.Double.doubleToRawLongBits(maxWaitSeconds_) != 0) {
+      output.writeDouble(10, maxWaitSeconds_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -180,6 +270,26 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeInt32Size(5, maxEntropyBytes_);
     }
+    if (maxBatchRequestBytes_ != 0) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(6, maxBatchRequestBytes_);
+    }
+    if (maxBatchCandidates_ != 0) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(7, maxBatchCandidates_);
+    }
+    if (maxRecordRequestBytes_ != 0) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(8, maxRecordRequestBytes_);
+    }
+    if (maxRecordTurns_ != 0) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(9, maxRecordTurns_);
+    }
+    if (java.lang.Double.doubleToRawLongBits(maxWaitSeconds_) != 0) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeDoubleSize(10, maxWaitSeconds_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -206,6 +316,17 @@ private static final long serialVersionUID = 0L;
         != other.getMaxRecordBytes()) return false;
     if (getMaxEntropyBytes()
         != other.getMaxEntropyBytes()) return false;
+    if (getMaxBatchRequestBytes()
+        != other.getMaxBatchRequestBytes()) return false;
+    if (getMaxBatchCandidates()
+        != other.getMaxBatchCandidates()) return false;
+    if (getMaxRecordRequestBytes()
+        != other.getMaxRecordRequestBytes()) return false;
+    if (getMaxRecordTurns()
+        != other.getMaxRecordTurns()) return false;
+    if (java.lang.Double.doubleToLongBits(getMaxWaitSeconds())
+        != java.lang.Double.doubleToLongBits(
+            other.getMaxWaitSeconds())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -228,6 +349,17 @@ private static final long serialVersionUID = 0L;
     hash = (53 * hash) + getMaxRecordBytes();
     hash = (37 * hash) + MAX_ENTROPY_BYTES_FIELD_NUMBER;
     hash = (53 * hash) + getMaxEntropyBytes();
+    hash = (37 * hash) + MAX_BATCH_REQUEST_BYTES_FIELD_NUMBER;
+    hash = (53 * hash) + getMaxBatchRequestBytes();
+    hash = (37 * hash) + MAX_BATCH_CANDIDATES_FIELD_NUMBER;
+    hash = (53 * hash) + getMaxBatchCandidates();
+    hash = (37 * hash) + MAX_RECORD_REQUEST_BYTES_FIELD_NUMBER;
+    hash = (53 * hash) + getMaxRecordRequestBytes();
+    hash = (37 * hash) + MAX_RECORD_TURNS_FIELD_NUMBER;
+    hash = (53 * hash) + getMaxRecordTurns();
+    hash = (37 * hash) + MAX_WAIT_SECONDS_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+        java.lang.Double.doubleToLongBits(getMaxWaitSeconds()));
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -368,6 +500,11 @@ private static final long serialVersionUID = 0L;
       maxSearchSeconds_ = 0D;
       maxRecordBytes_ = 0;
       maxEntropyBytes_ = 0;
+      maxBatchRequestBytes_ = 0;
+      maxBatchCandidates_ = 0;
+      maxRecordRequestBytes_ = 0;
+      maxRecordTurns_ = 0;
+      maxWaitSeconds_ = 0D;
       return this;
     }
 
@@ -416,6 +553,21 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000010) != 0)) {
         result.maxEntropyBytes_ = maxEntropyBytes_;
       }
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.maxBatchRequestBytes_ = maxBatchRequestBytes_;
+      }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.maxBatchCandidates_ = maxBatchCandidates_;
+      }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.maxRecordRequestBytes_ = maxRecordRequestBytes_;
+      }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        result.maxRecordTurns_ = maxRecordTurns_;
+      }
+      if (((from_bitField0_ & 0x00000200) != 0)) {
+        result.maxWaitSeconds_ = maxWaitSeconds_;
+      }
     }
 
     @java.lang.Override
@@ -444,6 +596,21 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getMaxEntropyBytes() != 0) {
         setMaxEntropyBytes(other.getMaxEntropyBytes());
+      }
+      if (other.getMaxBatchRequestBytes() != 0) {
+        setMaxBatchRequestBytes(other.getMaxBatchRequestBytes());
+      }
+      if (other.getMaxBatchCandidates() != 0) {
+        setMaxBatchCandidates(other.getMaxBatchCandidates());
+      }
+      if (other.getMaxRecordRequestBytes() != 0) {
+        setMaxRecordRequestBytes(other.getMaxRecordRequestBytes());
+      }
+      if (other.getMaxRecordTurns() != 0) {
+        setMaxRecordTurns(other.getMaxRecordTurns());
+      }
+      if (java.lang.Double.doubleToRawLongBits(other.getMaxWaitSeconds()) != 0) {
+        setMaxWaitSeconds(other.getMaxWaitSeconds());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -496,6 +663,31 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000010;
               break;
             } // case 40
+            case 48: {
+              maxBatchRequestBytes_ = input.readInt32();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 48
+            case 56: {
+              maxBatchCandidates_ = input.readInt32();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 56
+            case 64: {
+              maxRecordRequestBytes_ = input.readInt32();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 64
+            case 72: {
+              maxRecordTurns_ = input.readInt32();
+              bitField0_ |= 0x00000100;
+              break;
+            } // case 72
+            case 81: {
+              maxWaitSeconds_ = input.readDouble();
+              bitField0_ |= 0x00000200;
+              break;
+            } // case 81
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -516,7 +708,7 @@ private static final long serialVersionUID = 0L;
     private int maxRequestBytes_ ;
     /**
      * <pre>
-     * The size of a request, in bytes.
+     * The size of a request that holds no batch or record, in bytes.
      * </pre>
      *
      * <code>int32 max_request_bytes = 1;</code>
@@ -528,7 +720,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The size of a request, in bytes.
+     * The size of a request that holds no batch or record, in bytes.
      * </pre>
      *
      * <code>int32 max_request_bytes = 1;</code>
@@ -544,7 +736,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The size of a request, in bytes.
+     * The size of a request that holds no batch or record, in bytes.
      * </pre>
      *
      * <code>int32 max_request_bytes = 1;</code>
@@ -729,6 +921,226 @@ private static final long serialVersionUID = 0L;
     public Builder clearMaxEntropyBytes() {
       bitField0_ = (bitField0_ & ~0x00000010);
       maxEntropyBytes_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private int maxBatchRequestBytes_ ;
+    /**
+     * <pre>
+     * The size of a `ChooseMoves` request, in bytes.
+     * </pre>
+     *
+     * <code>int32 max_batch_request_bytes = 6;</code>
+     * @return The maxBatchRequestBytes.
+     */
+    @java.lang.Override
+    public int getMaxBatchRequestBytes() {
+      return maxBatchRequestBytes_;
+    }
+    /**
+     * <pre>
+     * The size of a `ChooseMoves` request, in bytes.
+     * </pre>
+     *
+     * <code>int32 max_batch_request_bytes = 6;</code>
+     * @param value The maxBatchRequestBytes to set.
+     * @return This builder for chaining.
+     */
+    public Builder setMaxBatchRequestBytes(int value) {
+
+      maxBatchRequestBytes_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The size of a `ChooseMoves` request, in bytes.
+     * </pre>
+     *
+     * <code>int32 max_batch_request_bytes = 6;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearMaxBatchRequestBytes() {
+      bitField0_ = (bitField0_ & ~0x00000020);
+      maxBatchRequestBytes_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private int maxBatchCandidates_ ;
+    /**
+     * <pre>
+     * The candidates that one `ChooseMoves` returns in all. Requests past it fail alone.
+     * </pre>
+     *
+     * <code>int32 max_batch_candidates = 7;</code>
+     * @return The maxBatchCandidates.
+     */
+    @java.lang.Override
+    public int getMaxBatchCandidates() {
+      return maxBatchCandidates_;
+    }
+    /**
+     * <pre>
+     * The candidates that one `ChooseMoves` returns in all. Requests past it fail alone.
+     * </pre>
+     *
+     * <code>int32 max_batch_candidates = 7;</code>
+     * @param value The maxBatchCandidates to set.
+     * @return This builder for chaining.
+     */
+    public Builder setMaxBatchCandidates(int value) {
+
+      maxBatchCandidates_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The candidates that one `ChooseMoves` returns in all. Requests past it fail alone.
+     * </pre>
+     *
+     * <code>int32 max_batch_candidates = 7;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearMaxBatchCandidates() {
+      bitField0_ = (bitField0_ & ~0x00000040);
+      maxBatchCandidates_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private int maxRecordRequestBytes_ ;
+    /**
+     * <pre>
+     * The size of a request that holds a record or its file, in bytes.
+     * </pre>
+     *
+     * <code>int32 max_record_request_bytes = 8;</code>
+     * @return The maxRecordRequestBytes.
+     */
+    @java.lang.Override
+    public int getMaxRecordRequestBytes() {
+      return maxRecordRequestBytes_;
+    }
+    /**
+     * <pre>
+     * The size of a request that holds a record or its file, in bytes.
+     * </pre>
+     *
+     * <code>int32 max_record_request_bytes = 8;</code>
+     * @param value The maxRecordRequestBytes to set.
+     * @return This builder for chaining.
+     */
+    public Builder setMaxRecordRequestBytes(int value) {
+
+      maxRecordRequestBytes_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The size of a request that holds a record or its file, in bytes.
+     * </pre>
+     *
+     * <code>int32 max_record_request_bytes = 8;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearMaxRecordRequestBytes() {
+      bitField0_ = (bitField0_ & ~0x00000080);
+      maxRecordRequestBytes_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private int maxRecordTurns_ ;
+    /**
+     * <pre>
+     * The turns of a record, over all its games.
+     * </pre>
+     *
+     * <code>int32 max_record_turns = 9;</code>
+     * @return The maxRecordTurns.
+     */
+    @java.lang.Override
+    public int getMaxRecordTurns() {
+      return maxRecordTurns_;
+    }
+    /**
+     * <pre>
+     * The turns of a record, over all its games.
+     * </pre>
+     *
+     * <code>int32 max_record_turns = 9;</code>
+     * @param value The maxRecordTurns to set.
+     * @return This builder for chaining.
+     */
+    public Builder setMaxRecordTurns(int value) {
+
+      maxRecordTurns_ = value;
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The turns of a record, over all its games.
+     * </pre>
+     *
+     * <code>int32 max_record_turns = 9;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearMaxRecordTurns() {
+      bitField0_ = (bitField0_ & ~0x00000100);
+      maxRecordTurns_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private double maxWaitSeconds_ ;
+    /**
+     * <pre>
+     * The longest that a decision waits for the AI, whatever the deadline, in seconds.
+     * </pre>
+     *
+     * <code>double max_wait_seconds = 10;</code>
+     * @return The maxWaitSeconds.
+     */
+    @java.lang.Override
+    public double getMaxWaitSeconds() {
+      return maxWaitSeconds_;
+    }
+    /**
+     * <pre>
+     * The longest that a decision waits for the AI, whatever the deadline, in seconds.
+     * </pre>
+     *
+     * <code>double max_wait_seconds = 10;</code>
+     * @param value The maxWaitSeconds to set.
+     * @return This builder for chaining.
+     */
+    public Builder setMaxWaitSeconds(double value) {
+
+      maxWaitSeconds_ = value;
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The longest that a decision waits for the AI, whatever the deadline, in seconds.
+     * </pre>
+     *
+     * <code>double max_wait_seconds = 10;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearMaxWaitSeconds() {
+      bitField0_ = (bitField0_ & ~0x00000200);
+      maxWaitSeconds_ = 0D;
       onChanged();
       return this;
     }

@@ -12,7 +12,7 @@ public interface LimitsOrBuilder extends
 
   /**
    * <pre>
-   * The size of a request, in bytes.
+   * The size of a request that holds no batch or record, in bytes.
    * </pre>
    *
    * <code>int32 max_request_bytes = 1;</code>
@@ -59,4 +59,54 @@ public interface LimitsOrBuilder extends
    * @return The maxEntropyBytes.
    */
   int getMaxEntropyBytes();
+
+  /**
+   * <pre>
+   * The size of a `ChooseMoves` request, in bytes.
+   * </pre>
+   *
+   * <code>int32 max_batch_request_bytes = 6;</code>
+   * @return The maxBatchRequestBytes.
+   */
+  int getMaxBatchRequestBytes();
+
+  /**
+   * <pre>
+   * The candidates that one `ChooseMoves` returns in all. Requests past it fail alone.
+   * </pre>
+   *
+   * <code>int32 max_batch_candidates = 7;</code>
+   * @return The maxBatchCandidates.
+   */
+  int getMaxBatchCandidates();
+
+  /**
+   * <pre>
+   * The size of a request that holds a record or its file, in bytes.
+   * </pre>
+   *
+   * <code>int32 max_record_request_bytes = 8;</code>
+   * @return The maxRecordRequestBytes.
+   */
+  int getMaxRecordRequestBytes();
+
+  /**
+   * <pre>
+   * The turns of a record, over all its games.
+   * </pre>
+   *
+   * <code>int32 max_record_turns = 9;</code>
+   * @return The maxRecordTurns.
+   */
+  int getMaxRecordTurns();
+
+  /**
+   * <pre>
+   * The longest that a decision waits for the AI, whatever the deadline, in seconds.
+   * </pre>
+   *
+   * <code>double max_wait_seconds = 10;</code>
+   * @return The maxWaitSeconds.
+   */
+  double getMaxWaitSeconds();
 }

@@ -62,7 +62,7 @@ private static final long serialVersionUID = 0L;
           com.google.protobuf.AbstractMessage.InternalOneOfEnum {
     BACKGAMMON(20),
     TANDEM(21),
-    RESIGNATION(22),
+    RESIGNATION(5),
     STRUCTURE_NOT_SET(0);
     private final int value;
     private StructureCase(int value) {
@@ -82,7 +82,7 @@ private static final long serialVersionUID = 0L;
       switch (value) {
         case 20: return BACKGAMMON;
         case 21: return TANDEM;
-        case 22: return RESIGNATION;
+        case 5: return RESIGNATION;
         case 0: return STRUCTURE_NOT_SET;
         default: return null;
       }
@@ -204,7 +204,7 @@ private static final long serialVersionUID = 0L;
       emptyIntList();
   /**
    * <pre>
-   * The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+   * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
    * </pre>
    *
    * <code>repeated int32 dice = 4;</code>
@@ -217,7 +217,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+   * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
    * </pre>
    *
    * <code>repeated int32 dice = 4;</code>
@@ -228,7 +228,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+   * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
    * </pre>
    *
    * <code>repeated int32 dice = 4;</code>
@@ -326,30 +326,30 @@ private static final long serialVersionUID = 0L;
     return rollwright.v1.TandemPlay.getDefaultInstance();
   }
 
-  public static final int RESIGNATION_FIELD_NUMBER = 22;
+  public static final int RESIGNATION_FIELD_NUMBER = 5;
   /**
    * <pre>
    * What a backgammon player offers by resigning.
    * </pre>
    *
-   * <code>.rollwright.v1.Resignation resignation = 22;</code>
+   * <code>.rollwright.v1.Resignation resignation = 5;</code>
    * @return Whether the resignation field is set.
    */
   @java.lang.Override
   public boolean hasResignation() {
-    return structureCase_ == 22;
+    return structureCase_ == 5;
   }
   /**
    * <pre>
    * What a backgammon player offers by resigning.
    * </pre>
    *
-   * <code>.rollwright.v1.Resignation resignation = 22;</code>
+   * <code>.rollwright.v1.Resignation resignation = 5;</code>
    * @return The resignation.
    */
   @java.lang.Override
   public rollwright.v1.Resignation getResignation() {
-    if (structureCase_ == 22) {
+    if (structureCase_ == 5) {
        return (rollwright.v1.Resignation) structure_;
     }
     return rollwright.v1.Resignation.getDefaultInstance();
@@ -359,11 +359,11 @@ private static final long serialVersionUID = 0L;
    * What a backgammon player offers by resigning.
    * </pre>
    *
-   * <code>.rollwright.v1.Resignation resignation = 22;</code>
+   * <code>.rollwright.v1.Resignation resignation = 5;</code>
    */
   @java.lang.Override
   public rollwright.v1.ResignationOrBuilder getResignationOrBuilder() {
-    if (structureCase_ == 22) {
+    if (structureCase_ == 5) {
        return (rollwright.v1.Resignation) structure_;
     }
     return rollwright.v1.Resignation.getDefaultInstance();
@@ -400,14 +400,14 @@ private static final long serialVersionUID = 0L;
     for (int i = 0; i < dice_.size(); i++) {
       output.writeInt32NoTag(dice_.getInt(i));
     }
+    if (structureCase_ == 5) {
+      output.writeMessage(5, (rollwright.v1.Resignation) structure_);
+    }
     if (structureCase_ == 20) {
       output.writeMessage(20, (rollwright.v1.BackgammonPlay) structure_);
     }
     if (structureCase_ == 21) {
       output.writeMessage(21, (rollwright.v1.TandemPlay) structure_);
-    }
-    if (structureCase_ == 22) {
-      output.writeMessage(22, (rollwright.v1.Resignation) structure_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -443,6 +443,10 @@ private static final long serialVersionUID = 0L;
       }
       diceMemoizedSerializedSize = dataSize;
     }
+    if (structureCase_ == 5) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(5, (rollwright.v1.Resignation) structure_);
+    }
     if (structureCase_ == 20) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(20, (rollwright.v1.BackgammonPlay) structure_);
@@ -450,10 +454,6 @@ private static final long serialVersionUID = 0L;
     if (structureCase_ == 21) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(21, (rollwright.v1.TandemPlay) structure_);
-    }
-    if (structureCase_ == 22) {
-      size += com.google.protobuf.CodedOutputStream
-        .computeMessageSize(22, (rollwright.v1.Resignation) structure_);
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -490,7 +490,7 @@ private static final long serialVersionUID = 0L;
         if (!getTandem()
             .equals(other.getTandem())) return false;
         break;
-      case 22:
+      case 5:
         if (!getResignation()
             .equals(other.getResignation())) return false;
         break;
@@ -529,7 +529,7 @@ private static final long serialVersionUID = 0L;
         hash = (37 * hash) + TANDEM_FIELD_NUMBER;
         hash = (53 * hash) + getTandem().hashCode();
         break;
-      case 22:
+      case 5:
         hash = (37 * hash) + RESIGNATION_FIELD_NUMBER;
         hash = (53 * hash) + getResignation().hashCode();
         break;
@@ -752,7 +752,7 @@ private static final long serialVersionUID = 0L;
           tandemBuilder_ != null) {
         result.structure_ = tandemBuilder_.build();
       }
-      if (structureCase_ == 22 &&
+      if (structureCase_ == 5 &&
           resignationBuilder_ != null) {
         result.structure_ = resignationBuilder_.build();
       }
@@ -866,6 +866,13 @@ private static final long serialVersionUID = 0L;
               input.popLimit(limit);
               break;
             } // case 34
+            case 42: {
+              input.readMessage(
+                  internalGetResignationFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              structureCase_ = 5;
+              break;
+            } // case 42
             case 162: {
               input.readMessage(
                   internalGetBackgammonFieldBuilder().getBuilder(),
@@ -880,13 +887,6 @@ private static final long serialVersionUID = 0L;
               structureCase_ = 21;
               break;
             } // case 170
-            case 178: {
-              input.readMessage(
-                  internalGetResignationFieldBuilder().getBuilder(),
-                  extensionRegistry);
-              structureCase_ = 22;
-              break;
-            } // case 178
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1147,7 +1147,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+     * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
      * </pre>
      *
      * <code>repeated int32 dice = 4;</code>
@@ -1160,7 +1160,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+     * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
      * </pre>
      *
      * <code>repeated int32 dice = 4;</code>
@@ -1171,7 +1171,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+     * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
      * </pre>
      *
      * <code>repeated int32 dice = 4;</code>
@@ -1183,7 +1183,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+     * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
      * </pre>
      *
      * <code>repeated int32 dice = 4;</code>
@@ -1202,7 +1202,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+     * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
      * </pre>
      *
      * <code>repeated int32 dice = 4;</code>
@@ -1219,7 +1219,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+     * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
      * </pre>
      *
      * <code>repeated int32 dice = 4;</code>
@@ -1237,7 +1237,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+     * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
      * </pre>
      *
      * <code>repeated int32 dice = 4;</code>
@@ -1613,30 +1613,30 @@ private static final long serialVersionUID = 0L;
      * What a backgammon player offers by resigning.
      * </pre>
      *
-     * <code>.rollwright.v1.Resignation resignation = 22;</code>
+     * <code>.rollwright.v1.Resignation resignation = 5;</code>
      * @return Whether the resignation field is set.
      */
     @java.lang.Override
     public boolean hasResignation() {
-      return structureCase_ == 22;
+      return structureCase_ == 5;
     }
     /**
      * <pre>
      * What a backgammon player offers by resigning.
      * </pre>
      *
-     * <code>.rollwright.v1.Resignation resignation = 22;</code>
+     * <code>.rollwright.v1.Resignation resignation = 5;</code>
      * @return The resignation.
      */
     @java.lang.Override
     public rollwright.v1.Resignation getResignation() {
       if (resignationBuilder_ == null) {
-        if (structureCase_ == 22) {
+        if (structureCase_ == 5) {
           return (rollwright.v1.Resignation) structure_;
         }
         return rollwright.v1.Resignation.getDefaultInstance();
       } else {
-        if (structureCase_ == 22) {
+        if (structureCase_ == 5) {
           return resignationBuilder_.getMessage();
         }
         return rollwright.v1.Resignation.getDefaultInstance();
@@ -1647,7 +1647,7 @@ private static final long serialVersionUID = 0L;
      * What a backgammon player offers by resigning.
      * </pre>
      *
-     * <code>.rollwright.v1.Resignation resignation = 22;</code>
+     * <code>.rollwright.v1.Resignation resignation = 5;</code>
      */
     public Builder setResignation(rollwright.v1.Resignation value) {
       if (resignationBuilder_ == null) {
@@ -1659,7 +1659,7 @@ private static final long serialVersionUID = 0L;
       } else {
         resignationBuilder_.setMessage(value);
       }
-      structureCase_ = 22;
+      structureCase_ = 5;
       return this;
     }
     /**
@@ -1667,7 +1667,7 @@ private static final long serialVersionUID = 0L;
      * What a backgammon player offers by resigning.
      * </pre>
      *
-     * <code>.rollwright.v1.Resignation resignation = 22;</code>
+     * <code>.rollwright.v1.Resignation resignation = 5;</code>
      */
     public Builder setResignation(
         rollwright.v1.Resignation.Builder builderForValue) {
@@ -1677,7 +1677,7 @@ private static final long serialVersionUID = 0L;
       } else {
         resignationBuilder_.setMessage(builderForValue.build());
       }
-      structureCase_ = 22;
+      structureCase_ = 5;
       return this;
     }
     /**
@@ -1685,11 +1685,11 @@ private static final long serialVersionUID = 0L;
      * What a backgammon player offers by resigning.
      * </pre>
      *
-     * <code>.rollwright.v1.Resignation resignation = 22;</code>
+     * <code>.rollwright.v1.Resignation resignation = 5;</code>
      */
     public Builder mergeResignation(rollwright.v1.Resignation value) {
       if (resignationBuilder_ == null) {
-        if (structureCase_ == 22 &&
+        if (structureCase_ == 5 &&
             structure_ != rollwright.v1.Resignation.getDefaultInstance()) {
           structure_ = rollwright.v1.Resignation.newBuilder((rollwright.v1.Resignation) structure_)
               .mergeFrom(value).buildPartial();
@@ -1698,13 +1698,13 @@ private static final long serialVersionUID = 0L;
         }
         onChanged();
       } else {
-        if (structureCase_ == 22) {
+        if (structureCase_ == 5) {
           resignationBuilder_.mergeFrom(value);
         } else {
           resignationBuilder_.setMessage(value);
         }
       }
-      structureCase_ = 22;
+      structureCase_ = 5;
       return this;
     }
     /**
@@ -1712,17 +1712,17 @@ private static final long serialVersionUID = 0L;
      * What a backgammon player offers by resigning.
      * </pre>
      *
-     * <code>.rollwright.v1.Resignation resignation = 22;</code>
+     * <code>.rollwright.v1.Resignation resignation = 5;</code>
      */
     public Builder clearResignation() {
       if (resignationBuilder_ == null) {
-        if (structureCase_ == 22) {
+        if (structureCase_ == 5) {
           structureCase_ = 0;
           structure_ = null;
           onChanged();
         }
       } else {
-        if (structureCase_ == 22) {
+        if (structureCase_ == 5) {
           structureCase_ = 0;
           structure_ = null;
         }
@@ -1735,7 +1735,7 @@ private static final long serialVersionUID = 0L;
      * What a backgammon player offers by resigning.
      * </pre>
      *
-     * <code>.rollwright.v1.Resignation resignation = 22;</code>
+     * <code>.rollwright.v1.Resignation resignation = 5;</code>
      */
     public rollwright.v1.Resignation.Builder getResignationBuilder() {
       return internalGetResignationFieldBuilder().getBuilder();
@@ -1745,14 +1745,14 @@ private static final long serialVersionUID = 0L;
      * What a backgammon player offers by resigning.
      * </pre>
      *
-     * <code>.rollwright.v1.Resignation resignation = 22;</code>
+     * <code>.rollwright.v1.Resignation resignation = 5;</code>
      */
     @java.lang.Override
     public rollwright.v1.ResignationOrBuilder getResignationOrBuilder() {
-      if ((structureCase_ == 22) && (resignationBuilder_ != null)) {
+      if ((structureCase_ == 5) && (resignationBuilder_ != null)) {
         return resignationBuilder_.getMessageOrBuilder();
       } else {
-        if (structureCase_ == 22) {
+        if (structureCase_ == 5) {
           return (rollwright.v1.Resignation) structure_;
         }
         return rollwright.v1.Resignation.getDefaultInstance();
@@ -1763,13 +1763,13 @@ private static final long serialVersionUID = 0L;
      * What a backgammon player offers by resigning.
      * </pre>
      *
-     * <code>.rollwright.v1.Resignation resignation = 22;</code>
+     * <code>.rollwright.v1.Resignation resignation = 5;</code>
      */
     private com.google.protobuf.SingleFieldBuilder<
         rollwright.v1.Resignation, rollwright.v1.Resignation.Builder, rollwright.v1.ResignationOrBuilder> 
         internalGetResignationFieldBuilder() {
       if (resignationBuilder_ == null) {
-        if (!(structureCase_ == 22)) {
+        if (!(structureCase_ == 5)) {
           structure_ = rollwright.v1.Resignation.getDefaultInstance();
         }
         resignationBuilder_ = new com.google.protobuf.SingleFieldBuilder<
@@ -1779,7 +1779,7 @@ private static final long serialVersionUID = 0L;
                 isClean());
         structure_ = null;
       }
-      structureCase_ = 22;
+      structureCase_ = 5;
       onChanged();
       return resignationBuilder_;
     }

@@ -70,7 +70,7 @@ public interface MoveOrBuilder extends
 
   /**
    * <pre>
-   * The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+   * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
    * </pre>
    *
    * <code>repeated int32 dice = 4;</code>
@@ -79,7 +79,7 @@ public interface MoveOrBuilder extends
   java.util.List<java.lang.Integer> getDiceList();
   /**
    * <pre>
-   * The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+   * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
    * </pre>
    *
    * <code>repeated int32 dice = 4;</code>
@@ -88,7 +88,7 @@ public interface MoveOrBuilder extends
   int getDiceCount();
   /**
    * <pre>
-   * The roll that a play or a pass uses, or that a `roll` gave. Ignored in requests.
+   * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
    * </pre>
    *
    * <code>repeated int32 dice = 4;</code>
@@ -156,7 +156,7 @@ public interface MoveOrBuilder extends
    * What a backgammon player offers by resigning.
    * </pre>
    *
-   * <code>.rollwright.v1.Resignation resignation = 22;</code>
+   * <code>.rollwright.v1.Resignation resignation = 5;</code>
    * @return Whether the resignation field is set.
    */
   boolean hasResignation();
@@ -165,7 +165,7 @@ public interface MoveOrBuilder extends
    * What a backgammon player offers by resigning.
    * </pre>
    *
-   * <code>.rollwright.v1.Resignation resignation = 22;</code>
+   * <code>.rollwright.v1.Resignation resignation = 5;</code>
    * @return The resignation.
    */
   rollwright.v1.Resignation getResignation();
@@ -174,7 +174,7 @@ public interface MoveOrBuilder extends
    * What a backgammon player offers by resigning.
    * </pre>
    *
-   * <code>.rollwright.v1.Resignation resignation = 22;</code>
+   * <code>.rollwright.v1.Resignation resignation = 5;</code>
    */
   rollwright.v1.ResignationOrBuilder getResignationOrBuilder();
 

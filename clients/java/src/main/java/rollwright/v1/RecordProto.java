@@ -94,14 +94,15 @@ public final class RecordProto extends com.google.protobuf.GeneratedFile {
       "\001(\t\"y\n\nGameRecord\022\020\n\010position\030\001 \001(\t\022\016\n\006s" +
       "cores\030\002 \003(\005\022\"\n\005turns\030\003 \003(\0132\023.rollwright." +
       "v1.Turn\022%\n\006result\030\004 \001(\0132\025.rollwright.v1." +
-      "Result\"G\n\004Turn\022\016\n\006player\030\001 \001(\005\022\014\n\004dice\030\002" +
-      " \003(\005\022!\n\004move\030\003 \001(\0132\023.rollwright.v1.Move2" +
-      "\270\001\n\rRecordService\022Q\n\nReadRecord\022 .rollwr" +
-      "ight.v1.ReadRecordRequest\032!.rollwright.v" +
-      "1.ReadRecordResponse\022T\n\013WriteRecord\022!.ro" +
-      "llwright.v1.WriteRecordRequest\032\".rollwri" +
-      "ght.v1.WriteRecordResponseB\036\n\rrollwright" +
-      ".v1B\013RecordProtoP\001b\006proto3"
+      "Result\"W\n\004Turn\022\023\n\006player\030\001 \001(\005H\000\210\001\001\022\014\n\004d" +
+      "ice\030\002 \003(\005\022!\n\004move\030\003 \001(\0132\023.rollwright.v1." +
+      "MoveB\t\n\007_player2\270\001\n\rRecordService\022Q\n\nRea" +
+      "dRecord\022 .rollwright.v1.ReadRecordReques" +
+      "t\032!.rollwright.v1.ReadRecordResponse\022T\n\013" +
+      "WriteRecord\022!.rollwright.v1.WriteRecordR" +
+      "equest\032\".rollwright.v1.WriteRecordRespon" +
+      "seB\036\n\rrollwright.v1B\013RecordProtoP\001b\006prot" +
+      "o3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,

@@ -53,10 +53,24 @@ private static final long serialVersionUID = 0L;
   private int player_ = 0;
   /**
    * <pre>
-   * Who. In a request, `move.player` is used if it is set.
+   * Who. Always set in responses; in a request, `move.player` is used if it is set, and with
+   * neither it is whoever must act.
    * </pre>
    *
-   * <code>int32 player = 1;</code>
+   * <code>optional int32 player = 1;</code>
+   * @return Whether the player field is set.
+   */
+  @java.lang.Override
+  public boolean hasPlayer() {
+    return ((bitField0_ & 0x00000001) != 0);
+  }
+  /**
+   * <pre>
+   * Who. Always set in responses; in a request, `move.player` is used if it is set, and with
+   * neither it is whoever must act.
+   * </pre>
+   *
+   * <code>optional int32 player = 1;</code>
    * @return The player.
    */
   @java.lang.Override
@@ -70,7 +84,8 @@ private static final long serialVersionUID = 0L;
       emptyIntList();
   /**
    * <pre>
-   * Their roll, if they had rolled. In a request, empty is `move.dice`.
+   * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+   * of its own, so give them here if the player had rolled, or the roll cannot be checked.
    * </pre>
    *
    * <code>repeated int32 dice = 2;</code>
@@ -83,7 +98,8 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Their roll, if they had rolled. In a request, empty is `move.dice`.
+   * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+   * of its own, so give them here if the player had rolled, or the roll cannot be checked.
    * </pre>
    *
    * <code>repeated int32 dice = 2;</code>
@@ -94,7 +110,8 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Their roll, if they had rolled. In a request, empty is `move.dice`.
+   * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+   * of its own, so give them here if the player had rolled, or the roll cannot be checked.
    * </pre>
    *
    * <code>repeated int32 dice = 2;</code>
@@ -118,7 +135,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasMove() {
-    return ((bitField0_ & 0x00000001) != 0);
+    return ((bitField0_ & 0x00000002) != 0);
   }
   /**
    * <pre>
@@ -159,7 +176,7 @@ private static final long serialVersionUID = 0L;
   public void writeTo(com.google.protobuf.CodedOutputStream output)
                       throws java.io.IOException {
     getSerializedSize();
-    if (player_ != 0) {
+    if (((bitField0_ & 0x00000001) != 0)) {
       output.writeInt32(1, player_);
     }
     if (getDiceList().size() > 0) {
@@ -169,7 +186,7 @@ private static final long serialVersionUID = 0L;
     for (int i = 0; i < dice_.size(); i++) {
       output.writeInt32NoTag(dice_.getInt(i));
     }
-    if (((bitField0_ & 0x00000001) != 0)) {
+    if (((bitField0_ & 0x00000002) != 0)) {
       output.writeMessage(3, getMove());
     }
     getUnknownFields().writeTo(output);
@@ -181,7 +198,7 @@ private static final long serialVersionUID = 0L;
     if (size != -1) return size;
 
     size = 0;
-    if (player_ != 0) {
+    if (((bitField0_ & 0x00000001) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeInt32Size(1, player_);
     }
@@ -199,7 +216,7 @@ private static final long serialVersionUID = 0L;
       }
       diceMemoizedSerializedSize = dataSize;
     }
-    if (((bitField0_ & 0x00000001) != 0)) {
+    if (((bitField0_ & 0x00000002) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(3, getMove());
     }
@@ -218,8 +235,11 @@ private static final long serialVersionUID = 0L;
     }
     rollwright.v1.Turn other = (rollwright.v1.Turn) obj;
 
-    if (getPlayer()
-        != other.getPlayer()) return false;
+    if (hasPlayer() != other.hasPlayer()) return false;
+    if (hasPlayer()) {
+      if (getPlayer()
+          != other.getPlayer()) return false;
+    }
     if (!getDiceList()
         .equals(other.getDiceList())) return false;
     if (hasMove() != other.hasMove()) return false;
@@ -238,8 +258,10 @@ private static final long serialVersionUID = 0L;
     }
     int hash = 41;
     hash = (19 * hash) + getDescriptor().hashCode();
-    hash = (37 * hash) + PLAYER_FIELD_NUMBER;
-    hash = (53 * hash) + getPlayer();
+    if (hasPlayer()) {
+      hash = (37 * hash) + PLAYER_FIELD_NUMBER;
+      hash = (53 * hash) + getPlayer();
+    }
     if (getDiceCount() > 0) {
       hash = (37 * hash) + DICE_FIELD_NUMBER;
       hash = (53 * hash) + getDiceList().hashCode();
@@ -429,19 +451,20 @@ private static final long serialVersionUID = 0L;
 
     private void buildPartial0(rollwright.v1.Turn result) {
       int from_bitField0_ = bitField0_;
+      int to_bitField0_ = 0;
       if (((from_bitField0_ & 0x00000001) != 0)) {
         result.player_ = player_;
+        to_bitField0_ |= 0x00000001;
       }
       if (((from_bitField0_ & 0x00000002) != 0)) {
         dice_.makeImmutable();
         result.dice_ = dice_;
       }
-      int to_bitField0_ = 0;
       if (((from_bitField0_ & 0x00000004) != 0)) {
         result.move_ = moveBuilder_ == null
             ? move_
             : moveBuilder_.build();
-        to_bitField0_ |= 0x00000001;
+        to_bitField0_ |= 0x00000002;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -458,7 +481,7 @@ private static final long serialVersionUID = 0L;
 
     public Builder mergeFrom(rollwright.v1.Turn other) {
       if (other == rollwright.v1.Turn.getDefaultInstance()) return this;
-      if (other.getPlayer() != 0) {
+      if (other.hasPlayer()) {
         setPlayer(other.getPlayer());
       }
       if (!other.dice_.isEmpty()) {
@@ -549,10 +572,24 @@ private static final long serialVersionUID = 0L;
     private int player_ ;
     /**
      * <pre>
-     * Who. In a request, `move.player` is used if it is set.
+     * Who. Always set in responses; in a request, `move.player` is used if it is set, and with
+     * neither it is whoever must act.
      * </pre>
      *
-     * <code>int32 player = 1;</code>
+     * <code>optional int32 player = 1;</code>
+     * @return Whether the player field is set.
+     */
+    @java.lang.Override
+    public boolean hasPlayer() {
+      return ((bitField0_ & 0x00000001) != 0);
+    }
+    /**
+     * <pre>
+     * Who. Always set in responses; in a request, `move.player` is used if it is set, and with
+     * neither it is whoever must act.
+     * </pre>
+     *
+     * <code>optional int32 player = 1;</code>
      * @return The player.
      */
     @java.lang.Override
@@ -561,10 +598,11 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Who. In a request, `move.player` is used if it is set.
+     * Who. Always set in responses; in a request, `move.player` is used if it is set, and with
+     * neither it is whoever must act.
      * </pre>
      *
-     * <code>int32 player = 1;</code>
+     * <code>optional int32 player = 1;</code>
      * @param value The player to set.
      * @return This builder for chaining.
      */
@@ -577,10 +615,11 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Who. In a request, `move.player` is used if it is set.
+     * Who. Always set in responses; in a request, `move.player` is used if it is set, and with
+     * neither it is whoever must act.
      * </pre>
      *
-     * <code>int32 player = 1;</code>
+     * <code>optional int32 player = 1;</code>
      * @return This builder for chaining.
      */
     public Builder clearPlayer() {
@@ -599,7 +638,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Their roll, if they had rolled. In a request, empty is `move.dice`.
+     * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+     * of its own, so give them here if the player had rolled, or the roll cannot be checked.
      * </pre>
      *
      * <code>repeated int32 dice = 2;</code>
@@ -612,7 +652,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Their roll, if they had rolled. In a request, empty is `move.dice`.
+     * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+     * of its own, so give them here if the player had rolled, or the roll cannot be checked.
      * </pre>
      *
      * <code>repeated int32 dice = 2;</code>
@@ -623,7 +664,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Their roll, if they had rolled. In a request, empty is `move.dice`.
+     * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+     * of its own, so give them here if the player had rolled, or the roll cannot be checked.
      * </pre>
      *
      * <code>repeated int32 dice = 2;</code>
@@ -635,7 +677,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Their roll, if they had rolled. In a request, empty is `move.dice`.
+     * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+     * of its own, so give them here if the player had rolled, or the roll cannot be checked.
      * </pre>
      *
      * <code>repeated int32 dice = 2;</code>
@@ -654,7 +697,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Their roll, if they had rolled. In a request, empty is `move.dice`.
+     * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+     * of its own, so give them here if the player had rolled, or the roll cannot be checked.
      * </pre>
      *
      * <code>repeated int32 dice = 2;</code>
@@ -671,7 +715,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Their roll, if they had rolled. In a request, empty is `move.dice`.
+     * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+     * of its own, so give them here if the player had rolled, or the roll cannot be checked.
      * </pre>
      *
      * <code>repeated int32 dice = 2;</code>
@@ -689,7 +734,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Their roll, if they had rolled. In a request, empty is `move.dice`.
+     * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+     * of its own, so give them here if the player had rolled, or the roll cannot be checked.
      * </pre>
      *
      * <code>repeated int32 dice = 2;</code>

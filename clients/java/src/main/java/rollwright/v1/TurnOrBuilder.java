@@ -12,17 +12,29 @@ public interface TurnOrBuilder extends
 
   /**
    * <pre>
-   * Who. In a request, `move.player` is used if it is set.
+   * Who. Always set in responses; in a request, `move.player` is used if it is set, and with
+   * neither it is whoever must act.
    * </pre>
    *
-   * <code>int32 player = 1;</code>
+   * <code>optional int32 player = 1;</code>
+   * @return Whether the player field is set.
+   */
+  boolean hasPlayer();
+  /**
+   * <pre>
+   * Who. Always set in responses; in a request, `move.player` is used if it is set, and with
+   * neither it is whoever must act.
+   * </pre>
+   *
+   * <code>optional int32 player = 1;</code>
    * @return The player.
    */
   int getPlayer();
 
   /**
    * <pre>
-   * Their roll, if they had rolled. In a request, empty is `move.dice`.
+   * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+   * of its own, so give them here if the player had rolled, or the roll cannot be checked.
    * </pre>
    *
    * <code>repeated int32 dice = 2;</code>
@@ -31,7 +43,8 @@ public interface TurnOrBuilder extends
   java.util.List<java.lang.Integer> getDiceList();
   /**
    * <pre>
-   * Their roll, if they had rolled. In a request, empty is `move.dice`.
+   * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+   * of its own, so give them here if the player had rolled, or the roll cannot be checked.
    * </pre>
    *
    * <code>repeated int32 dice = 2;</code>
@@ -40,7 +53,8 @@ public interface TurnOrBuilder extends
   int getDiceCount();
   /**
    * <pre>
-   * Their roll, if they had rolled. In a request, empty is `move.dice`.
+   * Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
+   * of its own, so give them here if the player had rolled, or the roll cannot be checked.
    * </pre>
    *
    * <code>repeated int32 dice = 2;</code>

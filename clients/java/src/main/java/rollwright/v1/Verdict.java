@@ -330,6 +330,21 @@ private static final long serialVersionUID = 0L;
     return cube_ == null ? rollwright.v1.CubeAnalysis.getDefaultInstance() : cube_;
   }
 
+  public static final int CUT_SHORT_FIELD_NUMBER = 12;
+  private boolean cutShort_ = false;
+  /**
+   * <pre>
+   * A deadline stopped the search before the level's full depth.
+   * </pre>
+   *
+   * <code>bool cut_short = 12;</code>
+   * @return The cutShort.
+   */
+  @java.lang.Override
+  public boolean getCutShort() {
+    return cutShort_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -376,6 +391,9 @@ private static final long serialVersionUID = 0L;
     }
     if (((bitField0_ & 0x00000010) != 0)) {
       output.writeMessage(11, getCube());
+    }
+    if (cutShort_ != false) {
+      output.writeBool(12, cutShort_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -430,6 +448,10 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(11, getCube());
     }
+    if (cutShort_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(12, cutShort_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -483,6 +505,8 @@ private static final long serialVersionUID = 0L;
       if (!getCube()
           .equals(other.getCube())) return false;
     }
+    if (getCutShort()
+        != other.getCutShort()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -529,6 +553,9 @@ private static final long serialVersionUID = 0L;
       hash = (37 * hash) + CUBE_FIELD_NUMBER;
       hash = (53 * hash) + getCube().hashCode();
     }
+    hash = (37 * hash) + CUT_SHORT_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getCutShort());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -701,6 +728,7 @@ private static final long serialVersionUID = 0L;
         cubeBuilder_.dispose();
         cubeBuilder_ = null;
       }
+      cutShort_ = false;
       return this;
     }
 
@@ -781,6 +809,9 @@ private static final long serialVersionUID = 0L;
             : cubeBuilder_.build();
         to_bitField0_ |= 0x00000010;
       }
+      if (((from_bitField0_ & 0x00000800) != 0)) {
+        result.cutShort_ = cutShort_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -828,6 +859,9 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasCube()) {
         mergeCube(other.getCube());
+      }
+      if (other.getCutShort() != false) {
+        setCutShort(other.getCutShort());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -918,6 +952,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000400;
               break;
             } // case 90
+            case 96: {
+              cutShort_ = input.readBool();
+              bitField0_ |= 0x00000800;
+              break;
+            } // case 96
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1908,6 +1947,50 @@ private static final long serialVersionUID = 0L;
         cube_ = null;
       }
       return cubeBuilder_;
+    }
+
+    private boolean cutShort_ ;
+    /**
+     * <pre>
+     * A deadline stopped the search before the level's full depth.
+     * </pre>
+     *
+     * <code>bool cut_short = 12;</code>
+     * @return The cutShort.
+     */
+    @java.lang.Override
+    public boolean getCutShort() {
+      return cutShort_;
+    }
+    /**
+     * <pre>
+     * A deadline stopped the search before the level's full depth.
+     * </pre>
+     *
+     * <code>bool cut_short = 12;</code>
+     * @param value The cutShort to set.
+     * @return This builder for chaining.
+     */
+    public Builder setCutShort(boolean value) {
+
+      cutShort_ = value;
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * A deadline stopped the search before the level's full depth.
+     * </pre>
+     *
+     * <code>bool cut_short = 12;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearCutShort() {
+      bitField0_ = (bitField0_ & ~0x00000800);
+      cutShort_ = false;
+      onChanged();
+      return this;
     }
 
     // @@protoc_insertion_point(builder_scope:rollwright.v1.Verdict)

@@ -205,4 +205,14 @@ public interface VerdictOrBuilder extends
    * <code>.rollwright.v1.CubeAnalysis cube = 11;</code>
    */
   rollwright.v1.CubeAnalysisOrBuilder getCubeOrBuilder();
+
+  /**
+   * <pre>
+   * A deadline stopped the search before the level's full depth.
+   * </pre>
+   *
+   * <code>bool cut_short = 12;</code>
+   * @return The cutShort.
+   */
+  boolean getCutShort();
 }

@@ -10,13 +10,13 @@ package rollwright.v1;
  * The failure of one request of a batch.
  * </pre>
  *
- * Protobuf type {@code rollwright.v1.Error}
+ * Protobuf type {@code rollwright.v1.RequestError}
  */
 @com.google.protobuf.Generated
-public final class Error extends
+public final class RequestError extends
     com.google.protobuf.GeneratedMessage implements
-    // @@protoc_insertion_point(message_implements:rollwright.v1.Error)
-    ErrorOrBuilder {
+    // @@protoc_insertion_point(message_implements:rollwright.v1.RequestError)
+    RequestErrorOrBuilder {
 private static final long serialVersionUID = 0L;
   static {
     com.google.protobuf.RuntimeVersion.validateProtobufGencodeVersion(
@@ -25,28 +25,28 @@ private static final long serialVersionUID = 0L;
       /* minor= */ 33,
       /* patch= */ 5,
       /* suffix= */ "",
-      "Error");
+      "RequestError");
   }
-  // Use Error.newBuilder() to construct.
-  private Error(com.google.protobuf.GeneratedMessage.Builder<?> builder) {
+  // Use RequestError.newBuilder() to construct.
+  private RequestError(com.google.protobuf.GeneratedMessage.Builder<?> builder) {
     super(builder);
   }
-  private Error() {
+  private RequestError() {
     reason_ = 0;
     message_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
       getDescriptor() {
-    return rollwright.v1.ErrorsProto.internal_static_rollwright_v1_Error_descriptor;
+    return rollwright.v1.ErrorsProto.internal_static_rollwright_v1_RequestError_descriptor;
   }
 
   @java.lang.Override
   protected com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internalGetFieldAccessorTable() {
-    return rollwright.v1.ErrorsProto.internal_static_rollwright_v1_Error_fieldAccessorTable
+    return rollwright.v1.ErrorsProto.internal_static_rollwright_v1_RequestError_fieldAccessorTable
         .ensureFieldAccessorsInitialized(
-            rollwright.v1.Error.class, rollwright.v1.Error.Builder.class);
+            rollwright.v1.RequestError.class, rollwright.v1.RequestError.Builder.class);
   }
 
   private int bitField0_;
@@ -142,7 +142,8 @@ private static final long serialVersionUID = 0L;
   private double retryAfterSeconds_ = 0D;
   /**
    * <pre>
-   * If set, the request may be tried again after this many seconds.
+   * With `RESOURCE_EXHAUSTED`: how many seconds to wait before trying again. A request that
+   * failed as `UNAVAILABLE` may be tried again too.
    * </pre>
    *
    * <code>optional double retry_after_seconds = 4;</code>
@@ -154,7 +155,8 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * If set, the request may be tried again after this many seconds.
+   * With `RESOURCE_EXHAUSTED`: how many seconds to wait before trying again. A request that
+   * failed as `UNAVAILABLE` may be tried again too.
    * </pre>
    *
    * <code>optional double retry_after_seconds = 4;</code>
@@ -225,10 +227,10 @@ private static final long serialVersionUID = 0L;
     if (obj == this) {
      return true;
     }
-    if (!(obj instanceof rollwright.v1.Error)) {
+    if (!(obj instanceof rollwright.v1.RequestError)) {
       return super.equals(obj);
     }
-    rollwright.v1.Error other = (rollwright.v1.Error) obj;
+    rollwright.v1.RequestError other = (rollwright.v1.RequestError) obj;
 
     if (getCode()
         != other.getCode()) return false;
@@ -268,44 +270,44 @@ private static final long serialVersionUID = 0L;
     return hash;
   }
 
-  public static rollwright.v1.Error parseFrom(
+  public static rollwright.v1.RequestError parseFrom(
       java.nio.ByteBuffer data)
       throws com.google.protobuf.InvalidProtocolBufferException {
     return PARSER.parseFrom(data);
   }
-  public static rollwright.v1.Error parseFrom(
+  public static rollwright.v1.RequestError parseFrom(
       java.nio.ByteBuffer data,
       com.google.protobuf.ExtensionRegistryLite extensionRegistry)
       throws com.google.protobuf.InvalidProtocolBufferException {
     return PARSER.parseFrom(data, extensionRegistry);
   }
-  public static rollwright.v1.Error parseFrom(
+  public static rollwright.v1.RequestError parseFrom(
       com.google.protobuf.ByteString data)
       throws com.google.protobuf.InvalidProtocolBufferException {
     return PARSER.parseFrom(data);
   }
-  public static rollwright.v1.Error parseFrom(
+  public static rollwright.v1.RequestError parseFrom(
       com.google.protobuf.ByteString data,
       com.google.protobuf.ExtensionRegistryLite extensionRegistry)
       throws com.google.protobuf.InvalidProtocolBufferException {
     return PARSER.parseFrom(data, extensionRegistry);
   }
-  public static rollwright.v1.Error parseFrom(byte[] data)
+  public static rollwright.v1.RequestError parseFrom(byte[] data)
       throws com.google.protobuf.InvalidProtocolBufferException {
     return PARSER.parseFrom(data);
   }
-  public static rollwright.v1.Error parseFrom(
+  public static rollwright.v1.RequestError parseFrom(
       byte[] data,
       com.google.protobuf.ExtensionRegistryLite extensionRegistry)
       throws com.google.protobuf.InvalidProtocolBufferException {
     return PARSER.parseFrom(data, extensionRegistry);
   }
-  public static rollwright.v1.Error parseFrom(java.io.InputStream input)
+  public static rollwright.v1.RequestError parseFrom(java.io.InputStream input)
       throws java.io.IOException {
     return com.google.protobuf.GeneratedMessage
         .parseWithIOException(PARSER, input);
   }
-  public static rollwright.v1.Error parseFrom(
+  public static rollwright.v1.RequestError parseFrom(
       java.io.InputStream input,
       com.google.protobuf.ExtensionRegistryLite extensionRegistry)
       throws java.io.IOException {
@@ -313,26 +315,26 @@ private static final long serialVersionUID = 0L;
         .parseWithIOException(PARSER, input, extensionRegistry);
   }
 
-  public static rollwright.v1.Error parseDelimitedFrom(java.io.InputStream input)
+  public static rollwright.v1.RequestError parseDelimitedFrom(java.io.InputStream input)
       throws java.io.IOException {
     return com.google.protobuf.GeneratedMessage
         .parseDelimitedWithIOException(PARSER, input);
   }
 
-  public static rollwright.v1.Error parseDelimitedFrom(
+  public static rollwright.v1.RequestError parseDelimitedFrom(
       java.io.InputStream input,
       com.google.protobuf.ExtensionRegistryLite extensionRegistry)
       throws java.io.IOException {
     return com.google.protobuf.GeneratedMessage
         .parseDelimitedWithIOException(PARSER, input, extensionRegistry);
   }
-  public static rollwright.v1.Error parseFrom(
+  public static rollwright.v1.RequestError parseFrom(
       com.google.protobuf.CodedInputStream input)
       throws java.io.IOException {
     return com.google.protobuf.GeneratedMessage
         .parseWithIOException(PARSER, input);
   }
-  public static rollwright.v1.Error parseFrom(
+  public static rollwright.v1.RequestError parseFrom(
       com.google.protobuf.CodedInputStream input,
       com.google.protobuf.ExtensionRegistryLite extensionRegistry)
       throws java.io.IOException {
@@ -345,7 +347,7 @@ private static final long serialVersionUID = 0L;
   public static Builder newBuilder() {
     return DEFAULT_INSTANCE.toBuilder();
   }
-  public static Builder newBuilder(rollwright.v1.Error prototype) {
+  public static Builder newBuilder(rollwright.v1.RequestError prototype) {
     return DEFAULT_INSTANCE.toBuilder().mergeFrom(prototype);
   }
   @java.lang.Override
@@ -365,26 +367,26 @@ private static final long serialVersionUID = 0L;
    * The failure of one request of a batch.
    * </pre>
    *
-   * Protobuf type {@code rollwright.v1.Error}
+   * Protobuf type {@code rollwright.v1.RequestError}
    */
   public static final class Builder extends
       com.google.protobuf.GeneratedMessage.Builder<Builder> implements
-      // @@protoc_insertion_point(builder_implements:rollwright.v1.Error)
-      rollwright.v1.ErrorOrBuilder {
+      // @@protoc_insertion_point(builder_implements:rollwright.v1.RequestError)
+      rollwright.v1.RequestErrorOrBuilder {
     public static final com.google.protobuf.Descriptors.Descriptor
         getDescriptor() {
-      return rollwright.v1.ErrorsProto.internal_static_rollwright_v1_Error_descriptor;
+      return rollwright.v1.ErrorsProto.internal_static_rollwright_v1_RequestError_descriptor;
     }
 
     @java.lang.Override
     protected com.google.protobuf.GeneratedMessage.FieldAccessorTable
         internalGetFieldAccessorTable() {
-      return rollwright.v1.ErrorsProto.internal_static_rollwright_v1_Error_fieldAccessorTable
+      return rollwright.v1.ErrorsProto.internal_static_rollwright_v1_RequestError_fieldAccessorTable
           .ensureFieldAccessorsInitialized(
-              rollwright.v1.Error.class, rollwright.v1.Error.Builder.class);
+              rollwright.v1.RequestError.class, rollwright.v1.RequestError.Builder.class);
     }
 
-    // Construct using rollwright.v1.Error.newBuilder()
+    // Construct using rollwright.v1.RequestError.newBuilder()
     private Builder() {
 
     }
@@ -408,17 +410,17 @@ private static final long serialVersionUID = 0L;
     @java.lang.Override
     public com.google.protobuf.Descriptors.Descriptor
         getDescriptorForType() {
-      return rollwright.v1.ErrorsProto.internal_static_rollwright_v1_Error_descriptor;
+      return rollwright.v1.ErrorsProto.internal_static_rollwright_v1_RequestError_descriptor;
     }
 
     @java.lang.Override
-    public rollwright.v1.Error getDefaultInstanceForType() {
-      return rollwright.v1.Error.getDefaultInstance();
+    public rollwright.v1.RequestError getDefaultInstanceForType() {
+      return rollwright.v1.RequestError.getDefaultInstance();
     }
 
     @java.lang.Override
-    public rollwright.v1.Error build() {
-      rollwright.v1.Error result = buildPartial();
+    public rollwright.v1.RequestError build() {
+      rollwright.v1.RequestError result = buildPartial();
       if (!result.isInitialized()) {
         throw newUninitializedMessageException(result);
       }
@@ -426,14 +428,14 @@ private static final long serialVersionUID = 0L;
     }
 
     @java.lang.Override
-    public rollwright.v1.Error buildPartial() {
-      rollwright.v1.Error result = new rollwright.v1.Error(this);
+    public rollwright.v1.RequestError buildPartial() {
+      rollwright.v1.RequestError result = new rollwright.v1.RequestError(this);
       if (bitField0_ != 0) { buildPartial0(result); }
       onBuilt();
       return result;
     }
 
-    private void buildPartial0(rollwright.v1.Error result) {
+    private void buildPartial0(rollwright.v1.RequestError result) {
       int from_bitField0_ = bitField0_;
       if (((from_bitField0_ & 0x00000001) != 0)) {
         result.code_ = code_;
@@ -454,16 +456,16 @@ private static final long serialVersionUID = 0L;
 
     @java.lang.Override
     public Builder mergeFrom(com.google.protobuf.Message other) {
-      if (other instanceof rollwright.v1.Error) {
-        return mergeFrom((rollwright.v1.Error)other);
+      if (other instanceof rollwright.v1.RequestError) {
+        return mergeFrom((rollwright.v1.RequestError)other);
       } else {
         super.mergeFrom(other);
         return this;
       }
     }
 
-    public Builder mergeFrom(rollwright.v1.Error other) {
-      if (other == rollwright.v1.Error.getDefaultInstance()) return this;
+    public Builder mergeFrom(rollwright.v1.RequestError other) {
+      if (other == rollwright.v1.RequestError.getDefaultInstance()) return this;
       if (other.getCode() != 0) {
         setCode(other.getCode());
       }
@@ -751,7 +753,8 @@ private static final long serialVersionUID = 0L;
     private double retryAfterSeconds_ ;
     /**
      * <pre>
-     * If set, the request may be tried again after this many seconds.
+     * With `RESOURCE_EXHAUSTED`: how many seconds to wait before trying again. A request that
+     * failed as `UNAVAILABLE` may be tried again too.
      * </pre>
      *
      * <code>optional double retry_after_seconds = 4;</code>
@@ -763,7 +766,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * If set, the request may be tried again after this many seconds.
+     * With `RESOURCE_EXHAUSTED`: how many seconds to wait before trying again. A request that
+     * failed as `UNAVAILABLE` may be tried again too.
      * </pre>
      *
      * <code>optional double retry_after_seconds = 4;</code>
@@ -775,7 +779,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * If set, the request may be tried again after this many seconds.
+     * With `RESOURCE_EXHAUSTED`: how many seconds to wait before trying again. A request that
+     * failed as `UNAVAILABLE` may be tried again too.
      * </pre>
      *
      * <code>optional double retry_after_seconds = 4;</code>
@@ -791,7 +796,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * If set, the request may be tried again after this many seconds.
+     * With `RESOURCE_EXHAUSTED`: how many seconds to wait before trying again. A request that
+     * failed as `UNAVAILABLE` may be tried again too.
      * </pre>
      *
      * <code>optional double retry_after_seconds = 4;</code>
@@ -804,23 +810,23 @@ private static final long serialVersionUID = 0L;
       return this;
     }
 
-    // @@protoc_insertion_point(builder_scope:rollwright.v1.Error)
+    // @@protoc_insertion_point(builder_scope:rollwright.v1.RequestError)
   }
 
-  // @@protoc_insertion_point(class_scope:rollwright.v1.Error)
-  private static final rollwright.v1.Error DEFAULT_INSTANCE;
+  // @@protoc_insertion_point(class_scope:rollwright.v1.RequestError)
+  private static final rollwright.v1.RequestError DEFAULT_INSTANCE;
   static {
-    DEFAULT_INSTANCE = new rollwright.v1.Error();
+    DEFAULT_INSTANCE = new rollwright.v1.RequestError();
   }
 
-  public static rollwright.v1.Error getDefaultInstance() {
+  public static rollwright.v1.RequestError getDefaultInstance() {
     return DEFAULT_INSTANCE;
   }
 
-  private static final com.google.protobuf.Parser<Error>
-      PARSER = new com.google.protobuf.AbstractParser<Error>() {
+  private static final com.google.protobuf.Parser<RequestError>
+      PARSER = new com.google.protobuf.AbstractParser<RequestError>() {
     @java.lang.Override
-    public Error parsePartialFrom(
+    public RequestError parsePartialFrom(
         com.google.protobuf.CodedInputStream input,
         com.google.protobuf.ExtensionRegistryLite extensionRegistry)
         throws com.google.protobuf.InvalidProtocolBufferException {
@@ -839,17 +845,17 @@ private static final long serialVersionUID = 0L;
     }
   };
 
-  public static com.google.protobuf.Parser<Error> parser() {
+  public static com.google.protobuf.Parser<RequestError> parser() {
     return PARSER;
   }
 
   @java.lang.Override
-  public com.google.protobuf.Parser<Error> getParserForType() {
+  public com.google.protobuf.Parser<RequestError> getParserForType() {
     return PARSER;
   }
 
   @java.lang.Override
-  public rollwright.v1.Error getDefaultInstanceForType() {
+  public rollwright.v1.RequestError getDefaultInstanceForType() {
     return DEFAULT_INSTANCE;
   }
 

@@ -6,8 +6,8 @@
 package rollwright.v1;
 
 @com.google.protobuf.Generated
-public interface ErrorOrBuilder extends
-    // @@protoc_insertion_point(interface_extends:rollwright.v1.Error)
+public interface RequestErrorOrBuilder extends
+    // @@protoc_insertion_point(interface_extends:rollwright.v1.RequestError)
     com.google.protobuf.MessageOrBuilder {
 
   /**
@@ -61,7 +61,8 @@ public interface ErrorOrBuilder extends
 
   /**
    * <pre>
-   * If set, the request may be tried again after this many seconds.
+   * With `RESOURCE_EXHAUSTED`: how many seconds to wait before trying again. A request that
+   * failed as `UNAVAILABLE` may be tried again too.
    * </pre>
    *
    * <code>optional double retry_after_seconds = 4;</code>
@@ -70,7 +71,8 @@ public interface ErrorOrBuilder extends
   boolean hasRetryAfterSeconds();
   /**
    * <pre>
-   * If set, the request may be tried again after this many seconds.
+   * With `RESOURCE_EXHAUSTED`: how many seconds to wait before trying again. A request that
+   * failed as `UNAVAILABLE` may be tried again too.
    * </pre>
    *
    * <code>optional double retry_after_seconds = 4;</code>
