@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine_service.games.errors import RuleError
 from engine_service.games.protocol import Ending, Result, WinType
 from engine_service.games.record import Notes
 from engine_service.games.record_files import MAX_RECORD_BYTES
@@ -245,3 +246,15 @@ def test_real_matches_with_their_spacing_changed_keep_their_games(cases, spaces,
     for path in sorted((cases / "matches").glob("*-*")):
         text = path.read_text()
         assert read(re.sub(spaces, instead, text)).games == read(text).games, path.name
+
+
+def test_a_comment_that_looks_like_names_and_scores_is_still_a_comment():
+    commented = MATCH.replace("Game 1\n", "Game 1\n; Start: 10 on the clock, time: 30\n")
+    assert commented != MATCH
+    assert read(commented) == read(MATCH)
+
+
+def test_a_play_after_the_win_is_refused():
+    rows = MONEY.partition("Doubles")[0] + "\n      Wins 1 point\n  2) 42: 8/4 6/4\n"
+    with pytest.raises(RuleError, match="line 6: the game goes on"):
+        read(rows)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rollwright import Ending, Record
-from rollwright.v1.ai_pb2 import Grade, PlayerSummary, ReviewSummary, Verdict
+from rollwright.v1.ai_pb2 import Candidate, Grade, PlayerSummary, ReviewSummary, Verdict
 
 _ENDINGS = {
     Ending.ENDING_RESIGNED: " by resignation",
@@ -79,9 +79,10 @@ def roll(verdict: Verdict) -> str:
     return "-".join(map(str, verdict.game.dice))
 
 
-def action(notation: str) -> str:
-    """A roll is a decision only as the choice not to double."""
-    return "no double" if notation == "roll" else notation
+def action(verdict: Verdict, candidate: Candidate) -> str:
+    """With the cube, a roll is the choice not to double."""
+    notation = candidate.move.notation
+    return "no double" if notation == "roll" and verdict.HasField("cube") else notation
 
 
 def luck(verdict: Verdict) -> str:

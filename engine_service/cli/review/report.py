@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 from importlib.resources import files
+from importlib.util import find_spec
 
 from engine_service.cli.review.findings import (
     Findings,
@@ -114,9 +115,10 @@ def _mistake(findings: Findings, verdict: Verdict) -> Markup:
         tag("span", "quiet", f"turn {verdict.turn_index + 1}", _rolling(verdict)),
         tag("span", "loss", f"\N{MINUS SIGN}{verdict.loss:.3f}"),
     )
-    draw = import_module(f"{__package__}.{findings.game}_board").board
-    played = _caption("Played", verdict.played, verdict.player)
-    best = _caption("Best", verdict.best, verdict.player)
+    drawing = f"{__package__}.{findings.game}_board"
+    draw = import_module(drawing).board if find_spec(drawing) else lambda *_: ""
+    played = _caption("Played", verdict, verdict.played)
+    best = _caption("Best", verdict, verdict.best)
     first = draw(verdict.game, verdict.played.move)
     if verdict.game.dice and verdict.played.move.dice:
         halves = [
@@ -136,13 +138,14 @@ def _rolling(verdict: Verdict) -> str:
     return f", rolling {roll(verdict)}" if verdict.game.dice else ""
 
 
-def _caption(label: str, candidate: Candidate, player: int) -> Markup:
+def _caption(label: str, verdict: Verdict, candidate: Candidate) -> Markup:
+    player = verdict.player
     about = [f"wins {candidate.win_probabilities[player]:.1%}"]
     if candidate.gammon_probabilities:
         about.append(f"gammons {candidate.gammon_probabilities[player]:.1%}")
     if candidate.HasField("equity"):
         about.append(f"equity {candidate.equity:+.3f}")
-    move = tag("strong", "", action(candidate.move.notation))
+    move = tag("strong", "", action(verdict, candidate))
     return tag("figcaption", "", tag("b", "", label), move, tag("span", "quiet", " · ".join(about)))
 
 
@@ -170,8 +173,8 @@ def _all_decisions(findings: Findings, verdicts: Sequence[Verdict]) -> Markup:
             str(verdict.turn_index + 1),
             _name(findings, verdict.player),
             roll(verdict),
-            action(verdict.played.move.notation),
-            action(verdict.best.move.notation) if verdict.loss else "",
+            action(verdict, verdict.played),
+            action(verdict, verdict.best) if verdict.loss else "",
             badge if is_mistake(verdict) else "",
         )
         numbers = f"{verdict.loss:.3f}" if verdict.loss else "", luck(verdict)

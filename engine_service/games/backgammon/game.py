@@ -39,7 +39,12 @@ class Backgammon:
             raise RuleError(Reason.INVALID_OPTIONS, "give a position or a board, not both")
         text = _trimmed(position)
         written = xgid.read(text) if xgid.recognises(text) else ids.read(text, first_player or 0)
-        if first_player is not None:
+        if first_player not in (None, written.on_roll):
+            if written.result or written.doubled or written.resignation:
+                raise RuleError(
+                    Reason.INVALID_OPTIONS,
+                    "first_player cannot change a position that has ended or has an offer waiting",
+                )
             written = written._replace(on_roll=first_player)
         return set_up_from(written, options)
 

@@ -3,7 +3,6 @@
 import re
 from binascii import a2b_base64, b2a_base64
 
-from engine_service.games.backgammon import board, scoring
 from engine_service.games.backgammon.fields import Fields
 from engine_service.games.backgammon.state import BAR, Resignation, Rules, Side, State
 from engine_service.games.errors import Reason, RuleError, quoted
@@ -123,34 +122,15 @@ def _read_match_id(text: str, moving: Side, waiting: Side) -> State:
         crawford_game=bool(crawford),
     )
     if stage in _ENDINGS:
-        return _before_scoring(state, _ENDINGS[stage], decider, WinType(resigned or 1))
+        # The checkers tell who bore off, once the variant is known.
+        ending = _ENDINGS[stage]
+        winner = {Ending.DROPPED: on_roll, Ending.RESIGNED: decider}.get(ending)
+        size = WinType(resigned or 1) if ending is Ending.RESIGNED else WinType.SINGLE
+        return state._replace(result=Result(winner, 0, ending, size))
     return state._replace(
         dice=(die, other_die) if die or other_die else (),
         doubled=bool(doubled),
         resignation=Resignation(1 - decider, WinType(resigned)) if resigned else None,
-    )
-
-
-def _before_scoring(state: State, ending: Ending, decider: int, win_type: WinType) -> State:
-    """The Match ID of a game that has ended holds the score after it: take the win off again."""
-    if ending is Ending.FINISHED:
-        sides = board.checked_sides(state.sides, state.rules.variant)
-        result = scoring.finished_if_borne_off(state._replace(sides=sides)).result
-        if not result or result.winner is None or not result.win_type:
-            raise board.impossible("the Match ID says the game is over, and both have checkers")
-        winner, win_type = result.winner, result.win_type
-    elif ending is Ending.DROPPED:
-        winner, win_type = state.on_roll, WinType.SINGLE
-    else:
-        winner = decider
-    length = state.rules.match_length
-    won = state.cube_value * win_type
-    before = max(state.scores[winner] - won, 0)
-    if state.crawford_game and state.scores[winner] >= length:
-        before = before if state.scores[1 - winner] == length - 1 else length - 1
-    return state._replace(
-        scores=(state.scores[0], before) if winner else (before, state.scores[1]),
-        result=Result(winner, won, ending, win_type),
     )
 
 

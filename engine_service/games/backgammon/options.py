@@ -3,7 +3,7 @@
 from engine_service.games.backgammon import board, scoring, validity
 from engine_service.games.backgammon.state import Options, Rules, State
 from engine_service.games.errors import Reason, RuleError
-from engine_service.games.protocol import Ending, WinType
+from engine_service.games.protocol import Ending, Result, WinType
 
 MAX_MATCH_LENGTH = 64
 MAX_CUBE = 2**15
@@ -73,10 +73,12 @@ def set_up_from(written: State, options: Options) -> State:
             f"a match is at most {MAX_MATCH_LENGTH} points long, not {written.rules.match_length}",
         )
     rules = settle(options, written.rules._replace(variant=board.variant_shown(written.sides)))
+    written = written._replace(sides=board.checked_sides(written.sides, rules.variant))
+    if written.result:
+        written = _before_scoring(written, written.result, rules)
     scores = _scores(options, rules) or (written.scores if rules.match_length else (0, 0))
     state = written._replace(
         rules=rules,
-        sides=board.checked_sides(written.sides, rules.variant),
         scores=scores,
         crawford_game=written.crawford_game and rules.crawford,
         result=None,
@@ -96,6 +98,21 @@ def set_up_from(written: State, options: Options) -> State:
             state, result.winner, result.ending, result.win_type or WinType.SINGLE
         )
     return state
+
+
+def _before_scoring(written: State, result: Result, rules: Rules) -> State:
+    """Text of a game that has ended holds the score after it: take the win off again."""
+    played = written._replace(
+        rules=rules, cube_value=written.cube_value if rules.cube else 1, result=None
+    )
+    result = scoring.finished_if_borne_off(played).result or result
+    if result.winner is None or not result.win_type:
+        raise board.impossible("the Match ID says the game is over, and both have checkers")
+    winner, scores, length = result.winner, written.scores, written.rules.match_length
+    before = max(scores[winner] - scoring.points(played, result.win_type), 0)
+    if written.crawford_game and scores[winner] >= length and scores[1 - winner] != length - 1:
+        before = length - 1
+    return written._replace(scores=(scores[0], before) if winner else (before, scores[1]))
 
 
 def _scores(options: Options, rules: Rules) -> tuple[int, int] | None:

@@ -86,11 +86,12 @@ def _read_page(
     number: int, section: Section, names: Sequence[str | None], has_columns: bool
 ) -> Work[Page]:
     page = Page(section.line_number, ("", ""), (), [])
-    margin, ended = 0, False
+    margin, ended, headed = 0, False, False
     for line in section.lines:
         with located(f"game {number}, line {line.number}"):
-            if not page.scores and (heading := _read_heading(line, names)):
-                page = heading
+            if not (headed or page.entries) and (heading := _read_heading(line, names)):
+                # A name may start as a comment does, so such a line stands until a better one.
+                page, headed = heading, not is_comment(line)
                 margin = _indent(line.text) if heading.names[0] else 0
             elif is_comment(line):
                 pass
@@ -101,6 +102,8 @@ def _read_page(
                 )
             elif not ended or _NUMBERING.match(line.text):
                 entries = _read_row(line, margin, has_columns)
+                if ended and any(e.action not in (Action.WIN, Action.LOSE) for e in entries):
+                    raise unsound("the game goes on after the row that says who wins")
                 page.entries.extend(entries)
                 ended = ended or any(entry.action is Action.WIN for entry in entries)
         yield

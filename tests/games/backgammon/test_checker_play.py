@@ -203,14 +203,19 @@ def test_any_steps_give_a_legal_play_or_a_refusal(steps):
     assert move.notation in notations(game)
 
 
+def test_the_last_checker_may_hit_on_its_way_off_or_not():
+    game = position(mover={2: 1}, opponent={24: 1}, dice=(6, 1))
+    assert sorted(notations(game)) == ["2/1*/off", "2/off"]
+    assert checkers(after(game, "2/off"), 1) == {24: 1}
+
+
 @settings(max_examples=300)
 @given(rolled_positions())
 def test_the_fast_generator_agrees_with_the_slow_one(game):
     ways = slow_plays(game)
-    most = max(map(len, ways))
     moves = RULES.legal_moves(game)
     outcomes = [RULES.apply(game, move).sides for move in moves]
-    assert sorted(outcomes) == sorted({ways[steps] for steps in ways if len(steps) == most})
+    assert sorted(outcomes) == sorted(set(ways.values()))
     for move, outcome in zip(moves, outcomes, strict=True):
         assert ways[tuple((step.start, step.die) for step in move.steps)] == outcome
         assert after(game, move.notation).sides == outcome

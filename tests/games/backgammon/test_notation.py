@@ -70,7 +70,8 @@ def test_words_are_read_in_any_case(word):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "hello", "13", "13/", "13/10 6", "26/23", "8/5(0)", "8/5(9)", "8/5 " * 500, "\u0668/5"]
+    "text",
+    ["", "hello", "13", "13/", "13/10 6", "26/23", "8/5(0)", "8/5(9)", "8/5 " * 500, "\u0668/5"],
 )
 def test_text_that_is_no_move_is_refused(text):
     message = refusal(after, position(dice=(3, 1)), text)

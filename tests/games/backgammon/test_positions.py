@@ -262,3 +262,15 @@ def test_gnubg_writes_back_the_ids_that_we_write_and_counts_the_same_pips():
         ids = re.findall(r"Position ID: (\S+)\s+Match ID   : (\S+)", board)[-1]
         assert ":".join(ids) == gnu_ids(game)
         assert sorted(map(int, re.findall(r"\d+", pips))) == sorted(map(pip_count, game.sides))
+
+
+def test_first_player_cannot_turn_a_dropped_double_around():
+    with pytest.raises(RuleError, match="first_player"):
+        RULES.new(Options(), "4HPwATDgc/ABMA:MASgABAAAAAE", first_player=1)
+
+
+@pytest.mark.parametrize(
+    "options", [Options(), Options(variant=Variant.HYPERGAMMON), Options(gammons=False)]
+)
+def test_a_finished_games_match_id_keeps_its_score_under_any_options(options):
+    assert RULES.new(options, "AAAAjAAAAAAAAA:MAKgACAAEAAE").scores == (2, 2)
