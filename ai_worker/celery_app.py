@@ -29,7 +29,7 @@ class Link:
         self.keys = keys
         kind = SSLConnection if address.tls else Connection
         self._redis = Redis(connection_pool=ConnectionPool(kind, **address.options()))
-        self._release = self._redis.register_script(broker.RELEASE)
+        self._reply = self._redis.register_script(broker.REPLY)
         self._heartbeat = self._redis.register_script(broker.HEARTBEAT)
         self._farewell = self._redis.register_script(broker.FAREWELL)
 
@@ -38,7 +38,7 @@ class Link:
         return max(0.0, (seconds * 1_000_000 + microseconds - stamp) / 1e6)
 
     def post(self, ticket: Ticket, report: Report) -> None:
-        self._release(
+        self._reply(
             [*self.keys.script_keys, self.keys.replies(ticket.sender)],
             [broker.ledger_entry(ticket), json.encode(report)],
         )

@@ -80,6 +80,8 @@ class Supervisor:
             while not self._stopping:
                 self._tend(players)
                 running = [slot.process.sentinel for slot in self._slots if slot.process]
+                if not self._connected:
+                    running = []  # Those that have ended are buried only once Redis is back.
                 wait(running, broker.HEARTBEAT_SECONDS if self._announced else 0.05)
         finally:
             self._drain()
@@ -101,11 +103,11 @@ class Supervisor:
 
     def _tend(self, players: Players) -> None:
         try:
-            for slot in self._slots:
-                self._bury(slot)
-            # A slot that is being refilled is left out, but its last heartbeat still covers it.
+            # One that has just died is counted too: this heartbeat covers its replacement's start.
             started = [slot.name for slot in self._slots if slot.has_started()]
             self._link.vouch_for(started)
+            for slot in self._slots:
+                self._bury(slot)
         except RedisError as error:
             if self._connected:
                 log.error("%s", self._link.address.complaint(error))

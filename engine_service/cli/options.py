@@ -9,6 +9,8 @@ from urllib.parse import quote, urlsplit
 
 import click
 
+from engine_service.jobs.broker import Address
+from engine_service.jobs.contract import CarrierError
 from engine_service.jobs.logs import FORMATS
 
 Command = Callable[..., Any]
@@ -67,15 +69,12 @@ def redis_flags(command: Command) -> Command:
 
 def _checked_url(url: str, password_file: Path | None) -> str:
     try:
-        parts = urlsplit(url)
-        sound = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
-    except ValueError:
-        sound = False
-    if not sound:
-        # The URL itself is not shown, since it may hold a password.
-        raise click.ClickException("the Redis URL must look like redis://HOST:PORT or rediss://...")
+        Address(url)
+    except CarrierError as error:
+        raise click.ClickException(str(error)) from None
     if not password_file:
         return url
+    parts = urlsplit(url)
     password = quote(read_secrets(password_file)[0], safe="")
     host = parts.netloc.rpartition("@")[2]
     return parts._replace(netloc=f"{parts.username or ''}:{password}@{host}").geturl()

@@ -1,6 +1,5 @@
 """A server of its own, for a command that was given no address."""
 
-import os
 import select
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +14,10 @@ _PATIENCE_SECONDS = 4.0
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Within this process's affinity and its container's quota."""
+    from celery.utils.sysinfo import cpu_budget  # type: ignore[attr-defined]
+
+    return int(cpu_budget().count)
 
 
 @contextmanager

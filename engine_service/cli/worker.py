@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import click
-from celery.utils.sysinfo import cpu_budget  # type: ignore[attr-defined]
 
 from ai_worker.supervisor import Supervisor
 from engine_service.cli.options import flag, log_flags, redis_flags
+from engine_service.cli.private_server import usable_cores
 from engine_service.jobs.contract import CarrierError
 from engine_service.jobs.logs import configure_logs
 
@@ -16,7 +16,7 @@ from engine_service.jobs.logs import configure_logs
 @flag(
     "--concurrency",
     type=click.IntRange(1, 1024),
-    default=lambda: cpu_budget().count,
+    default=usable_cores,
     show_default="one for each core",
     metavar="N",
     help="How many jobs to run at once, each in its own process.",

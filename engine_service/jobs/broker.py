@@ -33,8 +33,8 @@ class Address:
         except ValueError:
             # No part of it is shown: a misread URL may have its password anywhere.
             raise CarrierError(
-                "the Redis URL must look like redis://[[USER]:PASSWORD@]HOST[:PORT][/DB], or "
-                "rediss://... for TLS, with any / # or ? in the password percent-encoded"
+                "the Redis URL must look like redis://HOST:PORT or rediss://:PASSWORD@HOST:PORT/DB, "
+                "with any / # or ? in the password percent-encoded"
             ) from None
         self.host = parts.hostname
         self.username = unquote(parts.username or "") or None
@@ -154,14 +154,17 @@ return {{'queued', now}}
 """
 """Admits a job and queues its message, stamped with the time, in one step."""
 
-RELEASE = f"""{_PRELUDE}
+REPLY = f"""{_PRELUDE}
 release(ARGV[1])
-if KEYS[8] then
-  redis.call('RPUSH', KEYS[8], ARGV[2])
-  keep(KEYS[8])
-end
+redis.call('RPUSH', KEYS[#KEYS], ARGV[2])
+keep(KEYS[#KEYS])
 """
-"""Takes a job off the ledger and, given a list of replies, adds its report."""
+"""Takes a job off the ledger, and adds its report to the list that is the last key."""
+
+WRITE_OFF = f"""{_PRELUDE}
+for _, entry in ipairs(ARGV) do release(entry) end
+"""
+"""Takes lost jobs off the ledger."""
 
 SURVEY = f"""{_PRELUDE}
 local _, work = ahead_of({max(Lane):d})

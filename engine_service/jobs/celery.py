@@ -54,7 +54,7 @@ class CeleryCarrier(Dispatcher):
         self._watcher = _connect(self._address, 2)
         self._submit = self._sender.register_script(broker.SUBMIT)
         self._survey = self._watcher.register_script(broker.SURVEY)
-        self._release = self._watcher.register_script(broker.RELEASE)
+        self._write_off = self._watcher.register_script(broker.WRITE_OFF)
         self._pending: dict[int, _Pending] = {}
         self._backlog = Backlog(0, 0, 0.0, 0.0)
         self._other_formats: list[str] = []
@@ -190,15 +190,22 @@ class CeleryCarrier(Dispatcher):
     async def _read_reports(self) -> None:
         key = self._keys.replies(self.name)
         while not _cancelled():
-            if not (item := await self._watcher.blpop([key], timeout=1)):
-                continue
-            try:
-                report = json.decode(item[1], type=Report)
-            except DecodeError as error:
-                log.error("Dropped a worker's report that cannot be read: %s", error)
-                continue
-            if pending := self._pending.get(report.serial):
-                settle(pending.reply, report)
+            # All that there are in one trip: a busy loop comes round only so often.
+            both = self._watcher.pipeline(transaction=False)
+            both.blpop([key], timeout=0.5)
+            both.lpop(key, 256)
+            first, rest = await both.execute()
+            for data in (*(first or ())[1:], *(rest or ())):
+                self._deliver(data)
+
+    def _deliver(self, data: bytes) -> None:
+        try:
+            report = json.decode(data, type=Report)
+        except DecodeError as error:
+            log.error("Dropped a worker's report that cannot be read: %s", error)
+            return
+        if pending := self._pending.get(report.serial):
+            settle(pending.reply, report)
 
     async def _keep_looking(self) -> None:
         while not _cancelled():
@@ -213,18 +220,22 @@ class CeleryCarrier(Dispatcher):
         if workers:
             self._staffed.set()
         seen = time.monotonic()
-        for pending in list(self._pending.values()):
-            ticket = pending.ticket
-            if pending.queued is None or pending.queued > now:
+        lost = []
+        for pending in self._pending.values():
+            if pending.reply.done() or pending.queued is None or pending.queued > now:
                 continue
             if pending.taken is not None:
                 if seen - pending.taken > LOST_SECONDS:
-                    await self._release(self._keys.script_keys, [broker.ledger_entry(ticket)])
-                    settle(pending.reply, Report(ticket.serial, lost=True))
-            elif pending.queued < oldest[ticket.lane]:  # A lane is first in, first out.
+                    lost.append(pending)
+            elif pending.queued < oldest[pending.ticket.lane]:  # A lane is first in, first out.
                 pending.taken = seen
             elif not workers:
                 settle(pending.reply, self._no_workers())
+        if lost:
+            entries = [broker.ledger_entry(pending.ticket) for pending in lost]
+            await self._write_off(self._keys.script_keys, entries)
+            for pending in lost:
+                settle(pending.reply, Report(pending.ticket.serial, lost=True))
 
 
 def _cancelled() -> bool:

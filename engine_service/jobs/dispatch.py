@@ -22,7 +22,8 @@ MAX_JOB_SECONDS = 60.0
 """A job expires after this long, and is queued again if its caller still waits."""
 
 _MAX_SLICE_QUESTIONS = 64
-_MAX_RETURN_SECONDS = 0.1
+_RETURN_SECONDS = 0.1
+_RETURN_SECONDS_PER_QUESTION = 0.002
 
 SHUTTING_DOWN = Failure(Trouble.SHUTTING_DOWN, "this server is stopping")
 TOO_LATE = Failure(Trouble.DEADLINE_EXCEEDED, "no AI worker could answer before the deadline")
@@ -83,9 +84,12 @@ class _Call:
         self._questions = questions
         self._request_id = request_id
         self._lane = lane
-        self._deadline = time.monotonic() + seconds
-        # The search stops a little early, to leave time for the answer's way back.
-        self._search_deadline = self._deadline - min(max(seconds, 0) / 5, _MAX_RETURN_SECONDS)
+        # The search stops a little early, to leave time for the answers' way back.
+        way_back = _RETURN_SECONDS + _RETURN_SECONDS_PER_QUESTION * (len(questions) - 1)
+        margin = min(max(seconds, 0) / 5, way_back)
+        self._search_deadline = time.monotonic() + seconds - margin
+        # A batch that waited to the end for its last answers would lose those that it has.
+        self._deadline = self._search_deadline + (margin if len(questions) == 1 else margin / 2)
         self._results: list[Answer | Failure] = [TOO_LATE] * len(questions)
         self._waiting = deque(range(len(questions)))
         self._sent: dict[Reply, list[int]] = {}

@@ -153,6 +153,17 @@ async def test_the_search_stops_in_time_for_the_deadline(carrier):
     assert 0.5 <= time.monotonic() - start < 1.9
 
 
+@pytest.mark.faults
+async def test_a_batch_that_runs_out_of_time_returns_its_answers_early(carrier, tmp_path):
+    stuck = question(level=8, awaits=tmp_path / "key")
+    start = time.monotonic()
+    results = await ask(carrier, question("done"), *[stuck] * 255, seconds=2.5, bulk=True)
+    took = time.monotonic() - start
+    (tmp_path / "key").touch()
+    assert gist(results) == ["done", *[Trouble.DEADLINE_EXCEEDED] * 255]
+    assert took < 2.5
+
+
 async def test_nobody_starts_an_expired_job(carrier, busy, tmp_path):
     doomed = question(diary=tmp_path / "diary")
     async with busy:

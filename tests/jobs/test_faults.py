@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from engine_service.jobs.broker import PRESUMED_DEAD_SECONDS
 from engine_service.jobs.contract import Answer, Trouble
 from tests.support.carriers import (
     ask,
@@ -55,6 +56,14 @@ async def test_a_job_given_to_a_frozen_worker_is_answered_by_another(redis_url, 
             worker.children()[0].suspend()
             calls = [ask_soon(carrier, question(seconds=0.1), seconds=10) for _ in range(4)]
             assert [gist(await call) for call in calls] == [["move"]] * 4
+
+
+async def test_a_worker_that_is_killed_again_and_again_still_counts_as_alive(redis_url, prefix):
+    with scripted_worker(redis_url, prefix):
+        async with celery_carrier(redis_url, prefix) as carrier:
+            start = time.monotonic()
+            while time.monotonic() - start < PRESUMED_DEAD_SECONDS + 1:
+                assert gist(await ask(carrier, question(then="die"))) == [Trouble.JOB_FAILED]
 
 
 async def test_a_hung_process_is_ended_and_replaced(redis_url, prefix, diary):

@@ -26,6 +26,7 @@ from tests.support.carriers import (
 from tests.support.certificates import make_certificate
 from tests.support.redis import PASSWORD, RedisServer, free_port
 from tests.support.scripted import COMMAND, question, tries
+from tests.support.servers import eventually
 
 PREFIX = "ours:"
 
@@ -81,6 +82,17 @@ async def test_the_queue_is_bounded_across_servers_and_a_flood_spares_redis(
         await asyncio.gather(*calls)
         await asyncio.sleep(0.06)
         assert gist(await ask(other, question())) == ["move"]
+
+
+async def test_reports_that_piled_up_behind_a_busy_loop_are_read_together(fleet, carrier, tmp_path):
+    calls = [ask_soon(carrier, question(awaits=tmp_path / "key")) for _ in range(40)]
+    await until(lambda: carrier.backlog().jobs == 39)
+    with fleet[0].client() as redis:
+        redis.config_resetstat()
+        (tmp_path / "key").touch()
+        eventually(lambda: not redis.exists(f"ours:ledger.v{FORMAT}"), 30)  # This blocks the loop.
+        assert [gist(await call) for call in calls] == [["move"]] * 40
+        assert redis.info("commandstats")["cmdstat_blpop"]["calls"] < 10
 
 
 @pytest.mark.parametrize("skew", [-3600, 3600])
