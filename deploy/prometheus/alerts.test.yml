@@ -35,3 +35,14 @@ tests:
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 30m
         exp_samples: [{value: 6}]
+
+  - name: a starved event loop is slow even though its calls look quick
+    interval: 1m
+    input_series:
+      - {series: 'rollwright_loop_lag_seconds_bucket{le="0.01"}', values: 0+10x30}
+      - {series: 'rollwright_loop_lag_seconds_bucket{le="1"}', values: 0+100x30}
+      - {series: 'rollwright_loop_lag_seconds_bucket{le="+Inf"}', values: 0+100x30}
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="RollwrightRulesSlow",alertstate="firing"})
+        eval_time: 30m
+        exp_samples: [{value: 1}]

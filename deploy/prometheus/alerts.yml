@@ -36,10 +36,12 @@ groups:
         expr: >
           histogram_quantile(0.99,
           sum by (le) (rate(rollwright_call_seconds_bucket{method=~"LegalMoves|ApplyMove"}[5m]))) > 0.05
+          or histogram_quantile(0.99,
+          sum by (le) (rate(rollwright_loop_lag_seconds_bucket[5m]))) > 0.05
         for: 10m
         labels: {severity: warn}
         annotations:
-          summary: Rule calls take over 50 ms at the 99th percentile. Add engines.
+          summary: Rule calls take, or wait for their turn, over 50 ms at the 99th percentile. Add engines.
 
       - alert: RollwrightBugs
         expr: sum(rate(rollwright_calls_total{code=~"INTERNAL|UNKNOWN"}[5m])) > 0
