@@ -33,8 +33,8 @@ class Address:
         except ValueError:
             # No part of it is shown: a misread URL may have its password anywhere.
             raise CarrierError(
-                "the Redis URL must look like redis://HOST:PORT or rediss://:PASSWORD@HOST:PORT/DB, "
-                "with any / # or ? in the password percent-encoded"
+                "the Redis URL must look like redis://HOST:PORT or "
+                "rediss://:PASSWORD@HOST:PORT/DB, with any / # or ? in the password percent-encoded"
             ) from None
         self.host = parts.hostname
         self.username = unquote(parts.username or "") or None
