@@ -14,7 +14,6 @@ from engine_service.games.backgammon.kernels import (
     make_step,
     open_points,
     starts,
-    win_size,
 )
 from engine_service.games.backgammon.state import BAR, OFF, Side
 from engine_service.games.compiling import kernel
@@ -102,9 +101,3 @@ def step_fault(mover: Side, opponent: Side, start: int, die: int) -> int:
     if start > die:
         return Fault.BLOCKED.value
     return Fault.NOT_ALL_HOME.value if occupied > HOME else Fault.HIGHER_CHECKER.value
-
-
-@kernel
-def won(mover: Side, opponent: Side) -> int:
-    """The `WinType` that the mover has won, or 0 while they have checkers left."""
-    return win_size(board_of(mover, opponent), 0)

@@ -136,6 +136,11 @@ def _two_dice(stacks: Stacks, landings: int, blots: int, high: int, low: int, pl
                         seen |= _outcome(plays[earlier], blots) == outcome
                 plays[count] = play
                 count += 1 - seen
+    last = highest(stacks[0])
+    if count and stacks[0] == 1 << last and not stacks[1] and last <= high:
+        # The last checker may go straight off, and so spare a blot that the low die would hit.
+        plays[count] = last | high << 5
+        count += blots << low >> last & 1
     if count:
         return count
     die = high if starts(stacks[0], landings, high) else low
