@@ -8,14 +8,18 @@ from contextlib import suppress
 from math import comb
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ai_worker.backgammon.rolls import DICE, ROLL_CHANCES, ROLLS
-from ai_worker.nets.files import WeightsError, load_arrays, save_arrays
+from ai_worker.nets.files import Arrays, WeightsError, load_arrays, save_arrays
 from ai_worker.nets.net import Floats
 from engine_service.games.backgammon.bits import BOARD_SIZE, OPPONENT, Board
 from engine_service.games.backgammon.kernels import MAX_PLAYS, Plays, generate, make_play
 from engine_service.games.backgammon.state import BAR, OFF
 from engine_service.games.compiling import cache_folder, kernel, source_key
+
+Successors = NDArray[np.uint16]
+"""By home board and roll: the row that the best play leads to."""
 
 HOME_BOARDS = comb(21, 6)
 LAST, NEXT, ROW_SIZE = 0, 26, 32
@@ -37,7 +41,9 @@ def home_index(board: Board, side: int) -> int:
 
 
 @_lean
-def _fill_row(table: Floats, means: Floats, board: Board, after: Board, plays: Plays) -> None:
+def _fill_row(
+    table: Floats, successors: Successors, means: Floats, board: Board, after: Board, plays: Plays
+) -> None:
     here = home_index(board, 0)
     for roll in range(ROLLS):
         for_last = for_next = -1
@@ -49,6 +55,7 @@ def _fill_row(table: Floats, means: Floats, board: Board, after: Board, plays: P
             there = 0 if after[OFF] else there
             if for_next < 0 or means[there, 1] < means[for_next, 1]:
                 for_next = there
+        successors[here, roll] = for_last
         for column in range(1, ROW_SIZE):
             if column != NEXT:
                 there = for_last if column < NEXT else for_next
@@ -58,7 +65,7 @@ def _fill_row(table: Floats, means: Floats, board: Board, after: Board, plays: P
     table[here, NEXT - 1] = table[here, ROW_SIZE - 1] = 1
 
 
-def _compute() -> Floats:
+def _compute() -> Arrays:
     homes = np.zeros((1, 0), np.uint8)
     for _ in range(6):
         homes = np.concatenate(
@@ -68,22 +75,23 @@ def _compute() -> Floats:
     boards[:, 1:7] = homes[np.argsort(homes @ np.arange(1, 7))]
     table = np.zeros((HOME_BOARDS, ROW_SIZE), np.float32)
     table[0] = 1
+    successors = np.zeros((HOME_BOARDS, ROLLS), np.uint16)
     means = np.zeros((HOME_BOARDS, 2), np.float32)
     after, plays = np.zeros(BOARD_SIZE, np.uint8), np.zeros(MAX_PLAYS, np.int64)
     for board in boards[1:]:
-        _fill_row(table, means, board, after, plays)
-    return table
+        _fill_row(table, successors, means, board, after, plays)
+    return {"bearoff": table, "successors": successors}
 
 
-def load_table() -> Floats:
+def load_tables() -> Arrays:
     """Computed on first use, in under a second, and then kept with the compiled kernels."""
     path = cache_folder() / f"bearoff-{source_key(__name__)}.table"
     with suppress(WeightsError):
-        return load_arrays(path)["table"]
-    table = _compute()
+        return load_arrays(path)
+    tables = _compute()
     with suppress(OSError):
-        save_arrays(path, {"table": table})
-    return table
+        save_arrays(path, tables)
+    return tables
 
 
 @_lean

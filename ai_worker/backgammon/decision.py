@@ -17,13 +17,15 @@ from engine_service.games.backgammon.board import STARTS
 from engine_service.games.backgammon.checkers import board_of
 from engine_service.games.backgammon.game import Backgammon
 from engine_service.games.backgammon.state import State
-from engine_service.games.protocol import MoveKind, WinType
+from engine_service.games.protocol import WinType
 from engine_service.jobs.contract import Answer, Candidate, Question
 
 GAME = Backgammon()
 
 _PLACES = 9
 """Equities that agree to this many places tie, and the first of the moves is made."""
+_GOOD_GRACE = 0.001
+"""A resignation is not refused for a gain that may be only the nets' noise."""
 
 
 def board_for(state: State, player: int) -> Board:
@@ -55,10 +57,6 @@ class Decision:
             luck = self._luck() if self._played else None
         else:
             candidates, played = self._words()
-        if self._played and self._played.kind == MoveKind.RESIGN:
-            size = self._played.win_type or WinType.SINGLE
-            verdict = ended(self._stakes, state.player, 1 - state.player, size)
-            played = candidate(self._played.notation, state.player, verdict)
         return Answer(
             tuple(candidates), search.depth, search.cut_short, self._figures, played, luck
         )
@@ -81,7 +79,7 @@ class Decision:
         return candidates, None if played is None else described(played)
 
     def _find_played(self, choices: Choices) -> int | None:
-        if not self._played or self._played.kind == MoveKind.RESIGN:
+        if not self._played:
             return None
         after = board_for(GAME.apply(self._state, self._played), 1 - self._state.on_roll)
         return int((choices.boards == after).all(axis=1).argmax())
@@ -110,7 +108,10 @@ class Decision:
             verdicts = self._cube_actions(state)
         options = {word: candidate(word, state.player, each) for word, each in verdicts.items()}
         ranking = sorted(options.values(), key=lambda option: -round(option.value, _PLACES))
-        if self._level.doubt and not state.resignation:
+        if state.resignation:
+            if options["accept"].value > options["decline"].value - _GOOD_GRACE:
+                ranking = [options["accept"], options["decline"]]
+        elif self._level.doubt:
             errors = misjudgements(self._level, len(ranking), self._random())
             ranking.insert(0, ranking.pop(int(np.argmax([o.value for o in ranking] + errors))))
         played = options.get(self._played.notation) if self._played else None

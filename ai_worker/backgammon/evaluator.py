@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai_worker.backgammon.bearoff import bearoff_chances, load_table
+from ai_worker.backgammon.bearoff import Successors, bearoff_chances, load_tables
 from ai_worker.backgammon.inputs import (
     ALL_INPUTS,
     QUICK_INPUTS,
@@ -46,15 +46,18 @@ class Evaluator(NamedTuple):
     """A small net for contact, which picks the plays worth a proper look."""
     race: Net
     bearoff: Floats
+    successors: Successors
     inputs: Floats
     outputs: Floats
     waiting: NDArray[np.int64]
 
 
 def build_evaluator(nets: dict[str, Net]) -> Evaluator:
+    tables = load_tables()
     return Evaluator(
         **nets,
-        bearoff=load_table(),
+        bearoff=tables["bearoff"],
+        successors=tables["successors"],
         inputs=aligned(2 * TILE, ALL_INPUTS),
         outputs=aligned(2 * TILE, MAX_OUTCOMES),
         waiting=np.zeros(2 * TILE, np.int64),

@@ -7,6 +7,7 @@ import numpy as np
 
 from ai_worker.backgammon.bearoff import rolls_to_go
 from ai_worker.backgammon.cubeful import EQUITY, VERDICT_SIZE, Stakes, Verdict
+from ai_worker.backgammon.ending import solve_ending
 from ai_worker.backgammon.evaluator import FINISHED, OUTCOMES, POINTS_WON, stage_of
 from ai_worker.backgammon.levels import Sieve
 from ai_worker.backgammon.lookahead import (
@@ -51,6 +52,12 @@ class Search:
 
     def before_roll(self, board: Board, player: int, depth: int) -> Verdict:
         """The player's verdict if they roll without doubling."""
+        successors = self._desk.evaluator.successors
+        if depth > 1 and time.monotonic() < self._deadline:
+            solved = solve_ending(successors, self._stakes, player, board)
+            if solved is not None:
+                self.depth = depth
+                return solved
         verdict = self._ahead(board[None], player, 0)
         try:
             for deeper in range(1, depth + 1):

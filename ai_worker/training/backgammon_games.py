@@ -42,7 +42,7 @@ _HYPERGAMMON = [24, 23, 22]
 def starting_board(random: np.random.Generator) -> Board:
     """Mostly the usual start; otherwise a variant, a back game in the making, or any board."""
     board = new_boards()
-    kind = random.choice(5, p=[0.72, 0.05, 0.05, 0.08, 0.1])
+    kind = random.choice(5, p=[0.68, 0.05, 0.05, 0.07, 0.15])
     for side in (0, OPPONENT):
         points = list((_STANDARD, _NACKGAMMON, _HYPERGAMMON, _STANDARD, [])[kind])
         if kind == 3 and (side or random.random() < 0.2):
@@ -50,9 +50,9 @@ def starting_board(random: np.random.Generator) -> Board:
                 points[checker] = int(random.integers(20, BAR))
         if kind == 4:
             free = np.setdiff1d(np.arange(1, BAR + 1), BAR - 1 - np.flatnonzero(board[1:BAR]))
-            leaning = np.exp(-free * random.uniform(0, 0.3))
-            places = random.choice(free, 9, p=leaning / leaning.sum())
-            left = 15 if random.random() < 0.8 else random.integers(1, 15)
+            leaning = np.exp(-free * random.uniform(-0.15, 0.4))
+            places = random.choice(free, random.integers(1, 12), p=leaning / leaning.sum())
+            left = 15 if random.random() < 0.7 else random.integers(1, 15)
             points = random.choice(places, left).tolist()
             board[side] = 15 - left
         np.add.at(board, side + np.array(points), 1)

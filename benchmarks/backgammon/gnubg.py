@@ -45,11 +45,12 @@ def hints(cases, plies, most):
         f"set evaluation chequerplay evaluation plies {plies}",
         "set evaluation chequerplay evaluation cubeful off",
     ]
-    start_up = run(commands)[1]
     for case in cases:
         commands += [f"set board {case.position_id}", "set dice {} {}".format(*case.state.dice)]
         commands.append(f"hint {most}")
     output, seconds = run(commands)
+    # Starting up, and setting and printing each board, are not the engine's work.
+    overhead = run([command for command in commands if not command.startswith("hint")])[1]
     lists = []
     for rank, text, equity in _HINT.findall(output):
         if rank == "1":
@@ -57,7 +58,7 @@ def hints(cases, plies, most):
         lists[-1].append((_after(cases[len(lists) - 1].state, text), float(equity)))
     if len(lists) != len(cases):
         sys.exit(f"gnubg answered {len(lists)} of {len(cases)} positions")
-    return lists, seconds - start_up
+    return lists, seconds - overhead
 
 
 def _after(state, text):

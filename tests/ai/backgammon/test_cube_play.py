@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -36,6 +38,35 @@ def test_two_rolls_each_is_a_double_and_a_drop():
 def test_four_rolls_each_is_a_double_and_a_take():
     state = position({1: 8}, {1: 8}, cube=True)
     assert (choice(state), choice(after(state, "double"))) == ("double", "take")
+
+
+@cache
+def without_doubling(mine, theirs, cube):
+    """Money equity with so many pairs on each ace point. `cube` is 1 if it is the roller's."""
+
+    def with_doubling(mine, theirs, cube):
+        kept = without_doubling(mine, theirs, cube)
+        return kept if cube < 0 else max(kept, min(1, 2 * without_doubling(mine, theirs, -1)))
+
+    return sum(
+        chance * (1 if mine <= pairs else -with_doubling(theirs, mine - pairs, -cube))
+        for pairs, chance in ((1, 5 / 6), (2, 1 / 6))
+    )
+
+
+@pytest.mark.parametrize(
+    ("rolls", "owned", "action"),
+    [(3, 0, "double"), (4, 1, "double"), (5, 0, "double"), (5, 1, "roll")],
+)
+def test_the_cube_in_a_short_bear_off_is_solved(rolls, owned, action):
+    state = position({1: 2 * rolls}, {1: 2 * rolls}, cube=True)
+    answer = ask(state._replace(cube_owner=0, cube_value=2) if owned else state)
+    assert answer.candidates[0].notation == action
+    assert answer.figures["no_double"] == pytest.approx(
+        without_doubling(rolls, rolls, owned), abs=1e-3
+    )
+    taken = 2 * without_doubling(rolls, rolls, -1)
+    assert answer.figures["double_take"] == pytest.approx(taken, abs=1e-3)
 
 
 def test_an_underdogs_double_is_beavered_where_that_is_allowed():
@@ -89,8 +120,8 @@ def test_the_cube_model_has_the_textbook_take_points(efficiency, take_point):
         ({6: 14}, "single", "accept"),
         ({13: 15}, "single", "decline"),
         ({13: 15}, "gammon", "accept"),
-        ({24: 15}, "gammon", "decline"),
-        ({24: 15}, "backgammon", "accept"),
+        ({24: 4, 6: 11}, "gammon", "decline"),
+        ({24: 4, 6: 11}, "backgammon", "accept"),
     ],
 )
 @pytest.mark.parametrize("dice", [(), (2, 1)])
@@ -113,10 +144,9 @@ def test_a_resignation_is_weighed_against_a_double_that_waits():
         assert (accept.value, decline.value) == (1, pytest.approx(value, abs=1e-6))
 
 
-def test_a_review_prices_a_missed_double_and_a_needless_resignation():
+def test_a_review_prices_a_missed_double():
     state = position(*LAST_ROLL, cube=True)
     assert ask(state, played="roll").played.value == pytest.approx(2 / 36, abs=1e-6)
-    assert ask(state, played="resign gammon").played.value == -2
 
 
 def test_between_games_the_answer_is_next_with_the_result():
