@@ -18,14 +18,12 @@ from engine_service.games.backgammon.state import Rules
 
 Table = NDArray[np.float64]
 
-GAMMON_RATE = 0.285
-BACKGAMMON_RATE = 0.015
-"""The shares of cubeless wins from the start. Gammons include backgammons.
+# All four are measured in self-play by `python -m benchmarks.backgammon.match_constants`.
+GAMMON_RATE = 0.274
+BACKGAMMON_RATE = 0.014
+"""The shares of cubeless wins from the start. Gammons include backgammons."""
 
-Money play has 0.275 gammons. In a match there are more, as whoever needs them plays for them.
-"""
-
-EFFICIENCY = 0.78
+EFFICIENCY = 0.76
 """The cube's, over a whole game: more than from a position that is already sharp."""
 
 FREE_DROP = 0.025

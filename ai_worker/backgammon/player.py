@@ -11,7 +11,7 @@ from engine_service.jobs.contract import Answer, Question
 # Between them these run every kernel: a settled race, reviewed, and a cube in a match.
 _WARM_UPS = (
     ("XGID=---AB--------------ccc----:0:0:1:21:0:0:0:0:0", "4/2 3/2"),
-    ("XGID=---AB--------------ccc----:0:0:1:00:0:0:0:3:4", "double"),
+    ("XGID=-b----E-C---eE---c-e----B-:0:0:1:D:0:0:0:3:4", "take"),
 )
 
 

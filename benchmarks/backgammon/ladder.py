@@ -59,13 +59,13 @@ def main():
         results = contest(player, level, games, Random(100 * options.seed + level))
         raw, adjusted = map(interval, zip(*results, strict=True))
         share, margin = adjusted
-        target, met = ("no worse", share + margin >= 0.5)
-        if level <= 6:
-            target, met = ("wins more", share - margin > 0.5)
+        verdict = "wins more" if share - margin > 0.5 else "MISSED"
+        if level > 6 and share - margin <= 0.5 <= share + margin:
+            # Too few games would also end here, so say how much worse it could still be.
+            verdict = f"no difference shown; at least {100 * (share - margin):.1f}%"
         shares = [f"{100 * mean:.1f} ± {100 * width:.1f}" for mean, width in (raw, adjusted)]
-        verdict = f"{target}: {'met' if met else 'MISSED'}"
         rows.append([f"{level} against {level - 1}", games, *shares, verdict])
-    print_table(["Levels", "Games", "Won (%)", "With luck taken out (%)", "Target"], rows)
+    print_table(["Levels", "Games", "Won (%)", "With luck taken out (%)", "Verdict"], rows)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """GNU Backgammon, at 2-ply, analyses five-point matches that level 7 plays against itself.
 
 Takes about half a minute a match. Stop it at any time: it resumes from what is in its folder.
+To use several cores, give each a range with --first and --matches, and then run it once for all.
 """
 
 import argparse
@@ -22,7 +23,6 @@ from benchmarks.backgammon import gnubg
 from benchmarks.backgammon.playing import play
 from benchmarks.report import print_table
 from engine_service.games.backgammon.state import Options
-from engine_service.games.compiling import source_key
 from engine_service.games.protocol import MoveKind
 from engine_service.games.record import Notes, Roll, completed
 from engine_service.games.record_files import RECORDERS, write_file
@@ -82,7 +82,8 @@ def main():
     parser.add_argument("--folder", type=Path, default=Path("build/matches"))
     options = parser.parse_args()
     # Other weights, or another search, start afresh.
-    version = hashlib.sha256(WEIGHTS.read_bytes() + source_key(Player.__module__).encode())
+    files = [WEIGHTS, *sorted(WEIGHTS.parent.glob("*.py"))]
+    version = hashlib.sha256(b"".join(file.read_bytes() for file in files))
     folder = options.folder / f"level-{options.level}-{version.hexdigest()[:8]}"
     folder.mkdir(parents=True, exist_ok=True)
     player, stop = Player(), time.monotonic() + 60 * options.minutes

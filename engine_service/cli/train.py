@@ -48,7 +48,7 @@ def command(game: str, minutes: float, folder: Path, start: str, seed: int | Non
     try:
         from threadpoolctl import threadpool_limits
     except ImportError as error:
-        raise click.ClickException("training needs: pip install 'rollwright[train]'") from error
+        raise click.ClickException("training needs: pip install '.[train]'") from error
 
     module = import_module(f"ai_worker.training.{game}")
     shipped: Path = module.WEIGHTS

@@ -120,8 +120,8 @@ def test_the_cube_model_has_the_textbook_take_points(efficiency, take_point):
         ({6: 14}, "single", "accept"),
         ({13: 15}, "single", "decline"),
         ({13: 15}, "gammon", "accept"),
-        ({24: 4, 6: 11}, "gammon", "decline"),
-        ({24: 4, 6: 11}, "backgammon", "accept"),
+        ({22: 4, 6: 11}, "gammon", "decline"),
+        ({22: 4, 6: 11}, "backgammon", "accept"),
     ],
 )
 @pytest.mark.parametrize("dice", [(), (2, 1)])
