@@ -116,7 +116,7 @@ def _mistake(findings: Findings, verdict: Verdict) -> Markup:
         tag("span", "loss", f"\N{MINUS SIGN}{verdict.loss:.3f}"),
     )
     drawing = f"{__package__}.{findings.game}_board"
-    draw = import_module(drawing).board if find_spec(drawing) else lambda *_: ""
+    draw = import_module(drawing).board if find_spec(drawing) else lambda *_: tag("div", "")
     played = _caption("Played", verdict, verdict.played)
     best = _caption("Best", verdict, verdict.best)
     first = draw(verdict.game, verdict.played.move)
