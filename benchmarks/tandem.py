@@ -18,11 +18,11 @@ from benchmarks.report import print_table
 from benchmarks.tandem_games import RACER, TANDEM, interval, play_game, player, rotated_games
 from engine_service.games.tandem.state import Options
 
-RACES = ((7, 2, 1000, 0.95), (7, 4, 1000, 0.65), (7, 3, 300, None), (1, 2, 300, None))
+RACES = ((7, 2, 1000, 0.95), (7, 4, 1000, 0.65), (1, 2, 200, None))
 """The level, the players, the games and the share to win."""
-RUNGS = {2: 200, 3: 200, 4: 200, 5: 300, 6: 1000, 7: 300, 8: 100}
+RUNGS = {2: 100, 3: 100, 4: 100, 5: 300, 6: 600, 7: 120, 8: 40}
 """How many games each level plays against the one below."""
-SELF_PLAY_GAMES = 3000
+SELF_PLAY_GAMES = 1500
 SPEED_GAMES = {1: 4, 5: 4, 6: 4, 7: 4, 8: 2}
 
 

@@ -36,6 +36,8 @@ STAGES: dict[int, tuple[Stage, ...]] = {
 }
 
 # Two fences can bar each other so that the first to give way loses, and neither would. After
-# `PATIENCE` turns, every turn makes a player's own progress count for `HASTE` more.
+# `PATIENCE` turns a player no longer passes by choice, and each turn adds `IMPATIENCE` to the
+# weight of their own race. That comes in waves, since some ways out begin with a step back.
 PATIENCE = 300
-HASTE = 0.02
+IMPATIENCE = 0.02
+WAVE = 100

@@ -20,11 +20,10 @@ from ai_worker.tandem.evaluator import (
     plain_strength,
     worth_of_a_turn,
 )
-from ai_worker.tandem.levels import HASTE, LEARNERS, PATIENCE, STAGES, Learner, Stage
-from ai_worker.tandem.search import PASS, Turn
-from engine_service.games.protocol import MoveKind
+from ai_worker.tandem.levels import IMPATIENCE, LEARNERS, PATIENCE, STAGES, WAVE, Learner, Stage
+from ai_worker.tandem.search import HASTE, PASS, Turn
 from engine_service.games.tandem import kernels
-from engine_service.games.tandem.board import board_of, seats
+from engine_service.games.tandem.board import board_of
 from engine_service.games.tandem.game import Tandem, play_move
 from engine_service.games.tandem.kernels import Board
 from engine_service.games.tandem.state import Options, State
@@ -43,9 +42,10 @@ class Option:
     """The board and the turn that the move leaves."""
     final: bool
     verdict: Numbers
+    race: float = 0.0
     merit: float = 0.0
     haste: float = 0.0
-    """What the player's own progress adds to that, in a game that has gone on too long."""
+    """What the player's own race adds to the merit."""
 
     @property
     def score(self) -> float:
@@ -59,59 +59,53 @@ class Player:
         self._evaluator = build_evaluator(weights or load_weights())
         self._tree = search.new_tree()
         self._choices = search.new_choices()
-        start = _GAME.pack(_GAME.roll(_GAME.new(Options()), (1,)))
-        for level in (1, 6):
-            self.answer(Question(_GAME.name, start, level, played="resign"), math.inf)
+        start = _GAME.new(Options())
+        for state, level in (start, 6), (_GAME.roll(start, (1,)), 1):
+            self.answer(Question(_GAME.name, _GAME.pack(state), level), math.inf)
 
     def answer(self, question: Question, deadline: float) -> Answer:
         state = _GAME.unpack(question.position)
-        options = self._options(state)
-        played = self._played(state, question.played, options) if question.played else None
+        # A review judges the move, not the player's patience.
+        overtime = 0 if question.played else max(0, state.turn - PATIENCE)
+        if overtime:
+            state = state._replace(rules=state.rules._replace(may_pass=False))
+        options = self._options(state, HASTE + IMPATIENCE * (overtime % WAVE))
+        played = None
+        if question.played:
+            notation = _GAME.parse_move(state, question.played).notation
+            played = next(option for option in options if option.notation == notation)
         options, depth, cut_short = self._deepen(state, options, played, question, deadline)
+        best = options[0]
         if learner := LEARNERS.get(question.level):
             options.insert(0, options.pop(self._learners_choice(state, options, learner, question)))
         return Answer(
-            tuple(_candidate(state, option) for option in options[: question.max_candidates]),
+            tuple(_candidate(state, option, best) for option in options[: question.max_candidates]),
             depth,
             cut_short,
-            played=_candidate(state, played) if played else None,
+            played=_candidate(state, played, best) if played else None,
             luck=self.luck(state) if played and state.dice else None,
         )
 
-    def _options(self, state: State) -> list[Option]:
+    def _options(self, state: State, haste: float) -> list[Option]:
         """Every legal move, best first by the evaluator alone."""
-        if not state.dice:
-            return [self._option_leaving(state, "roll")]
         board, turn, choices = board_of(state.fences), _turn(state), self._choices
+        if not state.dice:
+            verdict = np.zeros(VERDICT_SIZE)
+            evaluate(self._evaluator, board, turn.players, turn.player, turn.turns_left, verdict)
+            return [Option("roll", board, turn, False, verdict)]
         count = search.judge_plays(self._evaluator, board, turn, state.dice[0], math.inf, choices)
         following = kernels.next_player(board, state.players, state.player)
         turn = turn._replace(player=following, turns_left=turn.turns_left - 1)
         options = []
-        verdicts, finals = choices.verdicts[:count].copy(), choices.final[:count].tolist()
-        for play, final, verdict in zip(choices.plays.tolist(), finals, verdicts, strict=False):
-            after = board.copy()
+        for index, verdict in enumerate(choices.verdicts[:count].copy()):
+            play, race, after = choices.plays.item(index), choices.races.item(index), board.copy()
             search.make_play(after, play)
             notation = "pass" if play == PASS else play_move(state, play).notation
-            merit = search.merit(verdict, state.player)
-            options.append(Option(notation, after, turn, final, verdict, merit))
-        if state.turn > PATIENCE:
-            for option, race in zip(options, self._races(state, options), strict=True):
-                option.haste = HASTE * (state.turn - PATIENCE) * plain_strength(race)
+            option = Option(notation, after, turn, choices.final.item(index), verdict, race)
+            option.merit = search.merit(verdict, state.player)
+            option.haste = haste * plain_strength(race)
+            options.append(option)
         return _best_first(options)
-
-    def _option_leaving(self, state: State, notation: str) -> Option:
-        board, turn, verdict = board_of(state.fences), _turn(state), np.zeros(VERDICT_SIZE)
-        if not state.result:
-            evaluate(self._evaluator, board, state.players, state.player, turn.turns_left, verdict)
-        else:
-            verdict[DRAW if state.result.winner is None else state.result.winner] = 1
-        return Option(notation, board, turn, bool(state.result), verdict)
-
-    def _played(self, state: State, text: str, options: list[Option]) -> Option:
-        move = _GAME.parse_move(state, text)
-        if move.kind == MoveKind.RESIGN:
-            return self._option_leaving(_GAME.apply(state, move), move.notation)
-        return next(option for option in options if option.notation == move.notation)
 
     def _deepen(
         self,
@@ -126,21 +120,21 @@ class Player:
         seconds = 0.0
         for depth, stage in enumerate(stages, 1):
             kept = _shortlist(options, stage, question.max_candidates)
-            searched = kept if not played or played in kept else [*kept, played]
+            if played and played not in kept:
+                kept.append(played)
             verdicts = []
             seconds *= 6
-            for option in searched:
+            for option in kept:
                 # A search cannot be stopped midway, so none starts that would end too late.
                 start, cpu_start = time.monotonic(), time.thread_time()
                 if start + seconds >= deadline:
                     return options, depth - 1, True
                 verdicts.append(self._looked_ahead(option, depth))
                 seconds = time.thread_time() - cpu_start
-            for option, verdict in zip(searched, verdicts, strict=True):
+            for option, verdict in zip(kept, verdicts, strict=True):
                 option.verdict, option.merit = verdict, search.merit(verdict, state.player)
-            # A resignation is judged like the rest, but is never a candidate.
-            options = _best_first([option for option in searched if option in options])
-            if len(searched) == 1:
+            options = _best_first(kept)
+            if len(kept) == 1:
                 # The choice is made, and a deeper search would only refine its figures.
                 return options, depth, False
         return options, len(stages), False
@@ -153,18 +147,11 @@ class Player:
             )
         return verdict
 
-    def _races(self, state: State, options: list[Option]) -> list[float]:
-        """The lone-fence turns that each option leaves the player."""
-        slots = np.add.outer(4 * np.array(seats(state.players)[state.player]), range(4)).ravel()
-        boards = np.array([option.board for option in options])
-        races: list[float] = self._evaluator.lone[slots // 4, boards[:, slots]].sum(axis=1).tolist()
-        return races
-
     def _learners_choice(
         self, state: State, options: list[Option], learner: Learner, question: Question
     ) -> int:
         """Even a learner takes a win, and sees a move that would strand them."""
-        races, player = self._races(state, options), state.player
+        races, player = [option.race for option in options], state.player
         strengths = np.array([option.verdict[STRENGTH:] for option in options])
         own, plain = strengths[:, player], np.array([plain_strength(race) for race in races])
         seen = np.where(abs(own) > DECISIVE / 2, own, plain + learner.foresight * (own - plain))
@@ -200,6 +187,11 @@ def _shortlist(options: list[Option], stage: Stage, wanted: int) -> list[Option]
     return options[: max(wanted, min(close, stage.width))]
 
 
-def _candidate(state: State, option: Option) -> Candidate:
-    chances = tuple(min(chance, 1.0) for chance in option.verdict[: state.players].tolist())
-    return Candidate(option.notation, chances, chances[state.player])
+def _candidate(state: State, option: Option, best: Option) -> Candidate:
+    """Haste corrects the gap to the best move, so the chances rank moves as the choice does."""
+    chances = option.verdict[: DRAW + 1].tolist()
+    if 0 < chances[state.player] < 1:
+        chances[state.player] *= math.exp(max(-50.0, min(option.haste - best.haste, 50.0)))
+    total = sum(chances)
+    shares = tuple(chance / total for chance in chances[: state.players])
+    return Candidate(option.notation, shares, shares[state.player])

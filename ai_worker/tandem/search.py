@@ -6,7 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai_worker.tandem.evaluator import DRAW, STRENGTH, VERDICT_SIZE, Evaluator, Numbers, evaluate
+from ai_worker.tandem.evaluator import (
+    DRAW,
+    STRENGTH,
+    VERDICT_SIZE,
+    Evaluator,
+    Numbers,
+    evaluate,
+    plain_strength,
+)
 from engine_service.games.tandem.kernels import (
     BOARD_SIZE,
     MAX_PLAYS,
@@ -23,6 +31,13 @@ from engine_service.games.tandem.kernels import (
 
 PASS = 0
 """Stands among the plays for a pass."""
+
+HASTE = 0.15
+"""The extra weight of a player's own race when moves are compared.
+
+Among many waiting moves there is always one that the evaluator overrates. Left to chase those, it
+dawdles: with haste it wins more, and sooner.
+"""
 
 MAX_DEPTH = 3
 _TINY = 1e-200
@@ -45,6 +60,8 @@ class Choices(NamedTuple):
     plays: Plays
     verdicts: Numbers
     final: NDArray[np.bool_]
+    races: Numbers
+    """The lone-fence turns that each leaves the mover."""
 
 
 class Tree(NamedTuple):
@@ -59,7 +76,8 @@ class Tree(NamedTuple):
 
 def new_choices() -> Choices:
     size = MAX_PLAYS + 1
-    return Choices(np.zeros(size, np.int64), np.zeros((size, VERDICT_SIZE)), np.zeros(size, bool))
+    verdicts = np.zeros((size, VERDICT_SIZE))
+    return Choices(np.zeros(size, np.int64), verdicts, np.zeros(size, bool), np.zeros(size))
 
 
 def new_tree() -> Tree:
@@ -116,6 +134,7 @@ def judge_plays(
         choices.final[index] = evaluate(
             evaluator, board, players, following, turns_left - 1, choices.verdicts[index]
         )
+        choices.races[index] = evaluator.race[player]
         if play != PASS:
             move_fence(board, slot_of(play), old)
     return count
@@ -125,7 +144,9 @@ def judge_plays(
 def best_choice(choices: Choices, count: int, player: int) -> int:
     best, highest = 0, -np.inf
     for index in range(count):
-        score = merit(choices.verdicts[index], player)
+        score = merit(choices.verdicts[index], player) + HASTE * plain_strength(
+            choices.races[index]
+        )
         if score > highest:
             best, highest = index, score
     return best

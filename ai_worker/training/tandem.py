@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ai_worker.nets.files import Arrays
 from ai_worker.tandem.evaluator import DRAW, WEIGHTS, build_evaluator, load_weights, save_weights
 from ai_worker.training.course import Part
 from ai_worker.training.replay import Replay
@@ -27,7 +28,7 @@ TUNING_RATE = 7e-4
 class Trainer:
     def __init__(self, start: Path | None, random: np.random.Generator) -> None:
         self._weights = load_weights(start) if start else random_weights(random)
-        self._tuning = start is not None
+        self._tuning = np.array(start is not None)
         self._random = random
         self._self_play = SelfPlay(build_evaluator(self._weights), random)
         self._learner = Learner(self._weights)
@@ -38,7 +39,10 @@ class Trainer:
 
     def parts(self) -> Mapping[str, Part]:
         replays = {f"{players} players": replay for players, replay in self._replays.items()}
-        return {"learner": self._learner, **replays}
+        return {"trainer": self, "learner": self._learner, **replays}
+
+    def state(self) -> Arrays:
+        return {"tuning": self._tuning}
 
     def save(self, path: Path) -> None:
         save_weights(path, self._weights)

@@ -137,8 +137,14 @@ def test_the_move_played_is_judged_as_deeply_as_the_best():
     answer = ask(MIDGAME, 6, played=worst.notation.upper())
     assert answer.played == worst
     assert answer.candidates[0].value > worst.value
-    assert ask(MIDGAME, played="resign").played.value == 0
     assert ask(position(), played="roll").luck is None
+
+
+def test_a_review_of_a_long_game_judges_by_chances_alone():
+    for die in range(1, 7):
+        state = TANDEM.roll(TANDEM.parse_position(STANDOFF), (die,))._replace(turn=PATIENCE + 300)
+        answer = ask(state, 5, played=notations(state)[0], max_candidates=100)
+        assert answer.candidates[0].value == pytest.approx(max(c.value for c in answer.candidates))
 
 
 def test_luck_averages_zero_and_favours_a_long_stride():
