@@ -95,7 +95,8 @@ type ChooseMoveRequest struct {
 	MaxCandidates *int32 `protobuf:"varint,4,opt,name=max_candidates,json=maxCandidates,proto3,oneof" json:"max_candidates,omitempty"`
 	// Also make the move, and return the next `game`.
 	Apply bool `protobuf:"varint,5,opt,name=apply,proto3" json:"apply,omitempty"`
-	// Makes the choice repeatable, unless the deadline cuts the search short.
+	// Makes the choice repeatable for the same `level` and `max_candidates` (asking for more
+	// searches more moves), unless the deadline cuts the search short.
 	Seed *int64 `protobuf:"varint,6,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
 	// With `apply`, also return the legal moves that follow.
 	IncludeMoves bool `protobuf:"varint,7,opt,name=include_moves,json=includeMoves,proto3" json:"include_moves,omitempty"`

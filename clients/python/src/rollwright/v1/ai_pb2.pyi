@@ -78,7 +78,9 @@ class ChooseMoveRequest(_message.Message):
     apply: _builtins.bool
     """Also make the move, and return the next `game`."""
     seed: _builtins.int
-    """Makes the choice repeatable, unless the deadline cuts the search short."""
+    """Makes the choice repeatable for the same `level` and `max_candidates` (asking for more
+    searches more moves), unless the deadline cuts the search short.
+    """
     include_moves: _builtins.bool
     """With `apply`, also return the legal moves that follow."""
     entropy: _builtins.str

@@ -62,7 +62,8 @@ export type ChooseMoveRequest = Message<"rollwright.v1.ChooseMoveRequest"> & {
   apply: boolean;
 
   /**
-   * Makes the choice repeatable, unless the deadline cuts the search short.
+   * Makes the choice repeatable for the same `level` and `max_candidates` (asking for more
+   * searches more moves), unless the deadline cuts the search short.
    *
    * @generated from field: optional int64 seed = 6;
    */

@@ -213,7 +213,8 @@ private static final long serialVersionUID = 0L;
   private long seed_ = 0L;
   /**
    * <pre>
-   * Makes the choice repeatable, unless the deadline cuts the search short.
+   * Makes the choice repeatable for the same `level` and `max_candidates` (asking for more
+   * searches more moves), unless the deadline cuts the search short.
    * </pre>
    *
    * <code>optional int64 seed = 6;</code>
@@ -225,7 +226,8 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Makes the choice repeatable, unless the deadline cuts the search short.
+   * Makes the choice repeatable for the same `level` and `max_candidates` (asking for more
+   * searches more moves), unless the deadline cuts the search short.
    * </pre>
    *
    * <code>optional int64 seed = 6;</code>
@@ -1181,7 +1183,8 @@ private static final long serialVersionUID = 0L;
     private long seed_ ;
     /**
      * <pre>
-     * Makes the choice repeatable, unless the deadline cuts the search short.
+     * Makes the choice repeatable for the same `level` and `max_candidates` (asking for more
+     * searches more moves), unless the deadline cuts the search short.
      * </pre>
      *
      * <code>optional int64 seed = 6;</code>
@@ -1193,7 +1196,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Makes the choice repeatable, unless the deadline cuts the search short.
+     * Makes the choice repeatable for the same `level` and `max_candidates` (asking for more
+     * searches more moves), unless the deadline cuts the search short.
      * </pre>
      *
      * <code>optional int64 seed = 6;</code>
@@ -1205,7 +1209,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Makes the choice repeatable, unless the deadline cuts the search short.
+     * Makes the choice repeatable for the same `level` and `max_candidates` (asking for more
+     * searches more moves), unless the deadline cuts the search short.
      * </pre>
      *
      * <code>optional int64 seed = 6;</code>
@@ -1221,7 +1226,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Makes the choice repeatable, unless the deadline cuts the search short.
+     * Makes the choice repeatable for the same `level` and `max_candidates` (asking for more
+     * searches more moves), unless the deadline cuts the search short.
      * </pre>
      *
      * <code>optional int64 seed = 6;</code>

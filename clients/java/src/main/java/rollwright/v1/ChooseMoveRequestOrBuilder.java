@@ -109,7 +109,8 @@ public interface ChooseMoveRequestOrBuilder extends
 
   /**
    * <pre>
-   * Makes the choice repeatable, unless the deadline cuts the search short.
+   * Makes the choice repeatable for the same `level` and `max_candidates` (asking for more
+   * searches more moves), unless the deadline cuts the search short.
    * </pre>
    *
    * <code>optional int64 seed = 6;</code>
@@ -118,7 +119,8 @@ public interface ChooseMoveRequestOrBuilder extends
   boolean hasSeed();
   /**
    * <pre>
-   * Makes the choice repeatable, unless the deadline cuts the search short.
+   * Makes the choice repeatable for the same `level` and `max_candidates` (asking for more
+   * searches more moves), unless the deadline cuts the search short.
    * </pre>
    *
    * <code>optional int64 seed = 6;</code>
