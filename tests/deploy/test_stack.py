@@ -128,8 +128,10 @@ def test_the_alerts_name_only_metrics_that_exist(stack):
 
 
 def test_the_load_profile_is_one_command(stack):
-    report = stack.run("run", "--rm", "load", "--rate", "50", "--duration", "2", "--json")
-    assert "ChooseMove" in json.dumps(json.loads(report))
+    light = ["--rate", "10", "--duration", "3", "--mix", "rules=1,5=1", "--deadline", "20"]
+    report = stack.run("run", "--rm", "load", *light, "--json")
+    assert json.loads(report)["passed"]
+    assert "ChooseMove level 5" in report
 
 
 def test_one_connection_is_balanced_by_call_and_follows_scaling(stack):
