@@ -38,7 +38,7 @@ def _await_ai(child: Child) -> int:
     port, explained = 0, False
     while True:
         if not explained and not select.select([child.reports], [], [], _PATIENCE_SECONDS)[0]:
-            click.echo("Starting the AI. The first start compiles it, which is slow...", err=True)
+            click.echo("Starting the AI, which is slow the first time...", err=True)
             explained = True
         try:
             step = child.next_report()

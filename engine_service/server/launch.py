@@ -39,6 +39,8 @@ def launch(settings: Settings, announce: Callable[[str], None]) -> None:
         else:
             grpc, http = (ports.authority(host, p) for p in (step.grpc_port, step.http_port))
             announce(f"Rollwright is serving gRPC on {grpc}, HTTP on http://{http}{metrics}")
+            if not settings.redis_url:
+                _log.info("Starting the AI, which is slow the first time; AI calls wait for it")
 
     if settings.processes == 1:
         # Imported here, so that a supervisor stays small.

@@ -28,7 +28,7 @@ Report = Callable[[Listening | AiReady], None]
 
 _WATCH_SECONDS = 0.25
 _LEAVING_SECONDS = 3.0
-_LULL_SECONDS = 0.25
+_LULL_SECONDS = 1.0
 
 
 def run(settings: Settings, report: Report, lifeline: int | None = None) -> None:

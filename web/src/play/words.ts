@@ -65,7 +65,8 @@ export function describeTurn(session: Session, complete: boolean): string {
   if (!session.isPerson(game.player)) return `${name} rolled ${roll}`;
   if (complete) return "Press Done to end the turn";
   const stuck = game.forced && session.legal.value?.moves[0]?.kind === MoveKind.PASS;
-  return stuck ? `${name} cannot play ${roll}` : `${name} to play ${roll}`;
+  const dice = game.dice.length === 1 ? `a ${roll}` : roll;
+  return stuck ? `${name} cannot play ${dice}` : `${name} to play ${dice}`;
 }
 
 function describeOffer(session: Session, { table }: Game): string {

@@ -29,7 +29,7 @@ export function Controls(props: Props) {
   else if (suggestion) detail = `Hint: ${suggestion.notation}`;
   else if (last && last.kind !== MoveKind.NEXT) detail = describeDeed(session, last);
   else if (game.phase === Phase.MOVE && !session.waiting)
-    detail = "Click a piece with a ring, or drag it";
+    detail = "Pick a piece with a ring, then where it goes";
 
   return (
     <div class="controls">
