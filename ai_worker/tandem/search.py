@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai_worker.tandem.evaluator import (
+    DECISIVE,
     DRAW,
     STRENGTH,
     VERDICT_SIZE,
@@ -91,13 +92,14 @@ def new_tree() -> Tree:
 def merit(verdict: Numbers, player: int) -> float:
     """The log-odds of a win, which still tell moves apart when the game is all but decided.
 
-    The player's strength settles what is left: it takes a win at once, never strands itself by
-    choice, and keeps a lost cause moving.
+    Being stranded is worse than any other lost cause, and the player's strength settles ties.
     """
     rest = _TINY
     for outcome in range(DRAW + 1):
         rest += verdict[outcome] if outcome != player else 0.0
-    return math.log((verdict[player] + _TINY) / rest) + 1e-9 * float(verdict[STRENGTH + player])
+    strength = float(verdict[STRENGTH + player])
+    odds = math.log((verdict[player] + _TINY) / rest)
+    return odds + 1e-9 * strength - DECISIVE * (strength < -DECISIVE / 2)
 
 
 @lean

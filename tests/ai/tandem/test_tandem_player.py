@@ -55,7 +55,7 @@ def test_every_level_takes_a_win(level):
         assert chosen(state, level, seed=seed).win_probabilities == (1, 0, 0, 0)
 
 
-@pytest.mark.parametrize("turn", [0, 1500])
+@pytest.mark.parametrize("turn", [0, 1590, 1998])
 @pytest.mark.parametrize("level", LEVELS)
 def test_no_level_strands_itself_to_freeze_a_fence(level, turn):
     state = position(south="b25h25,j25p25,r22r25,m10m11", north=NORTH_AWAY, die=6)
