@@ -54,6 +54,10 @@ DECISIVE = 1000.0
 _SHARPNESS = 4.0
 # With more turns left than this, the limit is too remote to count.
 _HORIZON = 1000
+# The net learns how long unhurried games last. With haste, and a limit in sight, they are shorter:
+# these shift `LOG_TURNS` and `LOG_SPREAD`, by what games with a near limit showed.
+_HURRY_OF_TWO = (-0.3, -0.4)
+_HURRY_OF_MORE = (-0.08, 0.2)
 
 
 class Weights(NamedTuple):
@@ -229,5 +233,6 @@ def _chance_of_being_late(
     if turns < fewest:
         return 1.0
     outputs = evaluator.outputs
-    margin = math.log((turns + 0.5) / evaluator.race[seat]) - outputs[seat, LOG_TURNS]
-    return 1 / (1 + math.exp(margin / math.exp(outputs[seat, LOG_SPREAD])))
+    sooner, wider = _HURRY_OF_TWO if players == 2 else _HURRY_OF_MORE
+    margin = math.log((turns + 0.5) / evaluator.race[seat]) - outputs[seat, LOG_TURNS] - sooner
+    return 1 / (1 + math.exp(margin / math.exp(outputs[seat, LOG_SPREAD] + wider)))

@@ -108,8 +108,8 @@ def test_chances_give_way_to_a_draw_as_the_turn_limit_nears():
         return sum(chosen(position(die=4, max_turns=max_turns), 5).win_probabilities)
 
     assert decided(1) == decided(60) == 0
-    assert decided(100) < 0.05
-    assert 0.2 < decided(132) < 0.8
+    assert decided(90) < 0.05
+    assert 0.2 < decided(124) < 0.8
     assert decided(200) > 0.99
 
 
