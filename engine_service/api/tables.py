@@ -19,17 +19,15 @@ def read_table(state: str, dice: Sequence[int]) -> Table:
     return take_dice(table, tuple(dice)) if dice else table
 
 
-def write_game(message: game_pb2.Game, table: Table) -> Sequence[Move]:
-    """Fill `message`, and return the legal moves, which it takes to do so."""
+def write_game(message: game_pb2.Game, table: Table) -> None:
     game, state, cup = table
-    moves = game.legal_moves(state)
     message.state = write_token(table)
     message.position = game.format_position(state)
     message.player = state.player
     message.phase = state.phase
     message.dice.extend(state.dice)
     message.turn = state.turn
-    message.forced = len(moves) == 1
+    message.forced = game.count_moves(state) == 1
     message.opening = state.opening
     message.dice_source = game_pb2.DiceSource.ValueType(cup.source)
     if state.result:
@@ -40,7 +38,6 @@ def write_game(message: game_pb2.Game, table: Table) -> Sequence[Move]:
         if state.phase == Phase.OVER:
             message.dice_proof.secret = cup.secret.hex()
     MAPPINGS[game.name].write_table(message, state)
-    return moves
 
 
 def write_result(message: game_pb2.Result, result: Result) -> None:
@@ -49,9 +46,9 @@ def write_result(message: game_pb2.Result, result: Result) -> None:
 
 
 def respond_with_game(response: GameResponse, table: Table, include_moves: bool) -> None:
-    moves = write_game(response.game, table)
+    write_game(response.game, table)
     if include_moves:
-        write_moves(response.moves, table.game, moves)
+        write_moves(response.moves, table.game, table.game.legal_moves(table.state))
 
 
 def respond_with_move(

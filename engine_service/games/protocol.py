@@ -160,6 +160,9 @@ class Game(Protocol[S, M, Options_contra]):
     def legal_moves(self, state: S) -> Sequence[M]:
         """Every move but resigning, one per outcome, in a stable order. Empty only in `OVER`."""
 
+    def count_moves(self, state: S) -> int:
+        """How many `legal_moves` there are. Every reply needs this, so it should be cheaper."""
+
     def parse_move(self, state: S, text: str, player: int | None = None) -> M:
         """Read a typed move by `player` (by default, whoever must act) and prove it legal."""
 

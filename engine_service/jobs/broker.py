@@ -69,7 +69,8 @@ class Address:
     def complaint(self, error: Exception) -> str:
         """One line for the operator."""
         cause = " ".join(str(error).split()) or "it does not answer"
-        if "must be called with the client already authenticated" in cause:
+        # The words depend on which protocol the version of redis-py opens with.
+        if "client already authenticated" in cause or "Authentication required" in cause:
             cause = "it needs a password"
         return f"cannot use Redis at {self}: {cause}"
 

@@ -122,8 +122,10 @@ class Exchange:
         seconds = time.perf_counter() - self._started
         method = self._route.method
         metrics.count_call(self._transport, method, code, seconds)
-        # Rule calls that succeed are too many and too cheap to log one by one.
-        routine = code == "OK" and self._route.service != AI_SERVICE
+        # Rule calls that succeed, and calls that are shed, are too many to log one by one.
+        routine = (
+            self._route.service != AI_SERVICE if code == "OK" else code == "RESOURCE_EXHAUSTED"
+        )
         level = logging.ERROR if bug else logging.DEBUG if routine else logging.INFO
         if _log.isEnabledFor(level):
             # Never the request or the message: either may hold a token.

@@ -73,7 +73,7 @@ def _roll_if_due(table: Table) -> Table:
     game, state, cup = table
     if cup.source == Source.CALLER or state.phase != Phase.ROLL or table.wants_entropy:
         return table
-    return _roll(table) if len(game.legal_moves(state)) == 1 else table
+    return _roll(table) if game.count_moves(state) == 1 else table
 
 
 def _roll(table: Table) -> Table:

@@ -42,6 +42,7 @@ def test_games_have_their_own_names_and_codes():
 def test_phase_dice_result_and_moves_agree(name, setup):
     for state in states(name, setup):
         moves = GAMES[name].legal_moves(state)
+        assert GAMES[name].count_moves(state) == len(moves)
         assert bool(moves) == (state.phase != Phase.OVER)
         assert bool(state.result) == (state.phase in (Phase.GAME_OVER, Phase.OVER))
         assert state.phase == Phase.RESPOND or bool(state.dice) == (state.phase == Phase.MOVE)

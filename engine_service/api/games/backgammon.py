@@ -1,13 +1,13 @@
 """Backgammon's messages."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from engine_service.api.fields import known, optional
 from engine_service.api.games.mapping import Mapping
 from engine_service.api.refusals import Refusal
 from engine_service.games.backgammon.board import pip_count
 from engine_service.games.backgammon.ids import match_id, position_id
-from engine_service.games.backgammon.state import Move, Options, State, Step, Variant
+from engine_service.games.backgammon.state import Move, Options, Rules, State, Step, Variant
 from engine_service.games.backgammon.step_graph import step_graph
 from engine_service.games.protocol import MoveKind, Phase, WinType
 from rollwright.v1 import backgammon_pb2 as pb
@@ -32,7 +32,7 @@ class BackgammonMapping:
         )
 
     def write_options(self, options: pb.BackgammonOptions, state: State) -> None:
-        options.MergeFrom(pb.BackgammonOptions(**state.rules._asdict()))
+        options.MergeFromString(_encode_rules(state.rules))
 
     def write_table(self, game: game_pb2.Game, state: State) -> None:
         table = game.backgammon
@@ -77,6 +77,11 @@ class BackgammonMapping:
         for choices, following in nodes:
             response.step_graph.nodes.add(steps=choices, next=following)
         return True
+
+
+@lru_cache(maxsize=256)
+def _encode_rules(rules: Rules) -> bytes:
+    return pb.BackgammonOptions(**rules._asdict()).SerializeToString()
 
 
 def _step(step: Step) -> pb.Step:

@@ -88,6 +88,9 @@ class Backgammon:
     def legal_moves(self, state: State) -> list[Move]:
         return plays.legal_plays(state) if _is_moving(state) else words.listed(state)
 
+    def count_moves(self, state: State) -> int:
+        return plays.count_plays(state) if _is_moving(state) else len(words.listed(state))
+
     def parse_move(self, state: State, text: str, player: int | None = None) -> Move:
         if "/" not in text and (word := words.SPELLINGS.get(" ".join(text.lower().split()))):
             return _check(state, word[0], player, win_type=word[1])

@@ -36,6 +36,11 @@ def legal_plays(state: State) -> list[Move]:
     return moves if moves[0].steps else [passing(state)]
 
 
+def count_plays(state: State) -> int:
+    player = state.on_roll
+    return len(checkers.play_rows(state.sides[player], state.sides[1 - player], *state.dice))
+
+
 def passing(state: State) -> Move:
     return Move(MoveKind.PASS, state.on_roll, state.dice, "pass")
 

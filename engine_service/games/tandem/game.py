@@ -105,6 +105,11 @@ class Tandem:
             moves.append(_word(state, MoveKind.PASS))
         return moves
 
+    def count_moves(self, state: State) -> int:
+        if state.result or not state.dice:
+            return len(self.legal_moves(state))
+        return max(len(_plays(state)) + state.rules.may_pass, 1)
+
     def parse_move(self, state: State, text: str, player: int | None = None) -> Move:
         _check_ongoing(state)
         return self.check_move(
