@@ -105,9 +105,12 @@ def plot(scores, path):
         # The levels below 5 err on purpose.
         line = [s for s in scores if s.engine == engine and not "level 1" <= s.setting < "level 5"]
         _, settings, losses, errors, times = zip(*line, strict=True)
-        axes.errorbar(times, losses, errors, marker="o", capsize=3, label=engine)
+        drawn = axes.errorbar(times, losses, errors, marker="o", capsize=3, label=engine)
+        # The deepest settings end close together, so each engine's labels keep to one side.
+        offset = {"gnubg": (6, 8), "bgsage": (7, -10)}.get(engine, (-36, -15))
+        style = {"textcoords": "offset points", "fontsize": 9, "color": drawn[0].get_color()}
         for setting, *point in zip(settings, times, losses, strict=True):
-            axes.annotate(setting, point, xytext=(6, 6), textcoords="offset points", fontsize=9)
+            axes.annotate(setting, point, xytext=offset, **style)
     axes.set(
         xscale="log",
         xlabel="CPU per play (ms)",
@@ -135,7 +138,7 @@ def main():
     parser.add_argument("--plot", type=Path, metavar="FILE.png")
     options = parser.parse_args()
     if options.bgsage and not find_spec("bgsage"):
-        parser.error("install the bench extra, or leave bgsage out with a bare --bgsage")
+        parser.error("install benchmarks/requirements.txt, or give a bare --bgsage to leave it out")
 
     if options.fresh or not (options.judged or JUDGED.exists()):
         cases = fresh_cases(Player(), options.positions, options.judge_plies, options.seed)

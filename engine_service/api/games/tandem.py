@@ -1,13 +1,22 @@
 """Tandem's messages."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from engine_service.api.fields import optional
 from engine_service.api.games.mapping import Mapping
 from engine_service.api.refusals import bad_request
 from engine_service.games.protocol import MoveKind
-from engine_service.games.tandem.standing import is_frozen, standings
-from engine_service.games.tandem.state import Colour, Fence, Fences, Hole, Move, Options, State
+from engine_service.games.tandem.standing import Standing, is_frozen, standings
+from engine_service.games.tandem.state import (
+    Colour,
+    Fence,
+    Fences,
+    Hole,
+    Move,
+    Options,
+    Rules,
+    State,
+)
 from rollwright.v1 import engine_pb2, game_pb2
 from rollwright.v1 import tandem_pb2 as pb
 
@@ -30,18 +39,17 @@ class TandemMapping:
         )
 
     def write_options(self, options: pb.TandemOptions, state: State) -> None:
-        options.MergeFrom(pb.TandemOptions(**state.rules._asdict()))
+        options.MergeFromString(_encode_rules(state.rules))
 
     def write_table(self, game: game_pb2.Game, state: State) -> None:
-        table = game.tandem
-        for colour, fences in zip(Colour, state.fences, strict=True):
-            for fence in fences:
-                message = table.fences.add(colour=_COLOURS[colour], frozen=is_frozen(colour, fence))
-                message.MergeFromString(_encode_peg(fence[0]) + _encode_peg(fence[1]))
-        for standing in standings(state):
-            colours = [_COLOURS[colour] for colour in standing.colours]
-            table.seats.add(**standing._asdict() | {"colours": colours})
-        self.write_options(table.options, state)
+        parts = [
+            _encode_fence(colour, fence)
+            for colour, fences in enumerate(state.fences)
+            for fence in fences
+        ]
+        parts += map(_encode_seat, standings(state))
+        game.tandem.MergeFromString(b"".join(parts))
+        self.write_options(game.tandem.options, state)
 
     def read_move(self, message: game_pb2.Move, player: int) -> Move | None:
         if not message.HasField("tandem"):
@@ -79,9 +87,22 @@ def _read_fences(board: pb.TandemBoard) -> Fences:
     return tuple(map(tuple, fences.values()))
 
 
+@lru_cache(maxsize=256)
+def _encode_rules(rules: Rules) -> bytes:
+    return pb.TandemOptions(**rules._asdict()).SerializeToString()
+
+
 @cache
-def _encode_peg(hole: Hole) -> bytes:
-    return pb.Fence(pegs=[pb.Hole(x=hole.x, y=hole.y)]).SerializeToString()
+def _encode_fence(colour: int, fence: Fence) -> bytes:
+    pegs = [pb.Hole(x=x, y=y) for x, y in fence]
+    message = pb.Fence(colour=_COLOURS[colour], pegs=pegs, frozen=is_frozen(colour, fence))
+    return pb.TandemTable(fences=[message]).SerializeToString()
+
+
+@cache
+def _encode_seat(standing: Standing) -> bytes:
+    fields = standing._asdict() | {"colours": [_COLOURS[colour] for colour in standing.colours]}
+    return pb.TandemTable(seats=[pb.TandemSeat(**fields)]).SerializeToString()
 
 
 @cache
