@@ -10,7 +10,7 @@ from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from engine_service.api.refusals import Refusal
-from engine_service.api.routes import ROUTES, SERVICES, Route
+from engine_service.api.routes import AI_SERVICE, ROUTES, SERVICES, Route
 from engine_service.server.dispatch import (
     READ_LIMIT,
     REASON_HEADER,
@@ -45,10 +45,15 @@ def grpc_server(backend: Backend, health_servicer: Any, share_port: bool) -> grp
 
 
 def _handler(backend: Backend, route: Route) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    asks_ai = route.service == AI_SERVICE
+
     def begin(context: Context) -> Exchange:
         headers: dict[str, Any] = dict(context.invocation_metadata() or ())
-        exchange = Exchange(backend, "grpc", route, headers, context.time_remaining())
-        context.set_trailing_metadata(((REQUEST_ID_HEADER, exchange.request_id),))
+        # A rule call is over too soon to need a deadline, and is not logged unless it fails.
+        timeout = context.time_remaining() if asks_ai else None
+        exchange = Exchange(backend, "grpc", route, headers, timeout)
+        if asks_ai:
+            context.set_trailing_metadata(((REQUEST_ID_HEADER, exchange.request_id),))
         return exchange
 
     async def respond(body: bytes, context: Context) -> bytes:
