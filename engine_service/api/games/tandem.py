@@ -101,7 +101,8 @@ def _encode_fence(colour: int, fence: Fence) -> bytes:
 
 @cache
 def _encode_seat(standing: Standing) -> bytes:
-    fields = standing._asdict() | {"colours": [_COLOURS[colour] for colour in standing.colours]}
+    fields = standing._asdict()
+    fields["colours"] = [_COLOURS[colour] for colour in standing.colours]
     return pb.TandemTable(seats=[pb.TandemSeat(**fields)]).SerializeToString()
 
 
