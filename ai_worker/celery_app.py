@@ -49,6 +49,10 @@ class Link:
     def withdraw(self, names: list[str]) -> None:
         self._farewell(self.keys.script_keys, names)
 
+    def hang_up(self) -> None:
+        """redis-py keeps a connection that gave an error, even to a primary that was demoted."""
+        self._redis.connection_pool.disconnect()
+
 
 def consume(players: Players, link: Link, show: Callable[[Ticket | None], None]) -> int:
     """Work until `drain` is called or Redis goes away, and return an exit status.

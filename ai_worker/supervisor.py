@@ -112,6 +112,7 @@ class Supervisor:
             if self._connected:
                 log.error("%s", self._link.address.complaint(error))
             self._connected = False
+            self._link.hang_up()
             return
         if not self._connected:
             log.info("Redis at %s is back", self._link.address)
@@ -125,6 +126,7 @@ class Supervisor:
             if slot.false_starts >= _MAX_FALSE_STARTS and not self._announced:
                 raise CarrierError("Celery cannot start: the log above says why")
             if not slot.process and time.monotonic() >= slot.next_start:
+                slot.next_start = time.monotonic() + broker.HEARTBEAT_SECONDS
                 slot.process = multiprocessing.get_context("fork").Process(
                     target=self._work, args=(slot, players, os.getpid())
                 )
@@ -139,11 +141,11 @@ class Supervisor:
         ticket = slot.ticket()
         if not slot.has_started():
             slot.false_starts += 1
-            slot.next_start = time.monotonic() + broker.HEARTBEAT_SECONDS
         slot.wipe()
         if ticket or status < 0:
             log.warning("A worker process ended with status %d", status)
         if ticket:
+            slot.next_start = 0.0  # The job is to blame, so a new process should do better.
             self._link.post(ticket, Report(ticket.serial, lost=True))
 
     def _work(self, slot: _Slot, players: Players, parent: int) -> None:

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from engine_service.jobs.broker import PRESUMED_DEAD_SECONDS
+from engine_service.jobs.broker import HEARTBEAT_SECONDS, PRESUMED_DEAD_SECONDS
 from engine_service.jobs.contract import Answer, Trouble
 from tests.support.carriers import (
     ask,
@@ -19,7 +19,7 @@ from tests.support.carriers import (
     scripted_worker,
     until,
 )
-from tests.support.redis import PASSWORD, RedisServer
+from tests.support.redis import PASSWORD, RedisServer, free_port
 from tests.support.scripted import question, tries
 
 pytestmark = pytest.mark.faults
@@ -145,6 +145,33 @@ async def test_service_resumes_unaided_after_redis_restarts(redis_server, prefix
                 assert gist(await ask(carrier, question())) == ["move"]
         assert PASSWORD not in worker.log() + caplog.text
         assert "Traceback" not in worker.log()
+
+
+async def test_service_resumes_unaided_after_a_failover(prefix):
+    """The address passes to a new primary, and the old one keeps its connections as a replica."""
+    with (
+        RedisServer(container=False) as old,
+        old.client() as redis,
+        scripted_worker(old.url, prefix) as worker,
+    ):
+        async with celery_carrier(old.url, prefix) as carrier:
+            redis.config_set("port", free_port(), "masterauth", PASSWORD)
+            with RedisServer(port=old.port, container=False):
+                redis.replicaof("127.0.0.1", old.port)
+                await until(lambda: "is back" in worker.log() and not carrier.trouble(), seconds=15)
+                assert gist(await ask(carrier, question())) == ["move"]
+
+
+async def test_a_process_that_fails_as_soon_as_it_starts_is_not_forked_flat_out(
+    redis_server, prefix
+):
+    with redis_server.client() as redis:
+        redis.execute_command("ACL SETUSER default -brpop")
+    with scripted_worker(redis_server.url, prefix, wait=False) as worker:
+        await until(lambda: "no permissions" in worker.log())
+        start = time.monotonic()
+        await until(lambda: worker.log().count('"critical"') >= 6)
+        assert time.monotonic() - start > 3 * HEARTBEAT_SECONDS
 
 
 async def test_a_frozen_redis_is_unavailable_until_it_thaws(prefix):

@@ -34,11 +34,13 @@ def docker_answers() -> bool:
 class RedisServer:
     """Has a password, stores nothing, and keeps its address over `stop` and `start`."""
 
-    def __init__(self, options: Sequence[str] = (), *, container: bool | None = None) -> None:
+    def __init__(
+        self, options: Sequence[str] = (), *, port: int = 0, container: bool | None = None
+    ) -> None:
         self.in_container = docker_answers() if container is None else container
         if not self.in_container and not shutil.which("redis-server"):
             pytest.skip("needs Redis: Docker does not answer, and redis-server is not on PATH")
-        self.port = free_port()
+        self.port = port or free_port()
         self.url = f"redis://:{PASSWORD}@127.0.0.1:{self.port}/0"
         self._command = ["redis-server", "--port", str(self.port), "--save", ""]
         self._command += ["--requirepass", PASSWORD, *options]
