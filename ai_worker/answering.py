@@ -69,6 +69,9 @@ def answer_job(players: Players, job: Job, waited: float = 0.0) -> Report:
 
 
 def _answer(players: Players, question: Question, deadline: float, request_id: str) -> Outcome:
+    if question.game not in players:
+        message = f"the AI's worker is of a version that does not play {question.game}"
+        return Outcome(0.0, failure=Failure(Trouble.JOB_FAILED, message))
     start, cpu_start = time.monotonic(), time.process_time()
     try:
         answer = players[question.game].answer(question, deadline)

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from engine_service.jobs.contract import Answer, Trouble
+from engine_service.jobs.contract import Answer, Question, Trouble
 from tests.support.carriers import (
     ask,
     ask_soon,
@@ -78,6 +78,11 @@ async def test_a_question_that_raises_fails_alone_and_is_not_tried_again(carrier
     results = await ask(carrier, question("a"), bad, question("b", then="print"))
     assert gist(results) == ["a", Trouble.JOB_FAILED, "b"]
     assert len(tries(tmp_path / "diary")) == 1
+
+
+async def test_a_worker_that_is_older_than_a_game_says_so(carrier):
+    (failure,) = await ask(carrier, Question("pig", b""))
+    assert failure.message == "the AI's worker is of a version that does not play pig"
 
 
 async def test_a_job_that_kills_its_worker_is_tried_three_times_and_fails_alone(carrier, tmp_path):
