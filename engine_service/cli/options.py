@@ -9,7 +9,7 @@ from urllib.parse import quote, urlsplit
 
 import click
 
-from engine_service.jobs.broker import Address
+from engine_service.jobs.broker import Address, Keys
 from engine_service.jobs.contract import CarrierError
 from engine_service.jobs.logs import FORMATS
 
@@ -52,6 +52,7 @@ def redis_flags(command: Command) -> Command:
         redis_url: str | None,
         redis_url_file: Path | None,
         redis_password_file: Path | None,
+        key_prefix: str,
         **others: Any,
     ) -> Any:
         if redis_url_file:
@@ -59,25 +60,24 @@ def redis_flags(command: Command) -> Command:
                 raise click.ClickException("give --redis-url or --redis-url-file, not both")
             redis_url = read_secrets(redis_url_file)[0]
         if redis_url:
-            redis_url = _checked_url(redis_url.strip(), redis_password_file)
+            try:
+                Address(redis_url)
+                Keys(key_prefix)
+            except CarrierError as error:
+                raise click.ClickException(str(error)) from None
+            if redis_password_file:
+                redis_url = _with_password(redis_url, read_secrets(redis_password_file)[0])
         elif redis_password_file:
             raise click.ClickException("--redis-password-file needs a Redis URL")
-        return command(redis_url=redis_url or None, **others)
+        return command(redis_url=redis_url or None, key_prefix=key_prefix, **others)
 
     return with_url
 
 
-def _checked_url(url: str, password_file: Path | None) -> str:
-    try:
-        Address(url)
-    except CarrierError as error:
-        raise click.ClickException(str(error)) from None
-    if not password_file:
-        return url
-    parts = urlsplit(url)
-    password = quote(read_secrets(password_file)[0], safe="")
-    host = parts.netloc.rpartition("@")[2]
-    return parts._replace(netloc=f"{parts.username or ''}:{password}@{host}").geturl()
+def _with_password(url: str, password: str) -> str:
+    parts = urlsplit(url.strip())
+    login = f"{parts.username or ''}:{quote(password, safe='')}"
+    return parts._replace(netloc=f"{login}@{parts.netloc.rpartition('@')[2]}").geturl()
 
 
 def log_flags(command: Command) -> Command:

@@ -1,5 +1,6 @@
 """What servers and workers keep in Redis. Every key expires, and every time is by Redis's clock."""
 
+import os
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -30,6 +31,9 @@ class Address:
             self.db = int(parts.path.removeprefix("/") or 0)
             if parts.scheme not in ("redis", "rediss") or not parts.hostname or parts.fragment:
                 raise ValueError
+            # redis-py would fail on either with an error that is not one of its own.
+            url.encode()
+            parts.hostname.encode("idna")
         except ValueError:
             # No part of it is shown: a misread URL may have its password anywhere.
             raise CarrierError(
@@ -45,6 +49,12 @@ class Address:
             raise CarrierError(
                 f"the Redis URL's only options are {', '.join(_TLS_FILES)}, and only with rediss://"
             )
+        if "ssl_keyfile" in files and "ssl_certfile" not in files:
+            raise CarrierError("the Redis URL's ssl_keyfile needs an ssl_certfile")
+        for name, path in files.items():
+            # redis-py would report a missing one as a failure to connect.
+            if not (os.path.isfile(path) and os.access(path, os.R_OK)):  # noqa: PTH113
+                raise CarrierError(f"cannot read the file that the Redis URL gives as {name}")
         # Left to itself, Celery would check no certificate.
         self.tls: dict[str, Any] = (
             {"ssl_cert_reqs": "required", "ssl_check_hostname": True, **files} if secure else {}
@@ -79,6 +89,9 @@ class Keys:
     """The keys' names under one prefix."""
 
     def __init__(self, prefix: str) -> None:
+        # kombu strips a prefix by its count of characters from a key in bytes.
+        if not prefix.isascii():
+            raise CarrierError("the key prefix must be ASCII")
         self.prefix = prefix
         self.script_keys = [
             f"{prefix}ledger.v{FORMAT}",

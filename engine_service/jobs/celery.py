@@ -73,8 +73,6 @@ class CeleryCarrier(Dispatcher):
         self._task = asyncio.create_task(self._stay_connected())
 
     async def ready(self) -> None:
-        if not self._task:
-            await self.start()
         await self._staffed.wait()
 
     def trouble(self) -> Failure | None:

@@ -166,12 +166,17 @@ async def test_a_server_that_sees_only_workers_of_another_version_says_so(redis_
         ("redis://:hunter2/x@127.0.0.1:{port}", "must look like"),
         ("redis://127.0.0.1:{port}/zero", "must look like"),
         ("redis://127.0.0.1:{port}?password=hunter2", "only options"),
+        ("redis://:hunter2@127.0..1:{port}", "must look like"),
+        ("redis://:hunter2\udcff@127.0.0.1:{port}", "must look like"),
+        ("rediss://127.0.0.1:{port}?ssl_keyfile=LICENSE", "needs an ssl_certfile"),
+        ("rediss://127.0.0.1:{port}?ssl_ca_certs=no/such/file", "cannot read .* ssl_ca_certs"),
+        ("rediss://127.0.0.1:{port}?ssl_ca_certs=%00", "cannot read .* ssl_ca_certs"),
     ],
 )
 async def test_an_unusable_redis_is_one_line_without_the_password(fleet, url, cause):
     url = url.format(port=fleet[0].port, closed=free_port(), password=PASSWORD)
     with pytest.raises(CarrierError, match=cause) as raised:
-        await CeleryCarrier(url, PREFIX, 2.0).ready()
+        await CeleryCarrier(url, PREFIX, 2.0).start()
     assert not any(text in str(raised.value) for text in ("hunter2", PASSWORD, "\n"))
 
 
@@ -183,6 +188,12 @@ def test_a_worker_without_redis_ends_with_one_line():
     assert done.returncode == 1
     assert line.startswith(f"Error: cannot use Redis at 127.0.0.1:{port}: ")
     assert "hunter2" not in line
+
+
+def test_a_prefix_under_which_celery_would_drop_every_job_is_refused(redis_url):
+    with scripted_worker(redis_url, "é:", wait=False) as worker:
+        assert worker.process.wait(60) == 1
+        assert worker.log() == "Error: the key prefix must be ASCII\n"
 
 
 @pytest.mark.faults
