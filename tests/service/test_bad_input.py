@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from engine_service.api.limits import MAX_REQUEST_BYTES
 from engine_service.api.routes import ROUTES
+from engine_service.games.backgammon.state import Variant
 from engine_service.games.errors import Reason
 from engine_service.games.protocol import Ending, MoveKind, Phase, WinType
 from engine_service.jobs.contract import Trouble
@@ -16,6 +17,7 @@ from tests.support.calls import START, refused
 
 TANDEM = "TANDEM=3:0:4:c1g1,h1l1,n1r1,s1w1/a3a7,a8a12,a14a18,a19a23/c25g25,h25l25,n25r25,s25w25/"
 ROLLED = "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10"
+DOUBLED = ROLLED.replace(":31:", ":D:")
 CROWDED = {"checkers": [0] * 6 + [16] + [0] * 19}
 
 
@@ -31,6 +33,7 @@ def test_every_reason_is_in_the_api():
         (Ending, game_pb2.Ending, "ENDING"),
         (Source, game_pb2.DiceSource, "DICE_SOURCE"),
         (WinType, backgammon_pb2.WinType, "WIN_TYPE"),
+        (Variant, backgammon_pb2.BackgammonVariant, "BACKGAMMON_VARIANT"),
     ],
 )
 def test_enums_that_are_sent_as_they_are_have_the_apis_numbers(ours, theirs, prefix):
@@ -76,6 +79,8 @@ def test_a_game_that_cannot_be_is_refused(client, fields, reason, saying):
         (ROLLED, (), Move(kind=3, notation="8/5 6/5"), "INVALID_MOVE", "MOVE_KIND_PASS"),
         (ROLLED, (), Move(tandem={}), "INVALID_MOVE", "backgammon"),
         (ROLLED, (), Move(backgammon={"steps": [{}] * 5}), "WRONG_DISTANCE", "four steps"),
+        (ROLLED, (), Move(backgammon={}), "MUST_MOVE", ""),
+        (DOUBLED, (), Move(backgammon={}), "WRONG_PHASE", "a double is waiting"),
         (TANDEM, (), Move(tandem={}), "INVALID_REQUEST", "from_hole"),
         (TANDEM, (), "c1-k1", "CROSSES_FENCE", "h1"),
         ("", (), "roll", "INVALID_TOKEN", "empty"),

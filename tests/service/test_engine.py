@@ -152,6 +152,11 @@ def test_steps_come_back_in_the_callers_order_with_their_dice(client):
     assert (played.move.notation, list(played.move.dice)) == ("8/5 6/5", [3, 1])
 
 
+def test_a_play_of_no_steps_is_the_pass_of_a_player_who_cannot_move(client):
+    on_the_bar = "XGID=-b----E-C---eE---c-e----AA:0:0:1:66:0:0:0:0:10"
+    assert client.apply_move(on_the_bar, Move(backgammon=BackgammonPlay())).move.notation == "pass"
+
+
 def test_a_peg_is_moved_by_its_two_holes(client):
     game = client.new_game(tandem={}, dice_source=CALLER).game
     play = TandemPlay(from_hole=Hole(x=2, y=0), to_hole=Hole(x=6, y=4))

@@ -59,7 +59,7 @@ class BackgammonMapping:
         if len(message.backgammon.steps) > 4:
             raise Refusal("WRONG_DISTANCE", "a play has four steps at most")
         steps = [Step(s.from_point, s.to_point, s.die, False) for s in message.backgammon.steps]
-        return Move(MoveKind.PLAY if steps else MoveKind.PASS, player, steps=tuple(steps))
+        return Move(MoveKind.PLAY, player, steps=tuple(steps))
 
     def encode_structure(self, move: Move) -> bytes:
         if move.win_type:
