@@ -86,7 +86,7 @@ def _read_token(text: str) -> Table:
     data, checksum = whole[:-4], whole[-4:]
     # Decoding alone would let stray characters and spare bits through.
     if len(data) < 2 or crc32(data).to_bytes(4) != checksum or _base64(whole) != text:
-        raise RuleError(Reason.INVALID_TOKEN, "the token is damaged: it was cut short or changed")
+        raise _damaged("it was cut short or changed")
     game = _GAMES_BY_CODE.get(data[0])
     if not game:
         raise RuleError(Reason.INVALID_TOKEN, "the token is of a game that this server lacks")
@@ -94,7 +94,7 @@ def _read_token(text: str) -> Table:
         cup, packed = _read_cup(data[1], data[2:])
         return Table(game, game.unpack(packed), cup)
     except RuleError as error:
-        raise RuleError(Reason.INVALID_TOKEN, f"the token is not sound: {error}") from None
+        raise _damaged(str(error)) from None
 
 
 def _read_cup(code: int, data: bytes) -> tuple[Cup, bytes]:
@@ -110,3 +110,7 @@ def _read_cup(code: int, data: bytes) -> tuple[Cup, bytes]:
     except (ValueError, IndexError, struct.error):
         raise RuleError(Reason.INVALID_TOKEN, "its dice cannot be read") from None
     return Cup(source, secret, rolls, entropy), data
+
+
+def _damaged(why: str) -> RuleError:
+    return RuleError(Reason.INVALID_TOKEN, f"the token is damaged: {why}")

@@ -75,6 +75,13 @@ def test_a_token_of_an_unknown_game_is_named_as_such():
         read_state(sealed(bytes([99, Source.CALLER])))
 
 
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_a_token_whose_game_cannot_be_is_called_damaged_once(game):
+    with pytest.raises(RuleError, match=r"^the token is damaged: (?!.*token)") as refusal:
+        read_state(sealed(bytes([game.code, Source.CALLER, 0])))
+    assert refusal.value.reason == Reason.INVALID_TOKEN
+
+
 def test_a_token_that_lost_its_start_is_not_shown_in_the_message():
     token = write_token(table_of(*CASES[1]))
     with pytest.raises(RuleError) as refusal:

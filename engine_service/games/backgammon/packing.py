@@ -10,7 +10,6 @@ from typing import Any
 from engine_service.games.backgammon import board, ids, options, scoring, validity
 from engine_service.games.backgammon.fields import Fields
 from engine_service.games.backgammon.state import Resignation, Rules, State, Variant
-from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import Ending, WinType
 
 MAX_TURN = 0xFFFF
@@ -27,13 +26,6 @@ def pack(state: State) -> bytes:
 
 
 def unpack(data: bytes) -> State:
-    try:
-        return _unpack(data)
-    except RuleError as error:
-        raise RuleError(Reason.INVALID_TOKEN, f"the token is damaged: {error}") from None
-
-
-def _unpack(data: bytes) -> State:
     if len(data) != _LAYOUT.size:
         raise board.impossible(f"a backgammon game is {_LAYOUT.size} bytes, not {len(data)}")
     key, turn, situation = _LAYOUT.unpack(data)

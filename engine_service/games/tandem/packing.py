@@ -35,13 +35,6 @@ def pack(state: State) -> bytes:
 def unpack(data: bytes) -> State:
     """Accepts only what `pack` can write for a state that is possible."""
     try:
-        return _unpack(data)
-    except RuleError as error:
-        raise RuleError(Reason.INVALID_TOKEN, f"the token is damaged: {error}") from None
-
-
-def _unpack(data: bytes) -> State:
-    try:
         flags, turn, max_turns, *numbers = struct.unpack(
             _layout(int.from_bytes(data[:2], "little")), data
         )

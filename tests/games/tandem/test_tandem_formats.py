@@ -160,8 +160,7 @@ def test_any_bytes_unpack_to_exactly_themselves_or_are_refused(state, junk):
     for data in junk, packed[: len(junk)], packed + junk, packed[:6] + junk, *flips:
         try:
             state = TANDEM.unpack(data)
-        except RuleError as error:
-            assert error.reason == Reason.INVALID_TOKEN  # noqa: PT017
-        else:
-            assert TANDEM.pack(state) == data
-            assert_sound(state)
+        except RuleError:
+            continue
+        assert TANDEM.pack(state) == data
+        assert_sound(state)
