@@ -141,8 +141,9 @@ class Tandem:
         fences, turn = state.fences, state.turn + 1
         if move.start and move.end and move.anchor:
             fences = _after_play(state, move.start, move.end, move.anchor)
-        result = result_of(board_of(fences), state.rules, turn)
-        return State(state.rules, fences, _next_player(state, fences), (), turn, False, result)
+        rules, board = state.rules, board_of(fences)
+        player = kernels.next_player(board, rules.players, state.player)
+        return State(rules, fences, player, (), turn, False, result_of(board, rules, turn))
 
 
 def play_move(state: State, play: int) -> Move:
@@ -236,15 +237,9 @@ def _after_resigning(state: State, player: int) -> State:
     fences = tuple(() if colour in leaving else own for colour, own in enumerate(state.fences))
     after = state._replace(fences=fences)
     if player == state.player:
-        after = after._replace(player=_next_player(state, fences), dice=())
+        following = kernels.next_player(board_of(fences), state.players, player)
+        after = after._replace(player=following, dice=())
     return checked_state(after)
-
-
-def _next_player(state: State, fences: Fences) -> int:
-    player = (state.player + 1) % state.players
-    while not fences[player]:
-        player = (player + 1) % state.players
-    return player
 
 
 GAME: AnyGame = Tandem()

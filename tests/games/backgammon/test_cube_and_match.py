@@ -1,5 +1,7 @@
 import pytest
 
+from engine_service.games.backgammon.checkers import board_of
+from engine_service.games.backgammon.kernels import win_size
 from engine_service.games.backgammon.state import BAR, Options, Rules
 from engine_service.games.protocol import Ending, Phase, Result, WinType
 from tests.support.backgammon import RULES, after, notations, position, refusal
@@ -31,6 +33,13 @@ def test_gammons_count_double_and_backgammons_triple(size):
 def test_a_checker_on_the_bar_makes_a_gammon_a_backgammon():
     game = after(position({1: 1}, {BAR: 1, 6: 14}), (2, 1), "1/off")
     assert game.result.win_type == WinType.BACKGAMMON
+
+
+@pytest.mark.parametrize("others", [13, 14])
+def test_the_rules_and_the_ais_kernel_size_a_win_alike(others):
+    for rearmost in range(2, BAR + 1):
+        game = position({}, {rearmost: 1, 1: others})
+        assert game.result.win_type == win_size(board_of(*game.sides), 0)
 
 
 def test_hypergammon_counts_gammons_by_its_three_checkers():
