@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.record import Line, Record, Recorder, Sheet, Work, unsound
-from engine_service.games.record_text import CONTROLS, LONGEST_LINE, check_header_count
+from engine_service.games.record_text import CONTROLS, LONGEST_LINE, QUOTES, check_header_count
 
 MAX_RECORD_BYTES = 1024 * 1024
 """A match to 25 is about 40 KB."""
@@ -41,7 +41,7 @@ _TEXT_FORMATS = {
     r'\[?\s*\{\s*"': "JSON",
     r"(?i)<[?!a-z]": "HTML or XML",
 }
-_HEADER = re.compile(r'\s*+;?\s*+\[([^"\[\]]+)"(.*)"\s*\]\s*')
+_HEADER = re.compile(rf"\s*+;?\s*+\[([^{QUOTES}\[\]]+)[{QUOTES}](.*)[{QUOTES}]\s*\]\s*")
 
 
 def read_file(content: bytes) -> Work[Record]:

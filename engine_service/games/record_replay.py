@@ -19,6 +19,7 @@ from engine_service.games.record import (
 MAX_TURNS = 30_000
 """In a whole record. A match to 25 has about 1,200."""
 
+_MAX_SCORE = 999_999  # Files are read with scores of six digits at most.
 _USES_THE_ROLL = (MoveKind.PLAY, MoveKind.PASS, MoveKind.RESIGN)
 
 
@@ -47,6 +48,8 @@ class Replay:
         self._grow()
         due = self._scores
         state = self._recorder.begin(self._options, position, due or scores, first, self.state)
+        if state.result:
+            raise unsound("the game is already over in the position that it starts from")
         if scores and (len(scores) != state.players or min(scores) < 0):
             raise unsound(f"a score is {state.players} numbers, none of them negative")
         if due and len(due) != state.players:
@@ -57,6 +60,8 @@ class Replay:
                 f"{_joined(due)}"
             )
         self._scores = self._recorder.scores(state) or due or scores or (0,) * state.players
+        if max(self._scores) > _MAX_SCORE:
+            raise unsound(f"a score is {_MAX_SCORE} at most, not {max(self._scores)}")
         self.state = self._start = state
         self.turns = []
 

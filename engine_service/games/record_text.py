@@ -13,6 +13,9 @@ UNPLAYED = "????"
 """Stands for the move of a roll that was never played."""
 
 CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
+QUOTES = '"\u201c\u201d'
+"""Around a header's value. Editors curl them unasked."""
+
 LONGEST_LINE = 1000
 MAX_HEADERS = 2000
 
@@ -21,7 +24,7 @@ _PROOF_KEYS = ("Dice Commitment", "Dice Entropy", "Dice Secret")
 _RESERVED = re.compile(
     r"player [1-9]|dice (commitment|entropy|secret)|game [0-9]+ (position|turn [0-9]+)", re.I
 )
-_KEY = re.compile(r'[^\s"\[\]]+( [^\s"\[\]]+)*')
+_KEY = re.compile(rf"[^\s{QUOTES}\[\]]+( [^\s{QUOTES}\[\]]+)*")
 _TURN = re.compile(r"p([1-9])\s+(?:([0-9]{1,2})\s*:)?\s*(.*)", re.IGNORECASE)
 _SWITCH = {"on": True, "off": False, "yes": True, "no": False, "true": True, "false": False}
 
@@ -61,8 +64,13 @@ class Said(NamedTuple):
             replay.say(self.player, self.move)
 
 
-def split_games(lines: Iterable[Line], title: re.Pattern[str]) -> Work[tuple[str, list[Section]]]:
-    """The number in the title line, and the games. Any other text above the games is left out."""
+def split_games(
+    lines: Iterable[Line], title: re.Pattern[str], play: re.Pattern[str]
+) -> Work[tuple[str, list[Section]]]:
+    """The number in the title line, and the games.
+
+    Other text above the games is left out, unless it is below the title and has a `play` in it.
+    """
     number = ""
     sections: list[Section] = []
     for line in lines:
@@ -74,6 +82,8 @@ def split_games(lines: Iterable[Line], title: re.Pattern[str]) -> Work[tuple[str
             sections.append(Section(line.number, []))
         elif sections:
             sections[-1].lines.append(line)
+        elif number and play.search(line.text) and not is_comment(line):
+            raise unsound(f"line {line.number}: a play comes before a line such as 'Game 1'")
         yield
     if not sections:
         raise unsound("the file has no game: each starts with a line such as 'Game 1'")
@@ -90,8 +100,12 @@ def take(sheet: Sheet, key: str) -> str | None:
     values = [value for name, value in sheet.headers if name.lower() == wanted]
     sheet.headers[:] = [header for header in sheet.headers if header[0].lower() != wanted]
     if len(set(values)) > 1:
-        raise unsound(f"the {key} header is given twice, with different values")
+        raise _given_twice(key)
     return values[0] if values else None
+
+
+def _given_twice(key: str) -> RuleError:
+    return unsound(f"the {key} header is given twice, with different values")
 
 
 def take_switch(sheet: Sheet, key: str) -> bool | None:
@@ -110,10 +124,12 @@ def take_number(sheet: Sheet, key: str) -> int | None:
 
 def take_of_games(sheet: Sheet) -> dict[str, str]:
     """Remove the headers on single games, such as `Game 2 Position`. Keys are in lower case."""
-    kept, taken = [], {}
+    kept = []
+    taken: dict[str, str] = {}
     for key, value in sheet.headers:
         if key.lower().startswith("game ") and _RESERVED.fullmatch(key):
-            taken[key.lower()] = value
+            if taken.setdefault(key.lower(), value) != value:
+                raise _given_twice(key)
         else:
             kept.append((key, value))
     sheet.headers[:] = kept

@@ -76,6 +76,8 @@ SAVED = {
     "a title": lambda text: "Club night: a 5 point match\nGame 7\n=====\n" + text,
     "a footer": lambda text: text + "\nSaved from the club's site\n",
     "comments": lambda text: text.replace("  2)", "; a fine move\n  2)"),
+    "curled quotes": lambda text: re.sub('"(.*)"', "\u201c\\1\u201d", text),
+    "a note above the games": lambda text: text.replace(" Game 1", "Table 12: 3/4/2026\n Game 1"),
     "an indent": lambda text: text.replace("\n", "\n" + " " * 12),
     "no last line end": str.rstrip,
 }
@@ -172,6 +174,11 @@ def test_a_file_may_start_after_the_crawford_game():
     assert read(write(record)) == record
 
 
+@pytest.mark.parametrize("key", ["Crawford", "Game 1 Position"])
+def test_a_header_that_is_given_twice_must_agree_with_itself(key):
+    assert "given twice" in refusal(read, f'; [{key} "On"]\n; [{key} "Off"]\n{MATCH}')
+
+
 def test_a_cube_limit_of_one_means_no_cube():
     assert "without the cube" in refusal(read, '; [CubeLimit "1"]\n' + MATCH)
 
@@ -194,6 +201,10 @@ def test_a_cube_limit_of_one_means_no_cube():
         (MATCH, "point\n\n", "point\n  5) 21: bar/22\n", "INVALID_RECORD: game 1, line 11: "),
         (MATCH, " Ann : 0                         Bob : 0\n", "", "names and scores"),
         (MATCH, " Game 3", "3 point match", "INVALID_RECORD: line 19: a second match"),
+        (MATCH, "Game 1", "Game #1", "INVALID_RECORD: line 7: a play comes before"),
+        (MATCH, "point\n\n", "point\n 21: bar/22\n", "game 1, line 11: the game goes on"),
+        (TANDEM + "Game 2", " Game 1\n", "", "INVALID_RECORD: line 5: a play comes before"),
+        (TANDEM, "P3 wins", "P3 wins\nGame #2\nP1 4: c1-g5", "INVALID_RECORD: game 1, line 11: "),
         (MATCH, " 3 point", " 1 point", "the cube is dead"),
         (MATCH + "Game 4", "Game 4", "Game 4\nAnn : 2   Bob : 3", "already been won"),
         (MATCH, 'Site "Our club"', 'Variation "Plakoto"', "UNSUPPORTED_FORMAT: 'Plakoto'"),

@@ -108,6 +108,7 @@ def test_a_resignation_may_be_declined_before_the_opening_roll(client, starter):
 
 
 OPENING = turn(0, [3, 1], "8/5 6/5")
+BORNE_OFF = "XGID=-BB-----------------------:0:0:1:00:0:0:0:3:10"
 
 
 @pytest.mark.parametrize(
@@ -124,6 +125,8 @@ OPENING = turn(0, [3, 1], "8/5 6/5")
         (one_game(Turn()), "DICE_REQUIRED", "needs a move"),
         (one_game(Turn(dice=[6, 1]), OPENING), "DICE_NOT_EXPECTED", "6-1"),
         (one_game(OPENING, position="nonsense"), "INVALID_POSITION", "games[0]"),
+        (one_game(position=BORNE_OFF), "INVALID_RECORD", "already over"),
+        (one_game(OPENING, scores=[0, 10**6]), "INVALID_RECORD", "999999 at most"),
         (one_game(OPENING, scores=[1]), "INVALID_RECORD", "2 numbers"),
         (one_game(OPENING, result=Result(winner=5)), "INVALID_RECORD", "do not end it"),
         (one_game(OPENING, result=Result(winner=1, points=4)), "INVALID_RECORD", "worth 1"),

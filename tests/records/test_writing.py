@@ -90,6 +90,7 @@ def test_names_headers_and_the_dice_proof_survive_whatever_they_hold(text, one, 
         Notes(("Ann", "Bob"), [("Crawford", "Off")]),
         Notes(("Ann", "Bob"), [("dice secret", "00")]),
         Notes(("Ann", "Bob"), [('a"]', "b")]),
+        Notes(("Ann", "Bob"), [("Crawford\u201cOff", "b")]),
     ],
 )
 def test_notes_that_would_change_what_a_file_says_are_refused(notes):

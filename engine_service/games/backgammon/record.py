@@ -40,7 +40,7 @@ class BackgammonRecorder:
                 _BACKGAMMON.roll(scoring.next_game(before), first.dice)  # The rules say why not.
         # An offer to resign is left out, since the XGID that a record keeps has no place for it.
         state = state._replace(opening=False, resignation=None)
-        if state.doubled or state.result or (state.dice and not first):
+        if state.doubled or (state.dice and not first):
             return state
         if not first or first.player not in (0, 1):
             return state._replace(first_roll=not position)

@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from engine_service.games.backgammon import checking, notation, plays, scoring
 from engine_service.games.backgammon.game import Backgammon
 from engine_service.games.backgammon.options import settle
-from engine_service.games.backgammon.record_rows import Action, Entry, Page, read_pages, shown_name
+from engine_service.games.backgammon.record_rows import (
+    PLAY,
+    Action,
+    Entry,
+    Page,
+    read_pages,
+    shown_name,
+)
 from engine_service.games.backgammon.state import Move, Options, State, Variant
 from engine_service.games.errors import Reason, RuleError, quoted
 from engine_service.games.protocol import Dice, Ending, Phase, Result, WinType
@@ -53,7 +60,7 @@ class _JacobyShown(Exception):
 
 
 def read(recorder: Recorder, sheet: Sheet) -> Work[Record]:
-    length, sections = yield from split_games(sheet.lines, TITLE)
+    length, sections = yield from split_games(sheet.lines, TITLE, PLAY)
     named = take_names(sheet, 2)
     pages = yield from read_pages(sections, named)
     options = _take_options(sheet, int(length), pages)

@@ -51,6 +51,9 @@ _WORDS = {
     "beavers": Action.BEAVER,
     "wins": Action.WIN,
 }
+PLAY = re.compile(r"\b[1-6]{2} ?:\s*(?:[0-9]{1,2}|bar|b)(?:/\w{1,3}\*?)+(?![\w/])", re.I)
+"""Tells a row from a note above or below the games."""
+
 _NUMBERING = re.compile(r"\s*[0-9]{1,5}\s*\)")
 _ENTRY_START = re.compile(rf"(?<![^\s)])(?:[0-9]{{2}} ?:|(?:{'|'.join(_WORDS)})\b)", re.I | re.A)
 _FIGURE = re.compile(
@@ -100,7 +103,7 @@ def _read_page(
                     f"{quoted(line.text.strip())} is not a line of names and scores, "
                     "such as 'Ann : 0   Bob : 2'"
                 )
-            elif not ended or _NUMBERING.match(line.text):
+            elif not ended or _NUMBERING.match(line.text) or PLAY.search(line.text):
                 entries = _read_row(line, margin, has_columns)
                 if ended and any(e.action not in (Action.WIN, Action.LOSE) for e in entries):
                     raise unsound("the game goes on after the row that says who wins")

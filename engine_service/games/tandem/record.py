@@ -39,6 +39,8 @@ _TITLE = re.compile(r"\s*([0-9]{1,3})[\s-]+players?\s+tandem", re.IGNORECASE)
 _NUMBERED = re.compile(r"^\s*[0-9]{1,6}\s*\)")
 # A turn starts at a seat, which a hole in column p never looks like: a die or a word follows it.
 _TURN_START = re.compile(r"(?<!\S)(?=p[1-9]\s+(?:[0-9]+\s*:|resign|pass))", re.IGNORECASE)
+# Tells a row from a note above or below the games.
+_PLAY = re.compile(r"\bp[1-9]\s+[1-6]\s*:", re.IGNORECASE)
 _RESULT = re.compile(r"\s*(?:p([1-9])\s+wins|draw)", re.IGNORECASE)
 _OWN_KEYS = ("MayPass", "MaxTurns", "Scores")
 _COLUMN = 18
@@ -60,7 +62,7 @@ class TandemRecorder:
         if before:
             options = Options(**before.rules._asdict())
         state = _TANDEM.new(options, position or None)
-        if not first or state.result or (state.dice and (state.player, state.dice) != first[:2]):
+        if not first or (state.dice and (state.player, state.dice) != first[:2]):
             return state._replace(opening=False)
         if not 0 <= first.player < state.players:
             raise unsound(f"a game of {state.players} has no player {first.player}")
@@ -79,7 +81,7 @@ class TandemRecorder:
         return any(_TITLE.fullmatch(line.text) for line in sheet.lines[:1000])
 
     def read(self, sheet: Sheet) -> Work[Record]:
-        players, sections = yield from split_games(sheet.lines, _TITLE)
+        players, sections = yield from split_games(sheet.lines, _TITLE, _PLAY)
         options = Options(
             int(players), take_switch(sheet, "MayPass"), take_number(sheet, "MaxTurns")
         )
@@ -119,7 +121,8 @@ def _read_game(
     claimed, last_line = None, section.line_number
     for line in section.lines:
         with located(f"game {number}, line {line.number}"):
-            if is_comment(line) or (claimed and not _NUMBERED.match(line.text)):
+            is_note = claimed and not (_NUMBERED.match(line.text) or _PLAY.search(line.text))
+            if is_note or is_comment(line):
                 continue
             if claimed:
                 raise unsound(f"{quoted(line.text.strip())} comes after the game's result")
