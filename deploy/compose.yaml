@@ -135,7 +135,7 @@ services:
     entrypoint: [rollwright, load]
     command: []
     environment:
-      ROLLWRIGHT_LOAD_ADDRESS: proxy:50051
+      ROLLWRIGHT_ADDRESS: proxy:50051
     depends_on:
       proxy: {condition: service_healthy}
       worker: {condition: service_healthy}

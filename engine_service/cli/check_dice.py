@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from engine_service.cli.record_file import file_argument, read_content, shown
+from engine_service.cli.files import file_argument, read_content, shown
 from engine_service.games.errors import RuleError, quoted
 from engine_service.games.protocol import Ending, Move, MoveKind, Phase
 from engine_service.games.record import DiceProof, GameRecord, Record, completed

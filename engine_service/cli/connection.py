@@ -1,7 +1,7 @@
 """The flags with which a command names its server, or goes without and gets a private one."""
 
 import ssl
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import wraps
 from pathlib import Path
@@ -18,14 +18,18 @@ from rollwright import Client, DeadlineError, RollwrightError, UnavailableError
 class Server(NamedTuple):
     address: str | None
     api_key: str | None
-    tls: bool | grpc.ChannelCredentials
+    tls: bool
+    root_certificates: bytes | None
+    """With `tls`, None stands for the system's."""
 
     @contextmanager
     def client(self, workers: int = 1) -> Iterator[Client]:
         """A call that fails inside the block ends the command, with the server's sentence."""
+        secure = bool(self.address) and self.tls
+        tls = secure and grpc.ssl_channel_credentials(self.root_certificates)
         with (
             nullcontext(self.address) if self.address else private_server(workers) as address,
-            Client(address, api_key=self.api_key, tls=bool(self.address) and self.tls) as client,
+            Client(address, api_key=self.api_key, tls=tls) as client,
         ):
             try:
                 if self.address:
@@ -33,51 +37,58 @@ class Server(NamedTuple):
                     client.list_games(timeout=3)
                 yield client
             except RollwrightError as error:
-                unanswered = (
-                    isinstance(error, UnavailableError | DeadlineError) and not error.reason
-                )
-                sentence = f"no server answers at {address}" if unanswered else str(error)
+                sentence = str(error)
+                if isinstance(error, UnavailableError | DeadlineError) and not error.reason:
+                    sentence = f"no server answers at {address}{' over TLS' * secure}"
                 raise click.ClickException(sentence) from None
 
 
-def server_flags(command: Command) -> Command:
+def server_flags(default_address: str | None = None) -> Callable[[Command], Command]:
     """Passes `server`, a `Server`."""
+    about = "A server's gRPC port." + ("" if default_address else " Without it, one is started.")
 
-    @flag(
-        "--address", metavar="HOST:PORT", help="A server's gRPC port. Without it, one is started."
-    )
-    @flag("--api-key", metavar="KEY", help="The key to send.")
-    @flag("--api-key-file", type=SECRET_FILE, help="Send the first key in this file.")
-    @click.option("--tls", is_flag=True, help="Connect with TLS.")
-    @click.option("--ca-file", type=SECRET_FILE, help="Trust these certificates. Implies --tls.")
-    @wraps(command)
-    def with_server(
-        address: str | None,
-        api_key: str | None,
-        api_key_file: Path | None,
-        tls: bool,
-        ca_file: Path | None,
-        **others: Any,
-    ) -> Any:
-        credentials = grpc.ssl_channel_credentials(read_certificates(ca_file)) if ca_file else tls
-        return command(
-            server=Server(address, read_key(api_key, api_key_file), credentials), **others
-        )
+    def decorate(command: Command) -> Command:
+        @flag("--address", default=default_address, metavar="HOST:PORT", help=about)
+        @flag("--api-key", metavar="KEY", help="The key to send.")
+        @flag("--api-key-file", type=SECRET_FILE, help="Send the first key in this file.")
+        @flag("--tls", is_flag=True, help="Connect with TLS.")
+        @flag("--ca-file", type=SECRET_FILE, help="Trust these certificates. Implies --tls.")
+        @wraps(command)
+        def with_server(
+            address: str | None,
+            api_key: str | None,
+            api_key_file: Path | None,
+            tls: bool,
+            ca_file: Path | None,
+            **others: Any,
+        ) -> Any:
+            # An unset shell variable must not send the calls to some other server.
+            if address is not None and not (address.strip() and address.isprintable()):
+                raise click.ClickException("--address must look like HOST:PORT")
+            trusted = _read_certificates(ca_file) if ca_file else None
+            server = Server(
+                address, _read_key(api_key, api_key_file), tls or bool(trusted), trusted
+            )
+            return command(server=server, **others)
 
-    return with_server
+        return with_server
+
+    return decorate
 
 
-def read_key(key: str | None, file: Path | None) -> str | None:
+def _read_key(key: str | None, file: Path | None) -> str | None:
     if key and file:
         raise click.ClickException("give --api-key or --api-key-file, not both")
     if file:
         key = next((line for line in read_secrets(file) if not line.startswith("#")), None)
+        if not key:
+            raise click.ClickException(f"{file} holds no API key")
     if key and not (key.isascii() and key.isprintable()):
         raise click.ClickException("the API key must be printable ASCII")
     return key
 
 
-def read_certificates(path: Path) -> bytes:
+def _read_certificates(path: Path) -> bytes:
     try:
         ssl.create_default_context(cafile=path)
         return path.read_bytes()

@@ -1,5 +1,6 @@
 """Flags that several commands share."""
 
+import math
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -16,6 +17,16 @@ from engine_service.jobs.logs import FORMATS
 Command = Callable[..., Any]
 
 SECRET_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+class Number(click.FloatRange):
+    """`FloatRange` lets NaN through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if math.isnan(number):
+            self.fail(f"{value!r} is not a number.", param, ctx)
+        return number
 
 
 def flag(name: str, *names: str, **settings: Any) -> Callable[[Command], Command]:

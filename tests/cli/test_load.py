@@ -1,6 +1,5 @@
 """`rollwright load` as a user runs it. Every test names a server of its own."""
 
-import asyncio
 import json
 import random
 import signal
@@ -21,9 +20,9 @@ from engine_service.cli.load.plan import GAMES, Plan
 from engine_service.cli.load.traffic import Seat, Traffic
 from rollwright import Game
 from rollwright.v1 import ai_pb2, ai_pb2_grpc, engine_pb2, engine_pb2_grpc
-from tests.support.carriers import gone, until
+from tests.support.carriers import gone
 from tests.support.certificates import make_certificate
-from tests.support.servers import ROLLWRIGHT, clean_environment
+from tests.support.servers import ROLLWRIGHT, clean_environment, eventually
 
 
 def load(address, flags, *more):
@@ -127,10 +126,25 @@ def test_tls_a_key_file_and_a_latency_threshold_are_honoured(tmp_path):
     (tmp_path / "key").write_text("sesame\n")
     files = "--ca-file", certificate, "--api-key-file", tmp_path / "key"
     with strained_server(grpc.ssl_server_credentials([pair])) as (address, _):
-        result = load(address, "--mix 7 --duration 0.3 --rate 10 --max-p99 0 --json", *files)
+        result = load(address, "--mix 7 --duration 0.3 --rate 10 --max-p99-ms 0 --json", *files)
     report = json.loads(result.stdout)
     assert "10 calls/s: the p99 of NewGame is" in report["failures"][0]
     assert (result.exit_code, report["stages"][0]["error_rate"]) == (1, 0)
+
+
+@pytest.mark.parametrize("words", ["load --duration 0.1", "review -", "play tandem"])
+def test_every_command_that_calls_a_server_reads_the_same_variables(tmp_path, words):
+    certificate, private_key = make_certificate(tmp_path, "IP:127.0.0.1")
+    pair = private_key.read_bytes(), certificate.read_bytes()
+    with strained_server(grpc.ssl_server_credentials([pair])) as (address, service):
+        variables = clean_environment(
+            ROLLWRIGHT_ADDRESS=address,
+            ROLLWRIGHT_API_KEY="sesame",
+            ROLLWRIGHT_CA_FILE=str(certificate),
+        )
+        arguments = [*ROLLWRIGHT, *words.split()]
+        subprocess.run(arguments, input=b"", capture_output=True, env=variables, timeout=120)
+    assert service.peers
 
 
 def test_a_wrong_key_is_one_line_in_which_the_servers_words_stay_text():
@@ -163,7 +177,7 @@ def test_ctrl_c_leaves_no_process_behind_and_does_not_pass():
         report = json.loads(process.communicate(timeout=60)[0])
     assert (process.returncode, report["passed"]) == (130, False)
     assert 0 < report["stages"][0]["seconds"] < 100
-    asyncio.run(until(lambda: all(gone(child.pid) for child in children)))
+    eventually(lambda: all(gone(child.pid) for child in children), 30)
 
 
 @pytest.mark.parametrize(
@@ -180,6 +194,10 @@ def test_ctrl_c_leaves_no_process_behind_and_does_not_pass():
         ("--games 2 --processes 3", "--games must give one to each process"),
         ("--plot load.txt", "--plot must end in one of .png, .svg, .pdf"),
         ("--plot no/such/load.png", "no/such is not a writable folder"),
+        (f"--plot {'x' * 300}.png", "File name too long"),
+        ("--address=", "--address must look like HOST:PORT"),
+        ("--address \udcff", "--address must look like HOST:PORT"),
+        ("--api-key-file LICENSE", "LICENSE holds no API key"),
         ("--api-key clé", "the API key must be printable ASCII"),
         ("--api-key a --api-key-file LICENSE", "not both"),
         ("--ca-file LICENSE", "cannot read a PEM certificate from LICENSE"),
@@ -187,7 +205,7 @@ def test_ctrl_c_leaves_no_process_behind_and_does_not_pass():
 )
 def test_a_bad_flag_is_named_before_any_call(nobody, flags, message, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "LICENSE").write_text("words")
+    (tmp_path / "LICENSE").write_text("# words")
     result = load(nobody, flags)
     assert result.exit_code != 0
     assert message in result.stderr

@@ -24,7 +24,7 @@ def play(server, client, monkeypatch, tmp_path):
     """Runs the command on typed lines, against the shared server."""
     client.choose_move(LAST_FENCE)  # Waits for the AI to be warm.
     monkeypatch.chdir(tmp_path)
-    for name in ("FORCE_COLOR", "TTY_COMPATIBLE", "ROLLWRIGHT_API_KEY", "ROLLWRIGHT_API_KEY_FILE"):
+    for name in {"FORCE_COLOR", "TTY_COMPATIBLE", *os.environ.keys() - clean_environment().keys()}:
         monkeypatch.delenv(name, raising=False)
     handlers = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP)}
 
@@ -185,7 +185,7 @@ def test_saving_from_the_prompt_spares_other_files_and_survives_a_bad_name(play,
         ("tandem --entropy x", 2, "needs --dice checkable"),
         ("tandem --pause nan", 2, "--pause"),
         ("tandem --position TANDEM=\udcff", 1, "is not a Tandem position"),
-        ("tandem --save no/such/file", 1, "not a writable folder"),
+        ("tandem --save no/such/file", 2, "not a writable folder"),
         ("backgammon --jacoby --no-cube", 1, "Jacoby"),
     ],
 )

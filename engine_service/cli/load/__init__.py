@@ -1,7 +1,5 @@
 """`rollwright load`: plays real games against a server, and reports how it coped."""
 
-import math
-import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,26 +8,17 @@ from typing import Any
 import click
 import msgspec
 
-from engine_service.cli.connection import read_certificates, read_key
+from engine_service.cli.connection import Server, server_flags
+from engine_service.cli.files import OutputFile
 from engine_service.cli.load.display import live_progress, show
 from engine_service.cli.load.figures import StageFigures, breaches
-from engine_service.cli.load.plan import DEFAULT_MIX, GAMES, LoadError, Mix, Plan, parse_mix
+from engine_service.cli.load.plan import DEFAULT_MIX, GAMES, LoadError, Plan, parse_mix
 from engine_service.cli.load.runner import run
-from engine_service.cli.options import SECRET_FILE, Command, flag
+from engine_service.cli.options import Command, Number
 
 _DAY = 86_400
 _INTERRUPTED = 130
 _PLOT_FORMATS = (".png", ".svg", ".pdf")
-
-
-class _Number(click.FloatRange):
-    """`FloatRange` lets NaN through, and a test that long would never end."""
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        number = super().convert(value, param, ctx)
-        if math.isnan(number):
-            self.fail(f"{value!r} is not a number.", param, ctx)
-        return number
 
 
 def _option(name: str, *names: str, **settings: Any) -> Callable[[Command], Command]:
@@ -38,28 +27,25 @@ def _option(name: str, *names: str, **settings: Any) -> Callable[[Command], Comm
     return click.option(name, *names, envvar=variable, show_default=True, **settings)
 
 
-@click.command(epilog="Each flag has a variable: --max-p99 is ROLLWRIGHT_LOAD_MAX_P99.")
-@_option(
-    "--address", default="127.0.0.1:50051", metavar="HOST:PORT", help="The server's gRPC port."
-)
+@click.command(epilog="The other flags have variables too: --warm-up is ROLLWRIGHT_LOAD_WARM_UP.")
 @_option(
     "--rate",
     "rates",
-    type=_Number(0, 1e7, min_open=True),
+    type=Number(0, 1e7, min_open=True),
     multiple=True,
     metavar="CALLS",
     help="Calls a second. Repeat it for several stages; leave it out to go flat out.",
 )
 @_option(
     "--duration",
-    type=_Number(0.1, _DAY),
+    type=Number(0.1, _DAY),
     default=Plan.duration,
     metavar="SECONDS",
     help="How long each stage is measured.",
 )
 @_option(
     "--warm-up",
-    type=_Number(0, _DAY),
+    type=Number(0, _DAY),
     default=Plan.warm_up,
     metavar="SECONDS",
     help="How long each stage runs before that.",
@@ -102,7 +88,7 @@ def _option(name: str, *names: str, **settings: Any) -> Callable[[Command], Comm
 )
 @_option(
     "--deadline",
-    type=_Number(0.001, 600),
+    type=Number(0.001, 600),
     default=Plan.deadline,
     metavar="SECONDS",
     help="The deadline of each call.",
@@ -110,33 +96,24 @@ def _option(name: str, *names: str, **settings: Any) -> Callable[[Command], Comm
 @_option("--seed", default=Plan.seed, help="Fixes the dice and the random moves.")
 @_option("--json", "as_json", is_flag=True, help="Report in JSON.")
 @_option(
-    "--plot",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Save a plot of latency against load: .png, .svg or .pdf.",
+    "--plot", type=OutputFile(), help="Save a plot of latency against load: .png, .svg or .pdf."
 )
-@_option("--max-p99", type=_Number(0), metavar="MS", help="Fail if any call's p99 is higher.")
+@_option("--max-p99-ms", type=Number(0), metavar="MS", help="Fail if any call's p99 is higher.")
 @_option(
     "--max-error-rate",
-    type=_Number(0, 1),
+    type=Number(0, 1),
     default=0.01,
     metavar="SHARE",
     help="Fail if a larger share of a stage's calls fail.",
 )
-@flag("--api-key", metavar="KEY", help="The key to send.")
-@flag("--api-key-file", type=SECRET_FILE, help="Send the first key in this file.")
-@_option("--tls", is_flag=True, help="Connect with TLS.")
-@_option("--ca-file", type=SECRET_FILE, help="Trust the certificates in this file. Implies --tls.")
+@server_flags(default_address="127.0.0.1:50051")
 def command(
     rates: tuple[float, ...],
-    mix: Mix,
     as_json: bool,
     plot: Path | None,
-    max_p99: float | None,
+    max_p99_ms: float | None,
     max_error_rate: float,
-    api_key: str | None,
-    api_key_file: Path | None,
-    tls: bool,
-    ca_file: Path | None,
+    server: Server,
     **settings: Any,
 ) -> None:
     """Load-test a server with real games.
@@ -144,21 +121,14 @@ def command(
     A rule call lists a game's moves or makes one of them at random; an AI call chooses a move and
     makes it. Nothing is retried. At a given --rate, latency counts from when a call was due.
     """
-    plan = Plan(
-        rates=rates or (None,),
-        mix=mix,
-        api_key=read_key(api_key, api_key_file),
-        tls=tls or ca_file is not None,
-        root_certificates=read_certificates(ca_file) if ca_file else None,
-        **settings,
-    )
+    plan = Plan(rates=rates or (None,), **server._asdict(), **settings)
     if plan.games < max(plan.processes, len(plan.kinds)):
         raise click.ClickException("--games must give one to each process and each kind of game")
     if plot:
         _check_plot(plot)
 
     stages, interrupted = _measure(plan)
-    failures = [line for stage in stages for line in breaches(stage, max_p99, max_error_rate)]
+    failures = [line for stage in stages for line in breaches(stage, max_p99_ms, max_error_rate)]
     if as_json:
         report = {"passed": not (failures or interrupted), "failures": failures, "stages": stages}
         click.echo(msgspec.json.format(msgspec.json.encode(report)))
@@ -188,8 +158,6 @@ def _check_plot(path: Path) -> None:
     """Find out now, and not after the test, that the plot cannot be made."""
     if path.suffix.lower() not in _PLOT_FORMATS:
         raise click.ClickException(f"--plot must end in one of {', '.join(_PLOT_FORMATS)}")
-    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-        raise click.ClickException(f"cannot write {path}: {path.parent} is not a writable folder")
     try:
         import matplotlib  # noqa: F401
     except ImportError:

@@ -88,7 +88,7 @@ def _generator_limit(tally: Tally, total: CallFigures) -> str | None:
     return None
 
 
-def breaches(stage: StageFigures, max_p99: float | None, max_error_rate: float) -> Iterator[str]:
+def breaches(stage: StageFigures, max_p99_ms: float | None, max_error_rate: float) -> Iterator[str]:
     """Yield a line for each threshold that the stage is past."""
     name = stage_name(stage.rate)
     if not stage.total.count:
@@ -96,5 +96,5 @@ def breaches(stage: StageFigures, max_p99: float | None, max_error_rate: float) 
     if stage.error_rate > max_error_rate:
         yield f"{name}: the error rate is {stage.error_rate:.4g}, over {max_error_rate:g}"
     for call, figures in stage.calls.items():
-        if max_p99 is not None and (figures.p99_ms or 0) > max_p99:
-            yield f"{name}: the p99 of {call} is {figures.p99_ms:g} ms, over {max_p99:g} ms"
+        if max_p99_ms is not None and (figures.p99_ms or 0) > max_p99_ms:
+            yield f"{name}: the p99 of {call} is {figures.p99_ms:g} ms, over {max_p99_ms:g} ms"

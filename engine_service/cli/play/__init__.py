@@ -1,7 +1,5 @@
 """`rollwright play`: a frontend for the terminal, which knows the games only through the API."""
 
-import math
-import os
 import signal
 import sys
 from pathlib import Path
@@ -10,7 +8,8 @@ from typing import Any
 import click
 
 from engine_service.cli.connection import Server, server_flags
-from engine_service.cli.options import Command
+from engine_service.cli.files import OutputFile
+from engine_service.cli.options import Command, Number
 from engine_service.cli.play.backgammon import BackgammonView
 from engine_service.cli.play.screen import Screen, clean
 from engine_service.cli.play.sitting import Plan, Sitting
@@ -63,7 +62,7 @@ _COMMON_FLAGS = (
     click.option("--watch", is_flag=True, help="Let the AI take every seat."),
     click.option(
         "--pause",
-        type=click.FloatRange(0, 60),
+        type=Number(0, 60),
         metavar="SECONDS",
         help="The wait before each AI move, 0.4 by default on a terminal.",
     ),
@@ -80,12 +79,8 @@ _COMMON_FLAGS = (
         help="Who rolls: the server, the server with a proof, or you with real dice.",
     ),
     click.option("--entropy", metavar="TEXT", help="Your share of checkable dice, if not typed."),
-    click.option(
-        "--save",
-        type=click.Path(dir_okay=False, writable=True, path_type=Path),
-        help="Write the record here, however the game ends.",
-    ),
-    server_flags,
+    click.option("--save", type=OutputFile(), help="Write the record here, however the game ends."),
+    server_flags(),
 )
 
 
@@ -151,12 +146,8 @@ def _play(
 ) -> None:
     if watch and seats:
         raise click.UsageError("give --watch or --seat, not both")
-    if pause is not None and math.isnan(pause):
-        raise click.UsageError("--pause is a number of seconds")
     if entropy is not None and dice != "checkable":
         raise click.UsageError("--entropy needs --dice checkable")
-    if save and not (save.parent.is_dir() and os.access(save.parent, os.W_OK)):
-        raise click.ClickException(f"cannot write {save}: {save.parent} is not a writable folder")
     screen = Screen()
     plan = Plan(
         people=() if watch else seats or (0,),

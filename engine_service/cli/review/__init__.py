@@ -12,8 +12,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from engine_service.cli.connection import Server, server_flags
+from engine_service.cli.files import OutputFile, file_argument, read_content, shown
 from engine_service.cli.private_server import usable_cores
-from engine_service.cli.record_file import file_argument, read_content, shown
 from engine_service.cli.review.findings import Findings
 from engine_service.cli.review.report import report
 from engine_service.cli.review.tables import print_tables
@@ -38,11 +38,9 @@ _A_DAY = 86_400
 @click.option("--all", "show_all", is_flag=True, help="List every decision, not only mistakes.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the tables.")
 @click.option(
-    "--html",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
-    help="Also write a report with boards and a plot of win chances.",
+    "--html", type=OutputFile(), help="Also write a report with boards and a plot of win chances."
 )
-@server_flags
+@server_flags()
 def command(
     file: Path, level: int, show_all: bool, as_json: bool, html: Path | None, server: Server
 ) -> None:
@@ -51,8 +49,8 @@ def command(
     FILE is backgammon match text (.mat or .txt) or a Tandem record, or - for standard input.
     """
     content = read_content(file, MAX_RECORD_BYTES)
-    if html:
-        _check_destination(html, file)
+    if html and html.exists() and file.exists() and html.samefile(file):
+        raise click.ClickException("the report would overwrite the record: give it another name")
     with server.client(min(usable_cores(), _MOST_WORKERS)) as client:
         try:
             record = client.read_record(content).record
@@ -72,14 +70,6 @@ def command(
         except OSError as error:
             raise click.ClickException(f"cannot write {shown(html)}: {error.strerror}") from None
         click.echo(f"The report is in {shown(html)}", err=True)
-
-
-def _check_destination(html: Path, file: Path) -> None:
-    """Before the review, so that a slip of the keyboard costs neither it nor the record."""
-    if not html.parent.is_dir():
-        raise click.ClickException(f"cannot write {shown(html)}: there is no such folder")
-    if html.exists() and file.exists() and html.samefile(file):
-        raise click.ClickException("the report would overwrite the record: give it another name")
 
 
 def _review(client: Client, record: Record, level: int) -> Findings:

@@ -1,0 +1,41 @@
+"""The files that commands are told to read and to write."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+file_argument = click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
+
+
+class OutputFile(click.Path):
+    """Checked with the flags, so that a slip of the keyboard does not cost a game or a long run."""
+
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False, readable=False, writable=True, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = Path(os.fsdecode(super().convert(value, param, ctx)))
+        try:
+            usable = path.exists() or (path.parent.is_dir() and os.access(path.parent, os.W_OK))
+        except OSError as error:
+            self.fail(f"cannot write {shown(path)}: {error.strerror}", param, ctx)
+        if not usable:
+            self.fail(f"{shown(path.parent)} is not a writable folder", param, ctx)
+        return path
+
+
+def read_content(file: Path, limit: int) -> bytes:
+    """The file's bytes, or enough of them to be refused as too large. `-` is standard input."""
+    try:
+        with click.open_file(file, "rb") as stream:
+            content: bytes = stream.read(limit + 1)
+            return content
+    except OSError as error:
+        raise click.ClickException(f"cannot read {shown(file)}: {error.strerror}") from None
+
+
+def shown(file: Path) -> str:
+    name = click.format_filename(file)
+    return name if name.isprintable() else repr(name)
