@@ -122,6 +122,13 @@ def test_cube_actions_are_typed_and_a_hint_gives_their_equities(play):
     assert "Blue wins 4 points by resignation." in output
 
 
+def test_a_move_typed_between_games_does_not_end_the_match(play):
+    flags = f"backgammon --position {BEAR_OFF} --match-length 3 --seat 0 --seat 1"
+    output = play(flags, "resign single", "accept", "roll", "next")
+    assert "next starts the match's next one" in output
+    assert re.search(r"play \d-\d> \nTo go on from here", output)
+
+
 def test_the_ai_plays_on_after_a_resignation_and_the_record_shows_it(play, client):
     play("tandem --players 3 --level 2 --seed 3 --first-player 0 --save game.txt", "resign")
     (game,) = saved(client, "game.txt").games

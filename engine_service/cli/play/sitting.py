@@ -14,7 +14,16 @@ from engine_service.cli.play.prompt import Prompt
 from engine_service.cli.play.scoresheet import Scoresheet
 from engine_service.cli.play.screen import Screen
 from engine_service.cli.play.view import View, roll_text
-from rollwright import Client, DiceSource, Game, InvalidInputError, Move, MoveKind, Phase
+from rollwright import (
+    Client,
+    DiceSource,
+    Game,
+    GameOverError,
+    InvalidInputError,
+    Move,
+    MoveKind,
+    Phase,
+)
 
 _QUIET = (MoveKind.MOVE_KIND_ROLL, MoveKind.MOVE_KIND_NEXT)
 
@@ -99,7 +108,7 @@ class Sitting:
             try:
                 self._make(text, self._prompt.speaker() if text.lower().startswith("res") else None)
                 return
-            except InvalidInputError as error:
+            except (InvalidInputError, GameOverError) as error:
                 self._screen.complain(str(error))
 
     def _make(self, text: str, player: int | None = None) -> None:
