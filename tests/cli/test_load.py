@@ -1,12 +1,14 @@
 """`rollwright load` as a user runs it. Every test names a server of its own."""
 
 import json
+import os
 import random
 import signal
 import socket
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -178,6 +180,25 @@ def test_ctrl_c_leaves_no_process_behind_and_does_not_pass():
     assert (process.returncode, report["passed"]) == (130, False)
     assert 0 < report["stages"][0]["seconds"] < 100
     eventually(lambda: all(gone(child.pid) for child in children), 30)
+
+
+def test_ctrl_c_while_the_processes_start_shows_no_traceback():
+    with (
+        strained_server() as (address, _),
+        psutil.Popen(
+            [*ROLLWRIGHT, "load", "--address", address, "--api-key", "sesame", "--mix", "7"],
+            stderr=subprocess.PIPE,
+            env=clean_environment(),
+            start_new_session=True,
+        ) as process,
+    ):
+        eventually(lambda: any(child.cpu_times().user > 0.1 for child in process.children()), 90)
+        process.suspend()  # Or it might kill the generator before that could complain.
+        os.killpg(process.pid, signal.SIGINT)
+        time.sleep(0.5)
+        process.resume()
+        assert process.communicate(timeout=60)[1] == b""
+    assert process.returncode == 130
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import math
 import random
-import signal
 import time
 from collections import deque
 from multiprocessing.connection import Connection
@@ -41,8 +40,7 @@ class Report(NamedTuple):
 
 def generate(plan: Plan, index: int, parent: Connection) -> None:
     """Report once connected, or send a `LoadError`; then run each stage that the parent sends."""
-    # Ctrl-C is the parent's to handle, and without the parent there is nothing left to do.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Without the parent there is nothing left to do.
     with contextlib.suppress(EOFError, ConnectionError):
         uvloop.run(_serve(plan, index, parent))
 

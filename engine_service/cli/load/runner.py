@@ -1,9 +1,11 @@
 """Starts the generator's processes, takes them through the stages, and adds up their counts."""
 
 import multiprocessing
+import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import cast
 
@@ -29,11 +31,11 @@ def run(plan: Plan, watch: Watcher = lambda stage, tally: None) -> Iterator[Stag
         for index in range(plan.processes):
             ours, theirs = context.Pipe()
             process = context.Process(target=generate, args=(plan, index, theirs), daemon=True)
-            with theirs:
-                process.start()
             stack.enter_context(ours)
-            stack.callback(process.join)
-            stack.callback(process.kill)
+            with theirs, _ctrl_c_held_back():
+                process.start()
+                stack.callback(process.join)
+                stack.callback(process.kill)
             pipes.append(ours)
         list(_reports(pipes))
 
@@ -54,6 +56,17 @@ def run(plan: Plan, watch: Watcher = lambda stage, tally: None) -> Iterator[Stag
                     )
                 raise
             yield summarise(total, rate, plan.duration)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A process started within the block never hears Ctrl-C, even while it is importing."""
+    resource_tracker.ensure_running()  # Its own start would undo the mask.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _reports(pipes: Sequence[Connection]) -> Iterator[Tally]:
