@@ -57,6 +57,7 @@ def gist(results: list[Answer | Failure]) -> list[str]:
 
 
 async def until(condition: Callable[[], object], seconds: float = 30) -> None:
+    """`eventually`, for a condition that needs the event loop to go on running."""
     give_up = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < give_up, "the condition never held"

@@ -5,14 +5,13 @@ import os
 import signal
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 
-from tests.support.servers import ROLLWRIGHT, clean_environment
+from tests.support.servers import ROLLWRIGHT, clean_environment, eventually
 
 
 @dataclass
@@ -27,12 +26,9 @@ class Worker:
     def children(self) -> list[psutil.Process]:
         return psutil.Process(self.process.pid).children()
 
-    def wait_until_ready(self, seconds: float = 280) -> None:
-        give_up = time.monotonic() + seconds
-        while not self.health_file.exists():
-            assert self.process.poll() is None, f"the worker ended:\n{self.log()}"
-            assert time.monotonic() < give_up, f"the worker is still not ready:\n{self.log()}"
-            time.sleep(0.02)
+    def wait_until_ready(self) -> None:
+        eventually(lambda: self.health_file.exists() or self.process.poll() is not None, 280)
+        assert self.process.poll() is None, f"the worker ended:\n{self.log()}"
 
     def kill(self) -> None:
         """All its processes at once, as when a machine is lost."""
