@@ -1,5 +1,5 @@
 # Opens the stack to the world: TLS, a rate limit and API keys. See docs/deploy.md.
-# docker compose -f deploy/compose.yaml -f deploy/compose.public.yaml up --build --wait
+# To use it, put COMPOSE_FILE=compose.yaml:compose.public.yaml in deploy/.env.
 services:
   engine:
     environment:
