@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,19 +20,10 @@ import (
 	pb "rollwright/v1"
 )
 
-// failOnce starts a server that fails its first call with err and answers the rest with an empty
-// message. The channel gets each attempt's context.
-func failOnce(t *testing.T, err error, trailer ...string) (*grpc.ClientConn, chan context.Context) {
+// serve starts a server that answers every call with handler, and connects to it.
+func serve(t *testing.T, handler grpc.StreamHandler) *grpc.ClientConn {
 	t.Helper()
-	attempts := make(chan context.Context, 5)
-	server := grpc.NewServer(grpc.UnknownServiceHandler(func(_ any, call grpc.ServerStream) error {
-		attempts <- call.Context()
-		if len(attempts) > 1 {
-			return call.SendMsg(&pb.GetGameResponse{})
-		}
-		call.SetTrailer(metadata.Pairs(trailer...))
-		return err
-	}))
+	server := grpc.NewServer(grpc.UnknownServiceHandler(handler))
 	listener, problem := net.Listen("tcp", "127.0.0.1:0")
 	if problem != nil {
 		t.Fatal(problem)
@@ -46,7 +38,22 @@ func failOnce(t *testing.T, err error, trailer ...string) (*grpc.ClientConn, cha
 		t.Fatal(problem)
 	}
 	t.Cleanup(func() { conn.Close() })
-	return conn, attempts
+	return conn
+}
+
+// failOnce starts a server that fails its first call with err and answers the rest with an empty
+// message. The channel gets each attempt's context.
+func failOnce(t *testing.T, err error, trailer ...string) (*grpc.ClientConn, chan context.Context) {
+	t.Helper()
+	attempts := make(chan context.Context, 5)
+	return serve(t, func(_ any, call grpc.ServerStream) error {
+		attempts <- call.Context()
+		if len(attempts) > 1 {
+			return call.SendMsg(&pb.GetGameResponse{})
+		}
+		call.SetTrailer(metadata.Pairs(trailer...))
+		return err
+	}), attempts
 }
 
 func TestARuleCallIsRetriedOnlyWhenTheServerIsUnavailable(t *testing.T) {
@@ -81,6 +88,29 @@ func TestACallCarriesTheKeyAndADefaultDeadline(t *testing.T) {
 	}
 	if key := metadata.ValueFromIncomingContext(call, "authorization"); !slices.Equal(key, []string{"Bearer sesame"}) {
 		t.Errorf("authorization is %q", key)
+	}
+}
+
+func TestABatchsReplyMayPassFourMebibytes(t *testing.T) {
+	large := &pb.ChooseMoveResult_Error{Error: &pb.RequestError{Message: strings.Repeat("x", 5<<20)}}
+	conn := serve(t, func(_ any, call grpc.ServerStream) error {
+		return call.SendMsg(&pb.ChooseMovesResponse{Results: []*pb.ChooseMoveResult{{Outcome: large}}})
+	})
+	if _, err := pb.NewAiServiceClient(conn).ChooseMoves(t.Context(), &pb.ChooseMovesRequest{}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTheReasonOutlivesTheLastRetry(t *testing.T) {
+	full, _ := status.New(codes.ResourceExhausted, "full").WithDetails(
+		&errdetails.ErrorInfo{Domain: "rollwright", Reason: "ERROR_REASON_QUEUE_FULL"})
+	conn := serve(t, func(_ any, call grpc.ServerStream) error {
+		call.SetTrailer(metadata.Pairs("grpc-retry-pushback-ms", "1"))
+		return full.Err()
+	})
+	_, err := pb.NewAiServiceClient(conn).ChooseMove(t.Context(), &pb.ChooseMoveRequest{})
+	if rollwright.Reason(err) != pb.ErrorReason_ERROR_REASON_QUEUE_FULL {
+		t.Errorf("no reason in %v", err)
 	}
 }
 

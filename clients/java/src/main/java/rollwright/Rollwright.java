@@ -44,7 +44,7 @@ public final class Rollwright {
 
   /**
    * Says why a call failed. It is {@code ERROR_REASON_UNSPECIFIED} if the server gave no reason, as
-   * when it was not reached, and {@code UNRECOGNIZED} for one that these stubs cannot read.
+   * when it was not reached, or gave one that is newer than these stubs.
    */
   public static ErrorReason reason(Throwable failure) {
     Status status = StatusProto.fromThrowable(failure);
@@ -61,7 +61,7 @@ public final class Rollwright {
         }
       }
     } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
-      return ErrorReason.UNRECOGNIZED;
+      // A reason that cannot be read is as good as none.
     }
     return ErrorReason.ERROR_REASON_UNSPECIFIED;
   }

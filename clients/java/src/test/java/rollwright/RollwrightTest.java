@@ -21,6 +21,7 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.protobuf.StatusProto;
+import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -30,7 +31,11 @@ import org.junit.jupiter.api.Test;
 import rollwright.v1.AiServiceGrpc;
 import rollwright.v1.ChooseMoveRequest;
 import rollwright.v1.ChooseMoveResponse;
+import rollwright.v1.ChooseMoveResult;
+import rollwright.v1.ChooseMovesRequest;
+import rollwright.v1.ChooseMovesResponse;
 import rollwright.v1.ErrorReason;
+import rollwright.v1.RequestError;
 
 class RollwrightTest {
   private final List<Metadata> attempts = new CopyOnWriteArrayList<>();
@@ -53,12 +58,18 @@ class RollwrightTest {
           }
           return new ServerCall.Listener<>() {};
         };
+    serve(
+            ServerServiceDefinition.builder(AiServiceGrpc.SERVICE_NAME)
+                .addMethod(AiServiceGrpc.getChooseMoveMethod(), handler)
+                .build())
+        .chooseMove(ChooseMoveRequest.getDefaultInstance());
+  }
+
+  private AiServiceGrpc.AiServiceBlockingStub serve(ServerServiceDefinition service)
+      throws IOException {
     server =
         NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", 0))
-            .addService(
-                ServerServiceDefinition.builder(AiServiceGrpc.SERVICE_NAME)
-                    .addMethod(AiServiceGrpc.getChooseMoveMethod(), handler)
-                    .build())
+            .addService(service)
             .build()
             .start();
     channel =
@@ -66,7 +77,7 @@ class RollwrightTest {
             .defaultServiceConfig(Rollwright.serviceConfig())
             .intercept(Rollwright.apiKey("sesame"))
             .build();
-    AiServiceGrpc.newBlockingStub(channel).chooseMove(ChooseMoveRequest.getDefaultInstance());
+    return AiServiceGrpc.newBlockingStub(channel);
   }
 
   @AfterEach
@@ -114,9 +125,27 @@ class RollwrightTest {
   }
 
   @Test
+  void theReplyToABatchMayPassFourMebibytes() throws IOException {
+    var large = RequestError.newBuilder().setMessage("x".repeat(5 << 20));
+    var result = ChooseMoveResult.newBuilder().setError(large);
+    var reply = ChooseMovesResponse.newBuilder().addResults(result).build();
+    var service =
+        new AiServiceGrpc.AiServiceImplBase() {
+          @Override
+          public void chooseMoves(
+              ChooseMovesRequest request, StreamObserver<ChooseMovesResponse> caller) {
+            caller.onNext(reply);
+            caller.onCompleted();
+          }
+        };
+    var ai = serve(service.bindService());
+    assertEquals(1, ai.chooseMoves(ChooseMovesRequest.getDefaultInstance()).getResultsCount());
+  }
+
+  @Test
   void onlyAKnownReasonOfOursIsRead() {
     assertEquals(ErrorReason.ERROR_REASON_BLOCKED, reason("rollwright", "ERROR_REASON_BLOCKED"));
-    assertEquals(ErrorReason.UNRECOGNIZED, reason("rollwright", "ERROR_REASON_NEWER"));
+    assertEquals(ErrorReason.ERROR_REASON_UNSPECIFIED, reason("rollwright", "ERROR_REASON_NEWER"));
     assertEquals(ErrorReason.ERROR_REASON_UNSPECIFIED, reason("proxy", "ERROR_REASON_BLOCKED"));
     assertEquals(ErrorReason.ERROR_REASON_UNSPECIFIED, Rollwright.reason(new IOException()));
   }
