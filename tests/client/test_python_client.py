@@ -1,3 +1,4 @@
+import math
 import pickle
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -140,6 +141,19 @@ async def test_a_stream_that_has_begun_is_not_started_again(call):
 async def test_a_silent_server_meets_the_deadline(call):
     with scripted(hang) as (address, _), pytest.raises(DeadlineError):
         await call(address, timeout=0.2)
+
+
+async def test_an_infinite_timeout_is_no_deadline(call):
+    with scripted(fail(DOWN), succeed) as (address, tries):
+        await call(address, timeout=math.inf)
+    assert len(tries) == 2
+
+
+def test_a_batch_gets_ten_minutes_unless_it_asks_for_less():
+    with scripted(succeed, succeed) as (address, tries), Client(address) as client:
+        client.choose_moves([])
+        client.choose_moves([], timeout=20)
+    assert [left for _, left in tries] == pytest.approx([600, 20], abs=5)
 
 
 async def test_the_asyncio_client_plays_a_game_and_reads_a_reason(server):

@@ -35,7 +35,7 @@ def _stream(
         self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs
     ) -> AsyncIterator[Response]:
         call = describe(*args, **kwargs)
-        attempts = self._attempts(call, streams=True)
+        attempts = self._attempts(call)
         while True:
             stream = self._send(call, attempts)
             try:

@@ -1,5 +1,6 @@
 """What the blocking client and the asyncio one share: settings, deadlines and retries."""
 
+import math
 import random
 import time
 from typing import Any, Generic, TypeVar
@@ -17,7 +18,8 @@ _CHANNEL_OPTIONS = (
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
 )
-_REVIEW_SECONDS = 600.0
+_LONG_CALLS = ("ChooseMoves", "ReviewRecord")
+_LONG_SECONDS = 600.0
 
 
 class Attempts:
@@ -64,8 +66,9 @@ class Connection(Generic[Channel]):
         """Connect to `address`, a `host:port`, when the first call is made.
 
         `tls` is True for the system's certificates, or credentials of your own. `timeout` is the
-        deadline of each call in seconds, retries included; a review gets at least ten minutes.
-        A call is tried up to `retries` more times while the server is unreachable or busy.
+        deadline of each call in seconds, retries included, or `math.inf` for none; a batch or a
+        review gets at least ten minutes. A call is tried up to `retries` more times while the
+        server is unreachable or busy.
         """
         self._channel: Channel
         if tls:
@@ -78,12 +81,14 @@ class Connection(Generic[Channel]):
         self._retries = max(retries, 0)
         self._stubs: dict[type, object] = {}
 
-    def _attempts(self, call: Call[Any], *, streams: bool = False) -> Attempts:
-        usual = max(self._timeout, _REVIEW_SECONDS) if streams else self._timeout
+    def _attempts(self, call: Call[Any]) -> Attempts:
+        usual = max(self._timeout, _LONG_SECONDS) if call.method in _LONG_CALLS else self._timeout
         return Attempts(usual if call.timeout is None else call.timeout, self._retries)
 
     def _send(self, call: Call[Any], attempts: Attempts) -> Any:
         if call.stub not in self._stubs:
             self._stubs[call.stub] = call.stub(self._channel)
         method = getattr(self._stubs[call.stub], call.method)
-        return method(call.request, timeout=attempts.seconds_left, metadata=self._metadata)
+        # gRPC takes an infinite timeout for one that has passed.
+        timeout = None if (left := attempts.seconds_left) == math.inf else left
+        return method(call.request, timeout=timeout, metadata=self._metadata)

@@ -31,7 +31,7 @@ def _stream(
 ) -> Callable[Concatenate["Client", P], Iterator[Response]]:
     def method(self: "Client", /, *args: P.args, **kwargs: P.kwargs) -> Iterator[Response]:
         call = describe(*args, **kwargs)
-        attempts = self._attempts(call, streams=True)
+        attempts = self._attempts(call)
         while True:
             stream = self._send(call, attempts)
             try:
