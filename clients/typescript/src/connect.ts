@@ -1,3 +1,4 @@
+import type { DescMethod } from "@bufbuild/protobuf";
 import { type Client, createClient, type Interceptor } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { fetchOrUnavailable } from "./fetch.js";
@@ -6,13 +7,15 @@ import { EngineService } from "./generated/rollwright/v1/engine_pb.js";
 import { RecordService } from "./generated/rollwright/v1/record_pb.js";
 import { withRetries } from "./retries.js";
 
+const LONG_CALLS: DescMethod[] = [AiService.method.chooseMoves, AiService.method.reviewRecord];
+
 export interface ConnectOptions {
   /** Sent with every call as `authorization: Bearer KEY`. */
   apiKey?: string;
   /** The deadline of a call, retries included. 10 seconds by default; 0 is none. */
   timeoutMs?: number;
-  /** The deadline of a review, which streams. 10 minutes by default; 0 is none. */
-  streamTimeoutMs?: number;
+  /** The deadline of `chooseMoves` and `reviewRecord`. 10 minutes by default; 0 is none. */
+  longTimeoutMs?: number;
   /** How many times a call is tried at most. 4 by default; 1 turns retries off. */
   maxAttempts?: number;
   /** Send JSON, which is easier to read in a network panel and costs more than binary. */
@@ -36,7 +39,7 @@ export function connect(url = "http://127.0.0.1:8080", options: ConnectOptions =
   if (!/^https?:\/\/[^/]/i.test(url)) {
     throw new TypeError(`"${url}" is not an HTTP address, such as http://127.0.0.1:8080`);
   }
-  const { apiKey, timeoutMs = 10_000, streamTimeoutMs = 600_000, maxAttempts = 4 } = options;
+  const { apiKey, timeoutMs = 10_000, longTimeoutMs = 600_000, maxAttempts = 4 } = options;
   const transport = withRetries(
     createConnectTransport({
       baseUrl: url,
@@ -44,7 +47,10 @@ export function connect(url = "http://127.0.0.1:8080", options: ConnectOptions =
       interceptors: [...(options.interceptors ?? []), ...(apiKey ? [authorize(apiKey)] : [])],
       fetch: fetchOrUnavailable,
     }),
-    { timeoutMs, streamTimeoutMs, maxAttempts },
+    {
+      timeoutMs: (method) => (LONG_CALLS.includes(method) ? longTimeoutMs : timeoutMs),
+      maxAttempts,
+    },
   );
   return {
     engine: createClient(EngineService, transport),

@@ -1,3 +1,4 @@
+import type { DescMethod } from "@bufbuild/protobuf";
 import { Code, ConnectError, type Transport } from "@connectrpc/connect";
 import { RollwrightError } from "./errors.js";
 
@@ -5,8 +6,7 @@ const FIRST_BACKOFF_MS = 100;
 const MAX_BACKOFF_MS = 2000;
 
 interface Policy {
-  timeoutMs: number;
-  streamTimeoutMs: number;
+  timeoutMs(method: DescMethod): number;
   maxAttempts: number;
 }
 
@@ -14,13 +14,13 @@ interface Policy {
 export function withRetries(transport: Transport, policy: Policy): Transport {
   return {
     unary: (method, signal, timeoutMs, header, input, context) =>
-      retry(policy.maxAttempts, timeoutMs ?? policy.timeoutMs, signal, (leftMs) =>
+      retry(policy.maxAttempts, timeoutMs ?? policy.timeoutMs(method), signal, (leftMs) =>
         transport.unary(method, signal, leftMs, header, input, context),
       ),
 
     async stream(method, signal, timeoutMs, header, input, context) {
       const requests = await replayable(input);
-      const deadlineMs = timeoutMs ?? policy.streamTimeoutMs;
+      const deadlineMs = timeoutMs ?? policy.timeoutMs(method);
       // Only up to the first message: after it, a retry would deliver messages twice.
       return retry(policy.maxAttempts, deadlineMs, signal, async (leftMs) => {
         const response = await transport.stream(method, signal, leftMs, header, requests, context);
@@ -93,5 +93,8 @@ async function* resume<T>(first: IteratorResult<T>, rest: AsyncIterator<T>): Asy
     for (let next = first; !next.done; next = await rest.next()) yield next.value;
   } catch (cause) {
     throw new RollwrightError(cause);
+  } finally {
+    // Or a caller who stops reading would leave the server working, and Node waiting for it.
+    await rest.return?.();
   }
 }

@@ -142,6 +142,28 @@ test("a review is retried before its first verdict and never after", async (t) =
   assert.deepEqual([totals, requests.length], [[2], 2]);
 });
 
+test("leaving a review early ends the call", { timeout: 5000 }, async (t) => {
+  /** @type {Promise<unknown> | undefined} */
+  let closed;
+  /** @type {Reply} */
+  const endless = (response) => {
+    closed = once(response, "close");
+    response.writeHead(200, { "content-type": "application/connect+json" }).write(envelope(0, {}));
+  };
+  const { ai } = await serve(t, [endless]);
+  for await (const _ of ai.reviewRecord({})) break;
+  await closed;
+});
+
+test("a batch and a review get the long deadline", async (t) => {
+  const { ai, requests } = await serve(t, [json(200, {}), json(200, {}), stream(envelope(2, {}))]);
+  await ai.chooseMove({});
+  await ai.chooseMoves({});
+  for await (const _ of ai.reviewRecord({}));
+  const seconds = requests.map((sent) => Math.round(Number(sent["connect-timeout-ms"]) / 1000));
+  assert.deepEqual(seconds, [10, 600, 600]);
+});
+
 test("a bad address or key is refused at once, and the key is not repeated", () => {
   assert.throws(() => connect("localhost:8080"), /not an HTTP address/);
   assert.throws(() => connect(undefined, { apiKey: "se\nsame" }), /^TypeError: An API key has/);
