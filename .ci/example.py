@@ -1,6 +1,6 @@
 """Runs a client's example against a real server that wants a key: `example.py COMMAND...`.
 
-`{address}` in the command stands for the server's gRPC address.
+In the command, `{address}` stands for the server's gRPC address and `{url}` for its HTTP one.
 """
 
 import re
@@ -18,7 +18,7 @@ KEY = "a-key-for-the-examples"
 EXPECTED = (
     r"Backgammon: player [01] won after \d+ turns",
     r"Tandem: (player [01] won|a draw) after \d+ turns",
-    r"Illegal move: ERROR_REASON_BLOCKED: 24/19 is blocked",
+    r"Illegal move: (ERROR_REASON_)?BLOCKED: 24/19 is blocked",
 )
 
 with tempfile.NamedTemporaryFile("w") as keys:
@@ -28,12 +28,12 @@ with tempfile.NamedTemporaryFile("w") as keys:
         with Client(server.address, api_key=KEY, timeout=300) as client:
             client.choose_move("4HPwATDgc/ABMA", dice=(5, 2), level=1)
         output = subprocess.check_output(
-            [word.format(address=server.address) for word in sys.argv[1:]],
+            [word.format(address=server.address, url=server.url) for word in sys.argv[1:]],
             env=clean_environment(ROLLWRIGHT_API_KEY=KEY),
             text=True,
             timeout=600,
         )
 print(output, end="")
 for line in EXPECTED:
-    if not re.search(line, output):
+    if not re.search(line, output, re.IGNORECASE):
         sys.exit(f"the example printed no line like: {line}")

@@ -26,7 +26,7 @@ for (const kind of /** @type {const} */ (["backgammon", "tandem"])) {
   }
 
   const winner = game?.result?.winner;
-  const outcome = winner === undefined ? "a draw" : `player ${winner} wins`;
+  const outcome = winner === undefined ? "a draw" : `player ${winner} won`;
   console.log(`${kind}: ${outcome} after ${game?.turn} turns`);
 }
 
@@ -39,5 +39,5 @@ try {
   });
 } catch (error) {
   if (!(error instanceof RollwrightError)) throw error;
-  console.log(`${ErrorReason[error.reason]}: ${error.message}`);
+  console.log(`Illegal move: ${ErrorReason[error.reason]}: ${error.message}`);
 }
