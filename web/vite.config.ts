@@ -24,6 +24,8 @@ export default defineConfig({
     outDir: "../engine_service/server/static",
     emptyOutDir: true,
     modulePreload: false,
+    // The page and the script share the icon. Which asks first would decide if it is inlined.
+    assetsInlineLimit: 0,
     license: { fileName: "licenses.txt" },
   },
   server: {
