@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { expect } from "@playwright/test";
 import { Phase } from "@rollwright/client";
 import { type Board, test } from "./support/board";
-import { CUBE_DECISION, opening } from "./support/positions";
+import { CUBE_DECISION, LAST_CHECKER, opening } from "./support/positions";
 
 const BAR = 25;
 const OFF = 0;
@@ -137,12 +137,21 @@ test("a hint is drawn and played, and Undo takes back the AI's answer with it", 
   expect((await board.game()).state).toBe(start.state);
 });
 
+test("the plain game does not speak of gammons", async ({ board, page }) => {
+  await board.open(LAST_CHECKER);
+  await board.button("Hint").click();
+  await expect(page.getByRole("list", { name: "Hints" })).toHaveText(/Equity \+1.000$/);
+  await board.moving(() => board.button("Play 1/off").click());
+  await expect(page.locator(".headline")).toHaveText("Player 1 wins");
+});
+
 test("a double is offered, weighed and beavered", async ({ board, page }) => {
   await board.open(CUBE_DECISION);
   await board.press("Double");
   await expect(board.status).toContainText("Player 1 doubles to 2");
   await board.button("Hint").click();
   await expect(page.getByRole("row", { name: "Double, take" })).toBeVisible();
+  await expect(page.getByRole("list", { name: "Hints" })).toContainText("gammons");
   await board.press("Beaver");
   await expect(page.locator(".cube text")).toHaveText("4");
   await expect(page.locator(".cube title")).toHaveText("Player 2 owns the cube");

@@ -69,6 +69,29 @@ test("a link may hold position text, and a damaged one is explained", async ({ b
   await expect(page.getByRole("alert")).toContainText("token");
   await board.button("Back to the game").click();
   await expect(board.checkers(0, 16)).toHaveCount(2);
+  expect(page.url()).toBe(address);
+});
+
+test("the browser's Back returns to the game that a new one replaced", async ({ board, page }) => {
+  await board.open(opening("31"));
+  await board.moving(() => board.type("8/5 6/5"));
+  await board.button("New game").click();
+  await board.moving(() => board.button("Start game").click());
+  await page.goBack();
+  await expect(board.moves).toHaveText(["8/5 6/5"]);
+});
+
+test("a new game that was given up does not start when the connection is back", async ({
+  board,
+  page,
+}) => {
+  await board.open(opening("31"));
+  await page.route("**/NewGame", (route) => route.abort());
+  await board.button("New game").click();
+  await board.button("Start game").click();
+  await expect(board.button("Retry")).toBeVisible();
+  await board.button("Back to the game").click();
+  await expect(board.button("Retry")).toHaveCount(0);
 });
 
 test("a move survives a lost connection", async ({ board, page }) => {

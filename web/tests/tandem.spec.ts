@@ -61,6 +61,14 @@ test("a player who resigns leaves the board to the others", async ({ board, page
   await expect(page.locator(".board .fence")).toHaveCount(8);
 });
 
+test("a pass by choice can be undone", async ({ board }) => {
+  await board.start({ game: "Tandem", options: { "may pass": true } });
+  const { state } = await board.game();
+  await board.press("Pass");
+  await board.press("Undo");
+  expect((await board.game()).state).toBe(state);
+});
+
 test("four AIs play while people watch, and can be paused", async ({ board, page }) => {
   await board.fillIn({ game: "Tandem", seats: ["1", "1", "1", "1"], seed: 1 });
   await board.tab("Moves");

@@ -5,7 +5,8 @@ import type { PanelProps } from "./Panels";
 export function Hints({ session, coach }: PanelProps) {
   const hints = coach.hints.value;
   const chosen = coach.suggestion.value;
-  const { player } = session.game.value;
+  const { player, table } = session.game.value;
+  const gammonsCount = table.case === "backgammon" && table.value.options?.gammons;
   if (hints === undefined) {
     return (
       <p class="empty">
@@ -38,8 +39,8 @@ export function Hints({ session, coach }: PanelProps) {
               <progress value={winProbabilities[player]} aria-hidden="true" />
               {equity !== undefined && (
                 <span class="muted">
-                  Equity {signed(equity)}, gammons {percent(gammonProbabilities[player])} for and{" "}
-                  {percent(gammonProbabilities[1 - player])} against
+                  Equity {signed(equity)}
+                  {gammonsCount && describeGammons(gammonProbabilities, player)}
                 </span>
               )}
             </button>
@@ -56,6 +57,10 @@ export function Hints({ session, coach }: PanelProps) {
       </div>
     </>
   );
+}
+
+function describeGammons(chances: readonly number[], player: number): string {
+  return `, gammons ${percent(chances[player])} for and ${percent(chances[1 - player])} against`;
 }
 
 function CubeEquities({ cube }: { cube: CubeAnalysis }) {

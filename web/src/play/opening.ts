@@ -1,11 +1,11 @@
-// Starting a game, resuming one from a link, and keeping that link up to date.
+// Starting a game, and resuming one from a link.
 import { effect } from "@preact/signals";
 import { DiceSource, type Game, type LevelInfo, type Rollwright } from "@rollwright/client";
 import { call } from "../server/connection";
 import { required } from "../server/task";
 import { Coach } from "./coach";
 import { type History, historyFrom } from "./history";
-import { type Link, writeLink } from "./link";
+import type { Link } from "./link";
 import { fillSeats, type Seat } from "./seats";
 import { Session } from "./session";
 import { findHistory, newHistoryId, saveHistory } from "./storage";
@@ -55,14 +55,8 @@ function open(game: Game, id: string, moves: History, seats: Seat[]): OpenGame {
   const session = new Session(game, moves, seats);
   const coach = new Coach(session);
   const stopFollowing = effect(() => {
-    const { state } = session.game.value;
     coach.dropHints();
-    saveHistory(id, state, session.history.value);
-    try {
-      history.replaceState(null, "", writeLink({ state, seats }));
-    } catch {
-      // Safari limits how often the address may change, which two fast AIs can exceed.
-    }
+    saveHistory(id, session.game.value.state, session.history.value);
   });
   session.resume();
   const close = () => {

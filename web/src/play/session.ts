@@ -175,9 +175,11 @@ export class Session {
   }
 
   private lastDecision(): number {
+    const { diceSource, table } = this.game.value;
     // Going back would show the dice to come, which checkable dice are meant to rule out.
-    if (this.game.value.diceSource === DiceSource.CHECKABLE) return -1;
-    const undecided = [MoveKind.ROLL, MoveKind.PASS, MoveKind.NEXT];
+    if (diceSource === DiceSource.CHECKABLE) return -1;
+    const mayPass = table.case === "tandem" && table.value.options?.mayPass;
+    const undecided = mayPass ? [MoveKind.ROLL] : [MoveKind.ROLL, MoveKind.PASS, MoveKind.NEXT];
     return this.history.value.entries.findLastIndex(
       ({ move }) => this.isPerson(move.player ?? 0) && !undecided.includes(move.kind),
     );

@@ -46,7 +46,9 @@ const ENDINGS: Partial<Record<Ending, string>> = {
 export function describeResult(session: Session, result: Result): string {
   const how = ENDINGS[result.ending] ?? "";
   if (result.winner === undefined) return `A draw${how}`;
-  const size = result.winType > WinType.SINGLE ? ` a ${WinType[result.winType].toLowerCase()}` : "";
+  // The server names a gammon even where it does not count.
+  const counted = result.winType > WinType.SINGLE && result.points > 1;
+  const size = counted ? ` a ${WinType[result.winType].toLowerCase()}` : "";
   const points = result.points > 1 ? ` (${result.points} points)` : "";
   const match = result.matchWinner === undefined ? "" : ", and the match";
   return `${session.name(result.winner)} wins${size}${how}${points}${match}`;

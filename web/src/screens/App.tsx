@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { ListGamesResponse } from "@rollwright/client";
 import { useEffect, useState } from "preact/hooks";
 import icon from "../icon.svg";
@@ -20,6 +20,20 @@ const refusal = signal("");
 const opening = new Task((message) => {
   refusal.value = message;
   choosing.value = true;
+});
+
+function linkTo({ game, seats }: Session): string {
+  return writeLink({ state: game.value.state, seats });
+}
+
+// The address resumes the game on show, so that a reload loses nothing.
+effect(() => {
+  if (!current.value || choosing.value) return;
+  try {
+    history.replaceState(null, "", linkTo(current.value.session));
+  } catch {
+    // Safari limits how often the address may change, which two fast AIs can exceed.
+  }
 });
 
 function sitDown(game: OpenGame): void {
@@ -46,7 +60,12 @@ function followLink(): void {
 
 function start(request: NewGame, seats: Seat[]): void {
   const level = defaultLevel(required(catalogue.value).levels);
-  opening.start(async (signal) => sitDown(await startGame(request, seats, level, signal)));
+  opening.start(async (signal) => {
+    const game = await startGame(request, seats, level, signal);
+    // The browser's Back then leads to the game that this one replaces.
+    if (current.value) history.pushState(null, "");
+    sitDown(game);
+  });
 }
 
 export function App() {
@@ -58,6 +77,7 @@ export function App() {
 
   const game = current.value;
   const toggle = () => {
+    opening.stop();
     choosing.value = !choosing.value;
     refusal.value = "";
   };
@@ -87,8 +107,7 @@ export function App() {
 }
 
 function CopyLink({ session }: { session: Session }) {
-  const hash = writeLink({ state: session.game.value.state, seats: session.seats });
-  const link = new URL(hash, location.href).href;
+  const link = new URL(linkTo(session), location.href).href;
   const [copied, setCopied] = useState("");
   const copy = async () => {
     try {

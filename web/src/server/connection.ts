@@ -59,7 +59,7 @@ export function isRefusal(error: unknown): error is RollwrightError {
  */
 export async function call<T>(
   request: (client: Rollwright, options: { signal: AbortSignal }) => Promise<T>,
-  signal: AbortSignal = new AbortController().signal,
+  signal: AbortSignal,
 ): Promise<T> {
   for (;;) {
     try {

@@ -5,6 +5,9 @@ export function opening(dice: string): string {
   return `XGID=${START}:0:0:1:${dice}:0:0:0:1:0`;
 }
 
+/** Player 0 is about to win a plain game, in which the loser has borne off nothing. */
+export const LAST_CHECKER = "XGID=-A-----------------o------:0:0:1:21:0:0:0:1:0";
+
 /** Player 0 may double, in a money game with beavers. */
 export const CUBE_DECISION = `XGID=${START}:0:0:1:00:0:0:2:0:10`;
 
