@@ -34,13 +34,9 @@ export function historyFrom(game: Game, joined: boolean): History {
 }
 
 export function extend(history: History, before: Game, move: Move, after: Game): History {
-  // A record cannot start after a game's end or with an offer to resign, so it starts a move later.
-  if (
-    history.entries.length === 0 &&
-    [MoveKind.NEXT, MoveKind.ACCEPT, MoveKind.DECLINE].includes(move.kind)
-  ) {
-    return historyFrom(after, true);
-  }
+  // A record cannot start after a game's end or with an offer to resign, so it starts later.
+  const resigning = before.table.case === "backgammon" && before.table.value.resignation;
+  if (history.entries.length === 0 && (before.result || resigning)) return historyFrom(after, true);
   // A player who resigns leaves their roll unplayed, and checking the dice takes every roll.
   const made = move.kind === MoveKind.RESIGN ? { ...move, dice: before.dice } : move;
   const entry = { before: before.state, move: made, result: after.result };
