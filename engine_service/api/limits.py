@@ -7,7 +7,7 @@ MAX_RECORD_REQUEST_BYTES = 4 * 1024 * 1024
 
 MAX_BATCH_SIZE = 256
 MAX_BATCH_CANDIDATES = 16_384
-"""Keeps a reply within the 4 MiB that gRPC clients take by default."""
+"""Bounds the time that building one reply takes from other calls."""
 
 MAX_WAIT_SECONDS = 120.0
 """How long a question may wait for the AI, even if the caller would wait longer."""

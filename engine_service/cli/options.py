@@ -36,6 +36,13 @@ def flag(name: str, *names: str, **settings: Any) -> Callable[[Command], Command
     return click.option(name, *names, envvar=variable, **settings)
 
 
+def usable_cores() -> int:
+    """Within this process's affinity and its container's quota."""
+    from celery.utils.sysinfo import cpu_budget  # type: ignore[attr-defined]
+
+    return int(cpu_budget().count)
+
+
 def read_secrets(path: Path) -> list[str]:
     """The lines of a secrets file, however it was saved, but for blank ones. Never empty."""
     try:

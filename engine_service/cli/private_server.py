@@ -13,13 +13,6 @@ from engine_service.server.settings import AiReady, Listening, Settings, StartEr
 _PATIENCE_SECONDS = 4.0
 
 
-def usable_cores() -> int:
-    """Within this process's affinity and its container's quota."""
-    from celery.utils.sysinfo import cpu_budget  # type: ignore[attr-defined]
-
-    return int(cpu_budget().count)
-
-
 @contextmanager
 def private_server(workers: int = 1) -> Iterator[str]:
     """Yields a gRPC address once the AI is ready. The server ends with this process."""

@@ -7,8 +7,15 @@ from typing import Any
 
 import click
 
-from engine_service.cli.options import SECRET_FILE, flag, log_flags, read_secrets, redis_flags
-from engine_service.cli.private_server import usable_cores
+from engine_service.cli.options import (
+    SECRET_FILE,
+    Number,
+    flag,
+    log_flags,
+    read_secrets,
+    redis_flags,
+    usable_cores,
+)
 from engine_service.jobs.logs import configure_logs
 from engine_service.server.launch import launch
 from engine_service.server.settings import Settings, StartError
@@ -36,13 +43,13 @@ _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+")
 @redis_flags
 @flag(
     "--max-queue-seconds",
-    type=click.FloatRange(0, 3600, min_open=True),
+    type=Number(0, 3600, min_open=True),
     default=_DEFAULTS.max_queue_seconds,
     help="Refuse an AI call that would wait longer than this for a worker.",
 )
 @flag(
     "--drain-seconds",
-    type=click.FloatRange(0, 3600),
+    type=Number(0, 3600),
     default=_DEFAULTS.drain_seconds,
     help="How long calls may go on after SIGTERM.",
 )

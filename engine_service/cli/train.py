@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from engine_service.cli.options import Number
 from engine_service.games.catalogue import GAMES
 
 _TRAINABLE = [game for game in GAMES if find_spec(f"ai_worker.training.{game}")]
@@ -15,7 +16,7 @@ _TRAINABLE = [game for game in GAMES if find_spec(f"ai_worker.training.{game}")]
 @click.argument("game", type=click.Choice(_TRAINABLE))
 @click.option(
     "--minutes",
-    type=click.FloatRange(0, 1e6, min_open=True),
+    type=Number(0, 1e6, min_open=True),
     default=60,
     show_default=True,
     help="How long the course lasts; when resuming, how long the rest of it lasts.",

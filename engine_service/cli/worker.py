@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from ai_worker.supervisor import Supervisor
-from engine_service.cli.options import flag, log_flags, redis_flags
-from engine_service.cli.private_server import usable_cores
+from engine_service.cli.options import flag, log_flags, redis_flags, usable_cores
 from engine_service.jobs.contract import CarrierError
 from engine_service.jobs.logs import configure_logs
 

@@ -68,6 +68,14 @@ def test_an_empty_key_variable_does_not_leave_the_server_open(name):
     assert f"{name} holds no API key" in ended.stderr
 
 
+@pytest.mark.parametrize(
+    "words", ["serve --drain-seconds", "serve --max-queue-seconds", "train tandem --minutes"]
+)
+def test_a_time_that_is_not_a_number_is_refused(words):
+    ended = CliRunner().invoke(main, [*words.split(), "nan"])
+    assert (ended.exit_code, "not a number" in ended.stderr) == (2, True)
+
+
 def test_every_server_flag_has_a_variable():
     for option in serve.params:
         assert option.envvar == "ROLLWRIGHT_" + option.name.upper()

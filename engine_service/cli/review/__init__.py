@@ -13,7 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from engine_service.cli.connection import Server, server_flags
 from engine_service.cli.files import OutputFile, file_argument, read_content, shown
-from engine_service.cli.private_server import usable_cores
+from engine_service.cli.options import usable_cores
 from engine_service.cli.review.findings import Findings
 from engine_service.cli.review.report import report
 from engine_service.cli.review.tables import print_tables
