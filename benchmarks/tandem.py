@@ -2,7 +2,7 @@
 
     python -m benchmarks.tandem [racer] [ladder] [chances] [speed]
 
-With no part named, all four run, which takes about 25 minutes of one core. Only `speed`, which
+With no part named, all four run, which takes about 40 minutes of one core. Only `speed`, which
 takes half a minute, needs a quiet machine: the other figures are the same on every run.
 """
 
@@ -22,7 +22,8 @@ RACES = ((7, 2, 1000, 0.95), (7, 4, 1000, 0.65), (1, 2, 200, None))
 """The level, the players, the games and the share to win."""
 RUNGS = {2: 100, 3: 100, 4: 100, 5: 300, 6: 600, 7: 120, 8: 40}
 """How many games each level plays against the one below."""
-SELF_PLAY_GAMES = 3000
+SELF_PLAY_GAMES = 6000
+"""A game's moves share one result, so with half as many, chance alone often passes 3 points."""
 SPEED_GAMES = {1: 4, 5: 4, 6: 4, 7: 4, 8: 2}
 
 

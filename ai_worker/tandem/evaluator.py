@@ -38,9 +38,9 @@ Numbers = NDArray[np.float64]
 WEIGHTS = Path(__file__).with_name("tandem.weights")
 
 INPUTS = 2 * WIDTH + LANES
-HIDDEN = 32
+HIDDEN = 64
 CORRECTION, LOG_TURNS, LOG_SPREAD = range(3)
-"""The net's outputs. The last two say how many more turns a seat takes if it wins."""
+"""The net's outputs. The last two say how many turns a seat needs when the limit is in sight."""
 
 DRAW = 4
 STRENGTH = 5
@@ -54,10 +54,6 @@ DECISIVE = 1000.0
 _SHARPNESS = 4.0
 # With more turns left than this, the limit is too remote to count.
 _HORIZON = 1000
-# The net learns how long unhurried games last. With haste, and a limit in sight, they are shorter:
-# these shift `LOG_TURNS` and `LOG_SPREAD`, by what games with a near limit showed.
-_HURRY_OF_TWO = (-0.3, -0.4)
-_HURRY_OF_MORE = (-0.08, 0.2)
 
 
 class Weights(NamedTuple):
@@ -81,6 +77,8 @@ class Evaluator(NamedTuple):
     outputs: Floats
     race: Numbers
     """Each seat's lone-fence turns."""
+    slack: Numbers
+    """The log of the turns that the limit leaves each seat over its race; infinite if moot."""
     waits: NDArray[np.int64]
     unfrozen: NDArray[np.int64]
 
@@ -115,6 +113,7 @@ def build_evaluator(weights: Weights) -> Evaluator:
         signals=aligned(4, HIDDEN),
         outputs=aligned(4, LANES),
         race=np.zeros(4),
+        slack=np.zeros(4),
         waits=np.zeros(4, np.int64),
         unfrozen=np.zeros(4, np.int64),
     )
@@ -132,20 +131,33 @@ def worth_of_a_turn(race: float) -> float:
 
 
 @entry
-def read_inputs(evaluator: Evaluator, board: Board, players: int, player: int) -> None:
-    """Fill in the evaluator's `rows`, `inputs`, `race`, `waits` and `unfrozen`."""
+def _fewest_turns(board: Board, players: int, seat: int) -> int:
+    fewest = 0
+    for slot in range(SLOTS):
+        colour, fence = slot >> 2, board[slot]
+        if fence and owner(colour, players) == seat and not frozen(colour, fence):
+            distance = min(to_edge(low_peg(fence), colour), to_edge(high_peg(fence), colour))
+            fewest += 1 + (distance + LONGEST - 1) // LONGEST
+    return fewest
+
+
+@entry
+def read_inputs(
+    evaluator: Evaluator, board: Board, players: int, player: int, turns_left: int
+) -> None:
+    """Fill in the evaluator's `rows`, `inputs`, `race`, `slack`, `waits` and `unfrozen`."""
     race, waits, unfrozen = evaluator.race, evaluator.waits, evaluator.unfrozen
     inputs, rows = evaluator.inputs, evaluator.rows
     seats = fences = 0
     for offset in range(players):
         seat = player + offset - players * (player + offset >= players)
-        turns, left = 0.0, 0
+        alone, left = 0.0, 0
         for colour in range(seat, 4, colour_stride(players)):
             for slot in range(4 * colour, 4 * colour + 4):
-                alone = evaluator.lone[colour, np.uint64(board[slot])]
-                turns += alone
-                left += alone > 0
-        race[seat], waits[seat], unfrozen[seat] = turns, seats, left
+                own_turns = evaluator.lone[colour, np.uint64(board[slot])]
+                alone += own_turns
+                left += own_turns > 0
+        race[seat], waits[seat], unfrozen[seat] = alone, seats, left
         seats += seated(board, seat)
         fences += left
     describe(board, players, waits, unfrozen, rows)
@@ -166,6 +178,14 @@ def read_inputs(evaluator: Evaluator, board: Board, players: int, player: int) -
         inputs[seat, 2 * WIDTH + 5] = waits[seat] / seats
         inputs[seat, 2 * WIDTH + 6] = players - seats
         inputs[seat, 2 * WIDTH + 7] = players > 2 and bool(board[4 * (seat ^ 2)])
+        slack, pressure = np.inf, 0.0
+        if turns_left < _HORIZON and unfrozen[seat]:
+            turns = max(0, (turns_left - waits[seat] + seats - 1) // seats)
+            slack = math.log((turns + 0.5) / race[seat])
+            pressure = min(max(1 - slack, 0.0), 2.0)
+            if turns < _fewest_turns(board, players, seat):
+                slack = -np.inf
+        evaluator.slack[seat], inputs[seat, 2 * WIDTH + 8] = slack, pressure
     for slot in range(SLOTS):
         if rows[slot, 0]:
             target = inputs[owner(slot >> 2, players)].ctypes.data
@@ -177,12 +197,10 @@ def evaluate(
     evaluator: Evaluator, board: Board, players: int, player: int, turns_left: int, verdict: Numbers
 ) -> bool:
     """Judge a board of two or more seats, with `player` to roll. True if the game is over."""
-    read_inputs(evaluator, board, players, player)
+    read_inputs(evaluator, board, players, player, turns_left)
     for column in range(VERDICT_SIZE):
         verdict[column] = 0.0
-    seats = 0
     for seat in range(players):
-        seats += seated(board, seat)
         if seated(board, seat) and not evaluator.unfrozen[seat]:
             verdict[seat], verdict[STRENGTH + seat] = 1.0, DECISIVE
             return True
@@ -211,28 +229,10 @@ def evaluate(
         return True
     for seat in range(players):
         verdict[seat] /= total
-        if turns_left < _HORIZON and verdict[seat]:
-            turns = (turns_left - evaluator.waits[seat] + seats - 1) // seats
-            late = verdict[seat] * _chance_of_being_late(evaluator, board, players, seat, turns)
-            verdict[seat] -= late
-            verdict[DRAW] += late
+        if evaluator.slack[seat] < np.inf:
+            # The turns that a winner needs follow a log-logistic law.
+            margin = evaluator.slack[seat] - evaluator.outputs[seat, LOG_TURNS]
+            odds = math.exp(margin / math.exp(evaluator.outputs[seat, LOG_SPREAD]))
+            verdict[DRAW] += verdict[seat] / (1 + odds)
+            verdict[seat] /= 1 + 1 / odds
     return turns_left <= 0
-
-
-@entry
-def _chance_of_being_late(
-    evaluator: Evaluator, board: Board, players: int, seat: int, turns: int
-) -> float:
-    """That a seat which would win needs more turns than these, by a log-logistic law."""
-    fewest = 0
-    for slot in range(SLOTS):
-        colour, fence = slot >> 2, board[slot]
-        if fence and owner(colour, players) == seat and not frozen(colour, fence):
-            distance = min(to_edge(low_peg(fence), colour), to_edge(high_peg(fence), colour))
-            fewest += 1 + (distance + LONGEST - 1) // LONGEST
-    if turns < fewest:
-        return 1.0
-    outputs = evaluator.outputs
-    sooner, wider = _HURRY_OF_TWO if players == 2 else _HURRY_OF_MORE
-    margin = math.log((turns + 0.5) / evaluator.race[seat]) - outputs[seat, LOG_TURNS] - sooner
-    return 1 / (1 + math.exp(margin / math.exp(outputs[seat, LOG_SPREAD] + wider)))

@@ -15,8 +15,10 @@ from numpy.typing import NDArray
 from engine_service.games.tandem.kernels import (
     COLUMNS,
     LAST,
+    NORTHWARD,
     ROWS,
     SLOTS,
+    WESTWARD,
     WHOLE_LINE,
     Board,
     entry,
@@ -43,6 +45,9 @@ _AHEAD_BANDS = (-6, -3, -1, 0, 1, 2, 3, 4, 5, 6, 7, 9, 12, 16)
 _BESIDE_BANDS = (0, 1, 2, 3, 4, 5, 6, 7)
 _CROSSING_BANDS = (-12, -9, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7)
 _OFFSETS = 2 * LAST + 1
+_UPRIGHT, _REAR_LEFT, _REAR_RIGHT = 0, 2, 4
+_POSES = 6
+"""Where a neighbour's other peg stands, as the neighbour sees it; and 1 more if it is far off."""
 _PARTNER = 4
 """Relations 0 to 3 count colours clockwise; this one is a player's own opposite colour."""
 
@@ -63,17 +68,19 @@ _OWN_ROWS = 11
 
 
 def _neighbour_rows() -> NDArray[np.int16]:
-    """By relation, whether the neighbour stands upright, and offset. 0 is too far to matter."""
-    rows = np.zeros((_PARTNER + 1, 2, _OFFSETS, _OFFSETS), np.int16)
+    """By relation, the neighbour's pose, and offset. 0 is too far to matter."""
+    rows = np.zeros((_PARTNER + 1, _POSES, _OFFSETS, _OFFSETS), np.int16)
     numbers: dict[tuple[int, ...], int] = {}
     for relation, ahead, right in product(range(_PARTNER + 1), range(-6, 16), range(-12, 13)):
         bands = _CROSSING_BANDS if relation % 2 else _BESIDE_BANDS
         # Crossing fences are alike but for the side that they come from.
-        kind, side = {1: (1, right), 3: (1, -right)}.get(relation, (relation, abs(right)))
+        mirrored = relation == 3 if relation % 2 else right < 0
+        kind, side = 1 if relation % 2 else relation, -right if mirrored else right
         if bands[0] <= side < bands[-1]:
             key = (kind, bisect_right(_AHEAD_BANDS, ahead), bisect_right(bands, side))
-            row = _NEIGHBOUR + 2 * numbers.setdefault(key, len(numbers))
-            rows[relation, :, LAST + ahead, LAST + right] = row, row + 1
+            row = _NEIGHBOUR + _POSES * numbers.setdefault(key, len(numbers))
+            poses = (0, 1, 4, 5, 2, 3) if mirrored else range(_POSES)
+            rows[relation, :, LAST + ahead, LAST + right] = np.add(row, poses)
     return rows.reshape(-1)
 
 
@@ -83,7 +90,7 @@ TABLE_ROWS = int(_NEIGHBOURS.max()) + 1
 _STAGES = np.array([bisect_right((1, 4, 7, 13), distance) for distance in range(LAST + 1)])
 _BITS = np.array([bits.bit_count() for bits in range(64)])
 _REVERSED = np.array([int(f"{bits:06b}"[::-1], 2) for bits in range(64)])
-_LEAD, _UPRIGHT = ROWS_WIDTH - 2, ROWS_WIDTH - 1
+_LEAD, _POSE = ROWS_WIDTH - 2, ROWS_WIDTH - 1
 """Spare columns, in which the first pass leaves notes for the second."""
 
 
@@ -211,7 +218,9 @@ def _look_around(
     free = max(free_below(beside, rear_lane), free_above(beside, rear_lane))
     rows[slot, 8] = _REAR + (upright * 7 + min(rear_way, 6)) * 7 + free
     rows[slot, 9] = _REAR_BERTH + stage * 9 + (8 if upright else _room(line, rear_lane))
-    rows[slot, _LEAD], rows[slot, _UPRIGHT] = lead, upright
+    on_right = (rear_lane > lane) == (colour in (NORTHWARD, WESTWARD))
+    pose = _UPRIGHT if upright else _REAR_RIGHT if on_right else _REAR_LEFT
+    rows[slot, _LEAD], rows[slot, _POSE] = lead, pose + (length_of(fence) > 3)
 
 
 @lean
@@ -231,7 +240,7 @@ def _meet_neighbours(players: int, colour: int, moving: int, rows: Rows) -> None
             if relation == 2 and players == 2:
                 relation = _PARTNER
             peg = rows[other, _LEAD]
-            sheet = (relation * 2 + rows[other, _UPRIGHT]) * _OFFSETS * _OFFSETS
+            sheet = (relation * _POSES + rows[other, _POSE]) * _OFFSETS * _OFFSETS
             row = _NEIGHBOURS[np.uint64(sheet + centre + per_x * (peg & 31) + per_y * (peg >> 5))]
             rows[slot, np.uint64(count + 1)] = row
             count += row != 0

@@ -31,8 +31,8 @@ LEARNERS = {
 
 STAGES: dict[int, tuple[Stage, ...]] = {
     6: (Stage(8, 0.3),),
-    7: (Stage(8, 0.3), Stage(3, 0.1)),
-    8: (Stage(10, 0.4), Stage(5, 0.15), Stage(3, 0.06)),
+    7: (Stage(8, 0.3), Stage(5, 0.15)),
+    8: (Stage(12, 0.4), Stage(8, 0.25), Stage(4, 0.08)),
 }
 
 # Two fences can bar each other so that the first to give way loses, and neither would. After

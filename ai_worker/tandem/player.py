@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ai_worker.tandem import search
+from ai_worker.tandem.choices import HASTE, PASS, Turn, judge_roll, make_play, merit, new_choices
 from ai_worker.tandem.evaluator import (
     DECISIVE,
     DRAW,
@@ -21,11 +22,10 @@ from ai_worker.tandem.evaluator import (
     worth_of_a_turn,
 )
 from ai_worker.tandem.levels import IMPATIENCE, LEARNERS, PATIENCE, STAGES, WAVE, Learner, Stage
-from ai_worker.tandem.search import HASTE, PASS, Turn
+from ai_worker.tandem.replies import start_from
 from engine_service.games.tandem import kernels
 from engine_service.games.tandem.board import board_of
 from engine_service.games.tandem.game import Tandem, play_move
-from engine_service.games.tandem.kernels import Board
 from engine_service.games.tandem.state import Options, State
 from engine_service.jobs.contract import Answer, Candidate, Question
 
@@ -36,10 +36,8 @@ _GAME = Tandem()
 class Option:
     """A move, as deeply judged as it has been so far."""
 
-    notation: str
-    board: Board
-    turn: Turn
-    """The board and the turn that the move leaves."""
+    play: int | None
+    """None for the roll."""
     final: bool
     verdict: Numbers
     race: float = 0.0
@@ -51,6 +49,11 @@ class Option:
     def score(self) -> float:
         return self.merit + self.haste
 
+    def notation(self, state: State) -> str:
+        if self.play is None:
+            return "roll"
+        return "pass" if self.play == PASS else play_move(state, self.play).notation
+
 
 class Player:
     """The Tandem AI, at every level. Not for two threads at once."""
@@ -58,7 +61,7 @@ class Player:
     def __init__(self, weights: Weights | None = None) -> None:
         self._evaluator = build_evaluator(weights or load_weights())
         self._tree = search.new_tree()
-        self._choices = search.new_choices()
+        self._choices = new_choices()
         start = _GAME.new(Options())
         for state, level in (start, 6), (_GAME.roll(start, (1,)), 1):
             self.answer(Question(_GAME.name, _GAME.pack(state), level), math.inf)
@@ -73,7 +76,7 @@ class Player:
         played = None
         if question.played:
             notation = _GAME.parse_move(state, question.played).notation
-            played = next(option for option in options if option.notation == notation)
+            played = next(option for option in options if option.notation(state) == notation)
         options, depth, cut_short = self._deepen(state, options, played, question, deadline)
         best = options[0]
         if learner := LEARNERS.get(question.level):
@@ -92,19 +95,22 @@ class Player:
         if not state.dice:
             verdict = np.zeros(VERDICT_SIZE)
             evaluate(self._evaluator, board, turn.players, turn.player, turn.turns_left, verdict)
-            return [Option("roll", board, turn, False, verdict)]
-        count = search.judge_plays(self._evaluator, board, turn, state.dice[0], math.inf, choices)
-        following = kernels.next_player(board, state.players, state.player)
-        turn = turn._replace(player=following, turns_left=turn.turns_left - 1)
-        options = []
-        for index, verdict in enumerate(choices.verdicts[:count].copy()):
-            play, race, after = choices.plays.item(index), choices.races.item(index), board.copy()
-            search.make_play(after, play)
-            notation = "pass" if play == PASS else play_move(state, play).notation
-            option = Option(notation, after, turn, choices.final.item(index), verdict, race)
-            option.merit = search.merit(verdict, state.player)
-            option.haste = haste * plain_strength(race)
-            options.append(option)
+            return [Option(None, False, verdict)]
+        count = judge_roll(self._evaluator, board, turn, state.dice[0], choices)
+        columns = (choices.plays, choices.final, choices.races)
+        plays, finals, races = (column[:count].tolist() for column in columns)
+        verdicts = choices.verdicts[:count].copy()
+        options = [
+            Option(
+                play,
+                final,
+                verdict,
+                race,
+                merit(verdict, turn.player),
+                haste * plain_strength(race),
+            )
+            for play, final, verdict, race in zip(plays, finals, verdicts, races, strict=True)
+        ]
         return _best_first(options)
 
     def _deepen(
@@ -118,6 +124,7 @@ class Player:
         """The best options, the depth to which all of them were searched, and if time ran out."""
         stages = STAGES.get(question.level, ())
         seconds = 0.0
+        start_from(self._tree.ranking, board_of(state.fences))
         for depth, stage in enumerate(stages, 1):
             kept = _shortlist(options, stage, question.max_candidates)
             if played and played not in kept:
@@ -129,22 +136,26 @@ class Player:
                 start, cpu_start = time.monotonic(), time.thread_time()
                 if start + seconds >= deadline:
                     return options, depth - 1, True
-                verdicts.append(self._looked_ahead(option, depth))
+                verdicts.append(self._looked_ahead(state, option, depth))
                 seconds = time.thread_time() - cpu_start
             for option, verdict in zip(kept, verdicts, strict=True):
-                option.verdict, option.merit = verdict, search.merit(verdict, state.player)
+                option.verdict, option.merit = verdict, merit(verdict, state.player)
             options = _best_first(kept)
             if len(kept) == 1:
                 # The choice is made, and a deeper search would only refine its figures.
                 return options, depth, False
         return options, len(stages), False
 
-    def _looked_ahead(self, option: Option, depth: int) -> Numbers:
+    def _looked_ahead(self, state: State, option: Option, depth: int) -> Numbers:
         verdict = option.verdict.copy()
-        if not option.final:
-            search.look_ahead(
-                self._evaluator, self._tree, option.board, option.turn, depth, verdict
-            )
+        if option.final:
+            return verdict
+        board, turn = self._tree.ranking.board.copy(), _turn(state)
+        if option.play is not None:
+            make_play(board, option.play)
+            following = kernels.next_player(board, state.players, state.player)
+            turn = turn._replace(player=following, turns_left=turn.turns_left - 1)
+        search.look_ahead(self._evaluator, self._tree, board, turn, depth, verdict)
         return verdict
 
     def _learners_choice(
@@ -168,7 +179,7 @@ class Player:
         board, turn, choices = board_of(state.fences), _turn(state), self._choices
         chances = []
         for die in range(1, 7):
-            count = search.judge_plays(self._evaluator, board, turn, die, math.inf, choices)
+            count = judge_roll(self._evaluator, board, turn, die, choices)
             chances.append(float(choices.verdicts[:count, state.player].max()))
         return chances[state.dice[0] - 1] - sum(chances) / 6
 
@@ -194,4 +205,4 @@ def _candidate(state: State, option: Option, best: Option) -> Candidate:
         chances[state.player] *= math.exp(max(-50.0, min(option.haste - best.haste, 50.0)))
     total = sum(chances)
     shares = tuple(chance / total for chance in chances[: state.players])
-    return Candidate(option.notation, shares, shares[state.player])
+    return Candidate(option.notation(state), shares, shares[state.player])

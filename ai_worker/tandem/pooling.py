@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 
 from ai_worker.nets.vectors import FLOAT, WORD, floats, larger, load, store
 
-WIDTH = 32
+WIDTH = 64
 """Of a learned vector."""
 
 

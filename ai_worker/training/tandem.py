@@ -51,7 +51,7 @@ class Trainer:
         rate = (TUNING_RATE if self._tuning else PEAK_RATE) * (1.01 - progress)
         for players in ROUND:
             replay = self._replays[players]
-            self._play(players, BATCH, carry=0.8 - 0.2 * progress)
+            self._play(players, BATCH, carry=0.7 - 0.1 * progress)
             # A young net changes fast, and soon outgrows its old targets.
             window = replay.added if self._tuning else 20_000 + replay.added // 8
             for _ in range(REUSE if replay.added > 20_000 else 0):

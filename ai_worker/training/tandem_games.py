@@ -5,24 +5,39 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai_worker.tandem.evaluator import DRAW, Evaluator, Numbers
-from ai_worker.tandem.search import Choices, Turn, judge_plays, make_play, merit, new_choices
+from ai_worker.tandem.choices import (
+    HASTE,
+    Choices,
+    Turn,
+    best_choice,
+    judge_roll,
+    make_play,
+    new_choices,
+)
+from ai_worker.tandem.evaluator import DRAW, Evaluator, Numbers, plain_strength
 from engine_service.games.tandem import kernels
 from engine_service.games.tandem.board import board_of, starting_fences
 from engine_service.games.tandem.kernels import MAX_PLAYS, SLOTS, Board, entry, next_player
 
 Positions = NDArray[np.int16]
 """Rows of the 16 slots, and then these."""
-PLAYER, WINNER, WINNERS_TURNS, POSITION_SIZE = range(SLOTS, SLOTS + 4)
+PLAYER, TURNS_LEFT, POSITION_SIZE = range(SLOTS, SLOTS + 3)
 
 LONGEST_GAME = 600
-NO_LIMIT = 1 << 30
+NO_LIMIT = 30_000
 
 # Noise on a move's log-odds. A little shows the net the moves that it almost makes; a careless
 # seat shows it the lopsided games and cramped finish lines that come of playing people.
 _CURIOUS, _CARELESS = 0.02, 0.3
 _CARELESS_SHARE = 0.08
 _RESIGNING_SHARE = 0.1
+# Where both sides wait, no result ever corrects the net, and what it comes to believe there keeps
+# them waiting. So a game that falls behind this pace, in turns saved a move, is hurried on; and one
+# that still stands is broken off.
+_PACE, _GRACE, _URGING, _DEADLOCK = 0.4, 15.0, 0.03, 60.0
+_LIMITED_SHARE = 0.2
+_LIMITS = (0.65, 1.7)
+"""The range of turn limits, as multiples of the turns that all the fences would take alone."""
 
 
 class Log(NamedTuple):
@@ -56,29 +71,31 @@ class SelfPlay:
         random, board = self._random, board_of(starting_fences(players))
         player = int(random.integers(players))
         noise = np.where(random.random(4) < _CARELESS_SHARE, _CARELESS * random.random(4), _CURIOUS)
-        seats = players
+        seats, limit = players, NO_LIMIT
         while seats > 2 and random.random() < _RESIGNING_SHARE * (1 + 2 * (seats < players)):
-            self._play(board, players, player, noise, int(random.integers(1, 40)))
+            self._play(board, players, player, noise, int(random.integers(1, 40)), limit)
             leaver = next_player(board, players, int(random.integers(players)))
             board[4 * leaver : 4 * leaver + 4] = 0
             kernels.lay_out(board)
             player, seats = next_player(board, players, leaver), seats - 1
-        turns = self._play(board, players, player, noise, LONGEST_GAME)
+        if random.random() < _LIMITED_SHARE:
+            alone = self._evaluator.lone[np.arange(SLOTS) >> 2, board[:SLOTS]].sum()
+            limit = int(alone * random.uniform(*_LIMITS))
+        turns = self._play(board, players, player, noise, LONGEST_GAME, limit)
 
         log = self._log
         positions, chosen, best = log.positions[:turns], log.chosen[:turns], log.best[:turns]
-        winner = kernels.outcome(board, players)
-        positions[:, WINNER] = winner
-        positions[-2::-1, WINNERS_TURNS] = np.cumsum(positions[-2::-1, PLAYER] == winner)
         targets = np.empty((turns - 1, DRAW))
         _fill_targets(chosen, best, carry, targets)
         surprise = float(np.square(targets - chosen[:-1]).sum())
         return Lesson(positions[:-1].copy(), targets, surprise)
 
-    def _play(self, board: Board, players: int, player: int, noise: Numbers, turns: int) -> int:
+    def _play(
+        self, board: Board, players: int, player: int, noise: Numbers, turns: int, limit: int
+    ) -> int:
         dice = self._random.integers(1, 7, turns)
         slips = self._random.gumbel(size=turns + MAX_PLAYS)
-        turn = Turn(players, player, NO_LIMIT, may_pass=False)
+        turn = Turn(players, player, limit, may_pass=False)
         return _play(self._evaluator, self._choices, board, turn, dice, slips, noise, self._log)
 
 
@@ -93,27 +110,32 @@ def _play(
     noise: Numbers,
     log: Log,
 ) -> int:
-    """Play until the game or the dice end, and return the number of turns."""
+    """Play until the game ends or stands still, or the dice end, and return the number of turns."""
+    delay = 0.0
     for index in range(len(dice)):
-        best = chosen = 0
-        highest = highest_seen = -np.inf
-        for choice in range(judge_plays(evaluator, board, turn, dice[index], np.inf, choices)):
-            score = merit(choices.verdicts[choice], turn.player)
-            if score > highest:
-                best, highest = choice, score
-            score += noise[turn.player] * slips[index + choice]
-            if score > highest_seen:
-                chosen, highest_seen = choice, score
+        count = judge_roll(evaluator, board, turn, dice[index], choices)
+        # A net that learns with haste never finds out what patience is worth.
+        extra = _URGING * max(0.0, delay - _GRACE) - HASTE
+        for choice in range(count):
+            choices.scores[choice] += extra * plain_strength(choices.races[choice])
+        best = best_choice(choices, count)
+        for choice in range(count):
+            choices.scores[choice] += noise[turn.player] * slips[index + choice]
+        chosen = best_choice(choices, count)
+        slot = kernels.slot_of(choices.plays[chosen])
+        before = evaluator.lone[slot >> 2, board[slot]]
         make_play(board, choices.plays[chosen])
+        delay = max(0.0, delay + _PACE - before + evaluator.lone[slot >> 2, board[slot]])
         following = next_player(board, turn.players, turn.player)
-        turn = Turn(turn.players, following, turn.turns_left, turn.may_pass)
+        turn = Turn(turn.players, following, turn.turns_left - 1, turn.may_pass)
         for slot in range(SLOTS):
             log.positions[index, slot] = board[slot]
         log.positions[index, PLAYER] = following
+        log.positions[index, TURNS_LEFT] = turn.turns_left
         for seat in range(DRAW):
             log.chosen[index, seat] = choices.verdicts[chosen, seat]
             log.best[index, seat] = choices.verdicts[best, seat]
-        if choices.final[chosen]:
+        if choices.final[chosen] or delay > _DEADLOCK:
             return index + 1
     return len(dice)
 

@@ -23,7 +23,7 @@ from ai_worker.tandem.evaluator import (
 from ai_worker.tandem.features import ROWS_WIDTH, Rows
 from ai_worker.tandem.pooling import WIDTH
 from ai_worker.training.optimiser import Optimiser
-from ai_worker.training.tandem_games import PLAYER, WINNER, WINNERS_TURNS, Positions
+from ai_worker.training.tandem_games import PLAYER, TURNS_LEFT, Positions
 from engine_service.games.compiling import kernel
 from engine_service.games.tandem.kernels import (
     BOARD_SIZE,
@@ -37,8 +37,8 @@ from engine_service.games.tandem.kernels import (
 )
 
 AVERAGED_STEPS = 200
-LENGTH_WEIGHT = 0.002
-"""Of the loss on how long the winner takes, beside that on who wins."""
+LATENESS_WEIGHT = 0.015
+"""Scales the gradient on whether a winner is in time, which is far steeper than on who wins."""
 TABLE_DECAY = 0.02
 
 _OUT_OF_IT = -1e4
@@ -49,7 +49,7 @@ class Batch(NamedTuple):
 
     rows: Rows
     inputs: Floats
-    race: Floats
+    slack: Floats
     plain: Floats
     worth: Floats
 
@@ -78,16 +78,16 @@ class Learner:
 
     def step(self, players: int, positions: Positions, targets: Floats, rate: float) -> None:
         size = len(positions)
-        race, plain, worth = np.empty((3, size, players), np.float32)
+        slack, plain, worth = np.empty((3, size, players), np.float32)
         rows = np.empty((size, SLOTS, ROWS_WIDTH), np.int32)
-        batch = Batch(rows, np.empty((size, players, INPUTS), np.float32), race, plain, worth)
+        batch = Batch(rows, np.empty((size, players, INPUTS), np.float32), slack, plain, worth)
         _read(self._evaluator, players, positions, np.empty(BOARD_SIZE, np.int32), batch)
 
         hidden, output = self._hidden[players - 2], self._output[players - 2]
         inputs = batch.inputs.reshape(-1, INPUTS)
         signals = np.maximum(inputs @ hidden.matrix[:-1] + hidden.matrix[-1], 0)
         outputs = (signals @ output.matrix[:-1] + output.matrix[-1]).reshape(size, players, -1)
-        error = _errors(outputs, batch, positions, targets).reshape(len(inputs), -1)
+        error = _errors(outputs, batch, targets[:, :players]).reshape(len(inputs), -1)
         error = _pass_back(output, signals, error, rate) * (signals > 0)
         pooled_error = _pass_back(hidden, inputs, error, rate).reshape(size, players, INPUTS)
         table, signal = self._latest.table, np.empty(WIDTH, np.float32)
@@ -110,24 +110,23 @@ class Learner:
         return arrays
 
 
-def _errors(outputs: Floats, batch: Batch, positions: Positions, targets: Floats) -> Floats:
-    """The loss's gradient at the outputs: cross-entropy on the winner, and on their turns."""
+def _errors(outputs: Floats, batch: Batch, wins: Floats) -> Floats:
+    """The gradient at the outputs of the cross-entropy on each seat's win and on the draw."""
     strengths = batch.plain + batch.worth * outputs[:, :, CORRECTION]
     shares = np.exp(np.maximum(strengths - strengths.max(axis=1, keepdims=True), -25))
-    chances = shares / shares.sum(axis=1, keepdims=True)
-    error = np.zeros_like(outputs)
-    error[:, :, CORRECTION] = batch.worth * (chances - targets[:, : chances.shape[1]])
+    leads = shares / shares.sum(axis=1, keepdims=True)
+    spread = np.exp(np.clip(outputs[:, :, LOG_SPREAD], -6, 2))
+    late_odds = np.clip((outputs[:, :, LOG_TURNS] - batch.slack) / spread, -15, 15)
+    late = 1 / (1 + np.exp(-late_odds))
+    # A draw is put down to each seat by its chance of leading, but too late.
+    draws = leads * late
+    draws *= (1 - wins.sum(axis=1, keepdims=True)) / draws.sum(axis=1, keepdims=True)
+    lateness = LATENESS_WEIGHT * np.isfinite(batch.slack) * (wins * late - draws * (1 - late))
 
-    won = np.flatnonzero(positions[:, WINNER] >= 0)
-    winners = (won, positions[won, WINNER])
-    centre = outputs[(*winners, LOG_TURNS)] + np.log(batch.race[winners])
-    spread = np.exp(np.clip(outputs[(*winners, LOG_SPREAD)], -6, 2))
-    taken = positions[won, WINNERS_TURNS]
-    low, high = ((np.log(taken + half) - centre) / spread for half in (-0.5, 0.5))
-    below, above = np.tanh(low / 2) / 2 + 0.5, np.tanh(high / 2) / 2 + 0.5
-    gap = (high - low) / np.expm1(np.minimum(high - low, 50))
-    error[(*winners, LOG_TURNS)] = LENGTH_WEIGHT * (1 - below - above) / spread
-    error[(*winners, LOG_SPREAD)] = LENGTH_WEIGHT * (high * (1 - above) - low * below + gap)
+    error = np.zeros_like(outputs)
+    error[:, :, CORRECTION] = batch.worth * (leads - wins - draws)
+    error[:, :, LOG_TURNS] = lateness / spread
+    error[:, :, LOG_SPREAD] = -lateness * late_odds
     return error
 
 
@@ -147,14 +146,15 @@ def _read(
         for slot in range(SLOTS):
             board[slot] = positions[index, slot]
         lay_out(board)
-        read_inputs(evaluator, board, players, np.int64(positions[index, PLAYER]).item())
+        player, turns_left = positions[index, PLAYER], positions[index, TURNS_LEFT]
+        read_inputs(evaluator, board, players, np.int64(player).item(), np.int64(turns_left).item())
         for slot in range(SLOTS):
             for column in range(ROWS_WIDTH):
                 batch.rows[index, slot, column] = evaluator.rows[slot, column]
         for seat in range(players):
             for column in range(INPUTS):
                 batch.inputs[index, seat, column] = evaluator.inputs[seat, column]
-            race = batch.race[index, seat] = evaluator.race[seat]
+            race, batch.slack[index, seat] = evaluator.race[seat], evaluator.slack[seat]
             hopeful = seated(board, seat) and not stranded(board, players, seat)
             batch.plain[index, seat] = plain_strength(race) if hopeful else _OUT_OF_IT
             batch.worth[index, seat] = worth_of_a_turn(race) if hopeful else 0.0

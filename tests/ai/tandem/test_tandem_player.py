@@ -164,3 +164,9 @@ def test_games_end_even_from_a_standoff_and_with_passing_allowed(level):
     start = TANDEM.new(Options(may_pass=True), STANDOFF)._replace(turn=PATIENCE - 20)
     for seed in range(3):
         assert play_game([level] * 2, seed, start).turns < PATIENCE + 300
+
+
+def test_an_answer_does_not_depend_on_the_questions_before_it():
+    first = ask(MIDGAME, 7, max_candidates=5)
+    ask(MIDGAME._replace(player=1), 8)
+    assert ask(MIDGAME, 7, max_candidates=5) == first

@@ -10,7 +10,7 @@ from ai_worker.tandem.evaluator import (
     evaluate,
     load_weights,
 )
-from ai_worker.training.tandem_games import NO_LIMIT, PLAYER, WINNER, WINNERS_TURNS, SelfPlay
+from ai_worker.training.tandem_games import NO_LIMIT, PLAYER, TURNS_LEFT, SelfPlay
 from ai_worker.training.tandem_learner import Learner, random_weights
 from engine_service.cli.train import command
 from engine_service.games.tandem.board import unmarked_board
@@ -26,17 +26,34 @@ def chances(weights, positions):
     evaluator, verdicts = build_evaluator(weights), np.zeros((len(positions), VERDICT_SIZE))
     for position, verdict in zip(positions.tolist(), verdicts, strict=True):
         lay_out(board := unmarked_board(position[:SLOTS]))
-        evaluate(evaluator, board, 3, position[PLAYER], NO_LIMIT, verdict)
+        evaluate(evaluator, board, 3, position[PLAYER], position[TURNS_LEFT], verdict)
     return verdicts[:, :DRAW]
 
 
-def test_a_lesson_ends_with_the_winner_to_move_and_their_win_as_its_target():
-    for positions, targets, _ in lessons(5, carry=0.7):
+def test_a_lesson_ends_with_a_win_for_the_player_to_move_or_a_draw_by_the_limit():
+    endings = set()
+    for positions, targets, _ in lessons(40, carry=0.7):
         last = positions[-1]
-        assert (last[PLAYER], last[WINNERS_TURNS]) == (last[WINNER], 1)
-        assert positions[0, WINNERS_TURNS] == np.sum(positions[:, PLAYER] == last[WINNER])
-        assert targets[-1, last[WINNER]] == 1
-        assert targets.sum(axis=1) == pytest.approx(1)
+        assert set(np.diff(positions[:, TURNS_LEFT])) == {-1}
+        won = targets[-1, last[PLAYER]] == 1
+        assert won or (last[TURNS_LEFT], targets[-1].sum()) == (1, 0)
+        if last[TURNS_LEFT] > NO_LIMIT / 2:
+            assert targets.sum(axis=1) == pytest.approx(1)
+        endings.add(won)
+    assert endings == {True, False}
+
+
+@pytest.mark.parametrize("draws", [0.1, 0.9])
+def test_the_chance_of_a_draw_is_learned(draws):
+    weights = load_weights()
+    positions = np.concatenate([lesson.positions[:10] for lesson in lessons(10, carry=0)])
+    positions[:, TURNS_LEFT] = NO_LIMIT
+    targets = (chances(weights, positions) * (1 - draws)).astype(np.float32)
+    positions[:, TURNS_LEFT] = 85
+    learner = Learner(weights)
+    for _ in range(200):
+        learner.step(3, positions, targets, 0.003)
+    assert 1 - chances(weights, positions).sum(axis=1).mean() == pytest.approx(draws, abs=0.03)
 
 
 def test_a_new_net_learns_what_carries_over_to_games_that_it_has_not_seen():

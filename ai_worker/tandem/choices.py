@@ -1,0 +1,127 @@
+"""A roll's plays, judged by the evaluator alone."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai_worker.tandem.evaluator import (
+    DECISIVE,
+    DRAW,
+    STRENGTH,
+    VERDICT_SIZE,
+    Evaluator,
+    Numbers,
+    evaluate,
+    plain_strength,
+)
+from engine_service.games.tandem.kernels import (
+    MAX_PLAYS,
+    Board,
+    Plays,
+    entry,
+    fence_after,
+    lean,
+    list_plays,
+    move_fence,
+    next_player,
+    slot_of,
+)
+
+PASS = 0
+"""Stands among the plays for a pass."""
+
+HASTE = 0.15
+"""The extra weight of a player's own race when moves are compared.
+
+Among many waiting moves there is always one that the evaluator overrates. Left to chase those, it
+dawdles: with haste it wins more, and sooner.
+"""
+
+_TINY = 1e-200
+
+
+class Turn(NamedTuple):
+    """Whose turn it is, and under what rules."""
+
+    players: int
+    player: int
+    turns_left: int
+    may_pass: bool
+
+
+class Choices(NamedTuple):
+    """A roll's plays, each with the verdict on what it leaves, and whether that ends the game."""
+
+    plays: Plays
+    verdicts: Numbers
+    final: NDArray[np.bool_]
+    races: Numbers
+    """The lone-fence turns that each leaves the mover."""
+    scores: Numbers
+    """Merit and haste together: the highest is the one to play."""
+
+
+def new_choices() -> Choices:
+    size = MAX_PLAYS + 1
+    verdicts, (races, scores) = np.zeros((size, VERDICT_SIZE)), np.zeros((2, size))
+    return Choices(np.zeros(size, np.int64), verdicts, np.zeros(size, bool), races, scores)
+
+
+@lean
+def merit(verdict: Numbers, player: int) -> float:
+    """The log-odds of a win, which still tell moves apart when the game is all but decided.
+
+    Being stranded is worse than any other lost cause, and the player's strength settles ties.
+    """
+    rest = _TINY
+    for outcome in range(DRAW + 1):
+        rest += verdict[outcome] if outcome != player else 0.0
+    strength = float(verdict[STRENGTH + player])
+    odds = math.log((verdict[player] + _TINY) / rest)
+    return odds + 1e-9 * strength - DECISIVE * (strength < -DECISIVE / 2)
+
+
+@lean
+def make_play(board: Board, play: int) -> None:
+    if play != PASS:
+        move_fence(board, slot_of(play), fence_after(play))
+
+
+@entry
+def judge(evaluator: Evaluator, board: Board, turn: Turn, count: int, choices: Choices) -> int:
+    """Judge the first `count` of the plays, and any pass. Return how many choices that makes."""
+    players, player, turns_left, may_pass = turn
+    if may_pass or not count:
+        choices.plays[count] = PASS
+        count += 1
+    following = next_player(board, players, player)
+    for index in range(count):
+        play, verdict = choices.plays[index], choices.verdicts[index]
+        old = board[slot_of(play)]
+        make_play(board, play)
+        choices.final[index] = evaluate(
+            evaluator, board, players, following, turns_left - 1, verdict
+        )
+        race = choices.races[index] = evaluator.race[player]
+        choices.scores[index] = merit(verdict, player) + HASTE * plain_strength(race)
+        if play != PASS:
+            move_fence(board, slot_of(play), old)
+    return count
+
+
+@entry
+def judge_roll(evaluator: Evaluator, board: Board, turn: Turn, die: int, choices: Choices) -> int:
+    """Fill in all the roll's choices, in the rules' order, and return how many there are."""
+    count = list_plays(board, turn.players, turn.player, die, choices.plays)
+    return judge(evaluator, board, turn, count, choices)
+
+
+@lean
+def best_choice(choices: Choices, count: int) -> int:
+    best = 0
+    for index in range(count):
+        if choices.scores[index] > choices.scores[best]:
+            best = index
+    return best
