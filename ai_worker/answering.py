@@ -4,9 +4,8 @@ import gc
 import logging
 import os
 import signal
-import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from msgspec import structs
 
@@ -87,14 +86,3 @@ def _answer(players: Players, question: Question, deadline: float, request_id: s
         return Outcome(time.monotonic() - start, failure=Failure(Trouble.JOB_FAILED, message))
     answer = structs.replace(answer, cpu_seconds=time.process_time() - cpu_start)
     return Outcome(time.monotonic() - start, answer)
-
-
-def when_orphaned(parent: int, action: Callable[[], object]) -> None:
-    """Act, from another thread, once `parent` has gone, even if it was killed outright."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.25)
-        action()
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -5,7 +5,8 @@ import sys
 
 from msgspec import json
 
-from ai_worker.answering import answer_job, warm_players, when_orphaned
+from ai_worker.answering import answer_job, warm_players
+from ai_worker.orphans import when_orphaned
 from engine_service.jobs.contract import CarrierError
 from engine_service.jobs.logs import configure_logs
 from engine_service.jobs.wire import FRAME, Greeting, Job, Report, frame

@@ -19,7 +19,8 @@ from msgspec import DecodeError, json
 from redis import RedisError
 
 from ai_worker import celery_app
-from ai_worker.answering import Players, warm_players, when_orphaned
+from ai_worker.answering import Players, warm_players
+from ai_worker.orphans import when_orphaned
 from engine_service.jobs import broker
 from engine_service.jobs.contract import CarrierError
 from engine_service.jobs.wire import HUNG_SECONDS, Report, Ticket

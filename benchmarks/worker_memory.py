@@ -4,6 +4,7 @@ Takes about a minute, since the first worker has to compile every kernel.
 """
 
 import asyncio
+import contextlib
 import os
 import re
 import tempfile
@@ -42,12 +43,24 @@ def peak_megabytes(pid):
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
 
 
+async def compilers_peak(ready):
+    """Of the processes that the worker runs as it starts."""
+    peak = 0
+    while not (await asyncio.wait([ready], timeout=0.05))[0]:
+        # One that has just ended has no memory to report.
+        with contextlib.suppress(psutil.Error, OSError, TypeError):
+            for worker in psutil.Process().children():
+                peak = max([peak, *(peak_megabytes(child.pid) for child in worker.children())])
+    ready.result()
+    return peak
+
+
 async def measure():
     carrier = LocalCarrier(1, 30.0)
     start = time.monotonic()
     await carrier.start()
     try:
-        await carrier.ready()
+        compiler = await compilers_peak(asyncio.create_task(carrier.ready()))
         seconds = time.monotonic() - start
         for name, options in TABLES:
             await play(carrier, GAMES[name], options, Random(1))
@@ -55,14 +68,18 @@ async def measure():
         megabytes = peak_megabytes(worker.pid)
     finally:
         await carrier.close()
-    return f"{seconds:.1f}", f"{megabytes:.0f}", f"400: {'met' if megabytes < 400 else 'MISSED'}"
+    verdict = f"400: {'met' if max(megabytes, compiler) < 400 else 'MISSED'}"
+    return f"{seconds:.1f}", f"{megabytes:.0f}", f"{compiler:.0f}" if compiler else "", verdict
 
 
 def main():
     with tempfile.TemporaryDirectory() as cache:
         os.environ["ROLLWRIGHT_CACHE_DIR"] = cache
         rows = [[name, *asyncio.run(measure())] for name in ("First start", "Later starts")]
-    print_table(["Worker", "Ready in (s)", "Peak resident memory (MB)", "Target"], rows)
+    print_table(
+        ["Worker", "Ready in (s)", "Peak resident memory (MB)", "Its compiler's (MB)", "Target"],
+        rows,
+    )
 
 
 if __name__ == "__main__":
