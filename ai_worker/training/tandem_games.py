@@ -111,11 +111,13 @@ def _play(
     log: Log,
 ) -> int:
     """Play until the game ends or stands still, or the dice end, and return the number of turns."""
+    # With haste a net never finds out what patience is worth; but against a limit it must learn
+    # the pace at which it will really play.
+    calm = HASTE if turn.turns_left == NO_LIMIT else 0.0
     delay = 0.0
     for index in range(len(dice)):
         count = judge_roll(evaluator, board, turn, dice[index], choices)
-        # A net that learns with haste never finds out what patience is worth.
-        extra = _URGING * max(0.0, delay - _GRACE) - HASTE
+        extra = _URGING * max(0.0, delay - _GRACE) - calm
         for choice in range(count):
             choices.scores[choice] += extra * plain_strength(choices.races[choice])
         best = best_choice(choices, count)
