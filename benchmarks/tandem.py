@@ -2,7 +2,7 @@
 
     python -m benchmarks.tandem [racer] [ladder] [chances] [speed]
 
-With no part named, all four run, which takes about 40 minutes of one core. Only `speed`, which
+With no part named, all four run, which takes about an hour of one core. Only `speed`, which
 takes half a minute, needs a quiet machine: the other figures are the same on every run.
 """
 
