@@ -3,6 +3,7 @@
 import re
 import resource
 import shutil
+import statistics
 import subprocess
 import sys
 
@@ -48,9 +49,12 @@ def hints(cases, plies, most):
     for case in cases:
         commands += [f"set board {case.position_id}", "set dice {} {}".format(*case.state.dice)]
         commands.append(f"hint {most}")
-    output, seconds = run(commands)
     # Starting up, and setting and printing each board, are not the engine's work.
-    overhead = run([command for command in commands if not command.startswith("hint")])[1]
+    idle = [command for command in commands if not command.startswith("hint")]
+    # At 0-ply they are most of a run, and their noise would swamp a single difference.
+    pairs = [(*run(commands), run(idle)[1]) for _ in range(1 if plies else 7)]
+    output = pairs[0][0]
+    seconds = statistics.median(whole - overhead for _, whole, overhead in pairs)
     lists = []
     for rank, text, equity in _HINT.findall(output):
         if rank == "1":
@@ -58,7 +62,7 @@ def hints(cases, plies, most):
         lists[-1].append((_after(cases[len(lists) - 1].state, text), float(equity)))
     if len(lists) != len(cases):
         sys.exit(f"gnubg answered {len(lists)} of {len(cases)} positions")
-    return lists, seconds - overhead
+    return lists, seconds
 
 
 def _after(state, text):
