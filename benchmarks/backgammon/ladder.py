@@ -1,9 +1,9 @@
-"""Each level against the one below, in the plain game. Takes about 5 minutes.
+"""Each level against the one below, in the plain game. Takes about 40 minutes.
 
-The upper levels differ by less than the dice do in any affordable number of games, so the share of
-wins is also given with luck taken out. A roll's luck is the evaluator's win chance after it less
-the average over all rolls. That averages exactly zero however poor the evaluator is, so taking it
-out narrows the interval and favours neither side.
+The upper levels differ by far less than the dice do, so the share of wins is also given with luck
+taken out. A roll's luck is the evaluator's win chance after it less the average over all rolls.
+That averages exactly zero however poor the evaluator is, so taking it out narrows the interval and
+favours neither side.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from benchmarks.backgammon.playing import play
 from benchmarks.report import print_table
 from engine_service.games.backgammon.state import Options
 
-GAMES = {2: 400, 3: 400, 4: 400, 5: 400, 6: 1500, 7: 200, 8: 60}
+GAMES = {2: 400, 3: 400, 4: 400, 5: 400, 6: 30_000, 7: 2000, 8: 400}
 
 
 def contest(player, level, games, random):
@@ -46,6 +46,15 @@ def interval(values):
     return statistics.mean(values), 1.96 * statistics.stdev(values) / math.sqrt(len(values))
 
 
+def verdict(level, raw, adjusted):
+    if level <= 6:
+        share, margin = raw
+        return "wins more: " + ("met" if share - margin > 0.5 else "MISSED")
+    # The narrower interval is the harder test of being no worse.
+    share, margin = adjusted
+    return "no worse: " + ("met" if share + margin >= 0.5 else "MISSED")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--levels", type=int, nargs="+", choices=GAMES, default=GAMES)
@@ -58,14 +67,10 @@ def main():
         games = max(2, round(GAMES[level] * options.scale))
         results = contest(player, level, games, Random(100 * options.seed + level))
         raw, adjusted = map(interval, zip(*results, strict=True))
-        share, margin = adjusted
-        verdict = "wins more" if share - margin > 0.5 else "MISSED"
-        if level > 6 and share - margin <= 0.5 <= share + margin:
-            # Too few games would also end here, so say how much worse it could still be.
-            verdict = f"no difference shown; at least {100 * (share - margin):.1f}%"
+        target = verdict(level, raw, adjusted)
         shares = [f"{100 * mean:.1f} ± {100 * width:.1f}" for mean, width in (raw, adjusted)]
-        rows.append([f"{level} against {level - 1}", games, *shares, verdict])
-    print_table(["Levels", "Games", "Won (%)", "With luck taken out (%)", "Verdict"], rows)
+        rows.append([f"{level} against {level - 1}", f"{games:,}", *shares, target])
+    print_table(["Levels", "Games", "Won (%)", "With luck taken out (%)", "Target"], rows)
 
 
 if __name__ == "__main__":
