@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from msgspec import structs
 
 from ai_worker.player import Player
+from ai_worker.priority import give_way
 from engine_service.jobs.contract import (
     MAX_SEARCH_SECONDS,
     CarrierError,
@@ -25,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 def warm_players() -> Players:
-    """Load and compile every game's AI, or raise `CarrierError`."""
+    """Make this process a worker, with every game's AI compiled, or raise `CarrierError`."""
     # One worker is one core, and a pool of threads does not survive a fork.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
@@ -39,6 +40,7 @@ def warm_players() -> Players:
         raise CarrierError(f"the AI cannot start: {cause}") from error
     # The collector would stall searches to walk numba's objects, and unshare a fork's pages.
     gc.freeze()
+    give_way()
     return players
 
 

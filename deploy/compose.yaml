@@ -102,6 +102,8 @@ services:
   worker:
     <<: *queue-user
     command: [worker]
+    # Half the usual weight, so that rule calls stay quick when searches fill every core.
+    cpu_shares: 512
     environment:
       <<: *queue-settings
       ROLLWRIGHT_CONCURRENCY: ${ROLLWRIGHT_CONCURRENCY:-1}
