@@ -1,4 +1,4 @@
-"""The queue's overhead, scaling, overload and the capacity plan. Takes under 3 minutes.
+"""The queue's overhead, scaling, overload and the capacity plan. Takes about 6 minutes.
 
 Needs redis-server on PATH, and the `test` extra.
 """
@@ -75,11 +75,9 @@ def main():
 
         jobs = queueing.long_jobs(players, [d for found in sample.values() for d in found], seconds)
         long = [decision for _, decision in jobs]
-        one = queueing.peak(address, long, seconds)
-        one_overloaded = queueing.overload(address, long, one, seconds)
+        one, one_overloaded = queueing.peak_and_overload(address, long, seconds)
         fleet.add_worker()
-        two = queueing.peak(address, long, seconds)
-        two_overloaded = queueing.overload(address, long, two, seconds)
+        two, two_overloaded = queueing.peak_and_overload(address, long, seconds)
 
     rows.append(scaling_row(jobs, one, two))
     rows += overload_rows("one worker", one, one_overloaded)

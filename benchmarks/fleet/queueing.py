@@ -22,6 +22,7 @@ DEADLINE_SECONDS = 2.0
 OVERLOAD = 10
 RULE_CALLS_PER_SECOND = 50
 WARM_UP_SECONDS = 2.0
+ROUNDS = 5
 
 
 def _seconds(call, *arguments, **settings):
@@ -94,3 +95,13 @@ def overload(address, decisions, jobs_per_second, seconds):
     mix = {LONG_LEVEL: OVERLOAD * jobs_per_second, None: RULE_CALLS_PER_SECOND}
     plan = Plan(address, mix, deadline=DEADLINE_SECONDS)
     return uvloop.run(_offer(plan, decisions, sum(mix.values()), seconds))
+
+
+def peak_and_overload(address, decisions, seconds):
+    """The two take turns, as the machine's speed drifts. Gives the round with the median share."""
+    rounds = []
+    for _ in range(ROUNDS):
+        most = peak(address, decisions, seconds)
+        rounds.append((most, overload(address, decisions, most, seconds)))
+    rounds.sort(key=lambda pair: pair[1].calls[LONG_CALL].full_answers_per_second / pair[0])
+    return rounds[ROUNDS // 2]
