@@ -160,8 +160,9 @@ class CeleryCarrier(Dispatcher):
             self._backlog = Backlog(0, 0, 0.0, 0.0)
             # Redis may come back empty, and callers can try again sooner than we could tell.
             self._fail_all(_UNAVAILABLE)
-            await self._disconnect()
             while not self._connected:
+                # redis-py keeps a connection that gave an error, even to a demoted primary.
+                await self._disconnect()
                 await asyncio.sleep(_SURVEY_SECONDS)
                 with contextlib.suppress(*_REDIS_ERRORS):
                     await self._look()

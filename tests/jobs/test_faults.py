@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from engine_service.jobs.broker import HEARTBEAT_SECONDS, PRESUMED_DEAD_SECONDS
+from engine_service.jobs.broker import HEARTBEAT_SECONDS, PRESUMED_DEAD_SECONDS, Keys
 from engine_service.jobs.contract import Answer, Trouble
 from tests.support.carriers import (
     ask,
@@ -160,6 +160,19 @@ async def test_service_resumes_unaided_after_a_failover(prefix):
                 redis.replicaof("127.0.0.1", old.port)
                 await until(lambda: "is back" in worker.log() and not carrier.trouble(), seconds=15)
                 assert gist(await ask(carrier, question())) == ["move"]
+
+
+async def test_an_engine_leaves_a_primary_that_was_demoted_before_its_address_moved(prefix):
+    with RedisServer(container=False) as old, old.client() as redis:
+        async with celery_carrier(old.url, prefix) as carrier:
+            # A job that expires on the replica, where no survey can write it off.
+            redis.zadd(Keys(prefix).script_keys[0], {"1:1:engine:1": (time.time() + 1) * 1e6})
+            redis.replicaof("127.0.0.1", free_port())
+            await until(lambda: carrier.trouble().trouble is Trouble.BROKER_UNAVAILABLE)
+            await asyncio.sleep(2)
+            redis.config_set("port", free_port())
+            with RedisServer(port=old.port, container=False):
+                await until(lambda: carrier.trouble().trouble is Trouble.NO_WORKERS, seconds=10)
 
 
 async def test_a_process_that_fails_as_soon_as_it_starts_is_not_forked_flat_out(
