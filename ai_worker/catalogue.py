@@ -1,10 +1,13 @@
 """The AI of each game."""
 
+import hashlib
 import os
 import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
+
+from numba.core.registry import cpu_target
 
 from ai_worker.orphans import when_orphaned
 from ai_worker.player import Player
@@ -29,7 +32,10 @@ def _load_player(game: str) -> Player:
 
 
 def _compiled_mark(game: str) -> Path:
-    return cache_folder() / f"{game}-{source_key(_module(game))}.compiled"
+    """Named for all that numba's cache depends on: the sources, Python and the processor."""
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    key = repr((source_key(_module(game)), sys.implementation.cache_tag, processor))
+    return cache_folder() / f"{game}-{hashlib.sha256(key.encode()).hexdigest()[:16]}.compiled"
 
 
 def _compile_apart(game: str) -> None:

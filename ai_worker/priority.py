@@ -4,6 +4,7 @@ A gRPC call wakes its server several times. When searches fill every core, each 
 a search's time slice to end, and a few hundred calls a second are enough to build a queue.
 """
 
+import contextlib
 import os
 import time
 from pathlib import Path
@@ -15,7 +16,8 @@ _SESSION_NICENESS = Path("/proc/self/autogroup")
 
 def give_way() -> None:
     """Lower the priority of this thread, and of the processes that it forks."""
-    os.nice(NICENESS)
+    with contextlib.suppress(OSError):  # Some sandboxes forbid it.
+        os.nice(NICENESS)
     # Linux may share cores between sessions first. One that we do not lead is not ours to lower.
     if os.getsid(0) != os.getpid():
         return

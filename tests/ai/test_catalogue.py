@@ -17,6 +17,17 @@ def test_a_worker_with_compiled_kernels_starts_no_compiler(monkeypatch):
     assert list(catalogue.load_players()) == list(GAMES)
 
 
+def test_kernels_for_another_processor_do_not_count_as_compiled():
+    code = "from ai_worker.catalogue import _compiled_mark; print(_compiled_mark('tandem').name)"
+
+    def mark(**variables):
+        environment = clean_environment(**variables)
+        return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+
+    assert mark().strip() == catalogue._compiled_mark("tandem").name
+    assert mark(NUMBA_CPU_NAME="generic") != mark()
+
+
 def compilers(worker):
     with contextlib.suppress(psutil.Error):
         children = psutil.Process(worker.pid).children()
