@@ -1,5 +1,6 @@
 """The flags with which a command names its server, or goes without and gets a private one."""
 
+import os
 import ssl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 
 import click
 import grpc
+from click.core import ParameterSource
 
 from engine_service.cli.options import SECRET_FILE, Command, flag, read_secrets
 from engine_service.cli.private_server import private_server
@@ -64,7 +66,11 @@ def server_flags(default_address: str | None = None) -> Callable[[Command], Comm
         ) -> Any:
             # An unset shell variable must not send the calls to some other server.
             if address is not None and not (address.strip() and address.isprintable()):
-                raise click.ClickException("--address must look like HOST:PORT")
+                raise click.UsageError("--address must look like HOST:PORT")
+            # click takes an empty variable for one that is not set.
+            source = click.get_current_context().get_parameter_source("address")
+            if source is ParameterSource.DEFAULT and "ROLLWRIGHT_ADDRESS" in os.environ:
+                raise click.UsageError("ROLLWRIGHT_ADDRESS is empty")
             trusted = _read_certificates(ca_file) if ca_file else None
             server = Server(
                 address, _read_key(api_key, api_key_file), tls or bool(trusted), trusted
@@ -78,13 +84,13 @@ def server_flags(default_address: str | None = None) -> Callable[[Command], Comm
 
 def _read_key(key: str | None, file: Path | None) -> str | None:
     if key and file:
-        raise click.ClickException("give --api-key or --api-key-file, not both")
+        raise click.UsageError("give --api-key or --api-key-file, not both")
     if file:
         key = next((line for line in read_secrets(file) if not line.startswith("#")), None)
         if not key:
-            raise click.ClickException(f"{file} holds no API key")
+            raise click.UsageError(f"{file} holds no API key")
     if key and not (key.isascii() and key.isprintable()):
-        raise click.ClickException("the API key must be printable ASCII")
+        raise click.UsageError("the API key must be printable ASCII")
     return key
 
 
@@ -93,4 +99,4 @@ def _read_certificates(path: Path) -> bytes:
         ssl.create_default_context(cafile=path)
         return path.read_bytes()
     except OSError:
-        raise click.ClickException(f"cannot read a PEM certificate from {path}") from None
+        raise click.UsageError(f"cannot read a PEM certificate from {path}") from None

@@ -17,6 +17,8 @@ class OutputFile(click.Path):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         path = Path(os.fsdecode(super().convert(value, param, ctx)))
+        if not path.name:
+            self.fail("the file's name is empty", param, ctx)
         try:
             usable = path.exists() or (path.parent.is_dir() and os.access(path.parent, os.W_OK))
         except OSError as error:

@@ -12,11 +12,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+import click
 import grpc
 import psutil
 import pytest
 from click.testing import CliRunner
 
+from engine_service.cli.connection import server_flags
 from engine_service.cli.load import command
 from engine_service.cli.load.plan import GAMES, Plan
 from engine_service.cli.load.traffic import Seat, Traffic
@@ -230,6 +232,19 @@ def test_a_bad_flag_is_named_before_any_call(nobody, flags, message, monkeypatch
     result = load(nobody, flags)
     assert result.exit_code != 0
     assert message in result.stderr
+
+
+def test_an_empty_address_variable_is_not_taken_for_the_default():
+    @click.command()
+    @server_flags("127.0.0.1:1")
+    def show(server):
+        click.echo(server.address)
+
+    empty = {"ROLLWRIGHT_ADDRESS": ""}
+    refused = CliRunner().invoke(show, env=empty)
+    assert refused.exit_code == 2
+    assert "ROLLWRIGHT_ADDRESS is empty" in refused.stderr
+    assert CliRunner().invoke(show, "--address a:1", env=empty).stdout == "a:1\n"
 
 
 def test_a_plot_without_matplotlib_says_what_to_install(nobody, monkeypatch, tmp_path):

@@ -193,6 +193,7 @@ def test_saving_from_the_prompt_spares_other_files_and_survives_a_bad_name(play,
         ("tandem --pause nan", 2, "--pause"),
         ("tandem --position TANDEM=\udcff", 1, "is not a Tandem position"),
         ("tandem --save no/such/file", 2, "not a writable folder"),
+        ("tandem --save=", 2, "the file's name is empty"),
         ("backgammon --jacoby --no-cube", 1, "Jacoby"),
     ],
 )
