@@ -39,8 +39,8 @@ def test_the_replies_are_few_and_nearly_always_hold_the_best_play(evaluator):
 
 
 def test_a_block_that_only_the_last_move_made_worthwhile_is_a_reply(evaluator):
-    start = position(players=2, south="m8m12,a1b1,d1e1,g1h1", west="h19k19,a3a4,a6a7,a9a10", die=6)
-    state = play(start, "m8-m18")._replace(dice=(2,))
+    start = position(players=2, west="h20h22,a3a7,a8a12,a14a18", die=2)
+    state = play(start, "s25-y25")._replace(dice=(3,))
     turn = Turn(2, 1, 2000, False)
-    choices, count = replies(evaluator, board_of(start.fences), board_of(state.fences), turn, 2)
-    assert "h19-m19" in [play_move(state, each).notation for each in choices.plays[:count].tolist()]
+    choices, count = replies(evaluator, board_of(start.fences), board_of(state.fences), turn, 3)
+    assert "y19-v23" in [play_move(state, each).notation for each in choices.plays[:count].tolist()]
