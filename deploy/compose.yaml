@@ -1,4 +1,4 @@
-# docker compose -f deploy/compose.yaml up --build --wait
+# From this folder: docker compose up --build --wait
 # docs/deploy.md describes the variables, and compose.public.yaml adds TLS and API keys.
 name: rollwright
 
@@ -129,7 +129,7 @@ services:
       engine: {condition: service_healthy}
     healthcheck: *http-check
 
-  # docker compose -f deploy/compose.yaml run --rm load [FLAGS]
+  # docker compose run --rm load [FLAGS]
   load:
     <<: *rollwright
     profiles: [load]
