@@ -1,13 +1,13 @@
 """The CPU of reviewing a real 5-point match at level 7, beside GNU Backgammon's 2-ply analysis.
 
-    python -m benchmarks.review [FILE]
+    python -m benchmarks.review FILE
 
 It takes about 40 s, and needs gnubg.
 """
 
+import argparse
 import re
 import resource
-import sys
 import time
 from pathlib import Path
 
@@ -18,8 +18,6 @@ from rollwright import Client
 from tests.support.calls import START
 from tests.support.gnubg import gnubg
 from tests.support.servers import running_server
-
-MATCH = Path(__file__).parents[2] / "shared" / "cases" / "matches" / "galaxy-16.txt"
 
 TWO_PLY = (
     "set threads 1",
@@ -53,7 +51,9 @@ def theirs(*commands):
 
 def main():
     began = time.monotonic()
-    path = Path(sys.argv[1]) if sys.argv[1:] else MATCH
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path, help="a match file")
+    path = parser.parse_args().file
     with running_server() as server, Client(server.address, timeout=240) as client:
         client.choose_move(START, level=5)  # Fills the cache of compiled code.
     starting, reviewing, record, verdicts, summary = ours(path)
