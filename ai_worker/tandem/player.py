@@ -122,7 +122,9 @@ class Player:
         deadline: float,
     ) -> tuple[list[Option], int, bool]:
         """The best options, the depth to which all of them were searched, and if time ran out."""
-        stages = STAGES.get(question.level, ())
+        stages = STAGES.get(question.level)
+        if not stages:
+            return options, 0, False
         seconds = 0.0
         start_from(self._tree.ranking, board_of(state.fences))
         for depth, stage in enumerate(stages, 1):
