@@ -12,7 +12,7 @@ import numba
 import numpy as np
 import pyspiel
 
-from benchmarks.report import print_table
+from benchmarks.report import print_table, verdict
 from engine_service.games.backgammon.bits import OPPONENT, turn_board
 from engine_service.games.backgammon.board import STARTS
 from engine_service.games.backgammon.checkers import board_of
@@ -83,8 +83,8 @@ def main():
     rows = [["Rollwright", f"{ours[0]:,.0f}", f"{ours[1]:.0f}", "", ""]]
     for name, (rate, length) in theirs.items():
         ratio = ours[0] / rate
-        verdict = f"10: {'met' if ratio >= 10 else 'MISSED'}"
-        rows.append([name, f"{rate:,.0f}", f"{length:.0f}", f"{ratio:.0f}", verdict])
+        target = verdict(10, ratio >= 10)
+        rows.append([name, f"{rate:,.0f}", f"{length:.0f}", f"{ratio:.0f}", target])
     print_table(["Rules", "Turns a second", "Turns a game", "Our speed-up", "Target"], rows)
 
 

@@ -9,6 +9,10 @@ def cpu_seconds(pid):
     return time.clock_gettime((~pid << 3) | 2)
 
 
+def verdict(target, met):
+    return f"{target}: {'met' if met else 'MISSED'}"
+
+
 def print_table(headings, rows):
     for row in headings, ["---"] * len(headings), *rows:
         print("| " + " | ".join(map(str, row)) + " |")

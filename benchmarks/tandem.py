@@ -14,7 +14,7 @@ import time
 import click
 import numpy as np
 
-from benchmarks.report import print_table
+from benchmarks.report import print_table, verdict
 from benchmarks.tandem_games import RACER, TANDEM, interval, play_game, player, rotated_games
 from engine_service.games.tandem.state import Options
 
@@ -25,10 +25,6 @@ RUNGS = {2: 100, 3: 100, 4: 100, 5: 300, 6: 600, 7: 120, 8: 40}
 SELF_PLAY_GAMES = 6000
 """A game's moves share one result, so with half as many, chance alone often passes 3 points."""
 SPEED_GAMES = {1: 4, 5: 4, 6: 4, 7: 4, 8: 2}
-
-
-def verdict(target, met):
-    return f"{target}: {'met' if met else 'MISSED'}"
 
 
 def share_of(wins, games):

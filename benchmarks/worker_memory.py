@@ -14,7 +14,7 @@ from random import Random
 
 import psutil
 
-from benchmarks.report import print_table
+from benchmarks.report import print_table, verdict
 from engine_service.games.backgammon.state import Options as BackgammonOptions
 from engine_service.games.catalogue import GAMES
 from engine_service.games.protocol import MoveKind, Phase
@@ -68,8 +68,8 @@ async def measure():
         megabytes = peak_megabytes(worker.pid)
     finally:
         await carrier.close()
-    verdict = f"400: {'met' if max(megabytes, compiler) < 400 else 'MISSED'}"
-    return f"{seconds:.1f}", f"{megabytes:.0f}", f"{compiler:.0f}" if compiler else "", verdict
+    target = verdict(400, max(megabytes, compiler) < 400)
+    return f"{seconds:.1f}", f"{megabytes:.0f}", f"{compiler:.0f}" if compiler else "", target
 
 
 def main():

@@ -20,7 +20,7 @@ from ai_worker.backgammon.rolls import ROLL_CHANCES, roll_index
 from ai_worker.backgammon.search import Search
 from ai_worker.backgammon.stakes import stakes_of
 from benchmarks.backgammon.playing import play
-from benchmarks.report import print_table
+from benchmarks.report import print_table, verdict
 from engine_service.games.backgammon.state import Options
 
 GAMES = {2: 400, 3: 400, 4: 400, 5: 400, 6: 30_000, 7: 2000, 8: 400}
@@ -46,13 +46,13 @@ def interval(values):
     return statistics.mean(values), 1.96 * statistics.stdev(values) / math.sqrt(len(values))
 
 
-def verdict(level, raw, adjusted):
+def judge_rung(level, raw, adjusted):
     if level <= 6:
         share, margin = raw
-        return "wins more: " + ("met" if share - margin > 0.5 else "MISSED")
+        return verdict("wins more", share - margin > 0.5)
     # The narrower interval is the harder test of being no worse.
     share, margin = adjusted
-    return "no worse: " + ("met" if share + margin >= 0.5 else "MISSED")
+    return verdict("no worse", share + margin >= 0.5)
 
 
 def main():
@@ -67,7 +67,7 @@ def main():
         games = max(2, round(GAMES[level] * options.scale))
         results = contest(player, level, games, Random(100 * options.seed + level))
         raw, adjusted = map(interval, zip(*results, strict=True))
-        target = verdict(level, raw, adjusted)
+        target = judge_rung(level, raw, adjusted)
         shares = [f"{100 * mean:.1f} ± {100 * width:.1f}" for mean, width in (raw, adjusted)]
         rows.append([f"{level} against {level - 1}", f"{games:,}", *shares, target])
     print_table(["Levels", "Games", "Won (%)", "With luck taken out (%)", "Target"], rows)

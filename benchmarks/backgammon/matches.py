@@ -21,7 +21,7 @@ from ai_worker.backgammon.evaluator import WEIGHTS
 from ai_worker.backgammon.player import Player
 from benchmarks.backgammon import gnubg
 from benchmarks.backgammon.playing import play
-from benchmarks.report import print_table
+from benchmarks.report import print_table, verdict
 from engine_service.games.backgammon.state import Options
 from engine_service.games.protocol import MoveKind
 from engine_service.games.record import Notes, Roll, completed
@@ -69,8 +69,8 @@ def totals(statistics):
 def row(name, decisions, losses, target):
     rate = losses.sum() / max(decisions.sum(), 1)
     margin = 1.96 * np.linalg.norm(losses - rate * decisions) / max(decisions.sum(), 1)
-    verdict = f"{target}: {'met' if rate < target else 'MISSED'}"
-    return [name, f"{decisions.sum():,.0f}", f"{rate:.4f} ± {margin:.4f}", verdict]
+    met = verdict(target, rate < target)
+    return [name, f"{decisions.sum():,.0f}", f"{rate:.4f} ± {margin:.4f}", met]
 
 
 def main():
