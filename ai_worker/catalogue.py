@@ -7,12 +7,11 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from numba.core.registry import cpu_target
-
 from ai_worker.orphans import when_orphaned
 from ai_worker.player import Player
+from engine_service.compiling.cache import cache_folder, source_key
+from engine_service.compiling.kernels import processor
 from engine_service.games.catalogue import GAMES
-from engine_service.games.compiling import cache_folder, source_key
 
 
 def load_players() -> dict[str, Player]:
@@ -33,8 +32,7 @@ def _load_player(game: str) -> Player:
 
 def _compiled_mark(game: str) -> Path:
     """Named for all that numba's cache depends on: the sources, Python and the processor."""
-    processor = cpu_target.target_context.codegen().magic_tuple()
-    key = repr((source_key(_module(game)), sys.implementation.cache_tag, processor))
+    key = repr((source_key(_module(game)), sys.implementation.cache_tag, processor()))
     return cache_folder() / f"{game}-{hashlib.sha256(key.encode()).hexdigest()[:16]}.compiled"
 
 

@@ -13,10 +13,13 @@ from numpy.typing import NDArray
 from ai_worker.backgammon.rolls import DICE, ROLL_CHANCES, ROLLS
 from ai_worker.nets.files import Arrays, WeightsError, load_arrays, save_arrays
 from ai_worker.nets.net import Floats
+from engine_service.compiling.cache import cache_folder, source_key
+from engine_service.compiling.kernels import (
+    kernel,
+)
 from engine_service.games.backgammon.bits import BOARD_SIZE, OPPONENT, Board
 from engine_service.games.backgammon.kernels import MAX_PLAYS, Plays, generate, make_play
-from engine_service.games.backgammon.state import BAR, OFF
-from engine_service.games.compiling import cache_folder, kernel, source_key
+from engine_service.games.backgammon.points import BAR, OFF
 
 Successors = NDArray[np.uint16]
 """By home board and roll: the row that the best play leads to."""
@@ -27,10 +30,8 @@ LAST, NEXT, ROW_SIZE = 0, 26, 32
 
 _CHOOSE = np.array([[comb(n, k) for k in range(7)] for n in range(21)], np.int64)
 
-_lean = kernel(_nrt=False)
 
-
-@_lean
+@kernel
 def home_index(board: Board, side: int) -> int:
     """The row of a side that is all home. Every step leads to an earlier row."""
     index = checkers = 0
@@ -40,7 +41,7 @@ def home_index(board: Board, side: int) -> int:
     return index
 
 
-@_lean
+@kernel
 def _fill_row(
     table: Floats, successors: Successors, means: Floats, board: Board, after: Board, plays: Plays
 ) -> None:
@@ -94,7 +95,7 @@ def load_tables() -> Arrays:
     return tables
 
 
-@_lean
+@kernel
 def _beats(finisher: Floats, rival: Floats, part: int, end: int, head_start: int) -> float:
     """The chance that one side is off before the other reaches the goal in `part` of its row."""
     chance = 0.0
@@ -104,7 +105,7 @@ def _beats(finisher: Floats, rival: Floats, part: int, end: int, head_start: int
     return min(max(chance, 0.0), 1.0)
 
 
-@_lean
+@kernel
 def bearoff_chances(table: Floats, board: Board) -> tuple[float, float, float]:
     """With both sides home: the chances that the side on roll wins, gammons, and is gammoned."""
     mine, theirs = table[home_index(board, 0)], table[home_index(board, OPPONENT)]

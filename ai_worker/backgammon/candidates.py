@@ -5,7 +5,8 @@ import numpy as np
 from ai_worker.backgammon.cubeful import EQUITY, VERDICT_SIZE, Stakes, Verdict
 from ai_worker.backgammon.evaluator import LOSE, WIN
 from engine_service.games.backgammon import plays
-from engine_service.games.backgammon.state import BAR, State
+from engine_service.games.backgammon.points import BAR
+from engine_service.games.backgammon.state import State
 from engine_service.jobs.contract import Candidate
 
 

@@ -13,7 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai_worker.backgammon.evaluator import LOSE, OUTCOMES, WIN
-from engine_service.games.compiling import kernel
+from engine_service.compiling.kernels import (
+    kernel,
+)
 
 Verdict = NDArray[np.float64]
 
@@ -25,8 +27,6 @@ VERDICT_SIZE = EQUITY + 1 + 2 * TURNS
 CENTRED = 2
 
 CONTACT_EFFICIENCY = 0.68
-
-_lean = kernel(_nrt=False)
 
 
 class Stakes(NamedTuple):
@@ -42,18 +42,18 @@ class Stakes(NamedTuple):
     """Tells these stakes from any others in the search's cache."""
 
 
-@_lean
+@kernel
 def slot(level: int, owner: int) -> int:
     """Where a verdict holds the equity after `level` more doubles."""
     return EQUITY + 2 * level - 1 + owner if level else EQUITY
 
 
-@_lean
+@kernel
 def _between(x: float, start: tuple[float, float], end: tuple[float, float]) -> float:
     return start[1] + (end[1] - start[1]) * (x - start[0]) / max(end[0] - start[0], 1e-12)
 
 
-@_lean
+@kernel
 def fill_equities(stakes: Stakes, player: int, efficiency: float, verdict: Verdict) -> None:
     """Work out the equities of a verdict from its chances, supposing no double just now."""
     wins = verdict[WIN] + verdict[WIN + 1] + verdict[WIN + 2]
@@ -84,7 +84,7 @@ def fill_equities(stakes: Stakes, player: int, efficiency: float, verdict: Verdi
             verdict[slot(level, owner)] = dead + efficiency * (live - dead)
 
 
-@_lean
+@kernel
 def decide_cube(stakes: Stakes, player: int, verdict: Verdict) -> None:
     """Let the player, who is about to roll, double wherever that gains."""
     for level in range(TURNS):
@@ -94,7 +94,7 @@ def decide_cube(stakes: Stakes, player: int, verdict: Verdict) -> None:
             verdict[slot(level, player)] = max(verdict[slot(level, player)], doubled)
 
 
-@_lean
+@kernel
 def turn_verdict(verdict: Verdict) -> None:
     """Make it the other player's."""
     for outcome in range(OUTCOMES // 2):

@@ -13,7 +13,7 @@ from ai_worker.backgammon.evaluator import BEAROFF, WIN, stage_of
 from ai_worker.backgammon.lookahead import hand_back
 from ai_worker.backgammon.rolls import ROLL_CHANCES
 from engine_service.games.backgammon.bits import OPPONENT, Board
-from engine_service.games.backgammon.state import OFF
+from engine_service.games.backgammon.points import OFF
 
 Homes = NDArray[np.uint16]
 

@@ -21,10 +21,12 @@ from ai_worker.backgammon.inputs import (
 from ai_worker.nets.files import load_nets
 from ai_worker.nets.layers import MAX_OUTCOMES, TILE
 from ai_worker.nets.net import Floats, Net, aligned, forward
+from engine_service.compiling.kernels import (
+    kernel,
+)
 from engine_service.games.backgammon.bits import OPPONENT, Board, points_with
 from engine_service.games.backgammon.kernels import win_size
-from engine_service.games.backgammon.state import OFF
-from engine_service.games.compiling import kernel
+from engine_service.games.backgammon.points import OFF
 
 WEIGHTS = Path(__file__).with_name("backgammon.weights")
 NET_INPUTS = {"contact": ALL_INPUTS, "scout": QUICK_INPUTS, "race": QUICK_INPUTS}
@@ -34,8 +36,6 @@ LOSE_BACKGAMMON, LOSE_GAMMON, LOSE, WIN, WIN_GAMMON, WIN_BACKGAMMON = range(OUTC
 POINTS_WON = np.array([-3, -2, -1, 1, 2, 3], np.float64)
 
 FINISHED, BEAROFF, RACE, CONTACT = range(4)
-
-_lean = kernel(_nrt=False)
 
 
 class Evaluator(NamedTuple):
@@ -68,7 +68,7 @@ def load_evaluator(path: Path = WEIGHTS) -> Evaluator:
     return build_evaluator(load_nets(path, NET_INPUTS))
 
 
-@_lean
+@kernel
 def stage_of(board: Board) -> int:
     mine, theirs = points_with(board, 0, 1), points_with(board, OPPONENT, 1)
     if theirs <= 1 << OFF:
@@ -78,7 +78,7 @@ def stage_of(board: Board) -> int:
     return CONTACT if overlap(board) > 0 else RACE
 
 
-@_lean
+@kernel
 def look_up(table: Floats, board: Board, chances: Floats) -> None:
     """The chances of a board that needs no net."""
     for outcome in range(OUTCOMES):
@@ -92,7 +92,7 @@ def look_up(table: Floats, board: Board, chances: Floats) -> None:
         chances[LOSE], chances[LOSE_GAMMON] = 1 - win - gammoned, gammoned
 
 
-@_lean
+@kernel
 def _keep_possible(board: Board, guessed: Floats, chances: Floats) -> None:
     for outcome in range(OUTCOMES):
         chances[outcome] = guessed[outcome]
@@ -104,7 +104,7 @@ def _keep_possible(board: Board, guessed: Floats, chances: Floats) -> None:
         chances[WIN_GAMMON] = chances[WIN_BACKGAMMON] = 0
 
 
-@_lean
+@kernel
 def evaluate(evaluator: Evaluator, contact: Net, boards: Board, chances: Floats) -> None:
     """Fill a row of `chances` for each board. `contact` is the contact net or the scout."""
     inputs, outputs, waiting = evaluator.inputs, evaluator.outputs, evaluator.waiting

@@ -8,25 +8,19 @@ from numpy.typing import NDArray
 
 from ai_worker.backgammon.planes import PLANES_SIZE, checkers_left, pips, total_of, write_planes
 from ai_worker.nets.net import Floats
-from engine_service.games.backgammon.bits import (
-    OPPONENT,
-    Board,
-    highest,
-    lowest,
-    points_facing,
-    points_with,
-    population,
+from engine_service.compiling.kernels import (
+    fastmath_kernel,
 )
+from engine_service.compiling.masks import highest, lowest, population
+from engine_service.games.backgammon.bits import OPPONENT, Board, points_facing, points_with
 from engine_service.games.backgammon.kernels import HOME, IN_PLAY, POINTS, starts
-from engine_service.games.backgammon.state import BAR, OFF
-from engine_service.games.compiling import kernel
+from engine_service.games.backgammon.points import BAR, OFF
 
 _QUICK_SIZE = 11
 _TACTICS_SIZE = 24
 QUICK_INPUTS = 2 * PLANES_SIZE + 2 * _QUICK_SIZE + 2
 ALL_INPUTS = QUICK_INPUTS + 2 * _TACTICS_SIZE
 
-_lean = kernel(_nrt=False, fastmath=True)
 
 _pips_to_home = total_of(lambda point: max(point - 6, 0))
 _crossovers = total_of(lambda point: (point - 1) // 6)
@@ -51,12 +45,12 @@ def _escape_table() -> NDArray[np.uint8]:
 _ESCAPES = _escape_table()
 
 
-@_lean
+@fastmath_kernel
 def _ahead(blocks: int, point: int) -> int:
     return blocks << 12 >> point & 4095
 
 
-@_lean
+@fastmath_kernel
 def _write_quick(board: Board, side: int, row: Floats, at: int) -> None:
     occupied = points_with(board, side, 1) & IN_PLAY
     made = points_with(board, side, 2) & POINTS
@@ -82,7 +76,7 @@ def _write_quick(board: Board, side: int, row: Floats, at: int) -> None:
     row[at + 10] = left & 1 if back <= 6 else 0
 
 
-@_lean
+@fastmath_kernel
 def write_quick(board: Board, row: Floats) -> None:
     """The board must be one on which nobody has won."""
     write_planes(board, 0, row, 0)
@@ -95,13 +89,13 @@ def write_quick(board: Board, row: Floats) -> None:
     row[QUICK_INPUTS - 1] = max(overlap(board), 0) / 24
 
 
-@_lean
+@fastmath_kernel
 def overlap(board: Board) -> int:
     """How far the two back checkers are from passing each other. In a race it is negative."""
     return highest(points_with(board, 0, 1)) + highest(points_with(board, OPPONENT, 1)) - BAR
 
 
-@_lean
+@fastmath_kernel
 def _write_shots(board: Board, side: int, row: Floats, at: int) -> None:
     occupied = points_with(board, side, 1) & IN_PLAY
     made = points_with(board, side, 2) & POINTS
@@ -152,7 +146,7 @@ def _write_shots(board: Board, side: int, row: Floats, at: int) -> None:
         row[at + 5 + die] = starts(occupied, landings, die) == 0
 
 
-@_lean
+@fastmath_kernel
 def _write_structure(board: Board, side: int, row: Floats, at: int) -> None:
     occupied = points_with(board, side, 1) & IN_PLAY
     made = points_with(board, side, 2) & POINTS
@@ -189,7 +183,7 @@ def _write_structure(board: Board, side: int, row: Floats, at: int) -> None:
     row[at + 11] = population(made >> their_back >> 1) / 4
 
 
-@_lean
+@fastmath_kernel
 def write_tactics(board: Board, row: Floats) -> None:
     for index in range(2):
         at = QUICK_INPUTS + index * _TACTICS_SIZE

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine_service.games.backgammon.bits import OPPONENT, Board
-from engine_service.games.backgammon.state import BAR, OFF
+from engine_service.games.backgammon.points import BAR, OFF
 
 
 class Sieve(NamedTuple):

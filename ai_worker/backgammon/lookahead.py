@@ -31,15 +31,15 @@ from ai_worker.backgammon.planes import checkers_left, pips
 from ai_worker.backgammon.replies import Bench, find_replies, lay_out, new_bench, new_boards
 from ai_worker.backgammon.rolls import ROLL_CHANCES, ROLLS
 from ai_worker.nets.net import Floats, aligned
+from engine_service.compiling.kernels import (
+    kernel,
+)
 from engine_service.games.backgammon.bits import BOARD_SIZE, OPPONENT, Board
-from engine_service.games.compiling import kernel
 
 SCOUT_MARGIN = 0.08
 CACHE_SIZE = 1 << 15
 NEGLIGIBLE = 1e-4
 """In a race, a smaller chance from the net counts as none, so that settled results tie."""
-
-_lean = kernel(_nrt=False)
 
 
 class Desk(NamedTuple):
@@ -67,7 +67,7 @@ def new_desk(evaluator: Evaluator) -> Desk:
     )
 
 
-@_lean
+@kernel
 def _efficiency(board: Board, stage: int) -> float:
     """The cube is used less exactly when single rolls swing more, as a race nears its end."""
     if stage == CONTACT:
@@ -77,7 +77,7 @@ def _efficiency(board: Board, stage: int) -> float:
     return min(max(0.55 + 0.00125 * pips(board, 0), 0.6), 0.7)
 
 
-@_lean
+@kernel
 def _weigh(stakes: Stakes, player: int, boards: Board, chances: Floats, verdicts: Verdict) -> None:
     for index in range(len(boards)):
         stage = stage_of(boards[index])
@@ -91,7 +91,7 @@ def _weigh(stakes: Stakes, player: int, boards: Board, chances: Floats, verdicts
         fill_equities(stakes, player, _efficiency(boards[index], stage), verdicts[index])
 
 
-@_lean
+@kernel
 def hand_back(stakes: Stakes, player: int, verdicts: Verdict) -> None:
     """Let `player` use the cube, and make the verdicts those of the player who has just moved."""
     for index in range(len(verdicts)):
@@ -99,14 +99,14 @@ def hand_back(stakes: Stakes, player: int, verdicts: Verdict) -> None:
         turn_verdict(verdicts[index])
 
 
-@_lean
+@kernel
 def judge_boards(desk: Desk, stakes: Stakes, player: int, boards: Board, verdicts: Verdict) -> None:
     """The player's verdicts with no lookahead, supposing that they do not double."""
     evaluate(desk.evaluator, desk.evaluator.contact, boards, desk.bench.chances)
     _weigh(stakes, player, boards, desk.bench.chances, verdicts)
 
 
-@_lean
+@kernel
 def judge_plays(
     desk: Desk, stakes: Stakes, player: int, board: Board, die: int, other: int, verdicts: Verdict
 ) -> int:
@@ -117,7 +117,7 @@ def judge_plays(
     return count
 
 
-@_lean
+@kernel
 def judge_rolls(desk: Desk, stakes: Stakes, player: int, board: Board) -> None:
     """Put on the desk the best reply with each roll, and the mover's verdict on it."""
     prizes = stakes.prizes[player, 0]
@@ -130,7 +130,7 @@ def judge_rolls(desk: Desk, stakes: Stakes, player: int, board: Board) -> None:
     hand_back(stakes, 1 - player, desk.verdicts)
 
 
-@_lean
+@kernel
 def _key(stakes: Stakes, player: int, board: Board) -> int:
     key = 2 * stakes.serial + player
     for at in range(BOARD_SIZE):
@@ -138,7 +138,7 @@ def _key(stakes: Stakes, player: int, board: Board) -> int:
     return key
 
 
-@_lean
+@kernel
 def look_ahead(desk: Desk, stakes: Stakes, player: int, boards: Board, verdicts: Verdict) -> None:
     """As `judge_boards`, but averaged over the player's best play of every roll."""
     for index in range(len(boards)):

@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 from ai_worker.backgammon.evaluator import CONTACT, OUTCOMES, Evaluator, evaluate, stage_of
 from ai_worker.backgammon.rolls import DICE, ROLLS
 from ai_worker.nets.net import Floats, Net, aligned
+from engine_service.compiling.kernels import (
+    kernel,
+)
 from engine_service.games.backgammon.bits import BOARD_SIZE, Board, copy_board, turn_board
 from engine_service.games.backgammon.kernels import MAX_PLAYS, Plays, generate, make_play
-from engine_service.games.compiling import kernel
 
 Doubles = NDArray[np.float64]
 
 MAX_SHORTLIST = 6
-
-_lean = kernel(_nrt=False)
 
 
 class Bench(NamedTuple):
@@ -45,7 +45,7 @@ def new_bench() -> Bench:
     )
 
 
-@_lean
+@kernel
 def lay_out(bench: Bench, board: Board, die: int, other: int) -> int:
     """Put each play on the bench, with its board turned for the next player, and count them."""
     count = generate(board, die, other, bench.plays)
@@ -57,7 +57,7 @@ def lay_out(bench: Bench, board: Board, die: int, other: int) -> int:
     return count
 
 
-@_lean
+@kernel
 def judge(evaluator: Evaluator, contact: Net, bench: Bench, boards: Board, prizes: Doubles) -> None:
     """Put on the bench each board's chances, and its worth to the player who has just moved."""
     evaluate(evaluator, contact, boards, bench.chances)
@@ -68,7 +68,7 @@ def judge(evaluator: Evaluator, contact: Net, bench: Bench, boards: Board, prize
         bench.worths[index] = worth
 
 
-@_lean
+@kernel
 def best_of(worths: Doubles) -> int:
     best, most = 0, worths[0]
     for index in range(1, len(worths)):
@@ -77,7 +77,7 @@ def best_of(worths: Doubles) -> int:
     return best
 
 
-@_lean
+@kernel
 def find_replies(
     evaluator: Evaluator,
     bench: Bench,

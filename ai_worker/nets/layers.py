@@ -6,17 +6,23 @@ and after each ReLU, so well over half of the work is skipped.
 """
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
-from ai_worker.nets.vectors import (
-    FLOAT,
+from engine_service.compiling.intrinsics import (
     WORD,
+    Code,
+    intrinsic,
+    loop,
+    on_stack,
+    rolled_loop,
+    variable,
+)
+from engine_service.compiling.kernels import has_feature
+from engine_service.compiling.vectors import (
+    FLOAT,
     across,
     broadcast,
     filled,
@@ -24,7 +30,6 @@ from ai_worker.nets.vectors import (
     larger,
     load,
     multiply_add,
-    rolled_loop,
     store,
 )
 
@@ -52,14 +57,13 @@ def _rows(builder: Any, address: Any, stride: Any, count: Any) -> list[Any]:
     ]
 
 
-def _list_nonzero(context: Any, builder: Any, rows: list[Any], width: Any) -> tuple[Any, Any]:
+def _list_nonzero(code: Code, rows: list[Any], width: Any) -> tuple[Any, Any]:
     """The inputs that are set in any row, and how many they are, found without branches."""
-    table = context.make_constant_array(builder, types.Array(types.int16, 2, "C"), _SET_BITS)
-    table = context.make_array(types.Array(types.int16, 2, "C"))(context, builder, table).data
-    listed = cgutils.alloca_once(builder, _INDEX, size=MAX_WIDTH + 8)
-    length = cgutils.alloca_once_value(builder, WORD(0))
+    builder, table = code.builder, code.constant(_SET_BITS)
+    listed = on_stack(builder, _INDEX, MAX_WIDTH + 8)
+    length = variable(builder, WORD(0))
     bits = ir.VectorType(ir.IntType(32), LANES)
-    with cgutils.for_range_slice(builder, WORD(0), width, WORD(LANES)) as (at, _):
+    with loop(builder, WORD(0), width, LANES) as at:
         union = bits(None)
         for row in rows:
             union = builder.or_(union, load(builder, row, at, bits))
@@ -73,12 +77,13 @@ def _list_nonzero(context: Any, builder: Any, rows: list[Any], width: Any) -> tu
     return listed, builder.load(length)
 
 
-def _emit_layer(context: Any, builder: Any, _signature: Any, args: Any) -> None:
+def _emit_layer(code: Code, *args: Any) -> None:
+    builder = code.builder
     source, source_stride, count, inputs, address, outputs, target, target_stride, floor = args
     sources = _rows(builder, source, source_stride, count)
     targets = _rows(builder, target, target_stride, count)
     weights = builder.inttoptr(address, FLOAT.as_pointer())
-    listed, length = _list_nonzero(context, builder, sources, inputs)
+    listed, length = _list_nonzero(code, sources, inputs)
 
     def block(column: Any, vectors: int) -> None:
         columns = [WORD(LANES * vector) for vector in range(vectors)]
@@ -89,7 +94,7 @@ def _emit_layer(context: Any, builder: Any, _signature: Any, args: Any) -> None:
             return [load(builder, row, at, floats(LANES)) for at in columns]
 
         biases = weights_of(inputs)
-        sums = [[cgutils.alloca_once_value(builder, bias) for bias in biases] for _ in sources]
+        sums = [[variable(builder, bias) for bias in biases] for _ in sources]
         with rolled_loop(builder, length) as place:
             index = builder.zext(builder.load(builder.gep(listed, [place])), WORD)
             factors = weights_of(index)
@@ -105,14 +110,15 @@ def _emit_layer(context: Any, builder: Any, _signature: Any, args: Any) -> None:
 
     done = WORD(0)
     # Only AVX-512 has the registers for more than one vector a row.
-    for vectors in (4, 2, 1) if "+avx512f" in context.codegen().magic_tuple()[2] else (1,):
+    for vectors in (4, 2, 1) if has_feature("avx512f") else (1,):
         end = builder.and_(outputs, WORD(-LANES * vectors))
-        with cgutils.for_range_slice(builder, done, end, WORD(LANES * vectors)) as (column, _):
+        with loop(builder, done, end, LANES * vectors) as column:
             block(column, vectors)
         done = end
 
 
-def _emit_softmax(_context: Any, builder: Any, _signature: Any, args: Any) -> None:
+def _emit_softmax(code: Code, *args: Any) -> None:
+    builder = code.builder
     source, target = (builder.inttoptr(address, FLOAT.as_pointer()) for address in args[:2])
     kind, whole = floats(MAX_OUTCOMES), ir.VectorType(ir.IntType(32), MAX_OUTCOMES)
     outcomes = broadcast(builder, builder.trunc(args[2], whole.element), MAX_OUTCOMES)
@@ -132,43 +138,32 @@ def _emit_softmax(_context: Any, builder: Any, _signature: Any, args: Any) -> No
     store(builder, target, WORD(0), builder.fdiv(shares, across(builder, shares, builder.fadd)))
 
 
-def _emit_scratch(_context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
-    space = cgutils.alloca_once(builder, FLOAT, size=TILE * (MAX_WIDTH + LANES))
+def _emit_scratch(code: Code) -> Any:
+    space = on_stack(code.builder, FLOAT, TILE * (MAX_WIDTH + LANES))
     space.align = 64
-    return builder.ptrtoint(space, WORD)
+    return code.builder.ptrtoint(space, WORD)
 
 
-if TYPE_CHECKING:
+@intrinsic(_emit_layer)
+def layer(
+    source: int,
+    source_stride: int,
+    count: int,
+    inputs: int,
+    weights: int,
+    outputs: int,
+    target: int,
+    target_stride: int,
+    floor: float,
+) -> None:
+    """Write max(floor, source @ weights + bias) for `count` rows, at most `TILE`."""
 
-    def layer(
-        source: int,
-        source_stride: int,
-        count: int,
-        inputs: int,
-        weights: int,
-        outputs: int,
-        target: int,
-        target_stride: int,
-        floor: float,
-    ) -> None:
-        """Write max(floor, source @ weights + bias) for `count` rows, at most `TILE`."""
 
-    def softmax(source: int, target: int, outcomes: int) -> None:
-        """Turn `outcomes` logits into `MAX_OUTCOMES` chances, of which the spare ones are 0."""
+@intrinsic(_emit_softmax)
+def softmax(source: int, target: int, outcomes: int) -> None:
+    """Turn `outcomes` logits into `MAX_OUTCOMES` chances, of which the spare ones are 0."""
 
-    def scratch() -> int:
-        """Room on the caller's stack for a tile with rows of `MAX_WIDTH + LANES`."""
 
-else:
-
-    @intrinsic
-    def layer(_typing, source, stride, count, inputs, weights, outputs, target, step, floor):
-        return types.void(*[types.int64] * 8, types.float32), _emit_layer
-
-    @intrinsic
-    def softmax(_typing, source, target, outcomes):
-        return types.void(*[types.int64] * 3), _emit_softmax
-
-    @intrinsic
-    def scratch(_typing):
-        return types.int64(), _emit_scratch
+@intrinsic(_emit_scratch)
+def scratch() -> int:
+    """Room on the caller's stack for a tile with rows of `MAX_WIDTH + LANES`."""

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai_worker.nets.layers import LANES, MAX_OUTCOMES, MAX_WIDTH, TILE, layer, scratch, softmax
-from engine_service.games.compiling import kernel
+from engine_service.compiling.kernels import (
+    kernel,
+)
 
 Floats = NDArray[np.float32]
 
@@ -53,7 +55,7 @@ def matrices(net: Net) -> list[Floats]:
     return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
 
 
-@kernel(_nrt=False)
+@kernel
 def forward(net: Net, inputs: Floats, count: int, chances: Floats) -> None:
     """Fill the first `count` rows of `chances`, each `MAX_OUTCOMES` wide, from those of `inputs`.
 

@@ -16,13 +16,15 @@ from ai_worker.tandem.evaluator import (
     evaluate,
     plain_strength,
 )
+from engine_service.compiling.kernels import (
+    inline_kernel,
+    kernel,
+)
 from engine_service.games.tandem.kernels import (
     MAX_PLAYS,
     Board,
     Plays,
-    entry,
     fence_after,
-    lean,
     list_plays,
     move_fence,
     next_player,
@@ -69,7 +71,7 @@ def new_choices() -> Choices:
     return Choices(np.zeros(size, np.int64), verdicts, np.zeros(size, bool), races, scores)
 
 
-@lean
+@inline_kernel
 def merit(verdict: Numbers, player: int) -> float:
     """The log-odds of a win, which still tell moves apart when the game is all but decided.
 
@@ -83,13 +85,13 @@ def merit(verdict: Numbers, player: int) -> float:
     return odds + 1e-9 * strength - DECISIVE * (strength < -DECISIVE / 2)
 
 
-@lean
+@inline_kernel
 def make_play(board: Board, play: int) -> None:
     if play != PASS:
         move_fence(board, slot_of(play), fence_after(play))
 
 
-@entry
+@kernel
 def judge(evaluator: Evaluator, board: Board, turn: Turn, count: int, choices: Choices) -> int:
     """Judge the first `count` of the plays, and any pass. Return how many choices that makes."""
     players, player, turns_left, may_pass = turn
@@ -111,14 +113,14 @@ def judge(evaluator: Evaluator, board: Board, turn: Turn, count: int, choices: C
     return count
 
 
-@entry
+@kernel
 def judge_roll(evaluator: Evaluator, board: Board, turn: Turn, die: int, choices: Choices) -> int:
     """Fill in all the roll's choices, in the rules' order, and return how many there are."""
     count = list_plays(board, turn.players, turn.player, die, choices.plays)
     return judge(evaluator, board, turn, count, choices)
 
 
-@lean
+@inline_kernel
 def best_choice(choices: Choices, count: int) -> int:
     best = 0
     for index in range(count):

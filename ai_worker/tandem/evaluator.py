@@ -17,15 +17,17 @@ from ai_worker.nets.net import Floats, aligned
 from ai_worker.tandem.features import ROWS_WIDTH, TABLE_ROWS, Rows, describe
 from ai_worker.tandem.lone import lone_turns
 from ai_worker.tandem.pooling import WIDTH, pool
+from engine_service.compiling.kernels import (
+    inline_kernel,
+    kernel,
+)
 from engine_service.games.tandem.kernels import (
     LONGEST,
     SLOTS,
     Board,
     colour_stride,
-    entry,
     frozen,
     high_peg,
-    lean,
     low_peg,
     owner,
     seated,
@@ -119,18 +121,18 @@ def build_evaluator(weights: Weights) -> Evaluator:
     )
 
 
-@lean
+@inline_kernel
 def plain_strength(race: float) -> float:
     return -_SHARPNESS * math.sqrt(race)
 
 
-@lean
+@inline_kernel
 def worth_of_a_turn(race: float) -> float:
     """The strength that a seat gains by saving one turn. The net's correction is in turns."""
     return _SHARPNESS / 2 / math.sqrt(race + 1)
 
 
-@entry
+@kernel
 def _fewest_turns(board: Board, players: int, seat: int) -> int:
     fewest = 0
     for slot in range(SLOTS):
@@ -141,7 +143,7 @@ def _fewest_turns(board: Board, players: int, seat: int) -> int:
     return fewest
 
 
-@entry
+@kernel
 def read_inputs(
     evaluator: Evaluator, board: Board, players: int, player: int, turns_left: int
 ) -> None:
@@ -192,7 +194,7 @@ def read_inputs(
             pool(evaluator.table.ctypes.data, rows[slot].ctypes.data, target)
 
 
-@entry
+@kernel
 def evaluate(
     evaluator: Evaluator, board: Board, players: int, player: int, turns_left: int, verdict: Numbers
 ) -> bool:

@@ -9,9 +9,13 @@ from bisect import bisect_right
 from itertools import product
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numpy.typing import NDArray
 
+from engine_service.compiling.kernels import (
+    inline_kernel,
+    kernel,
+)
+from engine_service.compiling.masks import highest, lowest
 from engine_service.games.tandem.kernels import (
     COLUMNS,
     LAST,
@@ -21,12 +25,10 @@ from engine_service.games.tandem.kernels import (
     WESTWARD,
     WHOLE_LINE,
     Board,
-    entry,
     free_above,
     free_below,
     frozen,
     high_peg,
-    lean,
     length_of,
     low_peg,
     open_holes,
@@ -94,43 +96,43 @@ _LEAD, _POSE = ROWS_WIDTH - 2, ROWS_WIDTH - 1
 """Spare columns, in which the first pass leaves notes for the second."""
 
 
-@lean
+@inline_kernel
 def _split(colour: int, hole: int) -> tuple[int, int]:
     """The hole's lane, and its place in the lane."""
     return (hole >> 5, hole & 31) if colour & 1 else (hole & 31, hole >> 5)
 
 
-@lean
+@inline_kernel
 def _way_ahead(board: Board, colour: int, peg: int, lifted: int) -> int:
     """How many holes are free ahead of the peg, or `LAST` if all are."""
     lane, at = _split(colour, peg)
     taken = board[(ROWS if colour & 1 else COLUMNS) + lane] & ~lifted
     if colour & 2:
-        return min(LAST, int(leading_zeros(taken << 63 - at << 1 | 1)))
-    return int(trailing_zeros(taken >> at + 1 | 1 << LAST))
+        return min(LAST, 63 - highest(taken << 63 - at << 1 | 1))
+    return lowest(taken >> at + 1 | 1 << LAST)
 
 
-@lean
+@inline_kernel
 def _rank(board: Board, colour: int, distance: int) -> int:
     """The mask of the line that lies across the colour's way, this far from its finish."""
     at = distance if colour & 2 else LAST - distance
     return int(board[(COLUMNS if colour & 1 else ROWS) + at])
 
 
-@lean
+@inline_kernel
 def _room(taken: int, lane: int) -> int:
     """How many dice would freeze a fence from this berth; 7 if the berth is taken."""
     return 7 if taken >> lane & 1 else max(free_above(taken, lane), free_below(taken, lane))
 
 
-@lean
+@inline_kernel
 def _sidesteps(wanted: int, lane: int, below: int, above: int) -> int:
     """How many dice can put a peg in a wanted lane, given the free holes on either side."""
     dice = wanted >> lane + 1 & (1 << above) - 1
     return int(_BITS[dice | _REVERSED[wanted << 6 >> lane & 63] & (1 << below) - 1])
 
 
-@lean
+@inline_kernel
 def _roomy(holes: int) -> int:
     """The berths with four more open holes to one side."""
     runs = holes & holes >> 1
@@ -138,7 +140,7 @@ def _roomy(holes: int) -> int:
     return runs | runs << 4
 
 
-@lean
+@inline_kernel
 def _slot_at(board: Board, x: int, y: int) -> int:
     found = 0
     for slot in range(SLOTS):
@@ -149,7 +151,7 @@ def _slot_at(board: Board, x: int, y: int) -> int:
     return found
 
 
-@lean
+@inline_kernel
 def _obstacle(
     board: Board, players: int, colour: int, peg: int, way: int, unfrozen: NDArray[np.int64]
 ) -> int:
@@ -169,7 +171,7 @@ def _obstacle(
     return 1 + (min(way, 11) * 4 + width) * 4 + kind
 
 
-@lean
+@inline_kernel
 def _look_around(
     board: Board, players: int, slot: int, holes: int, unfrozen: NDArray[np.int64], rows: Rows
 ) -> None:
@@ -223,7 +225,7 @@ def _look_around(
     rows[slot, _LEAD], rows[slot, _POSE] = lead, pose + (length_of(fence) > 3)
 
 
-@lean
+@inline_kernel
 def _meet_neighbours(players: int, colour: int, moving: int, rows: Rows) -> None:
     sign = -1 if colour & 2 else 1
     per_x, per_y = (sign * _OFFSETS, -sign) if colour & 1 else (sign, sign * _OFFSETS)
@@ -234,7 +236,7 @@ def _meet_neighbours(players: int, colour: int, moving: int, rows: Rows) -> None
         centre = LAST * _OFFSETS + LAST - per_x * (lead & 31) - per_y * (lead >> 5)
         others = moving & ~(1 << slot)
         while others:
-            other = trailing_zeros(others)
+            other = lowest(others)
             others &= others - 1
             relation = (other >> 2) - colour & 3
             if relation == 2 and players == 2:
@@ -247,7 +249,7 @@ def _meet_neighbours(players: int, colour: int, moving: int, rows: Rows) -> None
         rows[slot, 0] = count
 
 
-@entry
+@kernel
 def describe(
     board: Board, players: int, waits: NDArray[np.int64], unfrozen: NDArray[np.int64], rows: Rows
 ) -> None:

@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai_worker.nets.net import Floats
-from engine_service.games.tandem.board import FENCES
+from engine_service.compiling.kernels import (
+    kernel,
+)
 from engine_service.games.tandem.kernels import (
+    ALL_FENCES,
     BOARD_SIZE,
     MAX_PLAYS,
     Board,
     Plays,
-    entry,
     fence_after,
     frozen,
     list_plays,
@@ -26,7 +28,7 @@ _PRECISION = 1e-9
 @cache
 def lone_turns() -> Floats:
     """Expected turns under best play, indexed by colour and fence. No fence takes 0."""
-    fences = np.array(list(FENCES))
+    fences = np.array(ALL_FENCES)
     turns = np.zeros((4, _FENCE_NUMBERS))
     following = np.empty((len(fences), 6, _PLAYS_PER_FENCE), np.int16)
     for colour in range(4):
@@ -37,7 +39,7 @@ def lone_turns() -> Floats:
     return turns.astype(np.float32)
 
 
-@entry
+@kernel
 def _list_following(
     colour: int, fences: NDArray[np.int64], board: Board, plays: Plays, following: NDArray[np.int16]
 ) -> None:
@@ -51,7 +53,7 @@ def _list_following(
                 following[index, die - 1, choice] = fence_after(plays[choice % max(count, 1)])
 
 
-@entry
+@kernel
 def _improve(
     colour: int, fences: NDArray[np.int64], following: NDArray[np.int16], turns: NDArray[np.float64]
 ) -> float:

@@ -12,6 +12,10 @@ from numpy.typing import NDArray
 
 from ai_worker.tandem.choices import Choices, Turn, judge
 from ai_worker.tandem.evaluator import Evaluator
+from engine_service.compiling.kernels import (
+    inline_kernel,
+    kernel,
+)
 from engine_service.games.tandem.kernels import (
     BOARD_SIZE,
     EASTWARD,
@@ -22,11 +26,9 @@ from engine_service.games.tandem.kernels import (
     WESTWARD,
     Board,
     Plays,
-    entry,
     fence_after,
     frozen,
     high_peg,
-    lean,
     list_plays,
     low_peg,
     slot_of,
@@ -56,14 +58,14 @@ def start_from(ranking: Ranking, board: Board) -> None:
     ranking.board[:], ranking.ranks[:], ranking.done[:] = board, _UNRANKED, False
 
 
-@lean
+@inline_kernel
 def _place(play: int) -> int:
     """A number for the play's slot, lifted peg and direction."""
     lifted, end, anchor = play & 1023, play >> 10 & 1023, play >> 20 & 1023
     return slot_of(play) * 8 + (lifted > anchor) * 4 + (end > anchor) * 2 + (abs(end - anchor) > 31)
 
 
-@entry
+@kernel
 def _list_forward(evaluator: Evaluator, board: Board, turn: Turn, die: int, plays: Plays) -> int:
     """List the plays that set no fence far back, or else all."""
     listed, count = list_plays(board, turn.players, turn.player, die, plays), 0
@@ -75,7 +77,7 @@ def _list_forward(evaluator: Evaluator, board: Board, turn: Turn, die: int, play
     return count or listed
 
 
-@entry
+@kernel
 def _rank(evaluator: Evaluator, ranking: Ranking, turn: Turn, die: int, choices: Choices) -> None:
     count = _list_forward(evaluator, ranking.board, turn, die, choices.plays)
     judge(evaluator, ranking.board, turn, count, choices)
@@ -87,7 +89,7 @@ def _rank(evaluator: Evaluator, ranking: Ranking, turn: Turn, die: int, choices:
     ranking.done[turn.player, die] = True
 
 
-@lean
+@inline_kernel
 def _in_the_way(other: int, fence: int, colour: int) -> bool:
     """Whether `other` lies next to the colour's fence, or within a roll ahead of it."""
     low, high = low_peg(fence), high_peg(fence)
@@ -99,7 +101,7 @@ def _in_the_way(other: int, fence: int, colour: int) -> bool:
     return (high & 31 >= west) & (low & 31 <= east) & (high >> 5 >= south) & (low >> 5 <= north)
 
 
-@entry
+@kernel
 def _affected(start: Board, board: Board, play: int) -> bool:
     """Whether the play's fence has moved, or would block or is blocked by one that has."""
     slot = slot_of(play)
@@ -113,7 +115,7 @@ def _affected(start: Board, board: Board, play: int) -> bool:
     return False
 
 
-@entry
+@kernel
 def list_replies(
     evaluator: Evaluator, ranking: Ranking, board: Board, turn: Turn, die: int, choices: Choices
 ) -> int:

@@ -8,7 +8,11 @@ from numpy.typing import NDArray
 from ai_worker.tandem.choices import Choices, Turn, best_choice, judge, make_play, new_choices
 from ai_worker.tandem.evaluator import DRAW, Evaluator, Numbers
 from ai_worker.tandem.replies import Ranking, list_replies, new_ranking
-from engine_service.games.tandem.kernels import BOARD_SIZE, Board, entry, lean, next_player
+from engine_service.compiling.kernels import (
+    inline_kernel,
+    kernel,
+)
+from engine_service.games.tandem.kernels import BOARD_SIZE, Board, next_player
 
 MAX_DEPTH = 3
 
@@ -31,13 +35,13 @@ def new_tree() -> Tree:
     return Tree(boards[1:], movers, depths, boards[0], new_choices(), new_ranking())
 
 
-@lean
+@inline_kernel
 def copy_board(source: Board, target: Board) -> None:
     for index in range(BOARD_SIZE):
         target[index] = source[index]
 
 
-@entry
+@kernel
 def look_ahead(
     evaluator: Evaluator, tree: Tree, board: Board, turn: Turn, depth: int, verdict: Numbers
 ) -> None:

@@ -22,8 +22,10 @@ from ai_worker.training.backgammon_games import SelfPlay
 from ai_worker.training.course import Part
 from ai_worker.training.learner import Learner, random_net
 from ai_worker.training.replay import Replay
+from engine_service.compiling.kernels import (
+    kernel,
+)
 from engine_service.games.backgammon.bits import BOARD_SIZE, Board
-from engine_service.games.compiling import kernel
 
 __all__ = ["WEIGHTS", "Trainer"]
 
@@ -39,7 +41,7 @@ REUSE = 7
 """How many times a target is learned from, on average."""
 
 
-@kernel(_nrt=False)
+@kernel
 def _write_inputs(boards: Board, tactics: bool, inputs: Floats) -> None:
     for index in range(len(boards)):
         write_quick(boards[index], inputs[index])
@@ -47,7 +49,7 @@ def _write_inputs(boards: Board, tactics: bool, inputs: Floats) -> None:
             write_tactics(boards[index], inputs[index])
 
 
-@kernel(_nrt=False)
+@kernel
 def _mark_contact(boards: Board, contact: NDArray[np.bool_]) -> None:
     for index in range(len(boards)):
         contact[index] = stage_of(boards[index]) == CONTACT

@@ -27,9 +27,11 @@ from ai_worker.backgammon.replies import (
 )
 from ai_worker.backgammon.rolls import DICE, ROLL_CHANCES, ROLLS
 from ai_worker.nets.net import Floats, aligned
+from engine_service.compiling.kernels import (
+    kernel,
+)
 from engine_service.games.backgammon.bits import OPPONENT, Board, copy_board
-from engine_service.games.backgammon.state import BAR
-from engine_service.games.compiling import kernel
+from engine_service.games.backgammon.points import BAR
 
 MAX_TURNS = 250
 SCOUT_MARGIN = 0.07
@@ -59,7 +61,7 @@ def starting_board(random: np.random.Generator) -> Board:
     return board
 
 
-@kernel(_nrt=False)
+@kernel
 def _play(
     evaluator: Evaluator,
     bench: Bench,

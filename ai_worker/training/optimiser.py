@@ -6,7 +6,9 @@ Targets from lookahead cost far more than steps do, so a dearer step that learns
 import numpy as np
 
 from ai_worker.nets.net import Floats
-from engine_service.games.compiling import kernel
+from engine_service.compiling.kernels import (
+    fastmath_kernel,
+)
 
 MOMENTUM = 0.9
 MEMORY = 0.99
@@ -55,7 +57,7 @@ class Optimiser:
         self.left_basis[:], self.right_basis[:] = left, right
 
 
-@kernel(fastmath=True)
+@fastmath_kernel
 def _adam(gradient: Floats, mean: Floats, square: Floats, rate: float) -> None:
     """Overwrites the gradient with the step."""
     # Directions that the data never takes hold only rounding noise, which must not be scaled up.

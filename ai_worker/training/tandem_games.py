@@ -15,9 +15,12 @@ from ai_worker.tandem.choices import (
     new_choices,
 )
 from ai_worker.tandem.evaluator import DRAW, Evaluator, Numbers, plain_strength
+from engine_service.compiling.kernels import (
+    kernel,
+)
 from engine_service.games.tandem import kernels
 from engine_service.games.tandem.board import board_of, starting_fences
-from engine_service.games.tandem.kernels import MAX_PLAYS, SLOTS, Board, entry, next_player
+from engine_service.games.tandem.kernels import MAX_PLAYS, SLOTS, Board, next_player
 
 Positions = NDArray[np.int16]
 """Rows of the 16 slots, and then these."""
@@ -99,7 +102,7 @@ class SelfPlay:
         return _play(self._evaluator, self._choices, board, turn, dice, slips, noise, self._log)
 
 
-@entry
+@kernel
 def _play(
     evaluator: Evaluator,
     choices: Choices,
@@ -142,7 +145,7 @@ def _play(
     return len(dice)
 
 
-@entry
+@kernel
 def _fill_targets(chosen: Numbers, best: Numbers, carry: float, targets: Numbers) -> None:
     """TD(lambda) returns for the best moves, so that a slip is not blamed on the position."""
     for seat in range(DRAW):

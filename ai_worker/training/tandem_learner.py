@@ -24,12 +24,14 @@ from ai_worker.tandem.features import ROWS_WIDTH, Rows
 from ai_worker.tandem.pooling import WIDTH
 from ai_worker.training.optimiser import Optimiser
 from ai_worker.training.tandem_games import PLAYER, TURNS_LEFT, Positions
-from engine_service.games.compiling import kernel
+from engine_service.compiling.kernels import (
+    fastmath_kernel,
+    kernel,
+)
 from engine_service.games.tandem.kernels import (
     BOARD_SIZE,
     SLOTS,
     Board,
-    entry,
     lay_out,
     owner,
     seated,
@@ -138,7 +140,7 @@ def _pass_back(optimiser: Optimiser, signal: Floats, error: Floats, rate: float)
     return before
 
 
-@entry
+@kernel
 def _read(
     evaluator: Evaluator, players: int, positions: Positions, board: Board, batch: Batch
 ) -> None:
@@ -160,7 +162,7 @@ def _read(
             batch.worth[index, seat] = worth_of_a_turn(race) if hopeful else 0.0
 
 
-@kernel(_nrt=False)
+@kernel
 def _spread(
     table: Floats, players: int, batch: Batch, error: Floats, signal: Floats, gradient: Floats
 ) -> None:
@@ -185,7 +187,7 @@ def _spread(
                     vector[lane] += signal[lane]
 
 
-@kernel(_nrt=False, fastmath=True)
+@fastmath_kernel
 def _adam(table: Floats, gradient: Floats, mean: Floats, square: Floats, rate: float) -> None:
     """Clears the gradient. The floor keeps a row that is seldom seen from leaping when it is."""
     for at in range(len(table)):

@@ -18,7 +18,7 @@ from ai_worker.backgammon.player import Player
 from benchmarks.backgammon import gnubg
 from benchmarks.backgammon.cases import fresh_cases, read_cases
 from benchmarks.report import print_table
-from engine_service.games.backgammon.state import BAR
+from engine_service.games.backgammon.points import BAR
 from engine_service.jobs.contract import LEVELS, MAX_SEARCH_SECONDS, Question
 
 JUDGED = Path(__file__).parents[3] / "shared" / "cases" / "judged.tsv"

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import strategies as st
 
 from engine_service.games.backgammon.game import Backgammon
-from engine_service.games.backgammon.state import BAR, OFF, Options
+from engine_service.games.backgammon.points import BAR, OFF
+from engine_service.games.backgammon.state import Options
 from engine_service.games.errors import RuleError
 
 RULES = Backgammon()

@@ -5,7 +5,8 @@ from functools import cache
 
 from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.player import Player
-from engine_service.games.backgammon.state import BAR, Options
+from engine_service.games.backgammon.points import BAR
+from engine_service.games.backgammon.state import Options
 from engine_service.jobs.contract import Question
 
 START = {24: 2, 13: 5, 8: 3, 6: 5}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine_service.cli.review.markup import Markup, Point, arrow, points, svg, tag
-from engine_service.games.backgammon.state import BAR, OFF
+from engine_service.games.backgammon.points import BAR, OFF
 from rollwright import Game, Move
 
 _SIZE = 28

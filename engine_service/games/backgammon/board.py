@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from operator import mul
 
-from engine_service.games.backgammon.state import BAR, OFF, Side, Variant
+from engine_service.games.backgammon.points import BAR, OFF
+from engine_service.games.backgammon.state import Side, Variant
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import WinType
 

@@ -5,6 +5,9 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from engine_service.compiling.kernels import (
+    allocating_kernel,
+)
 from engine_service.games.backgammon.bits import BOARD_SIZE, OPPONENT, Board, points_with
 from engine_service.games.backgammon.kernels import (
     HOME,
@@ -15,8 +18,8 @@ from engine_service.games.backgammon.kernels import (
     open_points,
     starts,
 )
-from engine_service.games.backgammon.state import BAR, OFF, Side
-from engine_service.games.compiling import kernel
+from engine_service.games.backgammon.points import BAR, OFF
+from engine_service.games.backgammon.state import Side
 
 SIDE_SIZE = BAR + 1
 STEPS_AT = 2 * SIDE_SIZE
@@ -38,7 +41,7 @@ class Fault(IntEnum):
     HIGHER_CHECKER = 5
 
 
-@kernel
+@allocating_kernel
 def board_of(mover: Side, opponent: Side) -> Board:
     """Lay two sides out for the kernels."""
     board = np.zeros(BOARD_SIZE, np.uint8)
@@ -48,7 +51,7 @@ def board_of(mover: Side, opponent: Side) -> Board:
     return board
 
 
-@kernel
+@allocating_kernel
 def _rows(mover: Side, opponent: Side, plays: NDArray[np.int64]) -> NDArray[np.uint8]:
     rows = np.zeros((len(plays), ROW_SIZE), np.uint8)
     board = board_of(mover, opponent)
@@ -70,7 +73,7 @@ def _rows(mover: Side, opponent: Side, plays: NDArray[np.int64]) -> NDArray[np.u
     return rows
 
 
-@kernel
+@allocating_kernel
 def play_rows(mover: Side, opponent: Side, die: int, other: int) -> NDArray[np.uint8]:
     """A row for each play, in the order of `generate`. A pass is one row with no steps."""
     plays = np.empty(MAX_PLAYS, np.int64)
@@ -78,7 +81,7 @@ def play_rows(mover: Side, opponent: Side, die: int, other: int) -> NDArray[np.u
     return _rows(mover, opponent, plays[:count])
 
 
-@kernel
+@allocating_kernel
 def step_row(mover: Side, opponent: Side, start: int, die: int) -> NDArray[np.uint8]:
     """The row of one step that `step_fault` allows."""
     plays = np.empty(1, np.int64)
@@ -87,7 +90,7 @@ def step_row(mover: Side, opponent: Side, start: int, die: int) -> NDArray[np.ui
     return row
 
 
-@kernel
+@allocating_kernel
 def step_fault(mover: Side, opponent: Side, start: int, die: int) -> int:
     """The `Fault` of playing a die of 1 to 6 from a `start` of 1 to 25."""
     board = board_of(mover, opponent)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from engine_service.games.backgammon import board, checkers, notation, plays
 from engine_service.games.backgammon.checkers import Fault
 from engine_service.games.backgammon.notation import Leg, span
-from engine_service.games.backgammon.state import BAR, OFF, Move, Side, State, Step
+from engine_service.games.backgammon.points import BAR, OFF
+from engine_service.games.backgammon.state import Move, Side, State, Step
 from engine_service.games.errors import Reason, RuleError
 
 Reading = Sequence[tuple[int, int]]

@@ -4,7 +4,8 @@ import re
 from binascii import a2b_base64, b2a_base64
 
 from engine_service.games.backgammon.fields import Fields
-from engine_service.games.backgammon.state import BAR, Resignation, Rules, Side, State
+from engine_service.games.backgammon.points import BAR
+from engine_service.games.backgammon.state import Resignation, Rules, Side, State
 from engine_service.games.errors import Reason, RuleError, quoted
 from engine_service.games.protocol import Ending, Result, WinType
 

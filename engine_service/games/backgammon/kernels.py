@@ -7,16 +7,18 @@ point in five bits, and the die above it. The play 0 is a pass. Boards are laid 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine_service.compiling.kernels import (
+    kernel,
+)
+from engine_service.compiling.masks import highest
 from engine_service.games.backgammon.bits import (
     OPPONENT,
     Board,
     copy_board,
-    highest,
     points_facing,
     points_with,
 )
-from engine_service.games.backgammon.state import BAR, OFF
-from engine_service.games.compiling import kernel
+from engine_service.games.backgammon.points import BAR, OFF
 
 Plays = NDArray[np.int64]
 Stacks = tuple[int, int, int, int]
@@ -29,11 +31,8 @@ POINTS = (1 << BAR) - 2
 IN_PLAY = POINTS | 1 << BAR
 HOME = (1 << 7) - 2
 
-# Without reference counts, passing a row of an array costs nothing.
-_lean = kernel(_nrt=False)
 
-
-@_lean
+@kernel
 def starts(occupied: int, landings: int, die: int) -> int:
     """The points from which `die` can be played, given the mover's points and the open ones."""
     movable = occupied & landings << die
@@ -44,13 +43,13 @@ def starts(occupied: int, landings: int, die: int) -> int:
     return movable
 
 
-@_lean
+@kernel
 def open_points(board: Board) -> int:
     """The points on which the mover may land."""
     return POINTS & ~points_facing(board, OPPONENT, 2)
 
 
-@_lean
+@kernel
 def _moved(stacks: Stacks, start: int, die: int) -> Stacks:
     one, two, three, four = stacks
     left = 1 << start
@@ -63,7 +62,7 @@ def _moved(stacks: Stacks, start: int, die: int) -> Stacks:
     )
 
 
-@_lean
+@kernel
 def _doubles(stacks: Stacks, landings: int, die: int, plays: Plays) -> int:
     """Steps are taken from the back first, which reaches every position exactly once."""
     count = 0
@@ -101,7 +100,7 @@ def _doubles(stacks: Stacks, landings: int, die: int, plays: Plays) -> int:
     return 1
 
 
-@_lean
+@kernel
 def _outcome(play: int, blots: int) -> int:
     """A number that two-step plays share exactly when they leave the same position."""
     first, second = play & 31, play >> 8 & 31
@@ -111,7 +110,7 @@ def _outcome(play: int, blots: int) -> int:
     return moved * 32 + hit_in_passing
 
 
-@_lean
+@kernel
 def _two_dice(stacks: Stacks, landings: int, blots: int, high: int, low: int, plays: Plays) -> int:
     count = 0
     # Two steps can be made in either order, unless one enters, bears off or follows the other.
@@ -154,7 +153,7 @@ def _two_dice(stacks: Stacks, landings: int, blots: int, high: int, low: int, pl
     return max(count, 1)
 
 
-@_lean
+@kernel
 def generate(board: Board, die: int, other: int, plays: Plays) -> int:
     """Fill `plays` with one play for each position that the roll can leave, and count them.
 
@@ -172,7 +171,7 @@ def generate(board: Board, die: int, other: int, plays: Plays) -> int:
     return _two_dice(stacks, open_points(board), blots, max(die, other), min(die, other), plays)
 
 
-@_lean
+@kernel
 def make_step(board: Board, start: int, die: int) -> bool:
     """Make a legal step in place, and say whether it hit."""
     end = max(start - die, OFF)
@@ -185,7 +184,7 @@ def make_step(board: Board, start: int, die: int) -> bool:
     return True
 
 
-@_lean
+@kernel
 def make_play(board: Board, play: int, after: Board) -> None:
     """Write the board that a legal play leaves, still seen from the mover's side."""
     copy_board(board, after)
@@ -194,7 +193,7 @@ def make_play(board: Board, play: int, after: Board) -> None:
         play >>= 8
 
 
-@_lean
+@kernel
 def win_size(board: Board, winner: int) -> int:
     """The `WinType` won by the side at offset `winner`, or 0 while it has checkers left."""
     if points_with(board, winner, 1) & IN_PLAY:

@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from engine_service.games.backgammon.state import BAR, OFF, Step
+from engine_service.games.backgammon.points import BAR, OFF
+from engine_service.games.backgammon.state import Step
 from engine_service.games.errors import Reason, RuleError, quoted
 
 _NAMES = ["off", *map(str, range(1, BAR)), "bar"]

@@ -5,7 +5,8 @@ from struct import Struct
 
 from engine_service.games.backgammon import checkers, notation
 from engine_service.games.backgammon.checkers import ROW_SIZE, SIDE_SIZE, STEPS_AT
-from engine_service.games.backgammon.state import BAR, OFF, Move, Side, State, Step
+from engine_service.games.backgammon.points import BAR, OFF
+from engine_service.games.backgammon.state import Move, Side, State, Step
 from engine_service.games.protocol import MoveKind
 
 STEPS = {

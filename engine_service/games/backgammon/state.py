@@ -5,9 +5,6 @@ from typing import NamedTuple
 
 from engine_service.games.protocol import Dice, MoveKind, Phase, Result, WinType
 
-OFF = 0
-BAR = 25
-
 Side = bytes
 """One player's 26 checker counts in their own numbering: `OFF`, points 1 to 24, `BAR`."""
 

@@ -1,11 +1,14 @@
 """Every legal way to play a roll one checker at a time, for frontends that drag checkers."""
 
+from engine_service.compiling.kernels import (
+    allocating_kernel,
+)
 from engine_service.games.backgammon import board, plays
 from engine_service.games.backgammon.bits import points_with
 from engine_service.games.backgammon.checkers import board_of
 from engine_service.games.backgammon.kernels import IN_PLAY, open_points, starts
-from engine_service.games.backgammon.state import BAR, Side, State, Step
-from engine_service.games.compiling import kernel
+from engine_service.games.backgammon.points import BAR
+from engine_service.games.backgammon.state import Side, State, Step
 from engine_service.games.protocol import Dice
 
 Node = tuple[tuple[int, ...], tuple[int, ...]]
@@ -61,7 +64,7 @@ class _Graph:
         return self._seen[made]
 
 
-@kernel
+@allocating_kernel
 def _starts(mover: Side, opponent: Side, die: int) -> int:
     """A mask of the points from which the die can be played."""
     both = board_of(mover, opponent)

@@ -5,7 +5,8 @@ from operator import add
 
 from engine_service.games.backgammon import board, cube, ids
 from engine_service.games.backgammon.options import MAX_CUBE
-from engine_service.games.backgammon.state import BAR, Rules, Side, State
+from engine_service.games.backgammon.points import BAR
+from engine_service.games.backgammon.state import Rules, Side, State
 from engine_service.games.errors import Reason, RuleError, quoted
 
 _PREFIX = re.compile(r"xgid\s*[=:]\s*", re.IGNORECASE)

@@ -6,7 +6,7 @@ from struct import Struct
 import numpy as np
 
 from engine_service.games.tandem import kernels
-from engine_service.games.tandem.kernels import LAST, LONGEST, Board
+from engine_service.games.tandem.kernels import LAST, Board
 from engine_service.games.tandem.state import Colour, Fence, Fences, Hole
 
 FENCES_PER_COLOUR = 4
@@ -14,12 +14,14 @@ FENCES_PER_COLOUR = 4
 HOLES = {x | y << 5: Hole(x, y) for y in range(LAST + 1) for x in range(LAST + 1)}
 """Every hole, by the kernels' number for it."""
 
-FENCES: dict[int, Fence] = {
-    low | length << 10 | upright << 13: (hole, HOLES[low + length * step])
-    for low, hole in HOLES.items()
-    for upright, step in enumerate((1, 32))
-    for length in range(1, min(LONGEST, LAST - hole[upright]) + 1)
-}
+
+def _pegs(fence: int) -> Fence:
+    """In plain Python, so that importing this compiles nothing."""
+    low, length, upright = fence & 1023, fence >> 10 & 7, fence >> 13
+    return HOLES[low], HOLES[low + (length << 5 * upright)]
+
+
+FENCES: dict[int, Fence] = {fence: _pegs(fence) for fence in kernels.ALL_FENCES}
 """Every fence there can be, south or west peg first, by the kernels' number for it."""
 
 FENCE_NUMBERS = {fence: number for number, fence in FENCES.items()}

@@ -12,7 +12,10 @@ All is integers:
 import numpy as np
 from numpy.typing import NDArray
 
-from engine_service.games.compiling import kernel
+from engine_service.compiling.kernels import (
+    inline_kernel,
+    kernel,
+)
 
 Board = NDArray[np.int32]
 Plays = NDArray[np.int64]
@@ -27,6 +30,14 @@ BOARD_SIZE = COLUMNS + LAST + 1
 WHOLE_LINE = (1 << LAST + 1) - 1
 MAX_PLAYS = 64
 
+ALL_FENCES = [
+    x | y << 5 | length << 10 | upright << 13
+    for y in range(LAST + 1)
+    for x in range(LAST + 1)
+    for upright, along in enumerate((x, y))
+    for length in range(1, min(LONGEST, LAST - along) + 1)
+]
+
 NORTHWARD, EASTWARD, SOUTHWARD, WESTWARD = range(4)
 """Numbered so that each colour's own number is the way to its finish line."""
 
@@ -36,59 +47,55 @@ ALL_STRANDED = -2
 _FREE_ABOVE = np.array([((bits | 64) & -(bits | 64)).bit_length() - 1 for bits in range(64)])
 _FREE_BELOW = np.array([6 - bits.bit_length() for bits in range(64)])
 
-# Reference counting costs more than the work of these kernels, and they allocate nothing.
-entry = kernel(_nrt=False, no_cfunc_wrapper=True)
-lean = kernel(_nrt=False, no_cfunc_wrapper=True, forceinline=True)
 
-
-@lean
+@inline_kernel
 def low_peg(fence: int) -> int:
     return fence & 1023
 
 
-@lean
+@inline_kernel
 def length_of(fence: int) -> int:
     return fence >> 10 & 7
 
 
-@lean
+@inline_kernel
 def high_peg(fence: int) -> int:
     return low_peg(fence) + (length_of(fence) << 5 * (fence >> 13))
 
 
-@lean
+@inline_kernel
 def fence_between(peg: int, other: int) -> int:
     low, gap = min(peg, other), abs(peg - other)
     return low | gap << 10 if gap < 32 else low | gap << 5 | 1 << 13
 
 
-@lean
+@inline_kernel
 def step(direction: int) -> int:
     """What to add to a hole to reach its neighbour."""
     size = 1 if direction & 1 else 32
     return -size if direction & 2 else size
 
 
-@lean
+@inline_kernel
 def to_edge(hole: int, direction: int) -> int:
     """How far the edge is. With a colour as the direction, how far its finish line is."""
     along = hole & 31 if direction & 1 else hole >> 5
     return along if direction & 2 else LAST - along
 
 
-@lean
+@inline_kernel
 def frozen(colour: int, fence: int) -> bool:
     return to_edge(low_peg(fence), colour) + to_edge(high_peg(fence), colour) == 0
 
 
-@lean
+@inline_kernel
 def span(fence: int) -> int:
     """The fence's holes, as a mask over its own row or column."""
     first = fence >> 5 & 31 if fence >> 13 else fence & 31
     return (2 << length_of(fence)) - 1 << first
 
 
-@lean
+@inline_kernel
 def toggle(board: Board, fence: int) -> None:
     """Mark the fence's holes as taken if they were free, and as free if they were taken."""
     x, y = fence & 31, fence >> 5 & 31
@@ -101,18 +108,18 @@ def toggle(board: Board, fence: int) -> None:
         board[line] ^= bit
 
 
-@lean
+@inline_kernel
 def free_above(taken: int, at: int) -> int:
     """How many holes in a row, up to 6, are free after `at` in a line with this mask."""
     return int(_FREE_ABOVE[(taken | 63 << LAST + 1) >> at + 1 & 63])
 
 
-@lean
+@inline_kernel
 def free_below(taken: int, at: int) -> int:
     return int(_FREE_BELOW[(taken << 6 | 63) >> at & 63])
 
 
-@lean
+@inline_kernel
 def free_run(board: Board, peg: int, direction: int, fence: int) -> int:
     """How many holes in a row, up to 6, are free beyond a peg once its fence is lifted."""
     x, y = peg & 31, peg >> 5
@@ -122,34 +129,34 @@ def free_run(board: Board, peg: int, direction: int, fence: int) -> int:
     return free_below(taken, at) if direction & 2 else free_above(taken, at)
 
 
-@lean
+@inline_kernel
 def stretch(colour: int, anchor: int, direction: int, die: int) -> int:
     """The length that the die gives a fence: the roll, cut short only by its own finish line."""
     return min(die, to_edge(anchor, colour)) if direction == colour else die
 
 
-@lean
+@inline_kernel
 def owner(colour: int, players: int) -> int:
     return colour & 1 if players == 2 else colour
 
 
-@lean
+@inline_kernel
 def colour_stride(players: int) -> int:
     """A player's colours are `range(player, 4, colour_stride(players))`."""
     return 2 if players == 2 else 4
 
 
-@lean
+@inline_kernel
 def slot_of(play: int) -> int:
     return play >> 30
 
 
-@lean
+@inline_kernel
 def fence_after(play: int) -> int:
     return fence_between(play >> 10 & 1023, play >> 20 & 1023)
 
 
-@entry
+@kernel
 def list_plays(board: Board, players: int, player: int, die: int, plays: Plays) -> int:
     """Write the player's legal plays, and return how many there are."""
     count = 0
@@ -170,7 +177,7 @@ def list_plays(board: Board, players: int, player: int, die: int, plays: Plays) 
     return count
 
 
-@entry
+@kernel
 def move_fence(board: Board, slot: int, fence: int) -> int:
     """Replace the slot's fence, and return the old one, with which the move can be undone."""
     old: int = board[slot]
@@ -180,7 +187,7 @@ def move_fence(board: Board, slot: int, fence: int) -> int:
     return old
 
 
-@entry
+@kernel
 def lay_out(board: Board) -> int:
     """Fill in the masks from the slots. Return the first slot that crosses an earlier, or -1."""
     for index in range(ROWS, BOARD_SIZE):
@@ -195,7 +202,7 @@ def lay_out(board: Board) -> int:
     return -1
 
 
-@lean
+@inline_kernel
 def frozen_count(board: Board, colour: int) -> int:
     count = 0
     for slot in range(4 * colour, 4 * colour + 4):
@@ -203,7 +210,7 @@ def frozen_count(board: Board, colour: int) -> int:
     return count
 
 
-@entry
+@kernel
 def open_holes(board: Board, colour: int) -> int:
     """The holes of the colour's finish line that no frozen fence takes, as a mask."""
     holes = WHOLE_LINE
@@ -219,7 +226,7 @@ def open_holes(board: Board, colour: int) -> int:
     return holes
 
 
-@lean
+@inline_kernel
 def pairs_in(holes: int) -> int:
     """How many disjoint pairs of adjacent holes a mask has."""
     count = 0
@@ -230,7 +237,7 @@ def pairs_in(holes: int) -> int:
     return count
 
 
-@entry
+@kernel
 def stranded(board: Board, players: int, player: int) -> bool:
     """Whether one of the player's colours lacks the room to finish."""
     for colour in range(player, 4, colour_stride(players)):
@@ -240,13 +247,13 @@ def stranded(board: Board, players: int, player: int) -> bool:
     return False
 
 
-@lean
+@inline_kernel
 def seated(board: Board, player: int) -> bool:
     """Whether the player has not resigned."""
     return bool(board[4 * player])
 
 
-@lean
+@inline_kernel
 def finished(board: Board, players: int, player: int) -> bool:
     for colour in range(player, 4, colour_stride(players)):
         if frozen_count(board, colour) < 4:
@@ -254,7 +261,7 @@ def finished(board: Board, players: int, player: int) -> bool:
     return True
 
 
-@lean
+@inline_kernel
 def next_player(board: Board, players: int, player: int) -> int:
     """Clockwise, past those who have resigned. Somebody must be seated."""
     while True:
@@ -263,7 +270,7 @@ def next_player(board: Board, players: int, player: int) -> int:
             return player
 
 
-@entry
+@kernel
 def outcome(board: Board, players: int) -> int:
     """The winner, `ALL_STRANDED` or `ONGOING`. The turn limit is the caller's business."""
     left = hopeful = last = 0

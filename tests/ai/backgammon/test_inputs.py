@@ -6,7 +6,7 @@ from ai_worker.backgammon.planes import PLANES_SIZE
 from ai_worker.backgammon.rolls import DICE, ROLL_CHANCES, roll_index
 from ai_worker.nets.net import aligned
 from engine_service.games.backgammon.checkers import board_of
-from engine_service.games.backgammon.state import BAR
+from engine_service.games.backgammon.points import BAR
 from tests.support.backgammon_ai import position
 
 

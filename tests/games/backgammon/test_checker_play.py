@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine_service.games.backgammon.state import BAR, Move, Options, Step, Variant
+from engine_service.games.backgammon.points import BAR
+from engine_service.games.backgammon.state import Move, Options, Step, Variant
 from engine_service.games.backgammon.step_graph import step_graph
 from engine_service.games.errors import RuleError
 from engine_service.games.protocol import MoveKind, Phase

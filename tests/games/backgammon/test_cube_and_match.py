@@ -2,7 +2,8 @@ import pytest
 
 from engine_service.games.backgammon.checkers import board_of
 from engine_service.games.backgammon.kernels import win_size
-from engine_service.games.backgammon.state import BAR, Options, Rules
+from engine_service.games.backgammon.points import BAR
+from engine_service.games.backgammon.state import Options, Rules
 from engine_service.games.protocol import Ending, Phase, Result, WinType
 from tests.support.backgammon import RULES, after, notations, position, refusal
 

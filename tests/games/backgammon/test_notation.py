@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine_service.games.backgammon.state import BAR
+from engine_service.games.backgammon.points import BAR
 from engine_service.games.errors import RuleError
 from tests.support.backgammon import RULES, after, checkers, notations, position, refusal
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from engine_service.games.backgammon.board import pip_count
 from engine_service.games.backgammon.ids import match_id, position_id
-from engine_service.games.backgammon.state import BAR, Options, Rules, Variant
+from engine_service.games.backgammon.points import BAR
+from engine_service.games.backgammon.state import Options, Rules, Variant
 from engine_service.games.errors import RuleError
 from engine_service.games.protocol import Phase
 from tests.support.backgammon import RULES, START, after, checkers, position, refusal, side

@@ -1,14 +1,13 @@
 """Helpers for writing kernels in LLVM's vector types, which compile for any CPU."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils
+
+from engine_service.compiling.intrinsics import WORD, call
 
 FLOAT = ir.FloatType()
-WORD = ir.IntType(64)
 
 
 def floats(lanes: int) -> Any:
@@ -20,9 +19,16 @@ def filled(kind: Any, value: float) -> Any:
     return kind([kind.element(value)] * kind.count)
 
 
+def shuffled(builder: Any, vector: Any, order: Iterable[int], other: Any = None) -> Any:
+    """The lanes named in `order`, in which those of `other` count on from those of `vector`."""
+    lanes = list(order)
+    mask = ir.VectorType(ir.IntType(32), len(lanes))(lanes)
+    return builder.shuffle_vector(vector, vector if other is None else other, mask)
+
+
 def broadcast(builder: Any, value: Any, lanes: int) -> Any:
     vector = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, WORD(0))
-    return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), lanes)(None))
+    return shuffled(builder, vector, [0] * lanes)
 
 
 def load(builder: Any, pointer: Any, offset: Any, kind: Any) -> Any:
@@ -38,10 +44,7 @@ def store(builder: Any, pointer: Any, offset: Any, vector: Any) -> None:
 def multiply_add(builder: Any, factor: Any, other: Any, addend: Any) -> Any:
     """One instruction where the CPU has it."""
     kind = addend.type
-    function = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(kind, [kind] * 3), f"llvm.fmuladd.v{kind.count}f32"
-    )
-    return builder.call(function, [factor, other, addend])
+    return call(builder, f"llvm.fmuladd.v{kind.count}f32", kind, factor, other, addend)
 
 
 def larger(builder: Any, one: Any, other: Any) -> Any:
@@ -52,20 +55,6 @@ def across(builder: Any, vector: Any, combine: Any) -> Any:
     """Combine all the lanes, leaving the result in each."""
     lanes = vector.type.count
     for bit in range(lanes.bit_length() - 1):
-        order = ir.VectorType(ir.IntType(32), lanes)([lane ^ 1 << bit for lane in range(lanes)])
-        vector = combine(vector, builder.shuffle_vector(vector, vector, order))
+        order = [lane ^ 1 << bit for lane in range(lanes)]
+        vector = combine(vector, shuffled(builder, vector, order))
     return vector
-
-
-@contextmanager
-def rolled_loop(builder: Any, count: Any) -> Iterator[Any]:
-    """A loop that LLVM must not unroll, for a body that already needs every register."""
-    with cgutils.for_range(builder, count) as loop:
-        yield loop.index
-        latch = builder.block
-    module = builder.module
-    rule = module.add_metadata([ir.MetaDataString(module, "llvm.loop.unroll.disable")])
-    # A loop's node starts with itself, which `add_metadata` cannot express.
-    node = ir.values.MDValue(module, [], name=str(len(module.metadata)))
-    node.operands = (node, rule)
-    latch.terminator.set_metadata("llvm.loop", node)

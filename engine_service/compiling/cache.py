@@ -1,45 +1,22 @@
-"""Compiles kernels with numba, and caches the machine code.
+"""Keeps compiled kernels between runs.
 
 numba's own cache misses an edit to a callee, or to a constant, in another file. This one is keyed
 on the kernel's module and on every module of ours that it imports, however indirectly.
 """
 
+import ast
 import hashlib
 import os
-import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast, overload
+from typing import Any
 
 import numba
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 _ROOT = Path(__file__).parents[2]
-_IMPORT = re.compile(
-    r"^(?:from|import) ((?:engine_service|ai_worker)[\w.]*)(?: import (\([^)]*\)|.*))?", re.M
-)
-
-
-@overload
-def kernel(function: F, /) -> F: ...
-@overload
-def kernel(**options: Any) -> Callable[[F], F]: ...
-def kernel(function: F | None = None, /, **options: Any) -> F | Callable[[F], F]:
-    """`numba.njit` with our cache. A kernel checks no bounds: validate what it is given."""
-
-    def compile_lazily(function: F) -> F:
-        # The setting is global, and other users of numba in this process keep theirs.
-        theirs = numba.config.CACHE_LOCATOR_CLASSES
-        numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{CacheLocator.__name__}"
-        try:
-            return cast(F, numba.njit(cache=True, **{"error_model": "numpy", **options})(function))
-        finally:
-            numba.config.CACHE_LOCATOR_CLASSES = theirs
-
-    return compile_lazily(function) if function else compile_lazily
+_PACKAGES = ("engine_service", "ai_worker")
 
 
 @cache
@@ -92,22 +69,38 @@ def source_key(module: str) -> str:
     waiting = [module]
     while waiting:
         name = waiting.pop()
-        if name not in found:
+        if name not in found and _source(name):
             found.add(name)
             waiting.extend(_imports(name))
-    sources = "".join(_source(name) for name in sorted(found))
-    return hashlib.sha256((numba.__version__ + sources).encode()).hexdigest()[:16]
+    sources = repr([numba.__version__, *(_source(name) for name in sorted(found))])
+    return hashlib.sha256(sources.encode()).hexdigest()[:16]
 
 
 @cache
 def _source(module: str) -> str:
-    path = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
-    return path.read_text(encoding="utf-8") if path.is_file() else ""
+    """Empty for a name that is not a module of ours."""
+    stem = _ROOT.joinpath(*module.split("."))
+    for path in (stem / "__init__.py", stem.with_name(f"{stem.name}.py")):
+        if module.startswith(_PACKAGES) and path.is_file():
+            return f"# {module}\n{path.read_text(encoding='utf-8')}"
+    return ""
 
 
 @cache
 def _imports(module: str) -> list[str]:
-    modules = []
-    for parent, names in _IMPORT.findall(_source(module)):
-        modules += [parent, *(f"{parent}.{name}" for name in re.findall(r"\w+", names))]
-    return [name for name in modules if _source(name)]
+    """Its package, and every name that it imports, of which some are modules."""
+    names = [module.rpartition(".")[0] or module]
+    for node in _statements(ast.parse(_source(module))):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names += [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
+    return names
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """`ast.walk` without the expressions, which hold no import and would slow every start."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from _statements(child)
