@@ -9,30 +9,38 @@ from engine_service.api.limits import MAX_BATCH_CANDIDATES, MAX_BATCH_SIZE
 from engine_service.api.moves import write_move
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.tables import read_table, respond_with_move
-from engine_service.games.errors import RuleError
+from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import Move
-from engine_service.jobs.contract import DEFAULT_LEVEL, LEVELS, Answer, Candidate, Failure, Question
+from engine_service.jobs.contract import (
+    DEFAULT_LEVEL,
+    LEVELS,
+    Answer,
+    Candidate,
+    Failure,
+    Question,
+    Trouble,
+)
 from engine_service.table.table import Table, require_in_play
 from rollwright.v1 import ai_pb2 as pb
 from rollwright.v1.backgammon_pb2 import CubeAnalysis
 
 
 async def choose_move(request: pb.ChooseMoveRequest, call: Call) -> pb.ChooseMoveResponse:
-    table, question = _question(request)
+    table, question = _question(call, request)
     (answer,) = await call.ask([question])
-    return _response(request, table, answer)
+    return _response(call, request, table, answer)
 
 
 async def choose_moves(request: pb.ChooseMovesRequest, call: Call) -> pb.ChooseMovesResponse:
     size = len(request.requests)
     if size > MAX_BATCH_SIZE:
-        raise Refusal("TOO_LARGE", f"a batch is {MAX_BATCH_SIZE} requests at most, not {size}")
+        raise Refusal(Reason.TOO_LARGE, f"a batch is {MAX_BATCH_SIZE} requests at most, not {size}")
     response = pb.ChooseMovesResponse()
     waiting, questions = [], []
     for one in request.requests:
         result = response.results.add()
         try:
-            table, question = _question(one)
+            table, question = _question(call, one)
         except (Refusal, RuleError) as error:
             result.error.CopyFrom(Refusal.of(error).as_error())
         else:
@@ -50,9 +58,9 @@ async def choose_moves(request: pb.ChooseMovesRequest, call: Call) -> pb.ChooseM
             candidates += len(answer.candidates) if isinstance(answer, Answer) else 0
             if candidates > MAX_BATCH_CANDIDATES:
                 raise Refusal(
-                    "TOO_LARGE", f"a batch returns {MAX_BATCH_CANDIDATES} candidates at most"
+                    Reason.TOO_LARGE, f"a batch returns {MAX_BATCH_CANDIDATES} candidates at most"
                 )
-            result.response.CopyFrom(_response(one, table, answer))
+            result.response.CopyFrom(_response(call, one, table, answer))
         except (Refusal, RuleError) as error:
             result.error.CopyFrom(Refusal.of(error).as_error())
         await _let_other_calls_run()
@@ -70,21 +78,21 @@ def read_level(request: pb.ChooseMoveRequest | pb.ReviewRecordRequest, levels: r
     return level
 
 
-def _question(request: pb.ChooseMoveRequest) -> tuple[Table, Question]:
+def _question(call: Call, request: pb.ChooseMoveRequest) -> tuple[Table, Question]:
     level = read_level(request, LEVELS)
     candidates = request.max_candidates if request.HasField("max_candidates") else 1
     if candidates < 1:
         raise bad_request(f"max_candidates must be 1 or more, not {candidates}")
     if request.entropy and not request.apply:
         raise bad_request("entropy goes only with apply")
-    table = read_table(request.state, request.dice)
+    table = read_table(call, request.state, request.dice)
     require_in_play(table)
     position = table.game.pack(table.state)
     return table, Question(table.game.name, position, level, candidates, optional(request, "seed"))
 
 
 def _response(
-    request: pb.ChooseMoveRequest, table: Table, answer: Answer | Failure
+    call: Call, request: pb.ChooseMoveRequest, table: Table, answer: Answer | Failure
 ) -> pb.ChooseMoveResponse:
     if isinstance(answer, Failure):
         raise Refusal.of(answer)
@@ -93,7 +101,9 @@ def _response(
     )
     moves = [write_candidate(response.candidates.add(), table, c) for c in answer.candidates]
     if request.apply:
-        respond_with_move(response, table, moves[0], request.include_moves, entropy=request.entropy)
+        respond_with_move(
+            call, response, table, moves[0], request.include_moves, entropy=request.entropy
+        )
     else:
         write_move(response.move, table.game, moves[0])
     return response
@@ -108,7 +118,9 @@ def write_candidate(message: pb.Candidate, table: Table, candidate: Candidate) -
     try:
         move: Move = table.game.parse_move(table.state, candidate.notation)
     except RuleError as error:
-        raise Refusal("JOB_FAILED", f"the AI chose a move that is not legal: {error}") from error
+        raise Refusal(
+            Trouble.JOB_FAILED, f"the AI chose a move that is not legal: {error}"
+        ) from error
     write_move(message.move, table.game, move)
     message.win_probabilities.extend(candidate.win_probabilities)
     for name, values in candidate.figures.items():

@@ -9,8 +9,8 @@ from engine_service.api.tables import read_table, respond_with_game, respond_wit
 from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import AnyGame
-from engine_service.table.dice import Source, new_cup
-from engine_service.table.table import dice_owed, require_in_play, sit_down
+from engine_service.table.dice import Source, new_dice_state
+from engine_service.table.table import dice_required, require_in_play, start_table
 from engine_service.table.tokens import game_of_position
 from rollwright.v1 import engine_pb2 as pb
 
@@ -18,7 +18,7 @@ from rollwright.v1 import engine_pb2 as pb
 async def new_game(request: pb.NewGameRequest, call: Call) -> pb.NewGameResponse:
     game = _game_asked_for(request)
     source = known(Source, request.dice_source, "dice_source") or Source.SERVER
-    cup = new_cup(source, optional(request, "seed"))
+    dice_state = new_dice_state(source, optional(request, "seed"))
     mapping = MAPPINGS[game.name]
     start = request.WhichOneof("start")
     board = getattr(request, start) if start == f"{game.name}_board" else None
@@ -27,7 +27,7 @@ async def new_game(request: pb.NewGameRequest, call: Call) -> pb.NewGameResponse
     if state.opening and source == Source.CALLER and not mapping.caller_rolls_for_start:
         state = game.new(options, request.position or None, first_player=state.player)
     response = pb.NewGameResponse()
-    respond_with_game(response, sit_down(game, state, cup), request.include_moves)
+    respond_with_game(call, response, start_table(game, state, dice_state), request.include_moves)
     return response
 
 
@@ -39,7 +39,9 @@ def _game_asked_for(request: pb.NewGameRequest) -> AnyGame:
     else:
         started = start and start.removesuffix("_board")
     if named and started and named != started:
-        raise Refusal("INVALID_OPTIONS", f"the options are for {named}, but the {start} is not")
+        raise Refusal(
+            Reason.INVALID_OPTIONS, f"the options are for {named}, but the {start} is not"
+        )
     if name := named or started:
         return GAMES[name]
     raise bad_request(f"name the game by setting {' or '.join(GAMES)}, even to no options")
@@ -47,12 +49,12 @@ def _game_asked_for(request: pb.NewGameRequest) -> AnyGame:
 
 async def get_game(request: pb.GetGameRequest, call: Call) -> pb.GetGameResponse:
     response = pb.GetGameResponse()
-    write_game(response.game, read_table(request.state, request.dice))
+    write_game(call, response.game, read_table(call, request.state, request.dice))
     return response
 
 
 async def legal_moves(request: pb.LegalMovesRequest, call: Call) -> pb.LegalMovesResponse:
-    game, state, _ = read_table(request.state, request.dice)
+    game, state, _ = read_table(call, request.state, request.dice)
     response = pb.LegalMovesResponse()
     if not (request.step_by_step and MAPPINGS[game.name].write_step_graph(response, state)):
         write_moves(response.moves, game, game.legal_moves(state))
@@ -63,7 +65,7 @@ async def apply_move(request: pb.ApplyMoveRequest, call: Call) -> pb.ApplyMoveRe
     choice = request.move if request.HasField("move") else request.notation
     # With `roll`, the dice are the move itself, and not a roll that comes before it.
     before, rolled = ((), request.dice) if is_roll(choice) else (request.dice, ())
-    table = read_table(request.state, before)
+    table = read_table(call, request.state, before)
     require_in_play(table)
     if not request.WhichOneof("choice"):
         raise bad_request("give the move, as notation or as move")
@@ -71,9 +73,9 @@ async def apply_move(request: pb.ApplyMoveRequest, call: Call) -> pb.ApplyMoveRe
         move = read_move(choice, table.game, table.state, optional(request, "player"))
     except RuleError as error:
         # The rules say "roll first", since they do not know who rolls.
-        if error.reason == Reason.DICE_REQUIRED and table.cup.source == Source.CALLER:
-            raise dice_owed() from None
+        if error.reason == Reason.DICE_REQUIRED and table.dice_state.source == Source.CALLER:
+            raise dice_required() from None
         raise
     response = pb.ApplyMoveResponse()
-    respond_with_move(response, table, move, request.include_moves, rolled, request.entropy)
+    respond_with_move(call, response, table, move, request.include_moves, rolled, request.entropy)
     return response

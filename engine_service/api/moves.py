@@ -9,6 +9,7 @@ from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 from engine_service.api.fields import known, optional
 from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.refusals import Refusal, bad_request
+from engine_service.games.errors import Reason
 from engine_service.games.protocol import AnyGame, Dice, Game, Move, MoveKind
 from rollwright.v1 import game_pb2
 
@@ -53,14 +54,18 @@ def read_move(
             choice, state.player if player is None else player
         )
         if unchecked is None:
-            raise Refusal("INVALID_MOVE", f"a {structure} move does not fit a game of {game.name}")
+            raise Refusal(
+                Reason.INVALID_MOVE, f"a {structure} move does not fit a game of {game.name}"
+            )
         move = game.check_move(state, unchecked)
     elif choice.notation:
         move = game.parse_move(state, choice.notation, player)
     elif kind not in (None, MoveKind.PLAY):
         move = game.parse_move(state, kind.name.lower(), player)
     else:
-        raise Refusal("INVALID_MOVE", "the move has neither a structure nor notation")
+        raise Refusal(Reason.INVALID_MOVE, "the move has neither a structure nor notation")
     if kind not in (None, move.kind):
-        raise Refusal("INVALID_MOVE", f"'{move.notation}' is not of kind MOVE_KIND_{kind.name}")
+        raise Refusal(
+            Reason.INVALID_MOVE, f"'{move.notation}' is not of kind MOVE_KIND_{kind.name}"
+        )
     return move

@@ -111,8 +111,7 @@ def _replay_game(replay: Replay, played: pb.GameRecord, place: str) -> Work[list
             try:
                 moved = _replay_turn(replay, played.turns[index])
             except Refusal as refusal:
-                reason = refusal.reason.removeprefix("ERROR_REASON_")
-                raise Refusal(reason, f"{place}.turns[{index}]: {refusal}") from None
+                raise refusal.at(f"{place}.turns[{index}]") from None
         if len(indexes) < len(replay.turns):
             indexes.append(index)
         elif moved:

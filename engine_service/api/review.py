@@ -19,7 +19,7 @@ from engine_service.games.record import Record, Work
 from engine_service.games.record_files import RECORDERS
 from engine_service.games.record_replay import Moment, moments
 from engine_service.jobs.contract import LEVELS, Answer, Failure, Question, Trouble
-from engine_service.table.dice import CALLERS_CUP
+from engine_service.table.dice import CALLER_DICE
 from engine_service.table.table import Table
 from rollwright.v1 import ai_pb2 as pb
 
@@ -115,9 +115,9 @@ async def _ask_patiently(questions: Sequence[Question], call: Call) -> list[Answ
 
 def _judge(verdict: pb.Verdict, game: AnyGame, decision: _Decision, answer: Answer) -> None:
     if answer.played is None:
-        raise Refusal("JOB_FAILED", "the AI did not judge the move that was played")
+        raise Refusal(Trouble.JOB_FAILED, "the AI did not judge the move that was played")
     turn_index, state, move = decision.moment
-    table = Table(game, state, CALLERS_CUP)
+    table = Table(game, state, CALLER_DICE)
     verdict.game_index, verdict.turn_index = decision.game_index, turn_index
     verdict.player = move.player
     write_game(verdict.game, table)

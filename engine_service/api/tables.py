@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from engine_service.api.call import Call
 from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.moves import write_move, write_moves
 from engine_service.games.protocol import Move, MoveKind, Phase, Result
@@ -14,13 +15,13 @@ from rollwright.v1 import ai_pb2, engine_pb2, game_pb2
 GameResponse = engine_pb2.NewGameResponse | engine_pb2.ApplyMoveResponse | ai_pb2.ChooseMoveResponse
 
 
-def read_table(state: str, dice: Sequence[int]) -> Table:
+def read_table(call: Call, state: str, dice: Sequence[int]) -> Table:
     table = read_state(state)
     return take_dice(table, tuple(dice)) if dice else table
 
 
-def write_game(message: game_pb2.Game, table: Table) -> None:
-    game, state, cup = table
+def write_game(call: Call, message: game_pb2.Game, table: Table) -> None:
+    game, state, dice_state = table
     message.state = write_token(table)
     message.position = game.format_position(state)
     message.player = state.player
@@ -29,14 +30,14 @@ def write_game(message: game_pb2.Game, table: Table) -> None:
     message.turn = state.turn
     message.forced = game.count_moves(state) == 1
     message.opening = state.opening
-    message.dice_source = game_pb2.DiceSource.ValueType(cup.source)
+    message.dice_source = game_pb2.DiceSource.ValueType(dice_state.source)
     if state.result:
         write_result(message.result, state.result)
-    if cup.source == Source.CHECKABLE:
-        message.dice_proof.commitment = commitment(cup.secret)
-        message.dice_proof.entropy = cup.entropy
+    if dice_state.source == Source.CHECKABLE:
+        message.dice_proof.commitment = commitment(dice_state.secret)
+        message.dice_proof.entropy = dice_state.entropy
         if state.phase == Phase.OVER:
-            message.dice_proof.secret = cup.secret.hex()
+            message.dice_proof.secret = dice_state.secret.hex()
     MAPPINGS[game.name].write_table(message, state)
 
 
@@ -45,13 +46,16 @@ def write_result(message: game_pb2.Result, result: Result) -> None:
     message.CopyFrom(game_pb2.Result(**fields))
 
 
-def respond_with_game(response: GameResponse, table: Table, include_moves: bool) -> None:
-    write_game(response.game, table)
+def respond_with_game(
+    call: Call, response: GameResponse, table: Table, include_moves: bool
+) -> None:
+    write_game(call, response.game, table)
     if include_moves:
         write_moves(response.moves, table.game, table.game.legal_moves(table.state))
 
 
 def respond_with_move(
+    call: Call,
     response: engine_pb2.ApplyMoveResponse | ai_pb2.ChooseMoveResponse,
     table: Table,
     move: Move,
@@ -66,4 +70,4 @@ def respond_with_move(
         # An opening roll belongs to whoever it lets start.
         response.move.player = after.state.player
         response.move.dice.extend(after.state.dice)
-    respond_with_game(response, after, include_moves)
+    respond_with_game(call, response, after, include_moves)

@@ -10,8 +10,8 @@ from engine_service.games.protocol import Ending, Move, MoveKind, Phase
 from engine_service.games.record import DiceProof, GameRecord, Record, completed
 from engine_service.games.record_files import MAX_RECORD_BYTES, read_file
 from engine_service.games.record_replay import moments
-from engine_service.table.dice import Cup, Source, commitment
-from engine_service.table.table import Table, make_move, sit_down
+from engine_service.table.dice import DiceState, Source, commitment
+from engine_service.table.table import Table, make_move, start_table
 
 
 class _WrongRoll(Exception):
@@ -41,10 +41,12 @@ def command(file: Path, seen: str | None, entropy: str | None) -> None:
     except RuleError as error:
         raise click.ClickException(f"{shown(file)}: {error}") from None
     proof = record.notes.dice_proof or DiceProof()
-    cup = Cup(Source.CHECKABLE, _checked_secret(proof, seen, entropy), entropy=proof.entropy)
-    rolls, rolled_for_start = _check_rolls(record, cup)
+    dice_state = DiceState(
+        Source.CHECKABLE, _checked_secret(proof, seen, entropy), entropy=proof.entropy
+    )
+    rolls, rolled_for_start = _check_rolls(record, dice_state)
 
-    click.echo(f"Commitment  {commitment(cup.secret)}")
+    click.echo(f"Commitment  {commitment(dice_state.secret)}")
     click.echo(f"Entropy     {proof.entropy!r}")
     click.echo(f"Start       {'rolled for' if rolled_for_start else 'named, not rolled for'}")
     click.echo(f"The secret fits the commitment, and gives all {rolls} rolls of the record.")
@@ -72,26 +74,26 @@ def _checked_secret(proof: DiceProof, seen: str | None, entropy: str | None) -> 
     return secret
 
 
-def _check_rolls(record: Record, cup: Cup) -> tuple[int, bool]:
+def _check_rolls(record: Record, dice_state: DiceState) -> tuple[int, bool]:
     """How many rolls hold, and whether the players rolled for the start: a record does not say."""
     faults = []
     for rolled_for_start in True, False:
         try:
-            return _check_games(record, cup, rolled_for_start), rolled_for_start
+            return _check_games(record, dice_state, rolled_for_start), rolled_for_start
         except _WrongRoll as fault:
             faults.append(fault)
     raise click.ClickException(str(max(faults, key=lambda fault: fault.place)))
 
 
-def _check_games(record: Record, cup: Cup, rolled_for_start: bool) -> int:
-    cups, rolls = {cup}, 0
+def _check_games(record: Record, dice_state: DiceState, rolled_for_start: bool) -> int:
+    dice_states, rolls = {dice_state}, 0
     for number, played in enumerate(record.games, 1):
         # Checkable dice never start with a roll on the table, so one in the position is the first.
         played = played._replace(start=played.start._replace(dice=()))
         start = played.start._replace(opening=rolled_for_start or number > 1)
-        following: set[Cup] = set()
+        following: set[DiceState] = set()
         faults = []
-        tables = [sit_down(record.game, start, cup) for cup in cups]
+        tables = [start_table(record.game, start, dice_state) for dice_state in dice_states]
         if number == 1 and played.first_roll and not played.turns[0].dice:
             # Someone resigned before the first play, which may have been after the first roll.
             tables.append(make_move(tables[0], played.first_roll))
@@ -102,13 +104,13 @@ def _check_games(record: Record, cup: Cup, rolled_for_start: bool) -> int:
                 faults.append(fault)
         if not following:
             raise max(faults, key=lambda fault: fault.place)
-        cups = following
+        dice_states = following
         rolls += sum(moment.move.kind == MoveKind.ROLL for moment in moments(record.game, played))
     return rolls
 
 
-def _check_game(table: Table, played: GameRecord, number: int) -> set[Cup]:
-    """Play the game as the server would, and give the cups that the next game could start with."""
+def _check_game(table: Table, played: GameRecord, number: int) -> set[DiceState]:
+    """Play the game as the server would, and give the dice that the next could start with."""
     free_to_roll = table.state.phase == Phase.ROLL
     for turn_index, _, move in moments(table.game, played):
         if move.kind != MoveKind.ROLL or table.state.phase == Phase.ROLL:
@@ -120,8 +122,8 @@ def _check_game(table: Table, played: GameRecord, number: int) -> set[Cup]:
             free_to_roll = table.state.phase == Phase.ROLL
     if free_to_roll and played.result and played.result.ending is Ending.RESIGNED:
         # A record may leave out a roll that was never played.
-        return {table.cup, table.cup._replace(rolls=table.cup.rolls + 1)}
-    return {table.cup}
+        return {table.dice_state, table.dice_state._replace(rolls=table.dice_state.rolls + 1)}
+    return {table.dice_state}
 
 
 def _rolled(player: int, dice: tuple[int, ...]) -> str:

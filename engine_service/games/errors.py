@@ -4,8 +4,9 @@ from enum import StrEnum, auto
 
 
 class Reason(StrEnum):
-    """Why input was refused. Each name is also in the API's `ErrorReason`, which explains it."""
+    """Why a call was refused. Each name is also in the API's `ErrorReason`, which explains it."""
 
+    INVALID_REQUEST = auto()
     INVALID_OPTIONS = auto()
     INVALID_TOKEN = auto()
     INVALID_POSITION = auto()
@@ -38,13 +39,25 @@ class Reason(StrEnum):
     UNSUPPORTED_FORMAT = auto()
     TOO_LARGE = auto()
 
+    UNAUTHENTICATED = auto()
+    INTERNAL = auto()
+
 
 class RuleError(ValueError):
-    """Input that is malformed or against the rules, with a sentence that a player can read."""
+    """Input that is malformed or against the rules, with a sentence that a player can read.
 
-    def __init__(self, reason: Reason, message: str) -> None:
+    `facts` are what the sentence says, for a frontend that words it in another language. The API
+    drops the underscore from a name such as `from_`.
+    """
+
+    def __init__(self, reason: Reason, message: str, /, **facts: object) -> None:
         super().__init__(message)
         self.reason = reason
+        self.facts = facts
+
+    def at(self, place: str, /, **facts: object) -> "RuleError":
+        """The same error, said to be at a place in a record or a list."""
+        return RuleError(self.reason, f"{place}: {self}", **self.facts | facts)
 
 
 def quoted(text: str, limit: int = 40) -> str:

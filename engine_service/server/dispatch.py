@@ -15,7 +15,7 @@ from google.protobuf.message import Message
 from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_WAIT_SECONDS
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, Route
-from engine_service.games.errors import RuleError
+from engine_service.games.errors import Reason, RuleError
 from engine_service.jobs.contract import Answer, Carrier, Failure, Question
 from engine_service.server import metrics
 from engine_service.server.encodings import Encoding
@@ -35,7 +35,7 @@ _log = logging.getLogger(__name__)
 
 def too_large(route: Route, size: int) -> Refusal:
     limit = f"a request to {route.method} is {route.max_bytes} bytes at most"
-    return Refusal("TOO_LARGE", f"{limit}, not {size}")
+    return Refusal(Reason.TOO_LARGE, f"{limit}, not {size}")
 
 
 @dataclass
@@ -112,7 +112,9 @@ class Exchange:
             )
             raise refusal from None
         elif isinstance(error, Exception):
-            refusal = Refusal("INTERNAL", f"a bug of ours: the log has it under {self.request_id}")
+            refusal = Refusal(
+                Reason.INTERNAL, f"a bug of ours: the log has it under {self.request_id}"
+            )
             self._record(refusal.status, refusal.reason, error)
             raise refusal from None
         else:

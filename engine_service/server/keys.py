@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 
 from engine_service.api.refusals import Refusal
+from engine_service.games.errors import Reason
 
 
 class Keys:
@@ -19,10 +20,11 @@ class Keys:
         scheme, _, key = (authorization or "").partition(" ")
         if scheme.lower() != "bearer":
             raise Refusal(
-                "UNAUTHENTICATED", "this server needs an API key: send 'authorization: Bearer KEY'"
+                Reason.UNAUTHENTICATED,
+                "this server needs an API key: send 'authorization: Bearer KEY'",
             )
         if _digest(key.strip()) not in self._digests:
-            raise Refusal("UNAUTHENTICATED", "the API key is not one of this server's")
+            raise Refusal(Reason.UNAUTHENTICATED, "the API key is not one of this server's")
 
 
 def _digest(key: str) -> bytes:

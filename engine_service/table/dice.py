@@ -25,7 +25,7 @@ class Source(IntEnum):
     CHECKABLE = 3
 
 
-class Cup(NamedTuple):
+class DiceState(NamedTuple):
     """A game's dice. `rolls` goes on through every game of a match."""
 
     source: Source
@@ -34,17 +34,17 @@ class Cup(NamedTuple):
     entropy: str = ""
 
 
-CALLERS_CUP = Cup(Source.CALLER)
+CALLER_DICE = DiceState(Source.CALLER)
 
 
-def new_cup(source: Source, seed: int | None = None) -> Cup:
+def new_dice_state(source: Source, seed: int | None = None) -> DiceState:
     if seed is not None:
         if source != Source.SERVER:
             raise RuleError(Reason.INVALID_OPTIONS, "a seed is only for DICE_SOURCE_SERVER")
-        return Cup(source, hashlib.sha256(f"seed:{seed}".encode()).digest()[:SECRET_BYTES])
+        return DiceState(source, hashlib.sha256(f"seed:{seed}".encode()).digest()[:SECRET_BYTES])
     if source == Source.CALLER:
-        return CALLERS_CUP
-    return Cup(source, secrets.token_bytes(SECRET_BYTES))
+        return CALLER_DICE
+    return DiceState(source, secrets.token_bytes(SECRET_BYTES))
 
 
 def check_entropy(entropy: str) -> None:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import AnyGame, Dice, Move, MoveKind, Phase
-from engine_service.table.dice import Cup, Source, check_entropy, dice_of_roll
+from engine_service.table.dice import DiceState, Source, check_entropy, dice_of_roll
 
 
 class Table(NamedTuple):
@@ -12,33 +12,33 @@ class Table(NamedTuple):
 
     game: AnyGame
     state: Any
-    cup: Cup
+    dice_state: DiceState
 
     @property
     def wants_entropy(self) -> bool:
-        return self.cup.source == Source.CHECKABLE and self.cup.rolls == 0
+        return self.dice_state.source == Source.CHECKABLE and self.dice_state.rolls == 0
 
 
-def sit_down(game: AnyGame, state: Any, cup: Cup) -> Table:
+def start_table(game: AnyGame, state: Any, dice_state: DiceState) -> Table:
     """A table for a new game, rolled if that is the server's to do."""
-    if cup.source == Source.CHECKABLE and state.dice:
+    if dice_state.source == Source.CHECKABLE and state.dice:
         raise RuleError(
             Reason.INVALID_OPTIONS, "checkable dice cannot start from a position that has a roll"
         )
-    return _roll_if_due(Table(game, state, cup))
+    return _roll_if_due(Table(game, state, dice_state))
 
 
 def take_dice(table: Table, dice: Dice) -> Table:
     """Take the caller's roll."""
-    game, state, cup = table
+    game, state, dice_state = table
     require_in_play(table)
-    if cup.source != Source.CALLER:
+    if dice_state.source != Source.CALLER:
         raise RuleError(Reason.DICE_NOT_EXPECTED, "the server rolls in this game: send no dice")
     if state.phase != Phase.ROLL:
         rolled = "-".join(map(str, state.dice))
         why = f"{rolled} has already been rolled" if rolled else "it is not time to roll"
         raise RuleError(Reason.DICE_NOT_EXPECTED, f"{why}: send no dice")
-    return Table(game, game.roll(state, dice), cup)
+    return Table(game, game.roll(state, dice), dice_state)
 
 
 def require_in_play(table: Table) -> None:
@@ -48,30 +48,30 @@ def require_in_play(table: Table) -> None:
 
 def make_move(table: Table, move: Move, dice: Dice = (), entropy: str = "") -> Table:
     """Make a move that the rules have proved legal. `dice` and `entropy` go with a `roll`."""
-    game, state, cup = table
+    game, state, dice_state = table
     if entropy:
         if not (table.wants_entropy and move.kind == MoveKind.ROLL):
             raise RuleError(
                 Reason.DICE_NOT_EXPECTED, "entropy goes only with the first roll of checkable dice"
             )
         check_entropy(entropy)
-        cup = cup._replace(entropy=entropy)
+        dice_state = dice_state._replace(entropy=entropy)
     if move.kind != MoveKind.ROLL:
-        return _roll_if_due(Table(game, game.apply(state, move), cup))
+        return _roll_if_due(Table(game, game.apply(state, move), dice_state))
     if dice:
         return take_dice(table, dice)
-    if cup.source == Source.CALLER:
-        raise dice_owed()
-    return _roll(Table(game, state, cup))
+    if dice_state.source == Source.CALLER:
+        raise dice_required()
+    return _roll(Table(game, state, dice_state))
 
 
-def dice_owed() -> RuleError:
+def dice_required() -> RuleError:
     return RuleError(Reason.DICE_REQUIRED, "the caller rolls in this game: send dice")
 
 
 def _roll_if_due(table: Table) -> Table:
-    game, state, cup = table
-    if cup.source == Source.CALLER or state.phase != Phase.ROLL or table.wants_entropy:
+    game, state, dice_state = table
+    if dice_state.source == Source.CALLER or state.phase != Phase.ROLL or table.wants_entropy:
         return table
     return _roll(table) if game.count_moves(state) == 1 else table
 
@@ -79,4 +79,4 @@ def _roll_if_due(table: Table) -> Table:
 def _roll(table: Table) -> Table:
     game, state, (source, secret, rolls, entropy) = table
     rolled = game.draw(state, dice_of_roll(secret, entropy, rolls))
-    return Table(game, rolled, Cup(source, secret, rolls + 1, entropy))
+    return Table(game, rolled, DiceState(source, secret, rolls + 1, entropy))

@@ -18,7 +18,7 @@ from zlib import crc32
 from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import AnyGame
-from engine_service.table.dice import CALLERS_CUP, SECRET_BYTES, Cup, Source, check_entropy
+from engine_service.table.dice import CALLER_DICE, SECRET_BYTES, DiceState, Source, check_entropy
 from engine_service.table.table import Table
 
 MAX_STATE_LENGTH = 1024
@@ -30,12 +30,12 @@ _GAMES_BY_CODE = {game.code: game for game in GAMES.values()}
 
 
 def write_token(table: Table) -> str:
-    game, state, cup = table
-    data = bytes((game.code, cup.source))
-    if cup.source != Source.CALLER:
-        data += _SECRET_AND_ROLLS.pack(cup.secret, min(cup.rolls, 0xFFFFFFFF))
-    if cup.source == Source.CHECKABLE:
-        entropy = cup.entropy.encode()
+    game, state, dice_state = table
+    data = bytes((game.code, dice_state.source))
+    if dice_state.source != Source.CALLER:
+        data += _SECRET_AND_ROLLS.pack(dice_state.secret, min(dice_state.rolls, 0xFFFFFFFF))
+    if dice_state.source == Source.CHECKABLE:
+        entropy = dice_state.entropy.encode()
         data += bytes((len(entropy),)) + entropy
     data += game.pack(state)
     return _PREFIX + _base64(data + crc32(data).to_bytes(4))
@@ -52,7 +52,7 @@ def read_state(text: str) -> Table:
             f"the token is of format {version[1]}, which this server does not know",
         )
     if game := _game_of(text):
-        return Table(game, game.parse_position(text), CALLERS_CUP)
+        return Table(game, game.parse_position(text), CALLER_DICE)
     # The text is not shown: it may be most of a token.
     why = "is neither a token nor position text" if text else "is empty"
     raise RuleError(Reason.INVALID_TOKEN, f"the state {why}: send the game.state of a reply")
@@ -91,15 +91,15 @@ def _read_token(text: str) -> Table:
     if not game:
         raise RuleError(Reason.INVALID_TOKEN, "the token is of a game that this server lacks")
     try:
-        cup, packed = _read_cup(data[1], data[2:])
-        return Table(game, game.unpack(packed), cup)
+        dice_state, packed = _read_dice_state(data[1], data[2:])
+        return Table(game, game.unpack(packed), dice_state)
     except RuleError as error:
         raise _damaged(str(error)) from None
 
 
-def _read_cup(code: int, data: bytes) -> tuple[Cup, bytes]:
+def _read_dice_state(code: int, data: bytes) -> tuple[DiceState, bytes]:
     if code == Source.CALLER:
-        return CALLERS_CUP, data
+        return CALLER_DICE, data
     try:
         source = Source(code)
         secret, rolls = _SECRET_AND_ROLLS.unpack_from(data)
@@ -109,7 +109,7 @@ def _read_cup(code: int, data: bytes) -> tuple[Cup, bytes]:
             check_entropy(entropy)
     except (ValueError, IndexError, struct.error):
         raise RuleError(Reason.INVALID_TOKEN, "its dice cannot be read") from None
-    return Cup(source, secret, rolls, entropy), data
+    return DiceState(source, secret, rolls, entropy), data
 
 
 def _damaged(why: str) -> RuleError:

@@ -4,11 +4,11 @@ from itertools import islice
 import pytest
 
 from engine_service.games.errors import RuleError
-from engine_service.table.dice import Source, check_entropy, dice_of_roll, new_cup
+from engine_service.table.dice import Source, check_entropy, dice_of_roll, new_dice_state
 
 
 def test_every_pair_of_faces_is_as_likely_as_any_other():
-    secret = new_cup(Source.SERVER, seed=1).secret
+    secret = new_dice_state(Source.SERVER, seed=1).secret
     pairs = Counter(tuple(islice(dice_of_roll(secret, "", roll), 2)) for roll in range(36_000))
     assert set(pairs) == {(a, b) for a in range(1, 7) for b in range(1, 7)}
     chi_squared = sum((count - 1000) ** 2 / 1000 for count in pairs.values())
@@ -22,14 +22,18 @@ def test_no_face_gains_from_the_bytes_that_six_does_not_divide():
 
 
 def test_a_seed_fixes_the_secret_and_no_seed_never_does():
-    assert new_cup(Source.SERVER, 0) == new_cup(Source.SERVER, 0) != new_cup(Source.SERVER, -1)
-    assert new_cup(Source.SERVER) != new_cup(Source.SERVER)
+    assert (
+        new_dice_state(Source.SERVER, 0)
+        == new_dice_state(Source.SERVER, 0)
+        != new_dice_state(Source.SERVER, -1)
+    )
+    assert new_dice_state(Source.SERVER) != new_dice_state(Source.SERVER)
 
 
 @pytest.mark.parametrize("source", [Source.CALLER, Source.CHECKABLE])
 def test_only_the_servers_own_dice_take_a_seed(source):
     with pytest.raises(RuleError, match="seed"):
-        new_cup(source, 1)
+        new_dice_state(source, 1)
 
 
 @pytest.mark.parametrize("entropy", ["two\nlines", "\x1b[31m", "é" * 65])

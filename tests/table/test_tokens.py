@@ -12,24 +12,28 @@ from engine_service.games.backgammon.state import Options as BackgammonOptions
 from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.tandem.state import Options as TandemOptions
-from engine_service.table.dice import Cup, Source
-from engine_service.table.table import make_move, sit_down
+from engine_service.table.dice import DiceState, Source
+from engine_service.table.table import make_move, start_table
 from engine_service.table.tokens import read_state, write_token
 from rollwright import Game
 
 SECRET = bytes(range(16))
-CUPS = [Cup(Source.CALLER), Cup(Source.SERVER, SECRET), Cup(Source.CHECKABLE, SECRET, 3, "żółw")]
+DICE_STATES = [
+    DiceState(Source.CALLER),
+    DiceState(Source.SERVER, SECRET),
+    DiceState(Source.CHECKABLE, SECRET, 3, "żółw"),
+]
 STARTS = [
     ("backgammon", BackgammonOptions()),
     ("backgammon", BackgammonOptions(match_length=5)),
     ("tandem", TandemOptions(players=2)),
     ("tandem", TandemOptions(players=3)),
 ]
-CASES = [(name, options, cup) for name, options in STARTS for cup in CUPS]
+CASES = [(name, options, dice_state) for name, options in STARTS for dice_state in DICE_STATES]
 
 
-def table_of(name, options, cup):
-    return sit_down(GAMES[name], GAMES[name].new(options), cup)
+def table_of(name, options, dice_state):
+    return start_table(GAMES[name], GAMES[name].new(options), dice_state)
 
 
 def sealed(data):
@@ -39,7 +43,7 @@ def sealed(data):
 def opens_soundly_or_is_refused(text):
     with suppress(RuleError):
         table = read_state(text)
-        write_game(Game(), table)
+        write_game(None, Game(), table)
         assert read_state(write_token(table)) == table
         for move in table.game.legal_moves(table.state)[:3]:
             make_move(table, move)

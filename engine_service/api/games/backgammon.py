@@ -3,12 +3,12 @@
 from functools import cache, lru_cache
 
 from engine_service.api.fields import known, optional
-from engine_service.api.games.mapping import Mapping
 from engine_service.api.refusals import Refusal
 from engine_service.games.backgammon.board import pip_count
 from engine_service.games.backgammon.ids import match_id, position_id
 from engine_service.games.backgammon.state import Move, Options, Rules, State, Step, Variant
 from engine_service.games.backgammon.step_graph import step_graph
+from engine_service.games.errors import Reason
 from engine_service.games.protocol import MoveKind, Phase, WinType
 from rollwright.v1 import backgammon_pb2 as pb
 from rollwright.v1 import engine_pb2, game_pb2
@@ -57,7 +57,7 @@ class BackgammonMapping:
         if not message.HasField("backgammon"):
             return None
         if len(message.backgammon.steps) > 4:
-            raise Refusal("WRONG_DISTANCE", "a play has four steps at most")
+            raise Refusal(Reason.WRONG_DISTANCE, "a play has four steps at most")
         steps = [Step(s.from_point, s.to_point, s.die, False) for s in message.backgammon.steps]
         return Move(MoveKind.PLAY, player, steps=tuple(steps))
 
@@ -91,6 +91,3 @@ def _step(step: Step) -> pb.Step:
 @cache
 def _encode_step(step: Step) -> bytes:
     return game_pb2.Move(backgammon=pb.BackgammonPlay(steps=[_step(step)])).SerializeToString()
-
-
-MAPPING: Mapping = BackgammonMapping()

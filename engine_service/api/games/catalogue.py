@@ -1,10 +1,7 @@
 """The mapping of each game."""
 
-from importlib import import_module
-
+from engine_service.api.games.backgammon import BackgammonMapping
 from engine_service.api.games.mapping import Mapping
-from engine_service.games.catalogue import GAMES
+from engine_service.api.games.tandem import TandemMapping
 
-MAPPINGS: dict[str, Mapping] = {
-    name: import_module(f"engine_service.api.games.{name}").MAPPING for name in GAMES
-}
+MAPPINGS: dict[str, Mapping] = {"backgammon": BackgammonMapping(), "tandem": TandemMapping()}

@@ -3,7 +3,6 @@
 from functools import cache, lru_cache
 
 from engine_service.api.fields import optional
-from engine_service.api.games.mapping import Mapping
 from engine_service.api.refusals import bad_request
 from engine_service.games.protocol import MoveKind
 from engine_service.games.tandem.standing import Standing, is_frozen, standings
@@ -110,6 +109,3 @@ def _encode_seat(standing: Standing) -> bytes:
 def _encode_hole(field: str, hole: Hole) -> bytes:
     play = pb.TandemPlay(**{field: pb.Hole(x=hole.x, y=hole.y)})
     return game_pb2.Move(tandem=play).SerializeToString()
-
-
-MAPPING: Mapping = TandemMapping()
