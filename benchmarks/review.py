@@ -14,10 +14,11 @@ from pathlib import Path
 import psutil
 
 from benchmarks.report import cpu_seconds, print_table
+from harness.gnubg import gnubg
+from harness.servers import running_server
 from rollwright import Client
-from tests.support.calls import START
-from tests.support.gnubg import gnubg
-from tests.support.servers import running_server
+
+START = "4HPwATDgc/ABMA"
 
 TWO_PLY = (
     "set threads 1",

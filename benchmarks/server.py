@@ -21,9 +21,9 @@ import grpc
 import psutil
 
 from benchmarks.report import cpu_seconds, print_table
+from harness.servers import running_server
 from rollwright import Client, DiceSource, MoveKind, Phase
 from rollwright.v1.engine_pb2 import ApplyMoveRequest, LegalMovesRequest
-from tests.support.servers import running_server
 
 ROUND = 200
 ENGINE = "/rollwright.v1.EngineService/"

@@ -10,7 +10,7 @@ from benchmarks.fleet.stack import running_fleet
 from benchmarks.report import print_table
 from engine_service.cli.load.plan import GAMES, Plan
 from engine_service.cli.load.runner import run
-from tests.support.calls import fetch, post
+from harness.http import fetch, post
 
 # Among the calls: 85% rules, 15% AI, and now and then the longest search.
 MIX = {None: 850, 1: 30, 3: 30, 5: 30, 6: 30, 7: 29, 8: 1}

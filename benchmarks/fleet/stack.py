@@ -5,16 +5,16 @@ from contextlib import ExitStack, contextmanager
 import psutil
 
 from benchmarks.report import cpu_seconds
+from harness.redis import RedisProcess
+from harness.servers import running_server
+from harness.workers import running_worker
 from rollwright import Client
-from tests.support.redis import RedisServer
-from tests.support.servers import running_server
-from tests.support.workers import running_worker
 
 
 class Fleet:
     def __init__(self, stack):
         self._stack = stack
-        self.redis = stack.enter_context(RedisServer(container=False))
+        self.redis = stack.enter_context(RedisProcess())
         self.server = stack.enter_context(
             running_server("--redis-url", self.redis.url, "--metrics-port", 0)
         )

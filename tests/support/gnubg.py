@@ -1,25 +1,11 @@
-"""Runs GNU Backgammon, as a yardstick."""
-
-import os
-import shutil
-import subprocess
-import tempfile
+"""GNU Backgammon, for tests that are skipped without it."""
 
 import pytest
 
+import harness.gnubg
+
 
 def gnubg(*commands):
-    """Everything that it prints for these commands."""
-    program = shutil.which("gnubg", path=os.environ["PATH"] + os.pathsep + "/usr/games")
-    if not program:
+    if not harness.gnubg.PROGRAM:
         pytest.skip("gnubg is not installed")
-    with tempfile.TemporaryDirectory() as home:
-        return subprocess.run(
-            [program, "-t", "-q", "-r"],
-            input="\n".join(["set confirm new off", *commands, ""]),
-            capture_output=True,
-            text=True,
-            timeout=240,
-            check=True,
-            env=os.environ | {"HOME": home, "LC_ALL": "C"},
-        ).stdout
+    return harness.gnubg.gnubg(*commands)
