@@ -61,6 +61,7 @@ ROUTES = [
     for module in (engine_pb2, ai_pb2, record_pb2)
     for service in module.DESCRIPTOR.services_by_name.values()
     for method in service.methods
+    if method.name in _HANDLERS
 ]
 
 SERVICES = sorted({route.service for route in ROUTES})

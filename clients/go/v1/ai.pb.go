@@ -101,7 +101,9 @@ type ChooseMoveRequest struct {
 	// With `apply`, also return the legal moves that follow.
 	IncludeMoves bool `protobuf:"varint,7,opt,name=include_moves,json=includeMoves,proto3" json:"include_moves,omitempty"`
 	// With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
-	Entropy       string `protobuf:"bytes,8,opt,name=entropy,proto3" json:"entropy,omitempty"`
+	Entropy string `protobuf:"bytes,8,opt,name=entropy,proto3" json:"entropy,omitempty"`
+	// With `apply`, in a game with a clock: as in `ApplyMoveRequest`.
+	ElapsedMs     *int32 `protobuf:"varint,9,opt,name=elapsed_ms,json=elapsedMs,proto3,oneof" json:"elapsed_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -190,6 +192,13 @@ func (x *ChooseMoveRequest) GetEntropy() string {
 		return x.Entropy
 	}
 	return ""
+}
+
+func (x *ChooseMoveRequest) GetElapsedMs() int32 {
+	if x != nil && x.ElapsedMs != nil {
+		return *x.ElapsedMs
+	}
+	return 0
 }
 
 // The AI's decision.
@@ -1011,7 +1020,7 @@ var File_rollwright_v1_ai_proto protoreflect.FileDescriptor
 
 const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\n" +
-	"\x16rollwright/v1/ai.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/record.proto\"\x98\x02\n" +
+	"\x16rollwright/v1/ai.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/record.proto\"\xcb\x02\n" +
 	"\x11ChooseMoveRequest\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\tR\x05state\x12\x12\n" +
 	"\x04dice\x18\x02 \x03(\x05R\x04dice\x12\x19\n" +
@@ -1020,10 +1029,13 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\x05apply\x18\x05 \x01(\bR\x05apply\x12\x17\n" +
 	"\x04seed\x18\x06 \x01(\x03H\x02R\x04seed\x88\x01\x01\x12#\n" +
 	"\rinclude_moves\x18\a \x01(\bR\fincludeMoves\x12\x18\n" +
-	"\aentropy\x18\b \x01(\tR\aentropyB\b\n" +
+	"\aentropy\x18\b \x01(\tR\aentropy\x12\"\n" +
+	"\n" +
+	"elapsed_ms\x18\t \x01(\x05H\x03R\telapsedMs\x88\x01\x01B\b\n" +
 	"\x06_levelB\x11\n" +
 	"\x0f_max_candidatesB\a\n" +
-	"\x05_seed\"\xaf\x02\n" +
+	"\x05_seedB\r\n" +
+	"\v_elapsed_ms\"\xaf\x02\n" +
 	"\x12ChooseMoveResponse\x12'\n" +
 	"\x04move\x18\x01 \x01(\v2\x13.rollwright.v1.MoveR\x04move\x128\n" +
 	"\n" +

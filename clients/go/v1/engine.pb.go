@@ -358,14 +358,16 @@ type Limits struct {
 	MaxBatchRequestBytes int32 `protobuf:"varint,6,opt,name=max_batch_request_bytes,json=maxBatchRequestBytes,proto3" json:"max_batch_request_bytes,omitempty"`
 	// The candidates that one `ChooseMoves` returns in all. Requests past it fail alone.
 	MaxBatchCandidates int32 `protobuf:"varint,7,opt,name=max_batch_candidates,json=maxBatchCandidates,proto3" json:"max_batch_candidates,omitempty"`
-	// The size of a request that holds a record or its file, in bytes.
+	// The size of a request that holds a record, its file or a list of moves, in bytes.
 	MaxRecordRequestBytes int32 `protobuf:"varint,8,opt,name=max_record_request_bytes,json=maxRecordRequestBytes,proto3" json:"max_record_request_bytes,omitempty"`
-	// The turns of a record, over all its games.
+	// The turns of a record, over all its games, and the moves of one `ApplyMoves`.
 	MaxRecordTurns int32 `protobuf:"varint,9,opt,name=max_record_turns,json=maxRecordTurns,proto3" json:"max_record_turns,omitempty"`
 	// The longest that a decision waits for the AI, whatever the deadline, in seconds.
 	MaxWaitSeconds float64 `protobuf:"fixed64,10,opt,name=max_wait_seconds,json=maxWaitSeconds,proto3" json:"max_wait_seconds,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The moves of one `ApplyMoves` with `include_games`.
+	MaxIncludedGames int32 `protobuf:"varint,11,opt,name=max_included_games,json=maxIncludedGames,proto3" json:"max_included_games,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Limits) Reset() {
@@ -468,6 +470,13 @@ func (x *Limits) GetMaxWaitSeconds() float64 {
 	return 0
 }
 
+func (x *Limits) GetMaxIncludedGames() int32 {
+	if x != nil {
+		return x.MaxIncludedGames
+	}
+	return 0
+}
+
 // Asks for a new game.
 type NewGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -493,7 +502,9 @@ type NewGameRequest struct {
 	//	*NewGameRequest_TandemBoard
 	Start isNewGameRequest_Start `protobuf_oneof:"start"`
 	// Also return the legal moves.
-	IncludeMoves  bool `protobuf:"varint,5,opt,name=include_moves,json=includeMoves,proto3" json:"include_moves,omitempty"`
+	IncludeMoves bool `protobuf:"varint,5,opt,name=include_moves,json=includeMoves,proto3" json:"include_moves,omitempty"`
+	// Play with clocks. Every move must then bring its `elapsed_ms`.
+	Clock         *TimeControl `protobuf:"bytes,6,opt,name=clock,proto3" json:"clock,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -613,6 +624,13 @@ func (x *NewGameRequest) GetIncludeMoves() bool {
 		return x.IncludeMoves
 	}
 	return false
+}
+
+func (x *NewGameRequest) GetClock() *TimeControl {
+	if x != nil {
+		return x.Clock
+	}
+	return nil
 }
 
 type isNewGameRequest_Options interface {
@@ -882,7 +900,8 @@ func (x *LegalMovesRequest) GetStepByStep() bool {
 // The legal moves.
 type LegalMovesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// One move per outcome, in a stable order. Resigning is not listed. Empty in `PHASE_OVER`.
+	// One move per outcome, in a stable order. `resign`, `forfeit` and `timeout` are not listed.
+	// Empty in `PHASE_OVER`.
 	Moves []*Move `protobuf:"bytes,1,rep,name=moves,proto3" json:"moves,omitempty"`
 	// With `step_by_step`, when there are checkers to move.
 	StepGraph     *StepGraph `protobuf:"bytes,2,opt,name=step_graph,json=stepGraph,proto3" json:"step_graph,omitempty"`
@@ -948,13 +967,17 @@ type ApplyMoveRequest struct {
 	//	*ApplyMoveRequest_Notation
 	//	*ApplyMoveRequest_Move
 	Choice isApplyMoveRequest_Choice `protobuf_oneof:"choice"`
-	// Who moves. Anyone may resign; any other move is refused unless this player must act.
+	// Who moves. Anyone may send `resign`, `forfeit`, `timeout` or `next`; any other move is refused
+	// unless this player must act.
 	Player *int32 `protobuf:"varint,5,opt,name=player,proto3,oneof" json:"player,omitempty"`
 	// Also return the legal moves that follow.
 	IncludeMoves bool `protobuf:"varint,6,opt,name=include_moves,json=includeMoves,proto3" json:"include_moves,omitempty"`
 	// With the first `roll` of `DICE_SOURCE_CHECKABLE`: any text that the players chose after they
 	// saw the commitment.
-	Entropy       string `protobuf:"bytes,7,opt,name=entropy,proto3" json:"entropy,omitempty"`
+	Entropy string `protobuf:"bytes,7,opt,name=entropy,proto3" json:"entropy,omitempty"`
+	// In a game with a clock: the milliseconds since the last move, by the caller's clock. Unset is
+	// `move.elapsed_ms`. If the clock that runs has run out, the move made is `timeout` instead.
+	ElapsedMs     *int32 `protobuf:"varint,8,opt,name=elapsed_ms,json=elapsedMs,proto3,oneof" json:"elapsed_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1049,6 +1072,13 @@ func (x *ApplyMoveRequest) GetEntropy() string {
 	return ""
 }
 
+func (x *ApplyMoveRequest) GetElapsedMs() int32 {
+	if x != nil && x.ElapsedMs != nil {
+		return *x.ElapsedMs
+	}
+	return 0
+}
+
 type isApplyMoveRequest_Choice interface {
 	isApplyMoveRequest_Choice()
 }
@@ -1131,11 +1161,346 @@ func (x *ApplyMoveResponse) GetMoves() []*Move {
 	return nil
 }
 
+// Asks to make many moves, such as all those that a site has stored for a game.
+type ApplyMovesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A token or position text.
+	State string `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
+	// The moves, in order: each as for `ApplyMove`, or as a reply gave it. With the caller's dice, a
+	// move's `dice` are the roll. With a clock, each has its `elapsed_ms`.
+	Moves []*Move `protobuf:"bytes,2,rep,name=moves,proto3" json:"moves,omitempty"`
+	// For the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
+	Entropy string `protobuf:"bytes,3,opt,name=entropy,proto3" json:"entropy,omitempty"`
+	// Also make every forced move, in no time: before, between and after `moves`, which must leave
+	// them out. It stops at a roll that needs the caller's dice or entropy.
+	PlayForced bool `protobuf:"varint,4,opt,name=play_forced,json=playForced,proto3" json:"play_forced,omitempty"`
+	// Also return the legal moves that follow.
+	IncludeMoves bool `protobuf:"varint,5,opt,name=include_moves,json=includeMoves,proto3" json:"include_moves,omitempty"`
+	// Also return the game after each move.
+	IncludeGames  bool `protobuf:"varint,6,opt,name=include_games,json=includeGames,proto3" json:"include_games,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ApplyMovesRequest) Reset() {
+	*x = ApplyMovesRequest{}
+	mi := &file_rollwright_v1_engine_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ApplyMovesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ApplyMovesRequest) ProtoMessage() {}
+
+func (x *ApplyMovesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_engine_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ApplyMovesRequest.ProtoReflect.Descriptor instead.
+func (*ApplyMovesRequest) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *ApplyMovesRequest) GetState() string {
+	if x != nil {
+		return x.State
+	}
+	return ""
+}
+
+func (x *ApplyMovesRequest) GetMoves() []*Move {
+	if x != nil {
+		return x.Moves
+	}
+	return nil
+}
+
+func (x *ApplyMovesRequest) GetEntropy() string {
+	if x != nil {
+		return x.Entropy
+	}
+	return ""
+}
+
+func (x *ApplyMovesRequest) GetPlayForced() bool {
+	if x != nil {
+		return x.PlayForced
+	}
+	return false
+}
+
+func (x *ApplyMovesRequest) GetIncludeMoves() bool {
+	if x != nil {
+		return x.IncludeMoves
+	}
+	return false
+}
+
+func (x *ApplyMovesRequest) GetIncludeGames() bool {
+	if x != nil {
+		return x.IncludeGames
+	}
+	return false
+}
+
+// Many moves made.
+type ApplyMovesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The game after the last.
+	Game *Game `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	// All that was played from `state` on, ready for `WriteRecord` and `ReviewRecord`.
+	Record *Record `protobuf:"bytes,2,opt,name=record,proto3" json:"record,omitempty"`
+	// With `include_moves`, the legal moves in `game`.
+	Moves []*Move `protobuf:"bytes,3,rep,name=moves,proto3" json:"moves,omitempty"`
+	// The moves as they were played, forced ones included.
+	Played []*Move `protobuf:"bytes,4,rep,name=played,proto3" json:"played,omitempty"`
+	// With `include_games`, the game after each of `played`.
+	Games         []*Game `protobuf:"bytes,5,rep,name=games,proto3" json:"games,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ApplyMovesResponse) Reset() {
+	*x = ApplyMovesResponse{}
+	mi := &file_rollwright_v1_engine_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ApplyMovesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ApplyMovesResponse) ProtoMessage() {}
+
+func (x *ApplyMovesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_engine_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ApplyMovesResponse.ProtoReflect.Descriptor instead.
+func (*ApplyMovesResponse) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *ApplyMovesResponse) GetGame() *Game {
+	if x != nil {
+		return x.Game
+	}
+	return nil
+}
+
+func (x *ApplyMovesResponse) GetRecord() *Record {
+	if x != nil {
+		return x.Record
+	}
+	return nil
+}
+
+func (x *ApplyMovesResponse) GetMoves() []*Move {
+	if x != nil {
+		return x.Moves
+	}
+	return nil
+}
+
+func (x *ApplyMovesResponse) GetPlayed() []*Move {
+	if x != nil {
+		return x.Played
+	}
+	return nil
+}
+
+func (x *ApplyMovesResponse) GetGames() []*Game {
+	if x != nil {
+		return x.Games
+	}
+	return nil
+}
+
+// Asks for a picture of a position.
+type RenderBoardRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A token or position text.
+	State string `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
+	// The caller's roll.
+	Dice []int32 `protobuf:"varint,2,rep,packed,name=dice,proto3" json:"dice,omitempty"`
+	// A legal move to draw as arrows. It is not made.
+	//
+	// Types that are valid to be assigned to Choice:
+	//
+	//	*RenderBoardRequest_Notation
+	//	*RenderBoardRequest_Move
+	Choice isRenderBoardRequest_Choice `protobuf_oneof:"choice"`
+	// The player from whose side the board is seen. Unset is player 0.
+	Viewpoint     *int32 `protobuf:"varint,5,opt,name=viewpoint,proto3,oneof" json:"viewpoint,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RenderBoardRequest) Reset() {
+	*x = RenderBoardRequest{}
+	mi := &file_rollwright_v1_engine_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RenderBoardRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RenderBoardRequest) ProtoMessage() {}
+
+func (x *RenderBoardRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_engine_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RenderBoardRequest.ProtoReflect.Descriptor instead.
+func (*RenderBoardRequest) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *RenderBoardRequest) GetState() string {
+	if x != nil {
+		return x.State
+	}
+	return ""
+}
+
+func (x *RenderBoardRequest) GetDice() []int32 {
+	if x != nil {
+		return x.Dice
+	}
+	return nil
+}
+
+func (x *RenderBoardRequest) GetChoice() isRenderBoardRequest_Choice {
+	if x != nil {
+		return x.Choice
+	}
+	return nil
+}
+
+func (x *RenderBoardRequest) GetNotation() string {
+	if x != nil {
+		if x, ok := x.Choice.(*RenderBoardRequest_Notation); ok {
+			return x.Notation
+		}
+	}
+	return ""
+}
+
+func (x *RenderBoardRequest) GetMove() *Move {
+	if x != nil {
+		if x, ok := x.Choice.(*RenderBoardRequest_Move); ok {
+			return x.Move
+		}
+	}
+	return nil
+}
+
+func (x *RenderBoardRequest) GetViewpoint() int32 {
+	if x != nil && x.Viewpoint != nil {
+		return *x.Viewpoint
+	}
+	return 0
+}
+
+type isRenderBoardRequest_Choice interface {
+	isRenderBoardRequest_Choice()
+}
+
+type RenderBoardRequest_Notation struct {
+	// As text.
+	Notation string `protobuf:"bytes,3,opt,name=notation,proto3,oneof"`
+}
+
+type RenderBoardRequest_Move struct {
+	// As a message.
+	Move *Move `protobuf:"bytes,4,opt,name=move,proto3,oneof"`
+}
+
+func (*RenderBoardRequest_Notation) isRenderBoardRequest_Choice() {}
+
+func (*RenderBoardRequest_Move) isRenderBoardRequest_Choice() {}
+
+// A picture of a position.
+type RenderBoardResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A whole SVG document, which needs no other file.
+	Svg           string `protobuf:"bytes,1,opt,name=svg,proto3" json:"svg,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RenderBoardResponse) Reset() {
+	*x = RenderBoardResponse{}
+	mi := &file_rollwright_v1_engine_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RenderBoardResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RenderBoardResponse) ProtoMessage() {}
+
+func (x *RenderBoardResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_engine_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RenderBoardResponse.ProtoReflect.Descriptor instead.
+func (*RenderBoardResponse) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *RenderBoardResponse) GetSvg() string {
+	if x != nil {
+		return x.Svg
+	}
+	return ""
+}
+
 var File_rollwright_v1_engine_proto protoreflect.FileDescriptor
 
 const file_rollwright_v1_engine_proto_rawDesc = "" +
 	"\n" +
-	"\x1arollwright/v1/engine.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/tandem.proto\"\x12\n" +
+	"\x1arollwright/v1/engine.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/record.proto\x1a\x1arollwright/v1/tandem.proto\"\x12\n" +
 	"\x10ListGamesRequest\"\xbd\x01\n" +
 	"\x11ListGamesResponse\x12-\n" +
 	"\x05games\x18\x01 \x03(\v2\x17.rollwright.v1.GameInfoR\x05games\x120\n" +
@@ -1159,7 +1524,7 @@ const file_rollwright_v1_engine_proto_rawDesc = "" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x03 \x01(\tR\vdescription\x12\x1d\n" +
 	"\n" +
-	"is_default\x18\x04 \x01(\bR\tisDefault\"\xd4\x03\n" +
+	"is_default\x18\x04 \x01(\bR\tisDefault\"\x82\x04\n" +
 	"\x06Limits\x12*\n" +
 	"\x11max_request_bytes\x18\x01 \x01(\x05R\x0fmaxRequestBytes\x12$\n" +
 	"\x0emax_batch_size\x18\x02 \x01(\x05R\fmaxBatchSize\x12,\n" +
@@ -1171,7 +1536,8 @@ const file_rollwright_v1_engine_proto_rawDesc = "" +
 	"\x18max_record_request_bytes\x18\b \x01(\x05R\x15maxRecordRequestBytes\x12(\n" +
 	"\x10max_record_turns\x18\t \x01(\x05R\x0emaxRecordTurns\x12(\n" +
 	"\x10max_wait_seconds\x18\n" +
-	" \x01(\x01R\x0emaxWaitSeconds\"\x88\x04\n" +
+	" \x01(\x01R\x0emaxWaitSeconds\x12,\n" +
+	"\x12max_included_games\x18\v \x01(\x05R\x10maxIncludedGames\"\xba\x04\n" +
 	"\x0eNewGameRequest\x12B\n" +
 	"\n" +
 	"backgammon\x18\x14 \x01(\v2 .rollwright.v1.BackgammonOptionsH\x00R\n" +
@@ -1184,7 +1550,8 @@ const file_rollwright_v1_engine_proto_rawDesc = "" +
 	"\bposition\x18\x04 \x01(\tH\x01R\bposition\x12K\n" +
 	"\x10backgammon_board\x18( \x01(\v2\x1e.rollwright.v1.BackgammonBoardH\x01R\x0fbackgammonBoard\x12?\n" +
 	"\ftandem_board\x18) \x01(\v2\x1a.rollwright.v1.TandemBoardH\x01R\vtandemBoard\x12#\n" +
-	"\rinclude_moves\x18\x05 \x01(\bR\fincludeMovesB\t\n" +
+	"\rinclude_moves\x18\x05 \x01(\bR\fincludeMoves\x120\n" +
+	"\x05clock\x18\x06 \x01(\v2\x1a.rollwright.v1.TimeControlR\x05clockB\t\n" +
 	"\aoptionsB\a\n" +
 	"\x05startB\a\n" +
 	"\x05_seedB\x0f\n" +
@@ -1205,7 +1572,7 @@ const file_rollwright_v1_engine_proto_rawDesc = "" +
 	"\x12LegalMovesResponse\x12)\n" +
 	"\x05moves\x18\x01 \x03(\v2\x13.rollwright.v1.MoveR\x05moves\x127\n" +
 	"\n" +
-	"step_graph\x18\x02 \x01(\v2\x18.rollwright.v1.StepGraphR\tstepGraph\"\xf6\x01\n" +
+	"step_graph\x18\x02 \x01(\v2\x18.rollwright.v1.StepGraphR\tstepGraph\"\xa9\x02\n" +
 	"\x10ApplyMoveRequest\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\tR\x05state\x12\x12\n" +
 	"\x04dice\x18\x02 \x03(\x05R\x04dice\x12\x1c\n" +
@@ -1213,20 +1580,51 @@ const file_rollwright_v1_engine_proto_rawDesc = "" +
 	"\x04move\x18\x04 \x01(\v2\x13.rollwright.v1.MoveH\x00R\x04move\x12\x1b\n" +
 	"\x06player\x18\x05 \x01(\x05H\x01R\x06player\x88\x01\x01\x12#\n" +
 	"\rinclude_moves\x18\x06 \x01(\bR\fincludeMoves\x12\x18\n" +
-	"\aentropy\x18\a \x01(\tR\aentropyB\b\n" +
+	"\aentropy\x18\a \x01(\tR\aentropy\x12\"\n" +
+	"\n" +
+	"elapsed_ms\x18\b \x01(\x05H\x02R\telapsedMs\x88\x01\x01B\b\n" +
 	"\x06choiceB\t\n" +
-	"\a_player\"\x90\x01\n" +
+	"\a_playerB\r\n" +
+	"\v_elapsed_ms\"\x90\x01\n" +
 	"\x11ApplyMoveResponse\x12'\n" +
 	"\x04game\x18\x01 \x01(\v2\x13.rollwright.v1.GameR\x04game\x12'\n" +
 	"\x04move\x18\x02 \x01(\v2\x13.rollwright.v1.MoveR\x04move\x12)\n" +
-	"\x05moves\x18\x03 \x03(\v2\x13.rollwright.v1.MoveR\x05moves2\x96\x03\n" +
+	"\x05moves\x18\x03 \x03(\v2\x13.rollwright.v1.MoveR\x05moves\"\xd9\x01\n" +
+	"\x11ApplyMovesRequest\x12\x14\n" +
+	"\x05state\x18\x01 \x01(\tR\x05state\x12)\n" +
+	"\x05moves\x18\x02 \x03(\v2\x13.rollwright.v1.MoveR\x05moves\x12\x18\n" +
+	"\aentropy\x18\x03 \x01(\tR\aentropy\x12\x1f\n" +
+	"\vplay_forced\x18\x04 \x01(\bR\n" +
+	"playForced\x12#\n" +
+	"\rinclude_moves\x18\x05 \x01(\bR\fincludeMoves\x12#\n" +
+	"\rinclude_games\x18\x06 \x01(\bR\fincludeGames\"\xef\x01\n" +
+	"\x12ApplyMovesResponse\x12'\n" +
+	"\x04game\x18\x01 \x01(\v2\x13.rollwright.v1.GameR\x04game\x12-\n" +
+	"\x06record\x18\x02 \x01(\v2\x15.rollwright.v1.RecordR\x06record\x12)\n" +
+	"\x05moves\x18\x03 \x03(\v2\x13.rollwright.v1.MoveR\x05moves\x12+\n" +
+	"\x06played\x18\x04 \x03(\v2\x13.rollwright.v1.MoveR\x06played\x12)\n" +
+	"\x05games\x18\x05 \x03(\v2\x13.rollwright.v1.GameR\x05games\"\xc2\x01\n" +
+	"\x12RenderBoardRequest\x12\x14\n" +
+	"\x05state\x18\x01 \x01(\tR\x05state\x12\x12\n" +
+	"\x04dice\x18\x02 \x03(\x05R\x04dice\x12\x1c\n" +
+	"\bnotation\x18\x03 \x01(\tH\x00R\bnotation\x12)\n" +
+	"\x04move\x18\x04 \x01(\v2\x13.rollwright.v1.MoveH\x00R\x04move\x12!\n" +
+	"\tviewpoint\x18\x05 \x01(\x05H\x01R\tviewpoint\x88\x01\x01B\b\n" +
+	"\x06choiceB\f\n" +
+	"\n" +
+	"_viewpoint\"'\n" +
+	"\x13RenderBoardResponse\x12\x10\n" +
+	"\x03svg\x18\x01 \x01(\tR\x03svg2\xbf\x04\n" +
 	"\rEngineService\x12N\n" +
 	"\tListGames\x12\x1f.rollwright.v1.ListGamesRequest\x1a .rollwright.v1.ListGamesResponse\x12H\n" +
 	"\aNewGame\x12\x1d.rollwright.v1.NewGameRequest\x1a\x1e.rollwright.v1.NewGameResponse\x12H\n" +
 	"\aGetGame\x12\x1d.rollwright.v1.GetGameRequest\x1a\x1e.rollwright.v1.GetGameResponse\x12Q\n" +
 	"\n" +
 	"LegalMoves\x12 .rollwright.v1.LegalMovesRequest\x1a!.rollwright.v1.LegalMovesResponse\x12N\n" +
-	"\tApplyMove\x12\x1f.rollwright.v1.ApplyMoveRequest\x1a .rollwright.v1.ApplyMoveResponseB\x1e\n" +
+	"\tApplyMove\x12\x1f.rollwright.v1.ApplyMoveRequest\x1a .rollwright.v1.ApplyMoveResponse\x12Q\n" +
+	"\n" +
+	"ApplyMoves\x12 .rollwright.v1.ApplyMovesRequest\x1a!.rollwright.v1.ApplyMovesResponse\x12T\n" +
+	"\vRenderBoard\x12!.rollwright.v1.RenderBoardRequest\x1a\".rollwright.v1.RenderBoardResponseB\x1e\n" +
 	"\rrollwright.v1B\vEngineProtoP\x01b\x06proto3"
 
 var (
@@ -1241,65 +1639,83 @@ func file_rollwright_v1_engine_proto_rawDescGZIP() []byte {
 	return file_rollwright_v1_engine_proto_rawDescData
 }
 
-var file_rollwright_v1_engine_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_rollwright_v1_engine_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_rollwright_v1_engine_proto_goTypes = []any{
-	(*ListGamesRequest)(nil),   // 0: rollwright.v1.ListGamesRequest
-	(*ListGamesResponse)(nil),  // 1: rollwright.v1.ListGamesResponse
-	(*GameInfo)(nil),           // 2: rollwright.v1.GameInfo
-	(*OptionInfo)(nil),         // 3: rollwright.v1.OptionInfo
-	(*LevelInfo)(nil),          // 4: rollwright.v1.LevelInfo
-	(*Limits)(nil),             // 5: rollwright.v1.Limits
-	(*NewGameRequest)(nil),     // 6: rollwright.v1.NewGameRequest
-	(*NewGameResponse)(nil),    // 7: rollwright.v1.NewGameResponse
-	(*GetGameRequest)(nil),     // 8: rollwright.v1.GetGameRequest
-	(*GetGameResponse)(nil),    // 9: rollwright.v1.GetGameResponse
-	(*LegalMovesRequest)(nil),  // 10: rollwright.v1.LegalMovesRequest
-	(*LegalMovesResponse)(nil), // 11: rollwright.v1.LegalMovesResponse
-	(*ApplyMoveRequest)(nil),   // 12: rollwright.v1.ApplyMoveRequest
-	(*ApplyMoveResponse)(nil),  // 13: rollwright.v1.ApplyMoveResponse
-	(*BackgammonOptions)(nil),  // 14: rollwright.v1.BackgammonOptions
-	(*TandemOptions)(nil),      // 15: rollwright.v1.TandemOptions
-	(DiceSource)(0),            // 16: rollwright.v1.DiceSource
-	(*BackgammonBoard)(nil),    // 17: rollwright.v1.BackgammonBoard
-	(*TandemBoard)(nil),        // 18: rollwright.v1.TandemBoard
-	(*Game)(nil),               // 19: rollwright.v1.Game
-	(*Move)(nil),               // 20: rollwright.v1.Move
-	(*StepGraph)(nil),          // 21: rollwright.v1.StepGraph
+	(*ListGamesRequest)(nil),    // 0: rollwright.v1.ListGamesRequest
+	(*ListGamesResponse)(nil),   // 1: rollwright.v1.ListGamesResponse
+	(*GameInfo)(nil),            // 2: rollwright.v1.GameInfo
+	(*OptionInfo)(nil),          // 3: rollwright.v1.OptionInfo
+	(*LevelInfo)(nil),           // 4: rollwright.v1.LevelInfo
+	(*Limits)(nil),              // 5: rollwright.v1.Limits
+	(*NewGameRequest)(nil),      // 6: rollwright.v1.NewGameRequest
+	(*NewGameResponse)(nil),     // 7: rollwright.v1.NewGameResponse
+	(*GetGameRequest)(nil),      // 8: rollwright.v1.GetGameRequest
+	(*GetGameResponse)(nil),     // 9: rollwright.v1.GetGameResponse
+	(*LegalMovesRequest)(nil),   // 10: rollwright.v1.LegalMovesRequest
+	(*LegalMovesResponse)(nil),  // 11: rollwright.v1.LegalMovesResponse
+	(*ApplyMoveRequest)(nil),    // 12: rollwright.v1.ApplyMoveRequest
+	(*ApplyMoveResponse)(nil),   // 13: rollwright.v1.ApplyMoveResponse
+	(*ApplyMovesRequest)(nil),   // 14: rollwright.v1.ApplyMovesRequest
+	(*ApplyMovesResponse)(nil),  // 15: rollwright.v1.ApplyMovesResponse
+	(*RenderBoardRequest)(nil),  // 16: rollwright.v1.RenderBoardRequest
+	(*RenderBoardResponse)(nil), // 17: rollwright.v1.RenderBoardResponse
+	(*BackgammonOptions)(nil),   // 18: rollwright.v1.BackgammonOptions
+	(*TandemOptions)(nil),       // 19: rollwright.v1.TandemOptions
+	(DiceSource)(0),             // 20: rollwright.v1.DiceSource
+	(*BackgammonBoard)(nil),     // 21: rollwright.v1.BackgammonBoard
+	(*TandemBoard)(nil),         // 22: rollwright.v1.TandemBoard
+	(*TimeControl)(nil),         // 23: rollwright.v1.TimeControl
+	(*Game)(nil),                // 24: rollwright.v1.Game
+	(*Move)(nil),                // 25: rollwright.v1.Move
+	(*StepGraph)(nil),           // 26: rollwright.v1.StepGraph
+	(*Record)(nil),              // 27: rollwright.v1.Record
 }
 var file_rollwright_v1_engine_proto_depIdxs = []int32{
 	2,  // 0: rollwright.v1.ListGamesResponse.games:type_name -> rollwright.v1.GameInfo
 	4,  // 1: rollwright.v1.ListGamesResponse.levels:type_name -> rollwright.v1.LevelInfo
 	5,  // 2: rollwright.v1.ListGamesResponse.limits:type_name -> rollwright.v1.Limits
 	3,  // 3: rollwright.v1.GameInfo.options:type_name -> rollwright.v1.OptionInfo
-	14, // 4: rollwright.v1.NewGameRequest.backgammon:type_name -> rollwright.v1.BackgammonOptions
-	15, // 5: rollwright.v1.NewGameRequest.tandem:type_name -> rollwright.v1.TandemOptions
-	16, // 6: rollwright.v1.NewGameRequest.dice_source:type_name -> rollwright.v1.DiceSource
-	17, // 7: rollwright.v1.NewGameRequest.backgammon_board:type_name -> rollwright.v1.BackgammonBoard
-	18, // 8: rollwright.v1.NewGameRequest.tandem_board:type_name -> rollwright.v1.TandemBoard
-	19, // 9: rollwright.v1.NewGameResponse.game:type_name -> rollwright.v1.Game
-	20, // 10: rollwright.v1.NewGameResponse.moves:type_name -> rollwright.v1.Move
-	19, // 11: rollwright.v1.GetGameResponse.game:type_name -> rollwright.v1.Game
-	20, // 12: rollwright.v1.LegalMovesResponse.moves:type_name -> rollwright.v1.Move
-	21, // 13: rollwright.v1.LegalMovesResponse.step_graph:type_name -> rollwright.v1.StepGraph
-	20, // 14: rollwright.v1.ApplyMoveRequest.move:type_name -> rollwright.v1.Move
-	19, // 15: rollwright.v1.ApplyMoveResponse.game:type_name -> rollwright.v1.Game
-	20, // 16: rollwright.v1.ApplyMoveResponse.move:type_name -> rollwright.v1.Move
-	20, // 17: rollwright.v1.ApplyMoveResponse.moves:type_name -> rollwright.v1.Move
-	0,  // 18: rollwright.v1.EngineService.ListGames:input_type -> rollwright.v1.ListGamesRequest
-	6,  // 19: rollwright.v1.EngineService.NewGame:input_type -> rollwright.v1.NewGameRequest
-	8,  // 20: rollwright.v1.EngineService.GetGame:input_type -> rollwright.v1.GetGameRequest
-	10, // 21: rollwright.v1.EngineService.LegalMoves:input_type -> rollwright.v1.LegalMovesRequest
-	12, // 22: rollwright.v1.EngineService.ApplyMove:input_type -> rollwright.v1.ApplyMoveRequest
-	1,  // 23: rollwright.v1.EngineService.ListGames:output_type -> rollwright.v1.ListGamesResponse
-	7,  // 24: rollwright.v1.EngineService.NewGame:output_type -> rollwright.v1.NewGameResponse
-	9,  // 25: rollwright.v1.EngineService.GetGame:output_type -> rollwright.v1.GetGameResponse
-	11, // 26: rollwright.v1.EngineService.LegalMoves:output_type -> rollwright.v1.LegalMovesResponse
-	13, // 27: rollwright.v1.EngineService.ApplyMove:output_type -> rollwright.v1.ApplyMoveResponse
-	23, // [23:28] is the sub-list for method output_type
-	18, // [18:23] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	18, // 4: rollwright.v1.NewGameRequest.backgammon:type_name -> rollwright.v1.BackgammonOptions
+	19, // 5: rollwright.v1.NewGameRequest.tandem:type_name -> rollwright.v1.TandemOptions
+	20, // 6: rollwright.v1.NewGameRequest.dice_source:type_name -> rollwright.v1.DiceSource
+	21, // 7: rollwright.v1.NewGameRequest.backgammon_board:type_name -> rollwright.v1.BackgammonBoard
+	22, // 8: rollwright.v1.NewGameRequest.tandem_board:type_name -> rollwright.v1.TandemBoard
+	23, // 9: rollwright.v1.NewGameRequest.clock:type_name -> rollwright.v1.TimeControl
+	24, // 10: rollwright.v1.NewGameResponse.game:type_name -> rollwright.v1.Game
+	25, // 11: rollwright.v1.NewGameResponse.moves:type_name -> rollwright.v1.Move
+	24, // 12: rollwright.v1.GetGameResponse.game:type_name -> rollwright.v1.Game
+	25, // 13: rollwright.v1.LegalMovesResponse.moves:type_name -> rollwright.v1.Move
+	26, // 14: rollwright.v1.LegalMovesResponse.step_graph:type_name -> rollwright.v1.StepGraph
+	25, // 15: rollwright.v1.ApplyMoveRequest.move:type_name -> rollwright.v1.Move
+	24, // 16: rollwright.v1.ApplyMoveResponse.game:type_name -> rollwright.v1.Game
+	25, // 17: rollwright.v1.ApplyMoveResponse.move:type_name -> rollwright.v1.Move
+	25, // 18: rollwright.v1.ApplyMoveResponse.moves:type_name -> rollwright.v1.Move
+	25, // 19: rollwright.v1.ApplyMovesRequest.moves:type_name -> rollwright.v1.Move
+	24, // 20: rollwright.v1.ApplyMovesResponse.game:type_name -> rollwright.v1.Game
+	27, // 21: rollwright.v1.ApplyMovesResponse.record:type_name -> rollwright.v1.Record
+	25, // 22: rollwright.v1.ApplyMovesResponse.moves:type_name -> rollwright.v1.Move
+	25, // 23: rollwright.v1.ApplyMovesResponse.played:type_name -> rollwright.v1.Move
+	24, // 24: rollwright.v1.ApplyMovesResponse.games:type_name -> rollwright.v1.Game
+	25, // 25: rollwright.v1.RenderBoardRequest.move:type_name -> rollwright.v1.Move
+	0,  // 26: rollwright.v1.EngineService.ListGames:input_type -> rollwright.v1.ListGamesRequest
+	6,  // 27: rollwright.v1.EngineService.NewGame:input_type -> rollwright.v1.NewGameRequest
+	8,  // 28: rollwright.v1.EngineService.GetGame:input_type -> rollwright.v1.GetGameRequest
+	10, // 29: rollwright.v1.EngineService.LegalMoves:input_type -> rollwright.v1.LegalMovesRequest
+	12, // 30: rollwright.v1.EngineService.ApplyMove:input_type -> rollwright.v1.ApplyMoveRequest
+	14, // 31: rollwright.v1.EngineService.ApplyMoves:input_type -> rollwright.v1.ApplyMovesRequest
+	16, // 32: rollwright.v1.EngineService.RenderBoard:input_type -> rollwright.v1.RenderBoardRequest
+	1,  // 33: rollwright.v1.EngineService.ListGames:output_type -> rollwright.v1.ListGamesResponse
+	7,  // 34: rollwright.v1.EngineService.NewGame:output_type -> rollwright.v1.NewGameResponse
+	9,  // 35: rollwright.v1.EngineService.GetGame:output_type -> rollwright.v1.GetGameResponse
+	11, // 36: rollwright.v1.EngineService.LegalMoves:output_type -> rollwright.v1.LegalMovesResponse
+	13, // 37: rollwright.v1.EngineService.ApplyMove:output_type -> rollwright.v1.ApplyMoveResponse
+	15, // 38: rollwright.v1.EngineService.ApplyMoves:output_type -> rollwright.v1.ApplyMovesResponse
+	17, // 39: rollwright.v1.EngineService.RenderBoard:output_type -> rollwright.v1.RenderBoardResponse
+	33, // [33:40] is the sub-list for method output_type
+	26, // [26:33] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_rollwright_v1_engine_proto_init() }
@@ -1309,6 +1725,7 @@ func file_rollwright_v1_engine_proto_init() {
 	}
 	file_rollwright_v1_backgammon_proto_init()
 	file_rollwright_v1_game_proto_init()
+	file_rollwright_v1_record_proto_init()
 	file_rollwright_v1_tandem_proto_init()
 	file_rollwright_v1_engine_proto_msgTypes[6].OneofWrappers = []any{
 		(*NewGameRequest_Backgammon)(nil),
@@ -1321,13 +1738,17 @@ func file_rollwright_v1_engine_proto_init() {
 		(*ApplyMoveRequest_Notation)(nil),
 		(*ApplyMoveRequest_Move)(nil),
 	}
+	file_rollwright_v1_engine_proto_msgTypes[16].OneofWrappers = []any{
+		(*RenderBoardRequest_Notation)(nil),
+		(*RenderBoardRequest_Move)(nil),
+	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_rollwright_v1_engine_proto_rawDesc), len(file_rollwright_v1_engine_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -19,11 +19,13 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	EngineService_ListGames_FullMethodName  = "/rollwright.v1.EngineService/ListGames"
-	EngineService_NewGame_FullMethodName    = "/rollwright.v1.EngineService/NewGame"
-	EngineService_GetGame_FullMethodName    = "/rollwright.v1.EngineService/GetGame"
-	EngineService_LegalMoves_FullMethodName = "/rollwright.v1.EngineService/LegalMoves"
-	EngineService_ApplyMove_FullMethodName  = "/rollwright.v1.EngineService/ApplyMove"
+	EngineService_ListGames_FullMethodName   = "/rollwright.v1.EngineService/ListGames"
+	EngineService_NewGame_FullMethodName     = "/rollwright.v1.EngineService/NewGame"
+	EngineService_GetGame_FullMethodName     = "/rollwright.v1.EngineService/GetGame"
+	EngineService_LegalMoves_FullMethodName  = "/rollwright.v1.EngineService/LegalMoves"
+	EngineService_ApplyMove_FullMethodName   = "/rollwright.v1.EngineService/ApplyMove"
+	EngineService_ApplyMoves_FullMethodName  = "/rollwright.v1.EngineService/ApplyMoves"
+	EngineService_RenderBoard_FullMethodName = "/rollwright.v1.EngineService/RenderBoard"
 )
 
 // EngineServiceClient is the client API for EngineService service.
@@ -47,6 +49,11 @@ type EngineServiceClient interface {
 	LegalMoves(ctx context.Context, in *LegalMovesRequest, opts ...grpc.CallOption) (*LegalMovesResponse, error)
 	// Makes a move, or says which rule it breaks.
 	ApplyMove(ctx context.Context, in *ApplyMoveRequest, opts ...grpc.CallOption) (*ApplyMoveResponse, error)
+	// Makes many moves, and gives their record. If one is refused, so is the call, and the fact
+	// `move_index` says which.
+	ApplyMoves(ctx context.Context, in *ApplyMovesRequest, opts ...grpc.CallOption) (*ApplyMovesResponse, error)
+	// Draws a position as an image.
+	RenderBoard(ctx context.Context, in *RenderBoardRequest, opts ...grpc.CallOption) (*RenderBoardResponse, error)
 }
 
 type engineServiceClient struct {
@@ -107,6 +114,26 @@ func (c *engineServiceClient) ApplyMove(ctx context.Context, in *ApplyMoveReques
 	return out, nil
 }
 
+func (c *engineServiceClient) ApplyMoves(ctx context.Context, in *ApplyMovesRequest, opts ...grpc.CallOption) (*ApplyMovesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ApplyMovesResponse)
+	err := c.cc.Invoke(ctx, EngineService_ApplyMoves_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *engineServiceClient) RenderBoard(ctx context.Context, in *RenderBoardRequest, opts ...grpc.CallOption) (*RenderBoardResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RenderBoardResponse)
+	err := c.cc.Invoke(ctx, EngineService_RenderBoard_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // EngineServiceServer is the server API for EngineService service.
 // All implementations must embed UnimplementedEngineServiceServer
 // for forward compatibility.
@@ -128,6 +155,11 @@ type EngineServiceServer interface {
 	LegalMoves(context.Context, *LegalMovesRequest) (*LegalMovesResponse, error)
 	// Makes a move, or says which rule it breaks.
 	ApplyMove(context.Context, *ApplyMoveRequest) (*ApplyMoveResponse, error)
+	// Makes many moves, and gives their record. If one is refused, so is the call, and the fact
+	// `move_index` says which.
+	ApplyMoves(context.Context, *ApplyMovesRequest) (*ApplyMovesResponse, error)
+	// Draws a position as an image.
+	RenderBoard(context.Context, *RenderBoardRequest) (*RenderBoardResponse, error)
 	mustEmbedUnimplementedEngineServiceServer()
 }
 
@@ -152,6 +184,12 @@ func (UnimplementedEngineServiceServer) LegalMoves(context.Context, *LegalMovesR
 }
 func (UnimplementedEngineServiceServer) ApplyMove(context.Context, *ApplyMoveRequest) (*ApplyMoveResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ApplyMove not implemented")
+}
+func (UnimplementedEngineServiceServer) ApplyMoves(context.Context, *ApplyMovesRequest) (*ApplyMovesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ApplyMoves not implemented")
+}
+func (UnimplementedEngineServiceServer) RenderBoard(context.Context, *RenderBoardRequest) (*RenderBoardResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RenderBoard not implemented")
 }
 func (UnimplementedEngineServiceServer) mustEmbedUnimplementedEngineServiceServer() {}
 func (UnimplementedEngineServiceServer) testEmbeddedByValue()                       {}
@@ -264,6 +302,42 @@ func _EngineService_ApplyMove_Handler(srv interface{}, ctx context.Context, dec 
 	return interceptor(ctx, in, info, handler)
 }
 
+func _EngineService_ApplyMoves_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ApplyMovesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EngineServiceServer).ApplyMoves(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: EngineService_ApplyMoves_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EngineServiceServer).ApplyMoves(ctx, req.(*ApplyMovesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _EngineService_RenderBoard_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RenderBoardRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EngineServiceServer).RenderBoard(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: EngineService_RenderBoard_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EngineServiceServer).RenderBoard(ctx, req.(*RenderBoardRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // EngineService_ServiceDesc is the grpc.ServiceDesc for EngineService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -290,6 +364,14 @@ var EngineService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ApplyMove",
 			Handler:    _EngineService_ApplyMove_Handler,
+		},
+		{
+			MethodName: "ApplyMoves",
+			Handler:    _EngineService_ApplyMoves_Handler,
+		},
+		{
+			MethodName: "RenderBoard",
+			Handler:    _EngineService_RenderBoard_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -23,7 +23,8 @@ const (
 
 // Why a call failed. The value's name is the `reason` of the status's `google.rpc.ErrorInfo`, whose
 // domain is `rollwright`, and is also in the `rollwright-reason` header or trailer. The status is
-// `INVALID_ARGUMENT` unless another is named here.
+// `INVALID_ARGUMENT` unless another is named here. `ErrorInfo.metadata` has the facts of the
+// message, such as `from`, `to` and `count`, for a frontend that words it in another language.
 type ErrorReason int32
 
 const (
@@ -47,6 +48,12 @@ const (
 	ErrorReason_ERROR_REASON_DICE_NOT_EXPECTED ErrorReason = 8
 	// A batch, a record or another field is past its limit.
 	ErrorReason_ERROR_REASON_TOO_LARGE ErrorReason = 9
+	// `state` is sealed with a key that this server does not have, or the server has none.
+	ErrorReason_ERROR_REASON_UNKNOWN_TOKEN_KEY ErrorReason = 10
+	// The game has a clock, and `elapsed_ms` is missing or negative.
+	ErrorReason_ERROR_REASON_INVALID_TIME ErrorReason = 11
+	// `elapsed_ms` or `timeout` was sent to a game that has no clock.
+	ErrorReason_ERROR_REASON_NO_CLOCK ErrorReason = 12
 	// The move cannot be read.
 	ErrorReason_ERROR_REASON_INVALID_MOVE ErrorReason = 20
 	// The notation fits several plays, which the message lists.
@@ -61,6 +68,10 @@ const (
 	ErrorReason_ERROR_REASON_MUST_MOVE ErrorReason = 25
 	// The move does not fit the dice.
 	ErrorReason_ERROR_REASON_WRONG_DISTANCE ErrorReason = 26
+	// `timeout` was claimed against a player who still has time.
+	ErrorReason_ERROR_REASON_TIME_LEFT ErrorReason = 27
+	// In a game with a clock, a player has already offered as much by resigning in this turn.
+	ErrorReason_ERROR_REASON_REPEATED_OFFER ErrorReason = 28
 	// The player has no checker there.
 	ErrorReason_ERROR_REASON_NO_CHECKER ErrorReason = 40
 	// The opponent has two or more checkers on the point.
@@ -121,6 +132,9 @@ var (
 		7:   "ERROR_REASON_DICE_REQUIRED",
 		8:   "ERROR_REASON_DICE_NOT_EXPECTED",
 		9:   "ERROR_REASON_TOO_LARGE",
+		10:  "ERROR_REASON_UNKNOWN_TOKEN_KEY",
+		11:  "ERROR_REASON_INVALID_TIME",
+		12:  "ERROR_REASON_NO_CLOCK",
 		20:  "ERROR_REASON_INVALID_MOVE",
 		21:  "ERROR_REASON_AMBIGUOUS_MOVE",
 		22:  "ERROR_REASON_WRONG_PLAYER",
@@ -128,6 +142,8 @@ var (
 		24:  "ERROR_REASON_GAME_OVER",
 		25:  "ERROR_REASON_MUST_MOVE",
 		26:  "ERROR_REASON_WRONG_DISTANCE",
+		27:  "ERROR_REASON_TIME_LEFT",
+		28:  "ERROR_REASON_REPEATED_OFFER",
 		40:  "ERROR_REASON_NO_CHECKER",
 		41:  "ERROR_REASON_BLOCKED",
 		42:  "ERROR_REASON_MUST_ENTER",
@@ -162,6 +178,9 @@ var (
 		"ERROR_REASON_DICE_REQUIRED":        7,
 		"ERROR_REASON_DICE_NOT_EXPECTED":    8,
 		"ERROR_REASON_TOO_LARGE":            9,
+		"ERROR_REASON_UNKNOWN_TOKEN_KEY":    10,
+		"ERROR_REASON_INVALID_TIME":         11,
+		"ERROR_REASON_NO_CLOCK":             12,
 		"ERROR_REASON_INVALID_MOVE":         20,
 		"ERROR_REASON_AMBIGUOUS_MOVE":       21,
 		"ERROR_REASON_WRONG_PLAYER":         22,
@@ -169,6 +188,8 @@ var (
 		"ERROR_REASON_GAME_OVER":            24,
 		"ERROR_REASON_MUST_MOVE":            25,
 		"ERROR_REASON_WRONG_DISTANCE":       26,
+		"ERROR_REASON_TIME_LEFT":            27,
+		"ERROR_REASON_REPEATED_OFFER":       28,
 		"ERROR_REASON_NO_CHECKER":           40,
 		"ERROR_REASON_BLOCKED":              41,
 		"ERROR_REASON_MUST_ENTER":           42,
@@ -233,8 +254,10 @@ type RequestError struct {
 	// With `RESOURCE_EXHAUSTED`: how many seconds to wait before trying again. A request that
 	// failed as `UNAVAILABLE` may be tried again too.
 	RetryAfterSeconds *float64 `protobuf:"fixed64,4,opt,name=retry_after_seconds,json=retryAfterSeconds,proto3,oneof" json:"retry_after_seconds,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// The facts of `message`, as in `ErrorInfo.metadata`.
+	Metadata      map[string]string `protobuf:"bytes,5,rep,name=metadata,proto3" json:"metadata,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RequestError) Reset() {
@@ -295,17 +318,29 @@ func (x *RequestError) GetRetryAfterSeconds() float64 {
 	return 0
 }
 
+func (x *RequestError) GetMetadata() map[string]string {
+	if x != nil {
+		return x.Metadata
+	}
+	return nil
+}
+
 var File_rollwright_v1_errors_proto protoreflect.FileDescriptor
 
 const file_rollwright_v1_errors_proto_rawDesc = "" +
 	"\n" +
-	"\x1arollwright/v1/errors.proto\x12\rrollwright.v1\"\xbd\x01\n" +
+	"\x1arollwright/v1/errors.proto\x12\rrollwright.v1\"\xc1\x02\n" +
 	"\fRequestError\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x122\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x1a.rollwright.v1.ErrorReasonR\x06reason\x12\x18\n" +
 	"\amessage\x18\x03 \x01(\tR\amessage\x123\n" +
-	"\x13retry_after_seconds\x18\x04 \x01(\x01H\x00R\x11retryAfterSeconds\x88\x01\x01B\x16\n" +
-	"\x14_retry_after_seconds*\xe4\t\n" +
+	"\x13retry_after_seconds\x18\x04 \x01(\x01H\x00R\x11retryAfterSeconds\x88\x01\x01\x12E\n" +
+	"\bmetadata\x18\x05 \x03(\v2).rollwright.v1.RequestError.MetadataEntryR\bmetadata\x1a;\n" +
+	"\rMetadataEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x16\n" +
+	"\x14_retry_after_seconds*\xff\n" +
+	"\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12 \n" +
 	"\x1cERROR_REASON_INVALID_REQUEST\x10\x01\x12 \n" +
@@ -316,14 +351,20 @@ const file_rollwright_v1_errors_proto_rawDesc = "" +
 	"\x19ERROR_REASON_INVALID_DICE\x10\x06\x12\x1e\n" +
 	"\x1aERROR_REASON_DICE_REQUIRED\x10\a\x12\"\n" +
 	"\x1eERROR_REASON_DICE_NOT_EXPECTED\x10\b\x12\x1a\n" +
-	"\x16ERROR_REASON_TOO_LARGE\x10\t\x12\x1d\n" +
+	"\x16ERROR_REASON_TOO_LARGE\x10\t\x12\"\n" +
+	"\x1eERROR_REASON_UNKNOWN_TOKEN_KEY\x10\n" +
+	"\x12\x1d\n" +
+	"\x19ERROR_REASON_INVALID_TIME\x10\v\x12\x19\n" +
+	"\x15ERROR_REASON_NO_CLOCK\x10\f\x12\x1d\n" +
 	"\x19ERROR_REASON_INVALID_MOVE\x10\x14\x12\x1f\n" +
 	"\x1bERROR_REASON_AMBIGUOUS_MOVE\x10\x15\x12\x1d\n" +
 	"\x19ERROR_REASON_WRONG_PLAYER\x10\x16\x12\x1c\n" +
 	"\x18ERROR_REASON_WRONG_PHASE\x10\x17\x12\x1a\n" +
 	"\x16ERROR_REASON_GAME_OVER\x10\x18\x12\x1a\n" +
 	"\x16ERROR_REASON_MUST_MOVE\x10\x19\x12\x1f\n" +
-	"\x1bERROR_REASON_WRONG_DISTANCE\x10\x1a\x12\x1b\n" +
+	"\x1bERROR_REASON_WRONG_DISTANCE\x10\x1a\x12\x1a\n" +
+	"\x16ERROR_REASON_TIME_LEFT\x10\x1b\x12\x1f\n" +
+	"\x1bERROR_REASON_REPEATED_OFFER\x10\x1c\x12\x1b\n" +
 	"\x17ERROR_REASON_NO_CHECKER\x10(\x12\x18\n" +
 	"\x14ERROR_REASON_BLOCKED\x10)\x12\x1b\n" +
 	"\x17ERROR_REASON_MUST_ENTER\x10*\x12$\n" +
@@ -361,18 +402,20 @@ func file_rollwright_v1_errors_proto_rawDescGZIP() []byte {
 }
 
 var file_rollwright_v1_errors_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_rollwright_v1_errors_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_rollwright_v1_errors_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_rollwright_v1_errors_proto_goTypes = []any{
 	(ErrorReason)(0),     // 0: rollwright.v1.ErrorReason
 	(*RequestError)(nil), // 1: rollwright.v1.RequestError
+	nil,                  // 2: rollwright.v1.RequestError.MetadataEntry
 }
 var file_rollwright_v1_errors_proto_depIdxs = []int32{
 	0, // 0: rollwright.v1.RequestError.reason:type_name -> rollwright.v1.ErrorReason
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	2, // 1: rollwright.v1.RequestError.metadata:type_name -> rollwright.v1.RequestError.MetadataEntry
+	2, // [2:2] is the sub-list for method output_type
+	2, // [2:2] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_rollwright_v1_errors_proto_init() }
@@ -387,7 +430,7 @@ func file_rollwright_v1_errors_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_rollwright_v1_errors_proto_rawDesc), len(file_rollwright_v1_errors_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   1,
+			NumMessages:   2,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

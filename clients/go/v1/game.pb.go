@@ -33,7 +33,7 @@ const (
 	Phase_PHASE_MOVE Phase = 2
 	// Answer a double or a resignation.
 	Phase_PHASE_RESPOND Phase = 3
-	// A game of a match has ended. The one move is `next`.
+	// A game of a match has ended. The one move is `next`, which either player may send.
 	Phase_PHASE_GAME_OVER Phase = 4
 	// The game, or the whole match, has ended. There are no moves.
 	Phase_PHASE_OVER Phase = 5
@@ -161,6 +161,10 @@ const (
 	Ending_ENDING_STRANDED Ending = 4
 	// A draw: `max_turns` turns were played.
 	Ending_ENDING_TURN_LIMIT Ending = 5
+	// The loser, or the last of the losers, gave up the whole match.
+	Ending_ENDING_FORFEIT Ending = 6
+	// The loser, or the last of the losers, ran out of time, and lost as by a forfeit.
+	Ending_ENDING_TIMEOUT Ending = 7
 )
 
 // Enum value maps for Ending.
@@ -172,6 +176,8 @@ var (
 		3: "ENDING_DROPPED",
 		4: "ENDING_STRANDED",
 		5: "ENDING_TURN_LIMIT",
+		6: "ENDING_FORFEIT",
+		7: "ENDING_TIMEOUT",
 	}
 	Ending_value = map[string]int32{
 		"ENDING_UNSPECIFIED": 0,
@@ -180,6 +186,8 @@ var (
 		"ENDING_DROPPED":     3,
 		"ENDING_STRANDED":    4,
 		"ENDING_TURN_LIMIT":  5,
+		"ENDING_FORFEIT":     6,
+		"ENDING_TIMEOUT":     7,
 	}
 )
 
@@ -239,6 +247,12 @@ const (
 	MoveKind_MOVE_KIND_DECLINE MoveKind = 10
 	// Start the next game of a match.
 	MoveKind_MOVE_KIND_NEXT MoveKind = 11
+	// Give up the whole match. Open to any player at any time, never listed, and needs no answer.
+	// With three or four at Tandem, the others play on.
+	MoveKind_MOVE_KIND_FORFEIT MoveKind = 12
+	// Claim that the clock which runs is out of time. Open to any player, and never listed. In a
+	// response or a record, `player` is the one who ran out.
+	MoveKind_MOVE_KIND_TIMEOUT MoveKind = 13
 )
 
 // Enum value maps for MoveKind.
@@ -256,6 +270,8 @@ var (
 		9:  "MOVE_KIND_ACCEPT",
 		10: "MOVE_KIND_DECLINE",
 		11: "MOVE_KIND_NEXT",
+		12: "MOVE_KIND_FORFEIT",
+		13: "MOVE_KIND_TIMEOUT",
 	}
 	MoveKind_value = map[string]int32{
 		"MOVE_KIND_UNSPECIFIED": 0,
@@ -270,6 +286,8 @@ var (
 		"MOVE_KIND_ACCEPT":      9,
 		"MOVE_KIND_DECLINE":     10,
 		"MOVE_KIND_NEXT":        11,
+		"MOVE_KIND_FORFEIT":     12,
+		"MOVE_KIND_TIMEOUT":     13,
 	}
 )
 
@@ -303,8 +321,8 @@ func (MoveKind) EnumDescriptor() ([]byte, []int) {
 // A game, or a match, at one moment. Players count from 0.
 type Game struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The token to send with the next call. Whoever holds it can move for every seat and work out
-	// the dice to come, so keep it from players whom you do not trust.
+	// The token to send with the next call. Whoever holds it can move for every seat and, unless the
+	// server seals its tokens, work out the dice to come: keep it from players whom you do not trust.
 	State string `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
 	// An XGID or a `TANDEM=` line, for sharing. Only `state` resumes the game.
 	Position string `protobuf:"bytes,2,opt,name=position,proto3" json:"position,omitempty"`
@@ -327,6 +345,8 @@ type Game struct {
 	DiceSource DiceSource `protobuf:"varint,10,opt,name=dice_source,json=diceSource,proto3,enum=rollwright.v1.DiceSource" json:"dice_source,omitempty"`
 	// Set with `DICE_SOURCE_CHECKABLE`.
 	DiceProof *DiceProof `protobuf:"bytes,11,opt,name=dice_proof,json=diceProof,proto3" json:"dice_proof,omitempty"`
+	// Set in a game with a clock.
+	Clock *Clock `protobuf:"bytes,12,opt,name=clock,proto3" json:"clock,omitempty"`
 	// The table.
 	//
 	// Types that are valid to be assigned to Table:
@@ -445,6 +465,13 @@ func (x *Game) GetDiceProof() *DiceProof {
 	return nil
 }
 
+func (x *Game) GetClock() *Clock {
+	if x != nil {
+		return x.Clock
+	}
+	return nil
+}
+
 func (x *Game) GetTable() isGame_Table {
 	if x != nil {
 		return x.Table
@@ -488,6 +515,155 @@ func (*Game_Backgammon) isGame_Table() {}
 
 func (*Game_Tandem) isGame_Table() {}
 
+// The time that each player is given, in milliseconds, for a game or a whole match. Each figure is
+// from 0 to 864,000,000 (ten days), and the reserve or the delay must be above 0.
+type TimeControl struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What each player starts with.
+	ReserveMs int32 `protobuf:"varint,1,opt,name=reserve_ms,json=reserveMs,proto3" json:"reserve_ms,omitempty"`
+	// Free time, once a turn, before the reserve runs.
+	DelayMs int32 `protobuf:"varint,2,opt,name=delay_ms,json=delayMs,proto3" json:"delay_ms,omitempty"`
+	// Added to a player's reserve after each play or pass, up to a reserve of ten days.
+	IncrementMs   int32 `protobuf:"varint,3,opt,name=increment_ms,json=incrementMs,proto3" json:"increment_ms,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TimeControl) Reset() {
+	*x = TimeControl{}
+	mi := &file_rollwright_v1_game_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TimeControl) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TimeControl) ProtoMessage() {}
+
+func (x *TimeControl) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_game_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TimeControl.ProtoReflect.Descriptor instead.
+func (*TimeControl) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_game_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *TimeControl) GetReserveMs() int32 {
+	if x != nil {
+		return x.ReserveMs
+	}
+	return 0
+}
+
+func (x *TimeControl) GetDelayMs() int32 {
+	if x != nil {
+		return x.DelayMs
+	}
+	return 0
+}
+
+func (x *TimeControl) GetIncrementMs() int32 {
+	if x != nil {
+		return x.IncrementMs
+	}
+	return 0
+}
+
+// The clocks as they stood after the last move. The server reads no time of its own: each move
+// brings its `elapsed_ms`.
+type Clock struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What is left of each reserve, indexed by player.
+	RemainingMs []int32 `protobuf:"varint,1,rep,packed,name=remaining_ms,json=remainingMs,proto3" json:"remaining_ms,omitempty"`
+	// Whose clock runs. It is `Game.player`, except that an offer to resign does not change it.
+	// Unset in `PHASE_GAME_OVER` and `PHASE_OVER`.
+	Running *int32 `protobuf:"varint,2,opt,name=running,proto3,oneof" json:"running,omitempty"`
+	// What is left of that player's delay in this turn.
+	DelayLeftMs int32 `protobuf:"varint,3,opt,name=delay_left_ms,json=delayLeftMs,proto3" json:"delay_left_ms,omitempty"`
+	// That player is out of time once more than this has passed since the last move.
+	TimeoutAfterMs int32 `protobuf:"varint,4,opt,name=timeout_after_ms,json=timeoutAfterMs,proto3" json:"timeout_after_ms,omitempty"`
+	// The time control in force.
+	Control       *TimeControl `protobuf:"bytes,5,opt,name=control,proto3" json:"control,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Clock) Reset() {
+	*x = Clock{}
+	mi := &file_rollwright_v1_game_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Clock) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Clock) ProtoMessage() {}
+
+func (x *Clock) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_game_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Clock.ProtoReflect.Descriptor instead.
+func (*Clock) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_game_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Clock) GetRemainingMs() []int32 {
+	if x != nil {
+		return x.RemainingMs
+	}
+	return nil
+}
+
+func (x *Clock) GetRunning() int32 {
+	if x != nil && x.Running != nil {
+		return *x.Running
+	}
+	return 0
+}
+
+func (x *Clock) GetDelayLeftMs() int32 {
+	if x != nil {
+		return x.DelayLeftMs
+	}
+	return 0
+}
+
+func (x *Clock) GetTimeoutAfterMs() int32 {
+	if x != nil {
+		return x.TimeoutAfterMs
+	}
+	return 0
+}
+
+func (x *Clock) GetControl() *TimeControl {
+	if x != nil {
+		return x.Control
+	}
+	return nil
+}
+
 // What it takes to check every roll of a game.
 type DiceProof struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -503,7 +679,7 @@ type DiceProof struct {
 
 func (x *DiceProof) Reset() {
 	*x = DiceProof{}
-	mi := &file_rollwright_v1_game_proto_msgTypes[1]
+	mi := &file_rollwright_v1_game_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -515,7 +691,7 @@ func (x *DiceProof) String() string {
 func (*DiceProof) ProtoMessage() {}
 
 func (x *DiceProof) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_game_proto_msgTypes[1]
+	mi := &file_rollwright_v1_game_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -528,7 +704,7 @@ func (x *DiceProof) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiceProof.ProtoReflect.Descriptor instead.
 func (*DiceProof) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_game_proto_rawDescGZIP(), []int{1}
+	return file_rollwright_v1_game_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *DiceProof) GetCommitment() string {
@@ -571,7 +747,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_rollwright_v1_game_proto_msgTypes[2]
+	mi := &file_rollwright_v1_game_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -583,7 +759,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_game_proto_msgTypes[2]
+	mi := &file_rollwright_v1_game_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -596,7 +772,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_game_proto_rawDescGZIP(), []int{2}
+	return file_rollwright_v1_game_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Result) GetWinner() int32 {
@@ -646,8 +822,12 @@ type Move struct {
 	Kind MoveKind `protobuf:"varint,2,opt,name=kind,proto3,enum=rollwright.v1.MoveKind" json:"kind,omitempty"`
 	// Who makes it. Always set in responses; in a request, unset is whoever must act.
 	Player *int32 `protobuf:"varint,3,opt,name=player,proto3,oneof" json:"player,omitempty"`
-	// The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
+	// The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it;
+	// in `ApplyMoves` it is the roll, if the caller rolls.
 	Dice []int32 `protobuf:"varint,4,rep,packed,name=dice,proto3" json:"dice,omitempty"`
+	// In a game with a clock, the milliseconds since the move before. Set in a move that was made,
+	// so that it can be stored and sent to `ApplyMoves` as it is.
+	ElapsedMs *int32 `protobuf:"varint,6,opt,name=elapsed_ms,json=elapsedMs,proto3,oneof" json:"elapsed_ms,omitempty"`
 	// The structure of a play or a resignation.
 	//
 	// Types that are valid to be assigned to Structure:
@@ -662,7 +842,7 @@ type Move struct {
 
 func (x *Move) Reset() {
 	*x = Move{}
-	mi := &file_rollwright_v1_game_proto_msgTypes[3]
+	mi := &file_rollwright_v1_game_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -674,7 +854,7 @@ func (x *Move) String() string {
 func (*Move) ProtoMessage() {}
 
 func (x *Move) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_game_proto_msgTypes[3]
+	mi := &file_rollwright_v1_game_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -687,7 +867,7 @@ func (x *Move) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Move.ProtoReflect.Descriptor instead.
 func (*Move) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_game_proto_rawDescGZIP(), []int{3}
+	return file_rollwright_v1_game_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Move) GetNotation() string {
@@ -716,6 +896,13 @@ func (x *Move) GetDice() []int32 {
 		return x.Dice
 	}
 	return nil
+}
+
+func (x *Move) GetElapsedMs() int32 {
+	if x != nil && x.ElapsedMs != nil {
+		return *x.ElapsedMs
+	}
+	return 0
 }
 
 func (x *Move) GetStructure() isMove_Structure {
@@ -781,7 +968,7 @@ var File_rollwright_v1_game_proto protoreflect.FileDescriptor
 
 const file_rollwright_v1_game_proto_rawDesc = "" +
 	"\n" +
-	"\x18rollwright/v1/game.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/tandem.proto\"\xfb\x03\n" +
+	"\x18rollwright/v1/game.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/tandem.proto\"\xa7\x04\n" +
 	"\x04Game\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\tR\x05state\x12\x1a\n" +
 	"\bposition\x18\x02 \x01(\tR\bposition\x12\x16\n" +
@@ -796,12 +983,26 @@ const file_rollwright_v1_game_proto_rawDesc = "" +
 	" \x01(\x0e2\x19.rollwright.v1.DiceSourceR\n" +
 	"diceSource\x127\n" +
 	"\n" +
-	"dice_proof\x18\v \x01(\v2\x18.rollwright.v1.DiceProofR\tdiceProof\x12@\n" +
+	"dice_proof\x18\v \x01(\v2\x18.rollwright.v1.DiceProofR\tdiceProof\x12*\n" +
+	"\x05clock\x18\f \x01(\v2\x14.rollwright.v1.ClockR\x05clock\x12@\n" +
 	"\n" +
 	"backgammon\x18\x14 \x01(\v2\x1e.rollwright.v1.BackgammonTableH\x00R\n" +
 	"backgammon\x124\n" +
 	"\x06tandem\x18\x15 \x01(\v2\x1a.rollwright.v1.TandemTableH\x00R\x06tandemB\a\n" +
-	"\x05table\"]\n" +
+	"\x05table\"j\n" +
+	"\vTimeControl\x12\x1d\n" +
+	"\n" +
+	"reserve_ms\x18\x01 \x01(\x05R\treserveMs\x12\x19\n" +
+	"\bdelay_ms\x18\x02 \x01(\x05R\adelayMs\x12!\n" +
+	"\fincrement_ms\x18\x03 \x01(\x05R\vincrementMs\"\xd9\x01\n" +
+	"\x05Clock\x12!\n" +
+	"\fremaining_ms\x18\x01 \x03(\x05R\vremainingMs\x12\x1d\n" +
+	"\arunning\x18\x02 \x01(\x05H\x00R\arunning\x88\x01\x01\x12\"\n" +
+	"\rdelay_left_ms\x18\x03 \x01(\x05R\vdelayLeftMs\x12(\n" +
+	"\x10timeout_after_ms\x18\x04 \x01(\x05R\x0etimeoutAfterMs\x124\n" +
+	"\acontrol\x18\x05 \x01(\v2\x1a.rollwright.v1.TimeControlR\acontrolB\n" +
+	"\n" +
+	"\b_running\"]\n" +
 	"\tDiceProof\x12\x1e\n" +
 	"\n" +
 	"commitment\x18\x01 \x01(\tR\n" +
@@ -815,19 +1016,22 @@ const file_rollwright_v1_game_proto_rawDesc = "" +
 	"\bwin_type\x18\x04 \x01(\x0e2\x16.rollwright.v1.WinTypeR\awinType\x12&\n" +
 	"\fmatch_winner\x18\x05 \x01(\x05H\x01R\vmatchWinner\x88\x01\x01B\t\n" +
 	"\a_winnerB\x0f\n" +
-	"\r_match_winner\"\xce\x02\n" +
+	"\r_match_winner\"\x81\x03\n" +
 	"\x04Move\x12\x1a\n" +
 	"\bnotation\x18\x01 \x01(\tR\bnotation\x12+\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x17.rollwright.v1.MoveKindR\x04kind\x12\x1b\n" +
 	"\x06player\x18\x03 \x01(\x05H\x01R\x06player\x88\x01\x01\x12\x12\n" +
-	"\x04dice\x18\x04 \x03(\x05R\x04dice\x12?\n" +
+	"\x04dice\x18\x04 \x03(\x05R\x04dice\x12\"\n" +
+	"\n" +
+	"elapsed_ms\x18\x06 \x01(\x05H\x02R\telapsedMs\x88\x01\x01\x12?\n" +
 	"\n" +
 	"backgammon\x18\x14 \x01(\v2\x1d.rollwright.v1.BackgammonPlayH\x00R\n" +
 	"backgammon\x123\n" +
 	"\x06tandem\x18\x15 \x01(\v2\x19.rollwright.v1.TandemPlayH\x00R\x06tandem\x12>\n" +
 	"\vresignation\x18\x05 \x01(\v2\x1a.rollwright.v1.ResignationH\x00R\vresignationB\v\n" +
 	"\tstructureB\t\n" +
-	"\a_player*v\n" +
+	"\a_playerB\r\n" +
+	"\v_elapsed_ms*v\n" +
 	"\x05Phase\x12\x15\n" +
 	"\x11PHASE_UNSPECIFIED\x10\x00\x12\x0e\n" +
 	"\n" +
@@ -843,14 +1047,16 @@ const file_rollwright_v1_game_proto_rawDesc = "" +
 	"\x17DICE_SOURCE_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12DICE_SOURCE_SERVER\x10\x01\x12\x16\n" +
 	"\x12DICE_SOURCE_CALLER\x10\x02\x12\x19\n" +
-	"\x15DICE_SOURCE_CHECKABLE\x10\x03*\x8a\x01\n" +
+	"\x15DICE_SOURCE_CHECKABLE\x10\x03*\xb2\x01\n" +
 	"\x06Ending\x12\x16\n" +
 	"\x12ENDING_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fENDING_FINISHED\x10\x01\x12\x13\n" +
 	"\x0fENDING_RESIGNED\x10\x02\x12\x12\n" +
 	"\x0eENDING_DROPPED\x10\x03\x12\x13\n" +
 	"\x0fENDING_STRANDED\x10\x04\x12\x15\n" +
-	"\x11ENDING_TURN_LIMIT\x10\x05*\x8c\x02\n" +
+	"\x11ENDING_TURN_LIMIT\x10\x05\x12\x12\n" +
+	"\x0eENDING_FORFEIT\x10\x06\x12\x12\n" +
+	"\x0eENDING_TIMEOUT\x10\a*\xba\x02\n" +
 	"\bMoveKind\x12\x19\n" +
 	"\x15MOVE_KIND_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eMOVE_KIND_PLAY\x10\x01\x12\x12\n" +
@@ -864,7 +1070,9 @@ const file_rollwright_v1_game_proto_rawDesc = "" +
 	"\x10MOVE_KIND_ACCEPT\x10\t\x12\x15\n" +
 	"\x11MOVE_KIND_DECLINE\x10\n" +
 	"\x12\x12\n" +
-	"\x0eMOVE_KIND_NEXT\x10\vB\x1c\n" +
+	"\x0eMOVE_KIND_NEXT\x10\v\x12\x15\n" +
+	"\x11MOVE_KIND_FORFEIT\x10\f\x12\x15\n" +
+	"\x11MOVE_KIND_TIMEOUT\x10\rB\x1c\n" +
 	"\rrollwright.v1B\tGameProtoP\x01b\x06proto3"
 
 var (
@@ -880,41 +1088,45 @@ func file_rollwright_v1_game_proto_rawDescGZIP() []byte {
 }
 
 var file_rollwright_v1_game_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_rollwright_v1_game_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_rollwright_v1_game_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_rollwright_v1_game_proto_goTypes = []any{
 	(Phase)(0),              // 0: rollwright.v1.Phase
 	(DiceSource)(0),         // 1: rollwright.v1.DiceSource
 	(Ending)(0),             // 2: rollwright.v1.Ending
 	(MoveKind)(0),           // 3: rollwright.v1.MoveKind
 	(*Game)(nil),            // 4: rollwright.v1.Game
-	(*DiceProof)(nil),       // 5: rollwright.v1.DiceProof
-	(*Result)(nil),          // 6: rollwright.v1.Result
-	(*Move)(nil),            // 7: rollwright.v1.Move
-	(*BackgammonTable)(nil), // 8: rollwright.v1.BackgammonTable
-	(*TandemTable)(nil),     // 9: rollwright.v1.TandemTable
-	(WinType)(0),            // 10: rollwright.v1.WinType
-	(*BackgammonPlay)(nil),  // 11: rollwright.v1.BackgammonPlay
-	(*TandemPlay)(nil),      // 12: rollwright.v1.TandemPlay
-	(*Resignation)(nil),     // 13: rollwright.v1.Resignation
+	(*TimeControl)(nil),     // 5: rollwright.v1.TimeControl
+	(*Clock)(nil),           // 6: rollwright.v1.Clock
+	(*DiceProof)(nil),       // 7: rollwright.v1.DiceProof
+	(*Result)(nil),          // 8: rollwright.v1.Result
+	(*Move)(nil),            // 9: rollwright.v1.Move
+	(*BackgammonTable)(nil), // 10: rollwright.v1.BackgammonTable
+	(*TandemTable)(nil),     // 11: rollwright.v1.TandemTable
+	(WinType)(0),            // 12: rollwright.v1.WinType
+	(*BackgammonPlay)(nil),  // 13: rollwright.v1.BackgammonPlay
+	(*TandemPlay)(nil),      // 14: rollwright.v1.TandemPlay
+	(*Resignation)(nil),     // 15: rollwright.v1.Resignation
 }
 var file_rollwright_v1_game_proto_depIdxs = []int32{
 	0,  // 0: rollwright.v1.Game.phase:type_name -> rollwright.v1.Phase
-	6,  // 1: rollwright.v1.Game.result:type_name -> rollwright.v1.Result
+	8,  // 1: rollwright.v1.Game.result:type_name -> rollwright.v1.Result
 	1,  // 2: rollwright.v1.Game.dice_source:type_name -> rollwright.v1.DiceSource
-	5,  // 3: rollwright.v1.Game.dice_proof:type_name -> rollwright.v1.DiceProof
-	8,  // 4: rollwright.v1.Game.backgammon:type_name -> rollwright.v1.BackgammonTable
-	9,  // 5: rollwright.v1.Game.tandem:type_name -> rollwright.v1.TandemTable
-	2,  // 6: rollwright.v1.Result.ending:type_name -> rollwright.v1.Ending
-	10, // 7: rollwright.v1.Result.win_type:type_name -> rollwright.v1.WinType
-	3,  // 8: rollwright.v1.Move.kind:type_name -> rollwright.v1.MoveKind
-	11, // 9: rollwright.v1.Move.backgammon:type_name -> rollwright.v1.BackgammonPlay
-	12, // 10: rollwright.v1.Move.tandem:type_name -> rollwright.v1.TandemPlay
-	13, // 11: rollwright.v1.Move.resignation:type_name -> rollwright.v1.Resignation
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	7,  // 3: rollwright.v1.Game.dice_proof:type_name -> rollwright.v1.DiceProof
+	6,  // 4: rollwright.v1.Game.clock:type_name -> rollwright.v1.Clock
+	10, // 5: rollwright.v1.Game.backgammon:type_name -> rollwright.v1.BackgammonTable
+	11, // 6: rollwright.v1.Game.tandem:type_name -> rollwright.v1.TandemTable
+	5,  // 7: rollwright.v1.Clock.control:type_name -> rollwright.v1.TimeControl
+	2,  // 8: rollwright.v1.Result.ending:type_name -> rollwright.v1.Ending
+	12, // 9: rollwright.v1.Result.win_type:type_name -> rollwright.v1.WinType
+	3,  // 10: rollwright.v1.Move.kind:type_name -> rollwright.v1.MoveKind
+	13, // 11: rollwright.v1.Move.backgammon:type_name -> rollwright.v1.BackgammonPlay
+	14, // 12: rollwright.v1.Move.tandem:type_name -> rollwright.v1.TandemPlay
+	15, // 13: rollwright.v1.Move.resignation:type_name -> rollwright.v1.Resignation
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_rollwright_v1_game_proto_init() }
@@ -929,7 +1141,8 @@ func file_rollwright_v1_game_proto_init() {
 		(*Game_Tandem)(nil),
 	}
 	file_rollwright_v1_game_proto_msgTypes[2].OneofWrappers = []any{}
-	file_rollwright_v1_game_proto_msgTypes[3].OneofWrappers = []any{
+	file_rollwright_v1_game_proto_msgTypes[4].OneofWrappers = []any{}
+	file_rollwright_v1_game_proto_msgTypes[5].OneofWrappers = []any{
 		(*Move_Backgammon)(nil),
 		(*Move_Tandem)(nil),
 		(*Move_Resignation)(nil),
@@ -940,7 +1153,7 @@ func file_rollwright_v1_game_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_rollwright_v1_game_proto_rawDesc), len(file_rollwright_v1_game_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   4,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -28,7 +28,7 @@ from rollwright.v1 import game_pb2 as rollwright_dot_v1_dot_game__pb2
 from rollwright.v1 import record_pb2 as rollwright_dot_v1_dot_record__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16rollwright/v1/ai.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/record.proto\"\xd1\x01\n\x11\x43hooseMoveRequest\x12\r\n\x05state\x18\x01 \x01(\t\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12\x12\n\x05level\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x1b\n\x0emax_candidates\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\r\n\x05\x61pply\x18\x05 \x01(\x08\x12\x11\n\x04seed\x18\x06 \x01(\x03H\x02\x88\x01\x01\x12\x15\n\rinclude_moves\x18\x07 \x01(\x08\x12\x0f\n\x07\x65ntropy\x18\x08 \x01(\tB\x08\n\x06_levelB\x11\n\x0f_max_candidatesB\x07\n\x05_seed\"\xf9\x01\n\x12\x43hooseMoveResponse\x12!\n\x04move\x18\x01 \x01(\x0b\x32\x13.rollwright.v1.Move\x12,\n\ncandidates\x18\x02 \x03(\x0b\x32\x18.rollwright.v1.Candidate\x12\r\n\x05\x64\x65pth\x18\x03 \x01(\x05\x12\x11\n\tcut_short\x18\x04 \x01(\x08\x12)\n\x04\x63ube\x18\x05 \x01(\x0b\x32\x1b.rollwright.v1.CubeAnalysis\x12!\n\x04game\x18\x06 \x01(\x0b\x32\x13.rollwright.v1.Game\x12\"\n\x05moves\x18\x07 \x03(\x0b\x32\x13.rollwright.v1.Move\"\xa9\x01\n\tCandidate\x12!\n\x04move\x18\x01 \x01(\x0b\x32\x13.rollwright.v1.Move\x12\x19\n\x11win_probabilities\x18\x02 \x03(\x01\x12\x1c\n\x14gammon_probabilities\x18\x03 \x03(\x01\x12 \n\x18\x62\x61\x63kgammon_probabilities\x18\x04 \x03(\x01\x12\x13\n\x06\x65quity\x18\x05 \x01(\x01H\x00\x88\x01\x01\x42\t\n\x07_equity\"H\n\x12\x43hooseMovesRequest\x12\x32\n\x08requests\x18\x01 \x03(\x0b\x32 .rollwright.v1.ChooseMoveRequest\"G\n\x13\x43hooseMovesResponse\x12\x30\n\x07results\x18\x01 \x03(\x0b\x32\x1f.rollwright.v1.ChooseMoveResult\"\x82\x01\n\x10\x43hooseMoveResult\x12\x35\n\x08response\x18\x01 \x01(\x0b\x32!.rollwright.v1.ChooseMoveResponseH\x00\x12,\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x1b.rollwright.v1.RequestErrorH\x00\x42\t\n\x07outcome\"Z\n\x13ReviewRecordRequest\x12%\n\x06record\x18\x01 \x01(\x0b\x32\x15.rollwright.v1.Record\x12\x12\n\x05level\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x08\n\x06_level\"\x92\x01\n\x14ReviewRecordResponse\x12)\n\x07verdict\x18\x01 \x01(\x0b\x32\x16.rollwright.v1.VerdictH\x00\x12/\n\x07summary\x18\x02 \x01(\x0b\x32\x1c.rollwright.v1.ReviewSummaryH\x00\x12\x16\n\x0etotal_verdicts\x18\x03 \x01(\x05\x42\x06\n\x04item\"\xd3\x02\n\x07Verdict\x12\x12\n\ngame_index\x18\x01 \x01(\x05\x12\x12\n\nturn_index\x18\x02 \x01(\x05\x12\x0e\n\x06player\x18\x03 \x01(\x05\x12!\n\x04game\x18\x04 \x01(\x0b\x32\x13.rollwright.v1.Game\x12(\n\x06played\x18\x05 \x01(\x0b\x32\x18.rollwright.v1.Candidate\x12&\n\x04\x62\x65st\x18\x06 \x01(\x0b\x32\x18.rollwright.v1.Candidate\x12\x0c\n\x04loss\x18\x07 \x01(\x01\x12#\n\x05grade\x18\x08 \x01(\x0e\x32\x14.rollwright.v1.Grade\x12\x11\n\x04luck\x18\t \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06\x66orced\x18\n \x01(\x08\x12)\n\x04\x63ube\x18\x0b \x01(\x0b\x32\x1b.rollwright.v1.CubeAnalysis\x12\x11\n\tcut_short\x18\x0c \x01(\x08\x42\x07\n\x05_luck\">\n\rReviewSummary\x12-\n\x07players\x18\x01 \x03(\x0b\x32\x1c.rollwright.v1.PlayerSummary\"\x9a\x01\n\rPlayerSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\tdecisions\x18\x02 \x01(\x05\x12\x12\n\ntotal_loss\x18\x03 \x01(\x01\x12\x12\n\nerror_rate\x18\x04 \x01(\x01\x12\x10\n\x08\x64oubtful\x18\x05 \x01(\x05\x12\x0e\n\x06\x65rrors\x18\x06 \x01(\x05\x12\x10\n\x08\x62lunders\x18\x07 \x01(\x05\x12\x0c\n\x04luck\x18\x08 \x01(\x01*f\n\x05Grade\x12\x15\n\x11GRADE_UNSPECIFIED\x10\x00\x12\x0e\n\nGRADE_GOOD\x10\x01\x12\x12\n\x0eGRADE_DOUBTFUL\x10\x02\x12\x0f\n\x0bGRADE_ERROR\x10\x03\x12\x11\n\rGRADE_BLUNDER\x10\x04\x32\x8f\x02\n\tAiService\x12Q\n\nChooseMove\x12 .rollwright.v1.ChooseMoveRequest\x1a!.rollwright.v1.ChooseMoveResponse\x12T\n\x0b\x43hooseMoves\x12!.rollwright.v1.ChooseMovesRequest\x1a\".rollwright.v1.ChooseMovesResponse\x12Y\n\x0cReviewRecord\x12\".rollwright.v1.ReviewRecordRequest\x1a#.rollwright.v1.ReviewRecordResponse0\x01\x42\x1a\n\rrollwright.v1B\x07\x41iProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16rollwright/v1/ai.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/record.proto\"\xf9\x01\n\x11\x43hooseMoveRequest\x12\r\n\x05state\x18\x01 \x01(\t\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12\x12\n\x05level\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x1b\n\x0emax_candidates\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\r\n\x05\x61pply\x18\x05 \x01(\x08\x12\x11\n\x04seed\x18\x06 \x01(\x03H\x02\x88\x01\x01\x12\x15\n\rinclude_moves\x18\x07 \x01(\x08\x12\x0f\n\x07\x65ntropy\x18\x08 \x01(\t\x12\x17\n\nelapsed_ms\x18\t \x01(\x05H\x03\x88\x01\x01\x42\x08\n\x06_levelB\x11\n\x0f_max_candidatesB\x07\n\x05_seedB\r\n\x0b_elapsed_ms\"\xf9\x01\n\x12\x43hooseMoveResponse\x12!\n\x04move\x18\x01 \x01(\x0b\x32\x13.rollwright.v1.Move\x12,\n\ncandidates\x18\x02 \x03(\x0b\x32\x18.rollwright.v1.Candidate\x12\r\n\x05\x64\x65pth\x18\x03 \x01(\x05\x12\x11\n\tcut_short\x18\x04 \x01(\x08\x12)\n\x04\x63ube\x18\x05 \x01(\x0b\x32\x1b.rollwright.v1.CubeAnalysis\x12!\n\x04game\x18\x06 \x01(\x0b\x32\x13.rollwright.v1.Game\x12\"\n\x05moves\x18\x07 \x03(\x0b\x32\x13.rollwright.v1.Move\"\xa9\x01\n\tCandidate\x12!\n\x04move\x18\x01 \x01(\x0b\x32\x13.rollwright.v1.Move\x12\x19\n\x11win_probabilities\x18\x02 \x03(\x01\x12\x1c\n\x14gammon_probabilities\x18\x03 \x03(\x01\x12 \n\x18\x62\x61\x63kgammon_probabilities\x18\x04 \x03(\x01\x12\x13\n\x06\x65quity\x18\x05 \x01(\x01H\x00\x88\x01\x01\x42\t\n\x07_equity\"H\n\x12\x43hooseMovesRequest\x12\x32\n\x08requests\x18\x01 \x03(\x0b\x32 .rollwright.v1.ChooseMoveRequest\"G\n\x13\x43hooseMovesResponse\x12\x30\n\x07results\x18\x01 \x03(\x0b\x32\x1f.rollwright.v1.ChooseMoveResult\"\x82\x01\n\x10\x43hooseMoveResult\x12\x35\n\x08response\x18\x01 \x01(\x0b\x32!.rollwright.v1.ChooseMoveResponseH\x00\x12,\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x1b.rollwright.v1.RequestErrorH\x00\x42\t\n\x07outcome\"Z\n\x13ReviewRecordRequest\x12%\n\x06record\x18\x01 \x01(\x0b\x32\x15.rollwright.v1.Record\x12\x12\n\x05level\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x08\n\x06_level\"\x92\x01\n\x14ReviewRecordResponse\x12)\n\x07verdict\x18\x01 \x01(\x0b\x32\x16.rollwright.v1.VerdictH\x00\x12/\n\x07summary\x18\x02 \x01(\x0b\x32\x1c.rollwright.v1.ReviewSummaryH\x00\x12\x16\n\x0etotal_verdicts\x18\x03 \x01(\x05\x42\x06\n\x04item\"\xd3\x02\n\x07Verdict\x12\x12\n\ngame_index\x18\x01 \x01(\x05\x12\x12\n\nturn_index\x18\x02 \x01(\x05\x12\x0e\n\x06player\x18\x03 \x01(\x05\x12!\n\x04game\x18\x04 \x01(\x0b\x32\x13.rollwright.v1.Game\x12(\n\x06played\x18\x05 \x01(\x0b\x32\x18.rollwright.v1.Candidate\x12&\n\x04\x62\x65st\x18\x06 \x01(\x0b\x32\x18.rollwright.v1.Candidate\x12\x0c\n\x04loss\x18\x07 \x01(\x01\x12#\n\x05grade\x18\x08 \x01(\x0e\x32\x14.rollwright.v1.Grade\x12\x11\n\x04luck\x18\t \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06\x66orced\x18\n \x01(\x08\x12)\n\x04\x63ube\x18\x0b \x01(\x0b\x32\x1b.rollwright.v1.CubeAnalysis\x12\x11\n\tcut_short\x18\x0c \x01(\x08\x42\x07\n\x05_luck\">\n\rReviewSummary\x12-\n\x07players\x18\x01 \x03(\x0b\x32\x1c.rollwright.v1.PlayerSummary\"\x9a\x01\n\rPlayerSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\tdecisions\x18\x02 \x01(\x05\x12\x12\n\ntotal_loss\x18\x03 \x01(\x01\x12\x12\n\nerror_rate\x18\x04 \x01(\x01\x12\x10\n\x08\x64oubtful\x18\x05 \x01(\x05\x12\x0e\n\x06\x65rrors\x18\x06 \x01(\x05\x12\x10\n\x08\x62lunders\x18\x07 \x01(\x05\x12\x0c\n\x04luck\x18\x08 \x01(\x01*f\n\x05Grade\x12\x15\n\x11GRADE_UNSPECIFIED\x10\x00\x12\x0e\n\nGRADE_GOOD\x10\x01\x12\x12\n\x0eGRADE_DOUBTFUL\x10\x02\x12\x0f\n\x0bGRADE_ERROR\x10\x03\x12\x11\n\rGRADE_BLUNDER\x10\x04\x32\x8f\x02\n\tAiService\x12Q\n\nChooseMove\x12 .rollwright.v1.ChooseMoveRequest\x1a!.rollwright.v1.ChooseMoveResponse\x12T\n\x0b\x43hooseMoves\x12!.rollwright.v1.ChooseMovesRequest\x1a\".rollwright.v1.ChooseMovesResponse\x12Y\n\x0cReviewRecord\x12\".rollwright.v1.ReviewRecordRequest\x1a#.rollwright.v1.ReviewRecordResponse0\x01\x42\x1a\n\rrollwright.v1B\x07\x41iProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,30 +36,30 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rollwright.v1.ai_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\rrollwright.v1B\007AiProtoP\001'
-  _globals['_GRADE']._serialized_start=1875
-  _globals['_GRADE']._serialized_end=1977
+  _globals['_GRADE']._serialized_start=1915
+  _globals['_GRADE']._serialized_end=2017
   _globals['_CHOOSEMOVEREQUEST']._serialized_start=156
-  _globals['_CHOOSEMOVEREQUEST']._serialized_end=365
-  _globals['_CHOOSEMOVERESPONSE']._serialized_start=368
-  _globals['_CHOOSEMOVERESPONSE']._serialized_end=617
-  _globals['_CANDIDATE']._serialized_start=620
-  _globals['_CANDIDATE']._serialized_end=789
-  _globals['_CHOOSEMOVESREQUEST']._serialized_start=791
-  _globals['_CHOOSEMOVESREQUEST']._serialized_end=863
-  _globals['_CHOOSEMOVESRESPONSE']._serialized_start=865
-  _globals['_CHOOSEMOVESRESPONSE']._serialized_end=936
-  _globals['_CHOOSEMOVERESULT']._serialized_start=939
-  _globals['_CHOOSEMOVERESULT']._serialized_end=1069
-  _globals['_REVIEWRECORDREQUEST']._serialized_start=1071
-  _globals['_REVIEWRECORDREQUEST']._serialized_end=1161
-  _globals['_REVIEWRECORDRESPONSE']._serialized_start=1164
-  _globals['_REVIEWRECORDRESPONSE']._serialized_end=1310
-  _globals['_VERDICT']._serialized_start=1313
-  _globals['_VERDICT']._serialized_end=1652
-  _globals['_REVIEWSUMMARY']._serialized_start=1654
-  _globals['_REVIEWSUMMARY']._serialized_end=1716
-  _globals['_PLAYERSUMMARY']._serialized_start=1719
-  _globals['_PLAYERSUMMARY']._serialized_end=1873
-  _globals['_AISERVICE']._serialized_start=1980
-  _globals['_AISERVICE']._serialized_end=2251
+  _globals['_CHOOSEMOVEREQUEST']._serialized_end=405
+  _globals['_CHOOSEMOVERESPONSE']._serialized_start=408
+  _globals['_CHOOSEMOVERESPONSE']._serialized_end=657
+  _globals['_CANDIDATE']._serialized_start=660
+  _globals['_CANDIDATE']._serialized_end=829
+  _globals['_CHOOSEMOVESREQUEST']._serialized_start=831
+  _globals['_CHOOSEMOVESREQUEST']._serialized_end=903
+  _globals['_CHOOSEMOVESRESPONSE']._serialized_start=905
+  _globals['_CHOOSEMOVESRESPONSE']._serialized_end=976
+  _globals['_CHOOSEMOVERESULT']._serialized_start=979
+  _globals['_CHOOSEMOVERESULT']._serialized_end=1109
+  _globals['_REVIEWRECORDREQUEST']._serialized_start=1111
+  _globals['_REVIEWRECORDREQUEST']._serialized_end=1201
+  _globals['_REVIEWRECORDRESPONSE']._serialized_start=1204
+  _globals['_REVIEWRECORDRESPONSE']._serialized_end=1350
+  _globals['_VERDICT']._serialized_start=1353
+  _globals['_VERDICT']._serialized_end=1692
+  _globals['_REVIEWSUMMARY']._serialized_start=1694
+  _globals['_REVIEWSUMMARY']._serialized_end=1756
+  _globals['_PLAYERSUMMARY']._serialized_start=1759
+  _globals['_PLAYERSUMMARY']._serialized_end=1913
+  _globals['_AISERVICE']._serialized_start=2020
+  _globals['_AISERVICE']._serialized_end=2291
 # @@protoc_insertion_point(module_scope)

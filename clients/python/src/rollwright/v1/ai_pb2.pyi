@@ -69,6 +69,7 @@ class ChooseMoveRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     INCLUDE_MOVES_FIELD_NUMBER: _builtins.int
     ENTROPY_FIELD_NUMBER: _builtins.int
+    ELAPSED_MS_FIELD_NUMBER: _builtins.int
     state: _builtins.str
     """A token or position text."""
     level: _builtins.int
@@ -85,6 +86,8 @@ class ChooseMoveRequest(_message.Message):
     """With `apply`, also return the legal moves that follow."""
     entropy: _builtins.str
     """With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`."""
+    elapsed_ms: _builtins.int
+    """With `apply`, in a game with a clock: as in `ApplyMoveRequest`."""
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The caller's roll."""
@@ -100,17 +103,22 @@ class ChooseMoveRequest(_message.Message):
         seed: _builtins.int | None = ...,
         include_moves: _builtins.bool = ...,
         entropy: _builtins.str = ...,
+        elapsed_ms: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_candidates", b"_max_candidates", "_seed", b"_seed", "level", b"level", "max_candidates", b"max_candidates", "seed", b"seed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms", "_level", b"_level", "_max_candidates", b"_max_candidates", "_seed", b"_seed", "elapsed_ms", b"elapsed_ms", "level", b"level", "max_candidates", b"max_candidates", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_candidates", b"_max_candidates", "_seed", b"_seed", "apply", b"apply", "dice", b"dice", "entropy", b"entropy", "include_moves", b"include_moves", "level", b"level", "max_candidates", b"max_candidates", "seed", b"seed", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms", "_level", b"_level", "_max_candidates", b"_max_candidates", "_seed", b"_seed", "apply", b"apply", "dice", b"dice", "elapsed_ms", b"elapsed_ms", "entropy", b"entropy", "include_moves", b"include_moves", "level", b"level", "max_candidates", b"max_candidates", "seed", b"seed", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__elapsed_ms: _TypeAlias = _typing.Literal["elapsed_ms"]  # noqa: Y015
+    _WhichOneofArgType__elapsed_ms: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms"]  # noqa: Y015
     _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
     _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
     _WhichOneofReturnType__max_candidates: _TypeAlias = _typing.Literal["max_candidates"]  # noqa: Y015
     _WhichOneofArgType__max_candidates: _TypeAlias = _typing.Literal["_max_candidates", b"_max_candidates"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__elapsed_ms) -> _WhichOneofReturnType__elapsed_ms | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
     @_typing.overload

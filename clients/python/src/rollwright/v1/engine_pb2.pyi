@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from rollwright.v1 import backgammon_pb2 as _backgammon_pb2
 from rollwright.v1 import game_pb2 as _game_pb2
+from rollwright.v1 import record_pb2 as _record_pb2
 from rollwright.v1 import tandem_pb2 as _tandem_pb2
 import builtins as _builtins
 import sys
@@ -194,6 +195,7 @@ class Limits(_message.Message):
     MAX_RECORD_REQUEST_BYTES_FIELD_NUMBER: _builtins.int
     MAX_RECORD_TURNS_FIELD_NUMBER: _builtins.int
     MAX_WAIT_SECONDS_FIELD_NUMBER: _builtins.int
+    MAX_INCLUDED_GAMES_FIELD_NUMBER: _builtins.int
     max_request_bytes: _builtins.int
     """The size of a request that holds no batch or record, in bytes."""
     max_batch_size: _builtins.int
@@ -209,11 +211,13 @@ class Limits(_message.Message):
     max_batch_candidates: _builtins.int
     """The candidates that one `ChooseMoves` returns in all. Requests past it fail alone."""
     max_record_request_bytes: _builtins.int
-    """The size of a request that holds a record or its file, in bytes."""
+    """The size of a request that holds a record, its file or a list of moves, in bytes."""
     max_record_turns: _builtins.int
-    """The turns of a record, over all its games."""
+    """The turns of a record, over all its games, and the moves of one `ApplyMoves`."""
     max_wait_seconds: _builtins.float
     """The longest that a decision waits for the AI, whatever the deadline, in seconds."""
+    max_included_games: _builtins.int
+    """The moves of one `ApplyMoves` with `include_games`."""
     def __init__(
         self,
         *,
@@ -227,10 +231,11 @@ class Limits(_message.Message):
         max_record_request_bytes: _builtins.int = ...,
         max_record_turns: _builtins.int = ...,
         max_wait_seconds: _builtins.float = ...,
+        max_included_games: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["max_batch_candidates", b"max_batch_candidates", "max_batch_request_bytes", b"max_batch_request_bytes", "max_batch_size", b"max_batch_size", "max_entropy_bytes", b"max_entropy_bytes", "max_record_bytes", b"max_record_bytes", "max_record_request_bytes", b"max_record_request_bytes", "max_record_turns", b"max_record_turns", "max_request_bytes", b"max_request_bytes", "max_search_seconds", b"max_search_seconds", "max_wait_seconds", b"max_wait_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["max_batch_candidates", b"max_batch_candidates", "max_batch_request_bytes", b"max_batch_request_bytes", "max_batch_size", b"max_batch_size", "max_entropy_bytes", b"max_entropy_bytes", "max_included_games", b"max_included_games", "max_record_bytes", b"max_record_bytes", "max_record_request_bytes", b"max_record_request_bytes", "max_record_turns", b"max_record_turns", "max_request_bytes", b"max_request_bytes", "max_search_seconds", b"max_search_seconds", "max_wait_seconds", b"max_wait_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -251,6 +256,7 @@ class NewGameRequest(_message.Message):
     BACKGAMMON_BOARD_FIELD_NUMBER: _builtins.int
     TANDEM_BOARD_FIELD_NUMBER: _builtins.int
     INCLUDE_MOVES_FIELD_NUMBER: _builtins.int
+    CLOCK_FIELD_NUMBER: _builtins.int
     dice_source: _game_pb2.DiceSource.ValueType
     """Who rolls."""
     seed: _builtins.int
@@ -277,6 +283,10 @@ class NewGameRequest(_message.Message):
     def tandem_board(self) -> _tandem_pb2.TandemBoard:
         """Fences."""
 
+    @_builtins.property
+    def clock(self) -> _game_pb2.TimeControl:
+        """Play with clocks. Every move must then bring its `elapsed_ms`."""
+
     def __init__(
         self,
         *,
@@ -289,10 +299,11 @@ class NewGameRequest(_message.Message):
         backgammon_board: _backgammon_pb2.BackgammonBoard | None = ...,
         tandem_board: _tandem_pb2.TandemBoard | None = ...,
         include_moves: _builtins.bool = ...,
+        clock: _game_pb2.TimeControl | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_player", b"_first_player", "_seed", b"_seed", "backgammon", b"backgammon", "backgammon_board", b"backgammon_board", "first_player", b"first_player", "options", b"options", "position", b"position", "seed", b"seed", "start", b"start", "tandem", b"tandem", "tandem_board", b"tandem_board"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_player", b"_first_player", "_seed", b"_seed", "backgammon", b"backgammon", "backgammon_board", b"backgammon_board", "clock", b"clock", "first_player", b"first_player", "options", b"options", "position", b"position", "seed", b"seed", "start", b"start", "tandem", b"tandem", "tandem_board", b"tandem_board"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_player", b"_first_player", "_seed", b"_seed", "backgammon", b"backgammon", "backgammon_board", b"backgammon_board", "dice_source", b"dice_source", "first_player", b"first_player", "include_moves", b"include_moves", "options", b"options", "position", b"position", "seed", b"seed", "start", b"start", "tandem", b"tandem", "tandem_board", b"tandem_board"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_player", b"_first_player", "_seed", b"_seed", "backgammon", b"backgammon", "backgammon_board", b"backgammon_board", "clock", b"clock", "dice_source", b"dice_source", "first_player", b"first_player", "include_moves", b"include_moves", "options", b"options", "position", b"position", "seed", b"seed", "start", b"start", "tandem", b"tandem", "tandem_board", b"tandem_board"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first_player: _TypeAlias = _typing.Literal["first_player"]  # noqa: Y015
     _WhichOneofArgType__first_player: _TypeAlias = _typing.Literal["_first_player", b"_first_player"]  # noqa: Y015
@@ -439,7 +450,9 @@ class LegalMovesResponse(_message.Message):
     STEP_GRAPH_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
-        """One move per outcome, in a stable order. Resigning is not listed. Empty in `PHASE_OVER`."""
+        """One move per outcome, in a stable order. `resign`, `forfeit` and `timeout` are not listed.
+        Empty in `PHASE_OVER`.
+        """
 
     @_builtins.property
     def step_graph(self) -> _backgammon_pb2.StepGraph:
@@ -472,17 +485,24 @@ class ApplyMoveRequest(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     INCLUDE_MOVES_FIELD_NUMBER: _builtins.int
     ENTROPY_FIELD_NUMBER: _builtins.int
+    ELAPSED_MS_FIELD_NUMBER: _builtins.int
     state: _builtins.str
     """A token or position text."""
     notation: _builtins.str
     """As text."""
     player: _builtins.int
-    """Who moves. Anyone may resign; any other move is refused unless this player must act."""
+    """Who moves. Anyone may send `resign`, `forfeit`, `timeout` or `next`; any other move is refused
+    unless this player must act.
+    """
     include_moves: _builtins.bool
     """Also return the legal moves that follow."""
     entropy: _builtins.str
     """With the first `roll` of `DICE_SOURCE_CHECKABLE`: any text that the players chose after they
     saw the commitment.
+    """
+    elapsed_ms: _builtins.int
+    """In a game with a clock: the milliseconds since the last move, by the caller's clock. Unset is
+    `move.elapsed_ms`. If the clock that runs has run out, the move made is `timeout` instead.
     """
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -502,15 +522,20 @@ class ApplyMoveRequest(_message.Message):
         player: _builtins.int | None = ...,
         include_moves: _builtins.bool = ...,
         entropy: _builtins.str = ...,
+        elapsed_ms: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_player", b"_player", "choice", b"choice", "move", b"move", "notation", b"notation", "player", b"player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms", "_player", b"_player", "choice", b"choice", "elapsed_ms", b"elapsed_ms", "move", b"move", "notation", b"notation", "player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_player", b"_player", "choice", b"choice", "dice", b"dice", "entropy", b"entropy", "include_moves", b"include_moves", "move", b"move", "notation", b"notation", "player", b"player", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms", "_player", b"_player", "choice", b"choice", "dice", b"dice", "elapsed_ms", b"elapsed_ms", "entropy", b"entropy", "include_moves", b"include_moves", "move", b"move", "notation", b"notation", "player", b"player", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__elapsed_ms: _TypeAlias = _typing.Literal["elapsed_ms"]  # noqa: Y015
+    _WhichOneofArgType__elapsed_ms: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms"]  # noqa: Y015
     _WhichOneofReturnType__player: _TypeAlias = _typing.Literal["player"]  # noqa: Y015
     _WhichOneofArgType__player: _TypeAlias = _typing.Literal["_player", b"_player"]  # noqa: Y015
     _WhichOneofReturnType_choice: _TypeAlias = _typing.Literal["notation", "move"]  # noqa: Y015
     _WhichOneofArgType_choice: _TypeAlias = _typing.Literal["choice", b"choice"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__elapsed_ms) -> _WhichOneofReturnType__elapsed_ms | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__player) -> _WhichOneofReturnType__player | None: ...
     @_typing.overload
@@ -553,3 +578,170 @@ class ApplyMoveResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ApplyMoveResponse: _TypeAlias = ApplyMoveResponse  # noqa: Y015
+
+@_typing.final
+class ApplyMovesRequest(_message.Message):
+    """Asks to make many moves, such as all those that a site has stored for a game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATE_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    ENTROPY_FIELD_NUMBER: _builtins.int
+    PLAY_FORCED_FIELD_NUMBER: _builtins.int
+    INCLUDE_MOVES_FIELD_NUMBER: _builtins.int
+    INCLUDE_GAMES_FIELD_NUMBER: _builtins.int
+    state: _builtins.str
+    """A token or position text."""
+    entropy: _builtins.str
+    """For the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`."""
+    play_forced: _builtins.bool
+    """Also make every forced move, in no time: before, between and after `moves`, which must leave
+    them out. It stops at a roll that needs the caller's dice or entropy.
+    """
+    include_moves: _builtins.bool
+    """Also return the legal moves that follow."""
+    include_games: _builtins.bool
+    """Also return the game after each move."""
+    @_builtins.property
+    def moves(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
+        """The moves, in order: each as for `ApplyMove`, or as a reply gave it. With the caller's dice, a
+        move's `dice` are the roll. With a clock, each has its `elapsed_ms`.
+        """
+
+    def __init__(
+        self,
+        *,
+        state: _builtins.str = ...,
+        moves: _abc.Iterable[_game_pb2.Move] | None = ...,
+        entropy: _builtins.str = ...,
+        play_forced: _builtins.bool = ...,
+        include_moves: _builtins.bool = ...,
+        include_games: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entropy", b"entropy", "include_games", b"include_games", "include_moves", b"include_moves", "moves", b"moves", "play_forced", b"play_forced", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ApplyMovesRequest: _TypeAlias = ApplyMovesRequest  # noqa: Y015
+
+@_typing.final
+class ApplyMovesResponse(_message.Message):
+    """Many moves made."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    RECORD_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    PLAYED_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def game(self) -> _game_pb2.Game:
+        """The game after the last."""
+
+    @_builtins.property
+    def record(self) -> _record_pb2.Record:
+        """All that was played from `state` on, ready for `WriteRecord` and `ReviewRecord`."""
+
+    @_builtins.property
+    def moves(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
+        """With `include_moves`, the legal moves in `game`."""
+
+    @_builtins.property
+    def played(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
+        """The moves as they were played, forced ones included."""
+
+    @_builtins.property
+    def games(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Game]:
+        """With `include_games`, the game after each of `played`."""
+
+    def __init__(
+        self,
+        *,
+        game: _game_pb2.Game | None = ...,
+        record: _record_pb2.Record | None = ...,
+        moves: _abc.Iterable[_game_pb2.Move] | None = ...,
+        played: _abc.Iterable[_game_pb2.Move] | None = ...,
+        games: _abc.Iterable[_game_pb2.Game] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "record", b"record"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "games", b"games", "moves", b"moves", "played", b"played", "record", b"record"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ApplyMovesResponse: _TypeAlias = ApplyMovesResponse  # noqa: Y015
+
+@_typing.final
+class RenderBoardRequest(_message.Message):
+    """Asks for a picture of a position."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATE_FIELD_NUMBER: _builtins.int
+    DICE_FIELD_NUMBER: _builtins.int
+    NOTATION_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    VIEWPOINT_FIELD_NUMBER: _builtins.int
+    state: _builtins.str
+    """A token or position text."""
+    notation: _builtins.str
+    """As text."""
+    viewpoint: _builtins.int
+    """The player from whose side the board is seen. Unset is player 0."""
+    @_builtins.property
+    def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The caller's roll."""
+
+    @_builtins.property
+    def move(self) -> _game_pb2.Move:
+        """As a message."""
+
+    def __init__(
+        self,
+        *,
+        state: _builtins.str = ...,
+        dice: _abc.Iterable[_builtins.int] | None = ...,
+        notation: _builtins.str = ...,
+        move: _game_pb2.Move | None = ...,
+        viewpoint: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_viewpoint", b"_viewpoint", "choice", b"choice", "move", b"move", "notation", b"notation", "viewpoint", b"viewpoint"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_viewpoint", b"_viewpoint", "choice", b"choice", "dice", b"dice", "move", b"move", "notation", b"notation", "state", b"state", "viewpoint", b"viewpoint"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__viewpoint: _TypeAlias = _typing.Literal["viewpoint"]  # noqa: Y015
+    _WhichOneofArgType__viewpoint: _TypeAlias = _typing.Literal["_viewpoint", b"_viewpoint"]  # noqa: Y015
+    _WhichOneofReturnType_choice: _TypeAlias = _typing.Literal["notation", "move"]  # noqa: Y015
+    _WhichOneofArgType_choice: _TypeAlias = _typing.Literal["choice", b"choice"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__viewpoint) -> _WhichOneofReturnType__viewpoint | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_choice) -> _WhichOneofReturnType_choice | None: ...
+
+Global___RenderBoardRequest: _TypeAlias = RenderBoardRequest  # noqa: Y015
+
+@_typing.final
+class RenderBoardResponse(_message.Message):
+    """A picture of a position."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SVG_FIELD_NUMBER: _builtins.int
+    svg: _builtins.str
+    """A whole SVG document, which needs no other file."""
+    def __init__(
+        self,
+        *,
+        svg: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["svg", b"svg"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RenderBoardResponse: _TypeAlias = RenderBoardResponse  # noqa: Y015

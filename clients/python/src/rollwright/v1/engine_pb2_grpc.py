@@ -65,6 +65,16 @@ class EngineServiceStub(object):
                 request_serializer=rollwright_dot_v1_dot_engine__pb2.ApplyMoveRequest.SerializeToString,
                 response_deserializer=rollwright_dot_v1_dot_engine__pb2.ApplyMoveResponse.FromString,
                 _registered_method=True)
+        self.ApplyMoves = channel.unary_unary(
+                '/rollwright.v1.EngineService/ApplyMoves',
+                request_serializer=rollwright_dot_v1_dot_engine__pb2.ApplyMovesRequest.SerializeToString,
+                response_deserializer=rollwright_dot_v1_dot_engine__pb2.ApplyMovesResponse.FromString,
+                _registered_method=True)
+        self.RenderBoard = channel.unary_unary(
+                '/rollwright.v1.EngineService/RenderBoard',
+                request_serializer=rollwright_dot_v1_dot_engine__pb2.RenderBoardRequest.SerializeToString,
+                response_deserializer=rollwright_dot_v1_dot_engine__pb2.RenderBoardResponse.FromString,
+                _registered_method=True)
 
 
 class EngineServiceServicer(object):
@@ -111,6 +121,21 @@ class EngineServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ApplyMoves(self, request, context):
+        """Makes many moves, and gives their record. If one is refused, so is the call, and the fact
+        `move_index` says which.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RenderBoard(self, request, context):
+        """Draws a position as an image.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_EngineServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -138,6 +163,16 @@ def add_EngineServiceServicer_to_server(servicer, server):
                     servicer.ApplyMove,
                     request_deserializer=rollwright_dot_v1_dot_engine__pb2.ApplyMoveRequest.FromString,
                     response_serializer=rollwright_dot_v1_dot_engine__pb2.ApplyMoveResponse.SerializeToString,
+            ),
+            'ApplyMoves': grpc.unary_unary_rpc_method_handler(
+                    servicer.ApplyMoves,
+                    request_deserializer=rollwright_dot_v1_dot_engine__pb2.ApplyMovesRequest.FromString,
+                    response_serializer=rollwright_dot_v1_dot_engine__pb2.ApplyMovesResponse.SerializeToString,
+            ),
+            'RenderBoard': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenderBoard,
+                    request_deserializer=rollwright_dot_v1_dot_engine__pb2.RenderBoardRequest.FromString,
+                    response_serializer=rollwright_dot_v1_dot_engine__pb2.RenderBoardResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -281,6 +316,60 @@ class EngineService(object):
             '/rollwright.v1.EngineService/ApplyMove',
             rollwright_dot_v1_dot_engine__pb2.ApplyMoveRequest.SerializeToString,
             rollwright_dot_v1_dot_engine__pb2.ApplyMoveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ApplyMoves(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rollwright.v1.EngineService/ApplyMoves',
+            rollwright_dot_v1_dot_engine__pb2.ApplyMovesRequest.SerializeToString,
+            rollwright_dot_v1_dot_engine__pb2.ApplyMovesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenderBoard(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rollwright.v1.EngineService/RenderBoard',
+            rollwright_dot_v1_dot_engine__pb2.RenderBoardRequest.SerializeToString,
+            rollwright_dot_v1_dot_engine__pb2.RenderBoardResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -49,6 +49,12 @@ class EngineServiceStub:
     """Lists what the player to act may do."""
     ApplyMove: _grpc.UnaryUnaryMultiCallable[_engine_pb2.ApplyMoveRequest, _engine_pb2.ApplyMoveResponse]
     """Makes a move, or says which rule it breaks."""
+    ApplyMoves: _grpc.UnaryUnaryMultiCallable[_engine_pb2.ApplyMovesRequest, _engine_pb2.ApplyMovesResponse]
+    """Makes many moves, and gives their record. If one is refused, so is the call, and the fact
+    `move_index` says which.
+    """
+    RenderBoard: _grpc.UnaryUnaryMultiCallable[_engine_pb2.RenderBoardRequest, _engine_pb2.RenderBoardResponse]
+    """Draws a position as an image."""
 
 @_typing.type_check_only
 class EngineServiceAsyncStub(EngineServiceStub):
@@ -71,6 +77,12 @@ class EngineServiceAsyncStub(EngineServiceStub):
     """Lists what the player to act may do."""
     ApplyMove: _aio.UnaryUnaryMultiCallable[_engine_pb2.ApplyMoveRequest, _engine_pb2.ApplyMoveResponse]  # type: ignore[assignment]
     """Makes a move, or says which rule it breaks."""
+    ApplyMoves: _aio.UnaryUnaryMultiCallable[_engine_pb2.ApplyMovesRequest, _engine_pb2.ApplyMovesResponse]  # type: ignore[assignment]
+    """Makes many moves, and gives their record. If one is refused, so is the call, and the fact
+    `move_index` says which.
+    """
+    RenderBoard: _aio.UnaryUnaryMultiCallable[_engine_pb2.RenderBoardRequest, _engine_pb2.RenderBoardResponse]  # type: ignore[assignment]
+    """Draws a position as an image."""
 
 class EngineServiceServicer(metaclass=_abc_1.ABCMeta):
     """The rules. The service stores no games: keep `game.state` and send it back.
@@ -120,5 +132,23 @@ class EngineServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_engine_pb2.ApplyMoveResponse, _abc.Awaitable[_engine_pb2.ApplyMoveResponse]]:
         """Makes a move, or says which rule it breaks."""
+
+    @_abc_1.abstractmethod
+    def ApplyMoves(
+        self,
+        request: _engine_pb2.ApplyMovesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_engine_pb2.ApplyMovesResponse, _abc.Awaitable[_engine_pb2.ApplyMovesResponse]]:
+        """Makes many moves, and gives their record. If one is refused, so is the call, and the fact
+        `move_index` says which.
+        """
+
+    @_abc_1.abstractmethod
+    def RenderBoard(
+        self,
+        request: _engine_pb2.RenderBoardRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_engine_pb2.RenderBoardResponse, _abc.Awaitable[_engine_pb2.RenderBoardResponse]]:
+        """Draws a position as an image."""
 
 def add_EngineServiceServicer_to_server(servicer: EngineServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -3,17 +3,19 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
 
-if sys.version_info >= (3, 10):
-    from typing import TypeAlias as _TypeAlias
+if sys.version_info >= (3, 11):
+    from typing import TypeAlias as _TypeAlias, Never as _Never
 else:
-    from typing_extensions import TypeAlias as _TypeAlias
+    from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -43,6 +45,12 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """Dice or entropy were sent, but the server rolls in this game or it is not time to roll."""
     ERROR_REASON_TOO_LARGE: _ErrorReason.ValueType  # 9
     """A batch, a record or another field is past its limit."""
+    ERROR_REASON_UNKNOWN_TOKEN_KEY: _ErrorReason.ValueType  # 10
+    """`state` is sealed with a key that this server does not have, or the server has none."""
+    ERROR_REASON_INVALID_TIME: _ErrorReason.ValueType  # 11
+    """The game has a clock, and `elapsed_ms` is missing or negative."""
+    ERROR_REASON_NO_CLOCK: _ErrorReason.ValueType  # 12
+    """`elapsed_ms` or `timeout` was sent to a game that has no clock."""
     ERROR_REASON_INVALID_MOVE: _ErrorReason.ValueType  # 20
     """The move cannot be read."""
     ERROR_REASON_AMBIGUOUS_MOVE: _ErrorReason.ValueType  # 21
@@ -57,6 +65,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """A player who can move may not pass."""
     ERROR_REASON_WRONG_DISTANCE: _ErrorReason.ValueType  # 26
     """The move does not fit the dice."""
+    ERROR_REASON_TIME_LEFT: _ErrorReason.ValueType  # 27
+    """`timeout` was claimed against a player who still has time."""
+    ERROR_REASON_REPEATED_OFFER: _ErrorReason.ValueType  # 28
+    """In a game with a clock, a player has already offered as much by resigning in this turn."""
     ERROR_REASON_NO_CHECKER: _ErrorReason.ValueType  # 40
     """The player has no checker there."""
     ERROR_REASON_BLOCKED: _ErrorReason.ValueType  # 41
@@ -107,7 +119,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call failed. The value's name is the `reason` of the status's `google.rpc.ErrorInfo`, whose
     domain is `rollwright`, and is also in the `rollwright-reason` header or trailer. The status is
-    `INVALID_ARGUMENT` unless another is named here.
+    `INVALID_ARGUMENT` unless another is named here. `ErrorInfo.metadata` has the facts of the
+    message, such as `from`, `to` and `count`, for a frontend that words it in another language.
     """
 
 ERROR_REASON_UNSPECIFIED: ErrorReason.ValueType  # 0
@@ -130,6 +143,12 @@ ERROR_REASON_DICE_NOT_EXPECTED: ErrorReason.ValueType  # 8
 """Dice or entropy were sent, but the server rolls in this game or it is not time to roll."""
 ERROR_REASON_TOO_LARGE: ErrorReason.ValueType  # 9
 """A batch, a record or another field is past its limit."""
+ERROR_REASON_UNKNOWN_TOKEN_KEY: ErrorReason.ValueType  # 10
+"""`state` is sealed with a key that this server does not have, or the server has none."""
+ERROR_REASON_INVALID_TIME: ErrorReason.ValueType  # 11
+"""The game has a clock, and `elapsed_ms` is missing or negative."""
+ERROR_REASON_NO_CLOCK: ErrorReason.ValueType  # 12
+"""`elapsed_ms` or `timeout` was sent to a game that has no clock."""
 ERROR_REASON_INVALID_MOVE: ErrorReason.ValueType  # 20
 """The move cannot be read."""
 ERROR_REASON_AMBIGUOUS_MOVE: ErrorReason.ValueType  # 21
@@ -144,6 +163,10 @@ ERROR_REASON_MUST_MOVE: ErrorReason.ValueType  # 25
 """A player who can move may not pass."""
 ERROR_REASON_WRONG_DISTANCE: ErrorReason.ValueType  # 26
 """The move does not fit the dice."""
+ERROR_REASON_TIME_LEFT: ErrorReason.ValueType  # 27
+"""`timeout` was claimed against a player who still has time."""
+ERROR_REASON_REPEATED_OFFER: ErrorReason.ValueType  # 28
+"""In a game with a clock, a player has already offered as much by resigning in this turn."""
 ERROR_REASON_NO_CHECKER: ErrorReason.ValueType  # 40
 """The player has no checker there."""
 ERROR_REASON_BLOCKED: ErrorReason.ValueType  # 41
@@ -198,10 +221,31 @@ class RequestError(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class MetadataEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     CODE_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
     RETRY_AFTER_SECONDS_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
     code: _builtins.int
     """The gRPC status code."""
     reason: Global___ErrorReason.ValueType
@@ -212,6 +256,10 @@ class RequestError(_message.Message):
     """With `RESOURCE_EXHAUSTED`: how many seconds to wait before trying again. A request that
     failed as `UNAVAILABLE` may be tried again too.
     """
+    @_builtins.property
+    def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The facts of `message`, as in `ErrorInfo.metadata`."""
+
     def __init__(
         self,
         *,
@@ -219,10 +267,11 @@ class RequestError(_message.Message):
         reason: Global___ErrorReason.ValueType = ...,
         message: _builtins.str = ...,
         retry_after_seconds: _builtins.float | None = ...,
+        metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_retry_after_seconds", b"_retry_after_seconds", "retry_after_seconds", b"retry_after_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_retry_after_seconds", b"_retry_after_seconds", "code", b"code", "message", b"message", "reason", b"reason", "retry_after_seconds", b"retry_after_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_retry_after_seconds", b"_retry_after_seconds", "code", b"code", "message", b"message", "metadata", b"metadata", "reason", b"reason", "retry_after_seconds", b"retry_after_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__retry_after_seconds: _TypeAlias = _typing.Literal["retry_after_seconds"]  # noqa: Y015
     _WhichOneofArgType__retry_after_seconds: _TypeAlias = _typing.Literal["_retry_after_seconds", b"_retry_after_seconds"]  # noqa: Y015

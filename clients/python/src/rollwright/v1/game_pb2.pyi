@@ -36,7 +36,7 @@ class _PhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Phase.ValueType
     PHASE_RESPOND: _Phase.ValueType  # 3
     """Answer a double or a resignation."""
     PHASE_GAME_OVER: _Phase.ValueType  # 4
-    """A game of a match has ended. The one move is `next`."""
+    """A game of a match has ended. The one move is `next`, which either player may send."""
     PHASE_OVER: _Phase.ValueType  # 5
     """The game, or the whole match, has ended. There are no moves."""
 
@@ -52,7 +52,7 @@ PHASE_MOVE: Phase.ValueType  # 2
 PHASE_RESPOND: Phase.ValueType  # 3
 """Answer a double or a resignation."""
 PHASE_GAME_OVER: Phase.ValueType  # 4
-"""A game of a match has ended. The one move is `next`."""
+"""A game of a match has ended. The one move is `next`, which either player may send."""
 PHASE_OVER: Phase.ValueType  # 5
 """The game, or the whole match, has ended. There are no moves."""
 Global___Phase: _TypeAlias = Phase  # noqa: Y015
@@ -111,6 +111,10 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     """A draw: every Tandem player has a stranded colour."""
     ENDING_TURN_LIMIT: _Ending.ValueType  # 5
     """A draw: `max_turns` turns were played."""
+    ENDING_FORFEIT: _Ending.ValueType  # 6
+    """The loser, or the last of the losers, gave up the whole match."""
+    ENDING_TIMEOUT: _Ending.ValueType  # 7
+    """The loser, or the last of the losers, ran out of time, and lost as by a forfeit."""
 
 class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
     """How a game ended."""
@@ -127,6 +131,10 @@ ENDING_STRANDED: Ending.ValueType  # 4
 """A draw: every Tandem player has a stranded colour."""
 ENDING_TURN_LIMIT: Ending.ValueType  # 5
 """A draw: `max_turns` turns were played."""
+ENDING_FORFEIT: Ending.ValueType  # 6
+"""The loser, or the last of the losers, gave up the whole match."""
+ENDING_TIMEOUT: Ending.ValueType  # 7
+"""The loser, or the last of the losers, ran out of time, and lost as by a forfeit."""
 Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
 class _MoveKind:
@@ -161,6 +169,14 @@ class _MoveKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MoveKind.Val
     """Refuse a resignation and play on."""
     MOVE_KIND_NEXT: _MoveKind.ValueType  # 11
     """Start the next game of a match."""
+    MOVE_KIND_FORFEIT: _MoveKind.ValueType  # 12
+    """Give up the whole match. Open to any player at any time, never listed, and needs no answer.
+    With three or four at Tandem, the others play on.
+    """
+    MOVE_KIND_TIMEOUT: _MoveKind.ValueType  # 13
+    """Claim that the clock which runs is out of time. Open to any player, and never listed. In a
+    response or a record, `player` is the one who ran out.
+    """
 
 class MoveKind(_MoveKind, metaclass=_MoveKindEnumTypeWrapper):
     """The sorts of move. All but a play are written as their name: `roll`, `pass` and so on."""
@@ -191,6 +207,14 @@ MOVE_KIND_DECLINE: MoveKind.ValueType  # 10
 """Refuse a resignation and play on."""
 MOVE_KIND_NEXT: MoveKind.ValueType  # 11
 """Start the next game of a match."""
+MOVE_KIND_FORFEIT: MoveKind.ValueType  # 12
+"""Give up the whole match. Open to any player at any time, never listed, and needs no answer.
+With three or four at Tandem, the others play on.
+"""
+MOVE_KIND_TIMEOUT: MoveKind.ValueType  # 13
+"""Claim that the clock which runs is out of time. Open to any player, and never listed. In a
+response or a record, `player` is the one who ran out.
+"""
 Global___MoveKind: _TypeAlias = MoveKind  # noqa: Y015
 
 @_typing.final
@@ -210,11 +234,12 @@ class Game(_message.Message):
     OPENING_FIELD_NUMBER: _builtins.int
     DICE_SOURCE_FIELD_NUMBER: _builtins.int
     DICE_PROOF_FIELD_NUMBER: _builtins.int
+    CLOCK_FIELD_NUMBER: _builtins.int
     BACKGAMMON_FIELD_NUMBER: _builtins.int
     TANDEM_FIELD_NUMBER: _builtins.int
     state: _builtins.str
-    """The token to send with the next call. Whoever holds it can move for every seat and work out
-    the dice to come, so keep it from players whom you do not trust.
+    """The token to send with the next call. Whoever holds it can move for every seat and, unless the
+    server seals its tokens, work out the dice to come: keep it from players whom you do not trust.
     """
     position: _builtins.str
     """An XGID or a `TANDEM=` line, for sharing. Only `state` resumes the game."""
@@ -245,6 +270,10 @@ class Game(_message.Message):
         """Set with `DICE_SOURCE_CHECKABLE`."""
 
     @_builtins.property
+    def clock(self) -> Global___Clock:
+        """Set in a game with a clock."""
+
+    @_builtins.property
     def backgammon(self) -> _backgammon_pb2.BackgammonTable:
         """A backgammon game."""
 
@@ -266,18 +295,99 @@ class Game(_message.Message):
         opening: _builtins.bool = ...,
         dice_source: Global___DiceSource.ValueType = ...,
         dice_proof: Global___DiceProof | None = ...,
+        clock: Global___Clock | None = ...,
         backgammon: _backgammon_pb2.BackgammonTable | None = ...,
         tandem: _tandem_pb2.TandemTable | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["backgammon", b"backgammon", "dice_proof", b"dice_proof", "result", b"result", "table", b"table", "tandem", b"tandem"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["backgammon", b"backgammon", "clock", b"clock", "dice_proof", b"dice_proof", "result", b"result", "table", b"table", "tandem", b"tandem"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["backgammon", b"backgammon", "dice", b"dice", "dice_proof", b"dice_proof", "dice_source", b"dice_source", "forced", b"forced", "opening", b"opening", "phase", b"phase", "player", b"player", "position", b"position", "result", b"result", "state", b"state", "table", b"table", "tandem", b"tandem", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["backgammon", b"backgammon", "clock", b"clock", "dice", b"dice", "dice_proof", b"dice_proof", "dice_source", b"dice_source", "forced", b"forced", "opening", b"opening", "phase", b"phase", "player", b"player", "position", b"position", "result", b"result", "state", b"state", "table", b"table", "tandem", b"tandem", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_table: _TypeAlias = _typing.Literal["backgammon", "tandem"]  # noqa: Y015
     _WhichOneofArgType_table: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_table) -> _WhichOneofReturnType_table | None: ...
 
 Global___Game: _TypeAlias = Game  # noqa: Y015
+
+@_typing.final
+class TimeControl(_message.Message):
+    """The time that each player is given, in milliseconds, for a game or a whole match. Each figure is
+    from 0 to 864,000,000 (ten days), and the reserve or the delay must be above 0.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESERVE_MS_FIELD_NUMBER: _builtins.int
+    DELAY_MS_FIELD_NUMBER: _builtins.int
+    INCREMENT_MS_FIELD_NUMBER: _builtins.int
+    reserve_ms: _builtins.int
+    """What each player starts with."""
+    delay_ms: _builtins.int
+    """Free time, once a turn, before the reserve runs."""
+    increment_ms: _builtins.int
+    """Added to a player's reserve after each play or pass, up to a reserve of ten days."""
+    def __init__(
+        self,
+        *,
+        reserve_ms: _builtins.int = ...,
+        delay_ms: _builtins.int = ...,
+        increment_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["delay_ms", b"delay_ms", "increment_ms", b"increment_ms", "reserve_ms", b"reserve_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TimeControl: _TypeAlias = TimeControl  # noqa: Y015
+
+@_typing.final
+class Clock(_message.Message):
+    """The clocks as they stood after the last move. The server reads no time of its own: each move
+    brings its `elapsed_ms`.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REMAINING_MS_FIELD_NUMBER: _builtins.int
+    RUNNING_FIELD_NUMBER: _builtins.int
+    DELAY_LEFT_MS_FIELD_NUMBER: _builtins.int
+    TIMEOUT_AFTER_MS_FIELD_NUMBER: _builtins.int
+    CONTROL_FIELD_NUMBER: _builtins.int
+    running: _builtins.int
+    """Whose clock runs. It is `Game.player`, except that an offer to resign does not change it.
+    Unset in `PHASE_GAME_OVER` and `PHASE_OVER`.
+    """
+    delay_left_ms: _builtins.int
+    """What is left of that player's delay in this turn."""
+    timeout_after_ms: _builtins.int
+    """That player is out of time once more than this has passed since the last move."""
+    @_builtins.property
+    def remaining_ms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """What is left of each reserve, indexed by player."""
+
+    @_builtins.property
+    def control(self) -> Global___TimeControl:
+        """The time control in force."""
+
+    def __init__(
+        self,
+        *,
+        remaining_ms: _abc.Iterable[_builtins.int] | None = ...,
+        running: _builtins.int | None = ...,
+        delay_left_ms: _builtins.int = ...,
+        timeout_after_ms: _builtins.int = ...,
+        control: Global___TimeControl | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_running", b"_running", "control", b"control", "running", b"running"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_running", b"_running", "control", b"control", "delay_left_ms", b"delay_left_ms", "remaining_ms", b"remaining_ms", "running", b"running", "timeout_after_ms", b"timeout_after_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__running: _TypeAlias = _typing.Literal["running"]  # noqa: Y015
+    _WhichOneofArgType__running: _TypeAlias = _typing.Literal["_running", b"_running"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__running) -> _WhichOneofReturnType__running | None: ...
+
+Global___Clock: _TypeAlias = Clock  # noqa: Y015
 
 @_typing.final
 class DiceProof(_message.Message):
@@ -368,6 +478,7 @@ class Move(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     PLAYER_FIELD_NUMBER: _builtins.int
     DICE_FIELD_NUMBER: _builtins.int
+    ELAPSED_MS_FIELD_NUMBER: _builtins.int
     BACKGAMMON_FIELD_NUMBER: _builtins.int
     TANDEM_FIELD_NUMBER: _builtins.int
     RESIGNATION_FIELD_NUMBER: _builtins.int
@@ -377,9 +488,15 @@ class Move(_message.Message):
     """What sort of move it is."""
     player: _builtins.int
     """Who makes it. Always set in responses; in a request, unset is whoever must act."""
+    elapsed_ms: _builtins.int
+    """In a game with a clock, the milliseconds since the move before. Set in a move that was made,
+    so that it can be stored and sent to `ApplyMoves` as it is.
+    """
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it."""
+        """The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it;
+        in `ApplyMoves` it is the roll, if the caller rolls.
+        """
 
     @_builtins.property
     def backgammon(self) -> _backgammon_pb2.BackgammonPlay:
@@ -400,18 +517,23 @@ class Move(_message.Message):
         kind: Global___MoveKind.ValueType = ...,
         player: _builtins.int | None = ...,
         dice: _abc.Iterable[_builtins.int] | None = ...,
+        elapsed_ms: _builtins.int | None = ...,
         backgammon: _backgammon_pb2.BackgammonPlay | None = ...,
         tandem: _tandem_pb2.TandemPlay | None = ...,
         resignation: _backgammon_pb2.Resignation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_player", b"_player", "backgammon", b"backgammon", "player", b"player", "resignation", b"resignation", "structure", b"structure", "tandem", b"tandem"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms", "_player", b"_player", "backgammon", b"backgammon", "elapsed_ms", b"elapsed_ms", "player", b"player", "resignation", b"resignation", "structure", b"structure", "tandem", b"tandem"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_player", b"_player", "backgammon", b"backgammon", "dice", b"dice", "kind", b"kind", "notation", b"notation", "player", b"player", "resignation", b"resignation", "structure", b"structure", "tandem", b"tandem"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms", "_player", b"_player", "backgammon", b"backgammon", "dice", b"dice", "elapsed_ms", b"elapsed_ms", "kind", b"kind", "notation", b"notation", "player", b"player", "resignation", b"resignation", "structure", b"structure", "tandem", b"tandem"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__elapsed_ms: _TypeAlias = _typing.Literal["elapsed_ms"]  # noqa: Y015
+    _WhichOneofArgType__elapsed_ms: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms"]  # noqa: Y015
     _WhichOneofReturnType__player: _TypeAlias = _typing.Literal["player"]  # noqa: Y015
     _WhichOneofArgType__player: _TypeAlias = _typing.Literal["_player", b"_player"]  # noqa: Y015
     _WhichOneofReturnType_structure: _TypeAlias = _typing.Literal["backgammon", "tandem", "resignation"]  # noqa: Y015
     _WhichOneofArgType_structure: _TypeAlias = _typing.Literal["structure", b"structure"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__elapsed_ms) -> _WhichOneofReturnType__elapsed_ms | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__player) -> _WhichOneofReturnType__player | None: ...
     @_typing.overload

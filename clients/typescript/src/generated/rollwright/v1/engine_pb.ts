@@ -6,8 +6,10 @@ import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegen
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { BackgammonBoard, BackgammonOptions, StepGraph } from "./backgammon_pb.js";
 import { file_rollwright_v1_backgammon } from "./backgammon_pb.js";
-import type { DiceSource, Game, Move } from "./game_pb.js";
+import type { DiceSource, Game, Move, TimeControl } from "./game_pb.js";
 import { file_rollwright_v1_game } from "./game_pb.js";
+import type { Record } from "./record_pb.js";
+import { file_rollwright_v1_record } from "./record_pb.js";
 import type { TandemBoard, TandemOptions } from "./tandem_pb.js";
 import { file_rollwright_v1_tandem } from "./tandem_pb.js";
 import type { Message } from "@bufbuild/protobuf";
@@ -16,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rollwright/v1/engine.proto.
  */
 export const file_rollwright_v1_engine: GenFile = /*@__PURE__*/
-  fileDesc("Chpyb2xsd3JpZ2h0L3YxL2VuZ2luZS5wcm90bxINcm9sbHdyaWdodC52MSISChBMaXN0R2FtZXNSZXF1ZXN0Ip0BChFMaXN0R2FtZXNSZXNwb25zZRImCgVnYW1lcxgBIAMoCzIXLnJvbGx3cmlnaHQudjEuR2FtZUluZm8SKAoGbGV2ZWxzGAIgAygLMhgucm9sbHdyaWdodC52MS5MZXZlbEluZm8SJQoGbGltaXRzGAMgASgLMhUucm9sbHdyaWdodC52MS5MaW1pdHMSDwoHdmVyc2lvbhgEIAEoCSKDAQoIR2FtZUluZm8SDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRITCgttaW5fcGxheWVycxgDIAEoBRITCgttYXhfcGxheWVycxgEIAEoBRIqCgdvcHRpb25zGAUgAygLMhkucm9sbHdyaWdodC52MS5PcHRpb25JbmZvIi8KCk9wdGlvbkluZm8SDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCSJRCglMZXZlbEluZm8SDQoFbGV2ZWwYASABKAUSDAoEbmFtZRgCIAEoCRITCgtkZXNjcmlwdGlvbhgDIAEoCRISCgppc19kZWZhdWx0GAQgASgIIqECCgZMaW1pdHMSGQoRbWF4X3JlcXVlc3RfYnl0ZXMYASABKAUSFgoObWF4X2JhdGNoX3NpemUYAiABKAUSGgoSbWF4X3NlYXJjaF9zZWNvbmRzGAMgASgBEhgKEG1heF9yZWNvcmRfYnl0ZXMYBCABKAUSGQoRbWF4X2VudHJvcHlfYnl0ZXMYBSABKAUSHwoXbWF4X2JhdGNoX3JlcXVlc3RfYnl0ZXMYBiABKAUSHAoUbWF4X2JhdGNoX2NhbmRpZGF0ZXMYByABKAUSIAoYbWF4X3JlY29yZF9yZXF1ZXN0X2J5dGVzGAggASgFEhgKEG1heF9yZWNvcmRfdHVybnMYCSABKAUSGAoQbWF4X3dhaXRfc2Vjb25kcxgKIAEoASKfAwoOTmV3R2FtZVJlcXVlc3QSNgoKYmFja2dhbW1vbhgUIAEoCzIgLnJvbGx3cmlnaHQudjEuQmFja2dhbW1vbk9wdGlvbnNIABIuCgZ0YW5kZW0YFSABKAsyHC5yb2xsd3JpZ2h0LnYxLlRhbmRlbU9wdGlvbnNIABIuCgtkaWNlX3NvdXJjZRgBIAEoDjIZLnJvbGx3cmlnaHQudjEuRGljZVNvdXJjZRIRCgRzZWVkGAIgASgDSAKIAQESGQoMZmlyc3RfcGxheWVyGAMgASgFSAOIAQESEgoIcG9zaXRpb24YBCABKAlIARI6ChBiYWNrZ2FtbW9uX2JvYXJkGCggASgLMh4ucm9sbHdyaWdodC52MS5CYWNrZ2FtbW9uQm9hcmRIARIyCgx0YW5kZW1fYm9hcmQYKSABKAsyGi5yb2xsd3JpZ2h0LnYxLlRhbmRlbUJvYXJkSAESFQoNaW5jbHVkZV9tb3ZlcxgFIAEoCEIJCgdvcHRpb25zQgcKBXN0YXJ0QgcKBV9zZWVkQg8KDV9maXJzdF9wbGF5ZXIiWAoPTmV3R2FtZVJlc3BvbnNlEiEKBGdhbWUYASABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUSIgoFbW92ZXMYAiADKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmUiLQoOR2V0R2FtZVJlcXVlc3QSDQoFc3RhdGUYASABKAkSDAoEZGljZRgCIAMoBSI0Cg9HZXRHYW1lUmVzcG9uc2USIQoEZ2FtZRgBIAEoCzITLnJvbGx3cmlnaHQudjEuR2FtZSJGChFMZWdhbE1vdmVzUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEhQKDHN0ZXBfYnlfc3RlcBgDIAEoCCJmChJMZWdhbE1vdmVzUmVzcG9uc2USIgoFbW92ZXMYASADKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmUSLAoKc3RlcF9ncmFwaBgCIAEoCzIYLnJvbGx3cmlnaHQudjEuU3RlcEdyYXBoIroBChBBcHBseU1vdmVSZXF1ZXN0Eg0KBXN0YXRlGAEgASgJEgwKBGRpY2UYAiADKAUSEgoIbm90YXRpb24YAyABKAlIABIjCgRtb3ZlGAQgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlSAASEwoGcGxheWVyGAUgASgFSAGIAQESFQoNaW5jbHVkZV9tb3ZlcxgGIAEoCBIPCgdlbnRyb3B5GAcgASgJQggKBmNob2ljZUIJCgdfcGxheWVyIn0KEUFwcGx5TW92ZVJlc3BvbnNlEiEKBGdhbWUYASABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUSIQoEbW92ZRgCIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIiCgVtb3ZlcxgDIAMoCzITLnJvbGx3cmlnaHQudjEuTW92ZTKWAwoNRW5naW5lU2VydmljZRJOCglMaXN0R2FtZXMSHy5yb2xsd3JpZ2h0LnYxLkxpc3RHYW1lc1JlcXVlc3QaIC5yb2xsd3JpZ2h0LnYxLkxpc3RHYW1lc1Jlc3BvbnNlEkgKB05ld0dhbWUSHS5yb2xsd3JpZ2h0LnYxLk5ld0dhbWVSZXF1ZXN0Gh4ucm9sbHdyaWdodC52MS5OZXdHYW1lUmVzcG9uc2USSAoHR2V0R2FtZRIdLnJvbGx3cmlnaHQudjEuR2V0R2FtZVJlcXVlc3QaHi5yb2xsd3JpZ2h0LnYxLkdldEdhbWVSZXNwb25zZRJRCgpMZWdhbE1vdmVzEiAucm9sbHdyaWdodC52MS5MZWdhbE1vdmVzUmVxdWVzdBohLnJvbGx3cmlnaHQudjEuTGVnYWxNb3Zlc1Jlc3BvbnNlEk4KCUFwcGx5TW92ZRIfLnJvbGx3cmlnaHQudjEuQXBwbHlNb3ZlUmVxdWVzdBogLnJvbGx3cmlnaHQudjEuQXBwbHlNb3ZlUmVzcG9uc2VCHgoNcm9sbHdyaWdodC52MUILRW5naW5lUHJvdG9QAWIGcHJvdG8z", [file_rollwright_v1_backgammon, file_rollwright_v1_game, file_rollwright_v1_tandem]);
+  fileDesc("Chpyb2xsd3JpZ2h0L3YxL2VuZ2luZS5wcm90bxINcm9sbHdyaWdodC52MSISChBMaXN0R2FtZXNSZXF1ZXN0Ip0BChFMaXN0R2FtZXNSZXNwb25zZRImCgVnYW1lcxgBIAMoCzIXLnJvbGx3cmlnaHQudjEuR2FtZUluZm8SKAoGbGV2ZWxzGAIgAygLMhgucm9sbHdyaWdodC52MS5MZXZlbEluZm8SJQoGbGltaXRzGAMgASgLMhUucm9sbHdyaWdodC52MS5MaW1pdHMSDwoHdmVyc2lvbhgEIAEoCSKDAQoIR2FtZUluZm8SDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRITCgttaW5fcGxheWVycxgDIAEoBRITCgttYXhfcGxheWVycxgEIAEoBRIqCgdvcHRpb25zGAUgAygLMhkucm9sbHdyaWdodC52MS5PcHRpb25JbmZvIi8KCk9wdGlvbkluZm8SDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCSJRCglMZXZlbEluZm8SDQoFbGV2ZWwYASABKAUSDAoEbmFtZRgCIAEoCRITCgtkZXNjcmlwdGlvbhgDIAEoCRISCgppc19kZWZhdWx0GAQgASgIIr0CCgZMaW1pdHMSGQoRbWF4X3JlcXVlc3RfYnl0ZXMYASABKAUSFgoObWF4X2JhdGNoX3NpemUYAiABKAUSGgoSbWF4X3NlYXJjaF9zZWNvbmRzGAMgASgBEhgKEG1heF9yZWNvcmRfYnl0ZXMYBCABKAUSGQoRbWF4X2VudHJvcHlfYnl0ZXMYBSABKAUSHwoXbWF4X2JhdGNoX3JlcXVlc3RfYnl0ZXMYBiABKAUSHAoUbWF4X2JhdGNoX2NhbmRpZGF0ZXMYByABKAUSIAoYbWF4X3JlY29yZF9yZXF1ZXN0X2J5dGVzGAggASgFEhgKEG1heF9yZWNvcmRfdHVybnMYCSABKAUSGAoQbWF4X3dhaXRfc2Vjb25kcxgKIAEoARIaChJtYXhfaW5jbHVkZWRfZ2FtZXMYCyABKAUiygMKDk5ld0dhbWVSZXF1ZXN0EjYKCmJhY2tnYW1tb24YFCABKAsyIC5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25PcHRpb25zSAASLgoGdGFuZGVtGBUgASgLMhwucm9sbHdyaWdodC52MS5UYW5kZW1PcHRpb25zSAASLgoLZGljZV9zb3VyY2UYASABKA4yGS5yb2xsd3JpZ2h0LnYxLkRpY2VTb3VyY2USEQoEc2VlZBgCIAEoA0gCiAEBEhkKDGZpcnN0X3BsYXllchgDIAEoBUgDiAEBEhIKCHBvc2l0aW9uGAQgASgJSAESOgoQYmFja2dhbW1vbl9ib2FyZBgoIAEoCzIeLnJvbGx3cmlnaHQudjEuQmFja2dhbW1vbkJvYXJkSAESMgoMdGFuZGVtX2JvYXJkGCkgASgLMhoucm9sbHdyaWdodC52MS5UYW5kZW1Cb2FyZEgBEhUKDWluY2x1ZGVfbW92ZXMYBSABKAgSKQoFY2xvY2sYBiABKAsyGi5yb2xsd3JpZ2h0LnYxLlRpbWVDb250cm9sQgkKB29wdGlvbnNCBwoFc3RhcnRCBwoFX3NlZWRCDwoNX2ZpcnN0X3BsYXllciJYCg9OZXdHYW1lUmVzcG9uc2USIQoEZ2FtZRgBIAEoCzITLnJvbGx3cmlnaHQudjEuR2FtZRIiCgVtb3ZlcxgCIAMoCzITLnJvbGx3cmlnaHQudjEuTW92ZSItCg5HZXRHYW1lUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFIjQKD0dldEdhbWVSZXNwb25zZRIhCgRnYW1lGAEgASgLMhMucm9sbHdyaWdodC52MS5HYW1lIkYKEUxlZ2FsTW92ZXNSZXF1ZXN0Eg0KBXN0YXRlGAEgASgJEgwKBGRpY2UYAiADKAUSFAoMc3RlcF9ieV9zdGVwGAMgASgIImYKEkxlZ2FsTW92ZXNSZXNwb25zZRIiCgVtb3ZlcxgBIAMoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIsCgpzdGVwX2dyYXBoGAIgASgLMhgucm9sbHdyaWdodC52MS5TdGVwR3JhcGgi4gEKEEFwcGx5TW92ZVJlcXVlc3QSDQoFc3RhdGUYASABKAkSDAoEZGljZRgCIAMoBRISCghub3RhdGlvbhgDIAEoCUgAEiMKBG1vdmUYBCABKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmVIABITCgZwbGF5ZXIYBSABKAVIAYgBARIVCg1pbmNsdWRlX21vdmVzGAYgASgIEg8KB2VudHJvcHkYByABKAkSFwoKZWxhcHNlZF9tcxgIIAEoBUgCiAEBQggKBmNob2ljZUIJCgdfcGxheWVyQg0KC19lbGFwc2VkX21zIn0KEUFwcGx5TW92ZVJlc3BvbnNlEiEKBGdhbWUYASABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUSIQoEbW92ZRgCIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIiCgVtb3ZlcxgDIAMoCzITLnJvbGx3cmlnaHQudjEuTW92ZSKaAQoRQXBwbHlNb3Zlc1JlcXVlc3QSDQoFc3RhdGUYASABKAkSIgoFbW92ZXMYAiADKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmUSDwoHZW50cm9weRgDIAEoCRITCgtwbGF5X2ZvcmNlZBgEIAEoCBIVCg1pbmNsdWRlX21vdmVzGAUgASgIEhUKDWluY2x1ZGVfZ2FtZXMYBiABKAgiywEKEkFwcGx5TW92ZXNSZXNwb25zZRIhCgRnYW1lGAEgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEiUKBnJlY29yZBgCIAEoCzIVLnJvbGx3cmlnaHQudjEuUmVjb3JkEiIKBW1vdmVzGAMgAygLMhMucm9sbHdyaWdodC52MS5Nb3ZlEiMKBnBsYXllZBgEIAMoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIiCgVnYW1lcxgFIAMoCzITLnJvbGx3cmlnaHQudjEuR2FtZSKaAQoSUmVuZGVyQm9hcmRSZXF1ZXN0Eg0KBXN0YXRlGAEgASgJEgwKBGRpY2UYAiADKAUSEgoIbm90YXRpb24YAyABKAlIABIjCgRtb3ZlGAQgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlSAASFgoJdmlld3BvaW50GAUgASgFSAGIAQFCCAoGY2hvaWNlQgwKCl92aWV3cG9pbnQiIgoTUmVuZGVyQm9hcmRSZXNwb25zZRILCgNzdmcYASABKAkyvwQKDUVuZ2luZVNlcnZpY2USTgoJTGlzdEdhbWVzEh8ucm9sbHdyaWdodC52MS5MaXN0R2FtZXNSZXF1ZXN0GiAucm9sbHdyaWdodC52MS5MaXN0R2FtZXNSZXNwb25zZRJICgdOZXdHYW1lEh0ucm9sbHdyaWdodC52MS5OZXdHYW1lUmVxdWVzdBoeLnJvbGx3cmlnaHQudjEuTmV3R2FtZVJlc3BvbnNlEkgKB0dldEdhbWUSHS5yb2xsd3JpZ2h0LnYxLkdldEdhbWVSZXF1ZXN0Gh4ucm9sbHdyaWdodC52MS5HZXRHYW1lUmVzcG9uc2USUQoKTGVnYWxNb3ZlcxIgLnJvbGx3cmlnaHQudjEuTGVnYWxNb3Zlc1JlcXVlc3QaIS5yb2xsd3JpZ2h0LnYxLkxlZ2FsTW92ZXNSZXNwb25zZRJOCglBcHBseU1vdmUSHy5yb2xsd3JpZ2h0LnYxLkFwcGx5TW92ZVJlcXVlc3QaIC5yb2xsd3JpZ2h0LnYxLkFwcGx5TW92ZVJlc3BvbnNlElEKCkFwcGx5TW92ZXMSIC5yb2xsd3JpZ2h0LnYxLkFwcGx5TW92ZXNSZXF1ZXN0GiEucm9sbHdyaWdodC52MS5BcHBseU1vdmVzUmVzcG9uc2USVAoLUmVuZGVyQm9hcmQSIS5yb2xsd3JpZ2h0LnYxLlJlbmRlckJvYXJkUmVxdWVzdBoiLnJvbGx3cmlnaHQudjEuUmVuZGVyQm9hcmRSZXNwb25zZUIeCg1yb2xsd3JpZ2h0LnYxQgtFbmdpbmVQcm90b1ABYgZwcm90bzM", [file_rollwright_v1_backgammon, file_rollwright_v1_game, file_rollwright_v1_record, file_rollwright_v1_tandem]);
 
 /**
  * Asks what the server offers.
@@ -250,14 +252,14 @@ export type Limits = Message<"rollwright.v1.Limits"> & {
   maxBatchCandidates: number;
 
   /**
-   * The size of a request that holds a record or its file, in bytes.
+   * The size of a request that holds a record, its file or a list of moves, in bytes.
    *
    * @generated from field: int32 max_record_request_bytes = 8;
    */
   maxRecordRequestBytes: number;
 
   /**
-   * The turns of a record, over all its games.
+   * The turns of a record, over all its games, and the moves of one `ApplyMoves`.
    *
    * @generated from field: int32 max_record_turns = 9;
    */
@@ -269,6 +271,13 @@ export type Limits = Message<"rollwright.v1.Limits"> & {
    * @generated from field: double max_wait_seconds = 10;
    */
   maxWaitSeconds: number;
+
+  /**
+   * The moves of one `ApplyMoves` with `include_games`.
+   *
+   * @generated from field: int32 max_included_games = 11;
+   */
+  maxIncludedGames: number;
 };
 
 /**
@@ -365,6 +374,13 @@ export type NewGameRequest = Message<"rollwright.v1.NewGameRequest"> & {
    * @generated from field: bool include_moves = 5;
    */
   includeMoves: boolean;
+
+  /**
+   * Play with clocks. Every move must then bring its `elapsed_ms`.
+   *
+   * @generated from field: rollwright.v1.TimeControl clock = 6;
+   */
+  clock?: TimeControl | undefined;
 };
 
 /**
@@ -494,7 +510,8 @@ export const LegalMovesRequestSchema: GenMessage<LegalMovesRequest> = /*@__PURE_
  */
 export type LegalMovesResponse = Message<"rollwright.v1.LegalMovesResponse"> & {
   /**
-   * One move per outcome, in a stable order. Resigning is not listed. Empty in `PHASE_OVER`.
+   * One move per outcome, in a stable order. `resign`, `forfeit` and `timeout` are not listed.
+   * Empty in `PHASE_OVER`.
    *
    * @generated from field: repeated rollwright.v1.Move moves = 1;
    */
@@ -559,7 +576,8 @@ export type ApplyMoveRequest = Message<"rollwright.v1.ApplyMoveRequest"> & {
   } | { case: undefined; value?: undefined };
 
   /**
-   * Who moves. Anyone may resign; any other move is refused unless this player must act.
+   * Who moves. Anyone may send `resign`, `forfeit`, `timeout` or `next`; any other move is refused
+   * unless this player must act.
    *
    * @generated from field: optional int32 player = 5;
    */
@@ -579,6 +597,14 @@ export type ApplyMoveRequest = Message<"rollwright.v1.ApplyMoveRequest"> & {
    * @generated from field: string entropy = 7;
    */
   entropy: string;
+
+  /**
+   * In a game with a clock: the milliseconds since the last move, by the caller's clock. Unset is
+   * `move.elapsed_ms`. If the clock that runs has run out, the move made is `timeout` instead.
+   *
+   * @generated from field: optional int32 elapsed_ms = 8;
+   */
+  elapsedMs?: number | undefined;
 };
 
 /**
@@ -622,6 +648,192 @@ export type ApplyMoveResponse = Message<"rollwright.v1.ApplyMoveResponse"> & {
  */
 export const ApplyMoveResponseSchema: GenMessage<ApplyMoveResponse> = /*@__PURE__*/
   messageDesc(file_rollwright_v1_engine, 13);
+
+/**
+ * Asks to make many moves, such as all those that a site has stored for a game.
+ *
+ * @generated from message rollwright.v1.ApplyMovesRequest
+ */
+export type ApplyMovesRequest = Message<"rollwright.v1.ApplyMovesRequest"> & {
+  /**
+   * A token or position text.
+   *
+   * @generated from field: string state = 1;
+   */
+  state: string;
+
+  /**
+   * The moves, in order: each as for `ApplyMove`, or as a reply gave it. With the caller's dice, a
+   * move's `dice` are the roll. With a clock, each has its `elapsed_ms`.
+   *
+   * @generated from field: repeated rollwright.v1.Move moves = 2;
+   */
+  moves: Move[];
+
+  /**
+   * For the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
+   *
+   * @generated from field: string entropy = 3;
+   */
+  entropy: string;
+
+  /**
+   * Also make every forced move, in no time: before, between and after `moves`, which must leave
+   * them out. It stops at a roll that needs the caller's dice or entropy.
+   *
+   * @generated from field: bool play_forced = 4;
+   */
+  playForced: boolean;
+
+  /**
+   * Also return the legal moves that follow.
+   *
+   * @generated from field: bool include_moves = 5;
+   */
+  includeMoves: boolean;
+
+  /**
+   * Also return the game after each move.
+   *
+   * @generated from field: bool include_games = 6;
+   */
+  includeGames: boolean;
+};
+
+/**
+ * Describes the message rollwright.v1.ApplyMovesRequest.
+ * Use `create(ApplyMovesRequestSchema)` to create a new message.
+ */
+export const ApplyMovesRequestSchema: GenMessage<ApplyMovesRequest> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_engine, 14);
+
+/**
+ * Many moves made.
+ *
+ * @generated from message rollwright.v1.ApplyMovesResponse
+ */
+export type ApplyMovesResponse = Message<"rollwright.v1.ApplyMovesResponse"> & {
+  /**
+   * The game after the last.
+   *
+   * @generated from field: rollwright.v1.Game game = 1;
+   */
+  game?: Game | undefined;
+
+  /**
+   * All that was played from `state` on, ready for `WriteRecord` and `ReviewRecord`.
+   *
+   * @generated from field: rollwright.v1.Record record = 2;
+   */
+  record?: Record | undefined;
+
+  /**
+   * With `include_moves`, the legal moves in `game`.
+   *
+   * @generated from field: repeated rollwright.v1.Move moves = 3;
+   */
+  moves: Move[];
+
+  /**
+   * The moves as they were played, forced ones included.
+   *
+   * @generated from field: repeated rollwright.v1.Move played = 4;
+   */
+  played: Move[];
+
+  /**
+   * With `include_games`, the game after each of `played`.
+   *
+   * @generated from field: repeated rollwright.v1.Game games = 5;
+   */
+  games: Game[];
+};
+
+/**
+ * Describes the message rollwright.v1.ApplyMovesResponse.
+ * Use `create(ApplyMovesResponseSchema)` to create a new message.
+ */
+export const ApplyMovesResponseSchema: GenMessage<ApplyMovesResponse> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_engine, 15);
+
+/**
+ * Asks for a picture of a position.
+ *
+ * @generated from message rollwright.v1.RenderBoardRequest
+ */
+export type RenderBoardRequest = Message<"rollwright.v1.RenderBoardRequest"> & {
+  /**
+   * A token or position text.
+   *
+   * @generated from field: string state = 1;
+   */
+  state: string;
+
+  /**
+   * The caller's roll.
+   *
+   * @generated from field: repeated int32 dice = 2;
+   */
+  dice: number[];
+
+  /**
+   * A legal move to draw as arrows. It is not made.
+   *
+   * @generated from oneof rollwright.v1.RenderBoardRequest.choice
+   */
+  choice: {
+    /**
+     * As text.
+     *
+     * @generated from field: string notation = 3;
+     */
+    value: string;
+    case: "notation";
+  } | {
+    /**
+     * As a message.
+     *
+     * @generated from field: rollwright.v1.Move move = 4;
+     */
+    value: Move;
+    case: "move";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * The player from whose side the board is seen. Unset is player 0.
+   *
+   * @generated from field: optional int32 viewpoint = 5;
+   */
+  viewpoint?: number | undefined;
+};
+
+/**
+ * Describes the message rollwright.v1.RenderBoardRequest.
+ * Use `create(RenderBoardRequestSchema)` to create a new message.
+ */
+export const RenderBoardRequestSchema: GenMessage<RenderBoardRequest> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_engine, 16);
+
+/**
+ * A picture of a position.
+ *
+ * @generated from message rollwright.v1.RenderBoardResponse
+ */
+export type RenderBoardResponse = Message<"rollwright.v1.RenderBoardResponse"> & {
+  /**
+   * A whole SVG document, which needs no other file.
+   *
+   * @generated from field: string svg = 1;
+   */
+  svg: string;
+};
+
+/**
+ * Describes the message rollwright.v1.RenderBoardResponse.
+ * Use `create(RenderBoardResponseSchema)` to create a new message.
+ */
+export const RenderBoardResponseSchema: GenMessage<RenderBoardResponse> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_engine, 17);
 
 /**
  * The rules. The service stores no games: keep `game.state` and send it back.
@@ -683,6 +895,27 @@ export const EngineService: GenService<{
     methodKind: "unary";
     input: typeof ApplyMoveRequestSchema;
     output: typeof ApplyMoveResponseSchema;
+  },
+  /**
+   * Makes many moves, and gives their record. If one is refused, so is the call, and the fact
+   * `move_index` says which.
+   *
+   * @generated from rpc rollwright.v1.EngineService.ApplyMoves
+   */
+  applyMoves: {
+    methodKind: "unary";
+    input: typeof ApplyMovesRequestSchema;
+    output: typeof ApplyMovesResponseSchema;
+  },
+  /**
+   * Draws a position as an image.
+   *
+   * @generated from rpc rollwright.v1.EngineService.RenderBoard
+   */
+  renderBoard: {
+    methodKind: "unary";
+    input: typeof RenderBoardRequestSchema;
+    output: typeof RenderBoardResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_rollwright_v1_engine, 0);

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rollwright/v1/game.proto.
  */
 export const file_rollwright_v1_game: GenFile = /*@__PURE__*/
-  fileDesc("Chhyb2xsd3JpZ2h0L3YxL2dhbWUucHJvdG8SDXJvbGx3cmlnaHQudjEiiwMKBEdhbWUSDQoFc3RhdGUYASABKAkSEAoIcG9zaXRpb24YAiABKAkSDgoGcGxheWVyGAMgASgFEiMKBXBoYXNlGAQgASgOMhQucm9sbHdyaWdodC52MS5QaGFzZRIMCgRkaWNlGAUgAygFEgwKBHR1cm4YBiABKAUSJQoGcmVzdWx0GAcgASgLMhUucm9sbHdyaWdodC52MS5SZXN1bHQSDgoGZm9yY2VkGAggASgIEg8KB29wZW5pbmcYCSABKAgSLgoLZGljZV9zb3VyY2UYCiABKA4yGS5yb2xsd3JpZ2h0LnYxLkRpY2VTb3VyY2USLAoKZGljZV9wcm9vZhgLIAEoCzIYLnJvbGx3cmlnaHQudjEuRGljZVByb29mEjQKCmJhY2tnYW1tb24YFCABKAsyHi5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25UYWJsZUgAEiwKBnRhbmRlbRgVIAEoCzIaLnJvbGx3cmlnaHQudjEuVGFuZGVtVGFibGVIAEIHCgV0YWJsZSJACglEaWNlUHJvb2YSEgoKY29tbWl0bWVudBgBIAEoCRIPCgdlbnRyb3B5GAIgASgJEg4KBnNlY3JldBgDIAEoCSK1AQoGUmVzdWx0EhMKBndpbm5lchgBIAEoBUgAiAEBEg4KBnBvaW50cxgCIAEoBRIlCgZlbmRpbmcYAyABKA4yFS5yb2xsd3JpZ2h0LnYxLkVuZGluZxIoCgh3aW5fdHlwZRgEIAEoDjIWLnJvbGx3cmlnaHQudjEuV2luVHlwZRIZCgxtYXRjaF93aW5uZXIYBSABKAVIAYgBAUIJCgdfd2lubmVyQg8KDV9tYXRjaF93aW5uZXIijwIKBE1vdmUSEAoIbm90YXRpb24YASABKAkSJQoEa2luZBgCIAEoDjIXLnJvbGx3cmlnaHQudjEuTW92ZUtpbmQSEwoGcGxheWVyGAMgASgFSAGIAQESDAoEZGljZRgEIAMoBRIzCgpiYWNrZ2FtbW9uGBQgASgLMh0ucm9sbHdyaWdodC52MS5CYWNrZ2FtbW9uUGxheUgAEisKBnRhbmRlbRgVIAEoCzIZLnJvbGx3cmlnaHQudjEuVGFuZGVtUGxheUgAEjEKC3Jlc2lnbmF0aW9uGAUgASgLMhoucm9sbHdyaWdodC52MS5SZXNpZ25hdGlvbkgAQgsKCXN0cnVjdHVyZUIJCgdfcGxheWVyKnYKBVBoYXNlEhUKEVBIQVNFX1VOU1BFQ0lGSUVEEAASDgoKUEhBU0VfUk9MTBABEg4KClBIQVNFX01PVkUQAhIRCg1QSEFTRV9SRVNQT05EEAMSEwoPUEhBU0VfR0FNRV9PVkVSEAQSDgoKUEhBU0VfT1ZFUhAFKnQKCkRpY2VTb3VyY2USGwoXRElDRV9TT1VSQ0VfVU5TUEVDSUZJRUQQABIWChJESUNFX1NPVVJDRV9TRVJWRVIQARIWChJESUNFX1NPVVJDRV9DQUxMRVIQAhIZChVESUNFX1NPVVJDRV9DSEVDS0FCTEUQAyqKAQoGRW5kaW5nEhYKEkVORElOR19VTlNQRUNJRklFRBAAEhMKD0VORElOR19GSU5JU0hFRBABEhMKD0VORElOR19SRVNJR05FRBACEhIKDkVORElOR19EUk9QUEVEEAMSEwoPRU5ESU5HX1NUUkFOREVEEAQSFQoRRU5ESU5HX1RVUk5fTElNSVQQBSqMAgoITW92ZUtpbmQSGQoVTU9WRV9LSU5EX1VOU1BFQ0lGSUVEEAASEgoOTU9WRV9LSU5EX1BMQVkQARISCg5NT1ZFX0tJTkRfUk9MTBACEhIKDk1PVkVfS0lORF9QQVNTEAMSFAoQTU9WRV9LSU5EX0RPVUJMRRAEEhIKDk1PVkVfS0lORF9UQUtFEAUSEgoOTU9WRV9LSU5EX0RST1AQBhIUChBNT1ZFX0tJTkRfQkVBVkVSEAcSFAoQTU9WRV9LSU5EX1JFU0lHThAIEhQKEE1PVkVfS0lORF9BQ0NFUFQQCRIVChFNT1ZFX0tJTkRfREVDTElORRAKEhIKDk1PVkVfS0lORF9ORVhUEAtCHAoNcm9sbHdyaWdodC52MUIJR2FtZVByb3RvUAFiBnByb3RvMw", [file_rollwright_v1_backgammon, file_rollwright_v1_tandem]);
+  fileDesc("Chhyb2xsd3JpZ2h0L3YxL2dhbWUucHJvdG8SDXJvbGx3cmlnaHQudjEisAMKBEdhbWUSDQoFc3RhdGUYASABKAkSEAoIcG9zaXRpb24YAiABKAkSDgoGcGxheWVyGAMgASgFEiMKBXBoYXNlGAQgASgOMhQucm9sbHdyaWdodC52MS5QaGFzZRIMCgRkaWNlGAUgAygFEgwKBHR1cm4YBiABKAUSJQoGcmVzdWx0GAcgASgLMhUucm9sbHdyaWdodC52MS5SZXN1bHQSDgoGZm9yY2VkGAggASgIEg8KB29wZW5pbmcYCSABKAgSLgoLZGljZV9zb3VyY2UYCiABKA4yGS5yb2xsd3JpZ2h0LnYxLkRpY2VTb3VyY2USLAoKZGljZV9wcm9vZhgLIAEoCzIYLnJvbGx3cmlnaHQudjEuRGljZVByb29mEiMKBWNsb2NrGAwgASgLMhQucm9sbHdyaWdodC52MS5DbG9jaxI0CgpiYWNrZ2FtbW9uGBQgASgLMh4ucm9sbHdyaWdodC52MS5CYWNrZ2FtbW9uVGFibGVIABIsCgZ0YW5kZW0YFSABKAsyGi5yb2xsd3JpZ2h0LnYxLlRhbmRlbVRhYmxlSABCBwoFdGFibGUiSQoLVGltZUNvbnRyb2wSEgoKcmVzZXJ2ZV9tcxgBIAEoBRIQCghkZWxheV9tcxgCIAEoBRIUCgxpbmNyZW1lbnRfbXMYAyABKAUinQEKBUNsb2NrEhQKDHJlbWFpbmluZ19tcxgBIAMoBRIUCgdydW5uaW5nGAIgASgFSACIAQESFQoNZGVsYXlfbGVmdF9tcxgDIAEoBRIYChB0aW1lb3V0X2FmdGVyX21zGAQgASgFEisKB2NvbnRyb2wYBSABKAsyGi5yb2xsd3JpZ2h0LnYxLlRpbWVDb250cm9sQgoKCF9ydW5uaW5nIkAKCURpY2VQcm9vZhISCgpjb21taXRtZW50GAEgASgJEg8KB2VudHJvcHkYAiABKAkSDgoGc2VjcmV0GAMgASgJIrUBCgZSZXN1bHQSEwoGd2lubmVyGAEgASgFSACIAQESDgoGcG9pbnRzGAIgASgFEiUKBmVuZGluZxgDIAEoDjIVLnJvbGx3cmlnaHQudjEuRW5kaW5nEigKCHdpbl90eXBlGAQgASgOMhYucm9sbHdyaWdodC52MS5XaW5UeXBlEhkKDG1hdGNoX3dpbm5lchgFIAEoBUgBiAEBQgkKB193aW5uZXJCDwoNX21hdGNoX3dpbm5lciK3AgoETW92ZRIQCghub3RhdGlvbhgBIAEoCRIlCgRraW5kGAIgASgOMhcucm9sbHdyaWdodC52MS5Nb3ZlS2luZBITCgZwbGF5ZXIYAyABKAVIAYgBARIMCgRkaWNlGAQgAygFEhcKCmVsYXBzZWRfbXMYBiABKAVIAogBARIzCgpiYWNrZ2FtbW9uGBQgASgLMh0ucm9sbHdyaWdodC52MS5CYWNrZ2FtbW9uUGxheUgAEisKBnRhbmRlbRgVIAEoCzIZLnJvbGx3cmlnaHQudjEuVGFuZGVtUGxheUgAEjEKC3Jlc2lnbmF0aW9uGAUgASgLMhoucm9sbHdyaWdodC52MS5SZXNpZ25hdGlvbkgAQgsKCXN0cnVjdHVyZUIJCgdfcGxheWVyQg0KC19lbGFwc2VkX21zKnYKBVBoYXNlEhUKEVBIQVNFX1VOU1BFQ0lGSUVEEAASDgoKUEhBU0VfUk9MTBABEg4KClBIQVNFX01PVkUQAhIRCg1QSEFTRV9SRVNQT05EEAMSEwoPUEhBU0VfR0FNRV9PVkVSEAQSDgoKUEhBU0VfT1ZFUhAFKnQKCkRpY2VTb3VyY2USGwoXRElDRV9TT1VSQ0VfVU5TUEVDSUZJRUQQABIWChJESUNFX1NPVVJDRV9TRVJWRVIQARIWChJESUNFX1NPVVJDRV9DQUxMRVIQAhIZChVESUNFX1NPVVJDRV9DSEVDS0FCTEUQAyqyAQoGRW5kaW5nEhYKEkVORElOR19VTlNQRUNJRklFRBAAEhMKD0VORElOR19GSU5JU0hFRBABEhMKD0VORElOR19SRVNJR05FRBACEhIKDkVORElOR19EUk9QUEVEEAMSEwoPRU5ESU5HX1NUUkFOREVEEAQSFQoRRU5ESU5HX1RVUk5fTElNSVQQBRISCg5FTkRJTkdfRk9SRkVJVBAGEhIKDkVORElOR19USU1FT1VUEAcqugIKCE1vdmVLaW5kEhkKFU1PVkVfS0lORF9VTlNQRUNJRklFRBAAEhIKDk1PVkVfS0lORF9QTEFZEAESEgoOTU9WRV9LSU5EX1JPTEwQAhISCg5NT1ZFX0tJTkRfUEFTUxADEhQKEE1PVkVfS0lORF9ET1VCTEUQBBISCg5NT1ZFX0tJTkRfVEFLRRAFEhIKDk1PVkVfS0lORF9EUk9QEAYSFAoQTU9WRV9LSU5EX0JFQVZFUhAHEhQKEE1PVkVfS0lORF9SRVNJR04QCBIUChBNT1ZFX0tJTkRfQUNDRVBUEAkSFQoRTU9WRV9LSU5EX0RFQ0xJTkUQChISCg5NT1ZFX0tJTkRfTkVYVBALEhUKEU1PVkVfS0lORF9GT1JGRUlUEAwSFQoRTU9WRV9LSU5EX1RJTUVPVVQQDUIcCg1yb2xsd3JpZ2h0LnYxQglHYW1lUHJvdG9QAWIGcHJvdG8z", [file_rollwright_v1_backgammon, file_rollwright_v1_tandem]);
 
 /**
  * A game, or a match, at one moment. Players count from 0.
@@ -23,8 +23,8 @@ export const file_rollwright_v1_game: GenFile = /*@__PURE__*/
  */
 export type Game = Message<"rollwright.v1.Game"> & {
   /**
-   * The token to send with the next call. Whoever holds it can move for every seat and work out
-   * the dice to come, so keep it from players whom you do not trust.
+   * The token to send with the next call. Whoever holds it can move for every seat and, unless the
+   * server seals its tokens, work out the dice to come: keep it from players whom you do not trust.
    *
    * @generated from field: string state = 1;
    */
@@ -102,6 +102,13 @@ export type Game = Message<"rollwright.v1.Game"> & {
   diceProof?: DiceProof | undefined;
 
   /**
+   * Set in a game with a clock.
+   *
+   * @generated from field: rollwright.v1.Clock clock = 12;
+   */
+  clock?: Clock | undefined;
+
+  /**
    * The table.
    *
    * @generated from oneof rollwright.v1.Game.table
@@ -131,6 +138,93 @@ export type Game = Message<"rollwright.v1.Game"> & {
  */
 export const GameSchema: GenMessage<Game> = /*@__PURE__*/
   messageDesc(file_rollwright_v1_game, 0);
+
+/**
+ * The time that each player is given, in milliseconds, for a game or a whole match. Each figure is
+ * from 0 to 864,000,000 (ten days), and the reserve or the delay must be above 0.
+ *
+ * @generated from message rollwright.v1.TimeControl
+ */
+export type TimeControl = Message<"rollwright.v1.TimeControl"> & {
+  /**
+   * What each player starts with.
+   *
+   * @generated from field: int32 reserve_ms = 1;
+   */
+  reserveMs: number;
+
+  /**
+   * Free time, once a turn, before the reserve runs.
+   *
+   * @generated from field: int32 delay_ms = 2;
+   */
+  delayMs: number;
+
+  /**
+   * Added to a player's reserve after each play or pass, up to a reserve of ten days.
+   *
+   * @generated from field: int32 increment_ms = 3;
+   */
+  incrementMs: number;
+};
+
+/**
+ * Describes the message rollwright.v1.TimeControl.
+ * Use `create(TimeControlSchema)` to create a new message.
+ */
+export const TimeControlSchema: GenMessage<TimeControl> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_game, 1);
+
+/**
+ * The clocks as they stood after the last move. The server reads no time of its own: each move
+ * brings its `elapsed_ms`.
+ *
+ * @generated from message rollwright.v1.Clock
+ */
+export type Clock = Message<"rollwright.v1.Clock"> & {
+  /**
+   * What is left of each reserve, indexed by player.
+   *
+   * @generated from field: repeated int32 remaining_ms = 1;
+   */
+  remainingMs: number[];
+
+  /**
+   * Whose clock runs. It is `Game.player`, except that an offer to resign does not change it.
+   * Unset in `PHASE_GAME_OVER` and `PHASE_OVER`.
+   *
+   * @generated from field: optional int32 running = 2;
+   */
+  running?: number | undefined;
+
+  /**
+   * What is left of that player's delay in this turn.
+   *
+   * @generated from field: int32 delay_left_ms = 3;
+   */
+  delayLeftMs: number;
+
+  /**
+   * That player is out of time once more than this has passed since the last move.
+   *
+   * @generated from field: int32 timeout_after_ms = 4;
+   */
+  timeoutAfterMs: number;
+
+  /**
+   * The time control in force.
+   *
+   * @generated from field: rollwright.v1.TimeControl control = 5;
+   */
+  control?: TimeControl | undefined;
+};
+
+/**
+ * Describes the message rollwright.v1.Clock.
+ * Use `create(ClockSchema)` to create a new message.
+ */
+export const ClockSchema: GenMessage<Clock> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_game, 2);
 
 /**
  * What it takes to check every roll of a game.
@@ -165,7 +259,7 @@ export type DiceProof = Message<"rollwright.v1.DiceProof"> & {
  * Use `create(DiceProofSchema)` to create a new message.
  */
 export const DiceProofSchema: GenMessage<DiceProof> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_game, 1);
+  messageDesc(file_rollwright_v1_game, 3);
 
 /**
  * A finished game.
@@ -214,7 +308,7 @@ export type Result = Message<"rollwright.v1.Result"> & {
  * Use `create(ResultSchema)` to create a new message.
  */
 export const ResultSchema: GenMessage<Result> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_game, 2);
+  messageDesc(file_rollwright_v1_game, 4);
 
 /**
  * Anything that a player does.
@@ -247,11 +341,20 @@ export type Move = Message<"rollwright.v1.Move"> & {
   player?: number | undefined;
 
   /**
-   * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it.
+   * The roll that a play or a pass uses, or that a `roll` gave. `ApplyMove` ignores it;
+   * in `ApplyMoves` it is the roll, if the caller rolls.
    *
    * @generated from field: repeated int32 dice = 4;
    */
   dice: number[];
+
+  /**
+   * In a game with a clock, the milliseconds since the move before. Set in a move that was made,
+   * so that it can be stored and sent to `ApplyMoves` as it is.
+   *
+   * @generated from field: optional int32 elapsed_ms = 6;
+   */
+  elapsedMs?: number | undefined;
 
   /**
    * The structure of a play or a resignation.
@@ -290,7 +393,7 @@ export type Move = Message<"rollwright.v1.Move"> & {
  * Use `create(MoveSchema)` to create a new message.
  */
 export const MoveSchema: GenMessage<Move> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_game, 3);
+  messageDesc(file_rollwright_v1_game, 5);
 
 /**
  * What the player to act must do.
@@ -327,7 +430,7 @@ export enum Phase {
   RESPOND = 3,
 
   /**
-   * A game of a match has ended. The one move is `next`.
+   * A game of a match has ended. The one move is `next`, which either player may send.
    *
    * @generated from enum value: PHASE_GAME_OVER = 4;
    */
@@ -437,6 +540,20 @@ export enum Ending {
    * @generated from enum value: ENDING_TURN_LIMIT = 5;
    */
   TURN_LIMIT = 5,
+
+  /**
+   * The loser, or the last of the losers, gave up the whole match.
+   *
+   * @generated from enum value: ENDING_FORFEIT = 6;
+   */
+  FORFEIT = 6,
+
+  /**
+   * The loser, or the last of the losers, ran out of time, and lost as by a forfeit.
+   *
+   * @generated from enum value: ENDING_TIMEOUT = 7;
+   */
+  TIMEOUT = 7,
 }
 
 /**
@@ -535,6 +652,22 @@ export enum MoveKind {
    * @generated from enum value: MOVE_KIND_NEXT = 11;
    */
   NEXT = 11,
+
+  /**
+   * Give up the whole match. Open to any player at any time, never listed, and needs no answer.
+   * With three or four at Tandem, the others play on.
+   *
+   * @generated from enum value: MOVE_KIND_FORFEIT = 12;
+   */
+  FORFEIT = 12,
+
+  /**
+   * Claim that the clock which runs is out of time. Open to any player, and never listed. In a
+   * response or a record, `player` is the one who ran out.
+   *
+   * @generated from enum value: MOVE_KIND_TIMEOUT = 13;
+   */
+  TIMEOUT = 13,
 }
 
 /**
