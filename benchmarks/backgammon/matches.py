@@ -24,27 +24,27 @@ from benchmarks.backgammon.playing import play
 from benchmarks.report import print_table, verdict
 from engine_service.games.backgammon.state import Options
 from engine_service.games.protocol import MoveKind
-from engine_service.games.record import Notes, Roll, completed
-from engine_service.games.record_files import RECORDERS, write_file
-from engine_service.games.record_replay import Replay
 from engine_service.jobs.contract import LEVELS
+from engine_service.records.builder import RecordBuilder
+from engine_service.records.files import write_file
+from engine_service.records.record import Notes, Roll, completed
 
 MATCH = Options(match_length=5)
 
 
 def match_text(player, level, seed):
-    replay = Replay(RECORDERS[GAME.name], MATCH)
+    builder = RecordBuilder(GAME, MATCH)
     for state, move, _, after in play(player, GAME.new(MATCH), (level, level), Random(seed)):
         if move.kind == MoveKind.NEXT:
             continue
         if state.turn == 0:
-            replay.begin("", state.scores, Roll(move.player, move.dice))
+            builder.begin("", state.scores, Roll(move.player, move.dice))
         if move.dice:
-            replay.roll(move.player, move.dice)
-        replay.make(move.player, lambda _, move=move: move)
+            builder.roll(move.player, move.dice)
+        builder.make(move.player, lambda _, move=move: move)
         if after.result:
-            replay.end(None)
-    return completed(write_file(replay.record(Notes(("First", "Second")))))
+            builder.end(None)
+    return completed(write_file(builder.record(Notes(("First", "Second")))))
 
 
 def analysis(match):

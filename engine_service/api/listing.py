@@ -9,9 +9,9 @@ from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto,
 from engine_service.api import limits
 from engine_service.api.call import Call
 from engine_service.api.games.catalogue import MAPPINGS
-from engine_service.games.record_files import MAX_RECORD_BYTES
-from engine_service.games.record_replay import MAX_TURNS
 from engine_service.jobs.contract import DEFAULT_LEVEL, LEVELS, MAX_SEARCH_SECONDS
+from engine_service.records.builder import MAX_TURNS
+from engine_service.records.files import MAX_RECORD_BYTES
 from engine_service.table.dice import MAX_ENTROPY_BYTES
 from rollwright.v1 import engine_pb2 as pb
 

@@ -12,12 +12,19 @@ from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.moves import is_roll, read_move, write_move
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.tables import write_result
+from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import Ending, MoveKind, Result, WinType
-from engine_service.games.record import DiceProof, Notes, Record, Work, first_roll, located, unsound
-from engine_service.games.record_files import RECORDERS, read_file, write_file
-from engine_service.games.record_replay import MAX_TURNS, Replay
-from engine_service.games.record_text import check_header_count
+from engine_service.records.builder import MAX_TURNS, RecordBuilder
+from engine_service.records.files import read_file, write_file
+from engine_service.records.formats.text import check_header_count
+from engine_service.records.record import (
+    DiceProof,
+    Notes,
+    Record,
+    Work,
+    located,
+)
 from rollwright.v1 import game_pb2
 from rollwright.v1 import record_pb2 as pb
 
@@ -82,72 +89,63 @@ def from_message(message: pb.Record) -> Work[tuple[Record, list[list[int]]]]:
     """Check a caller's record. Also gives, for each of its turns, the index of the caller's."""
     name: str | None = message.WhichOneof("options")
     if not name:
-        raise bad_request(f"the record must name its game by setting {' or '.join(RECORDERS)}")
+        raise bad_request(f"the record must name its game by setting {' or '.join(GAMES)}")
     check_header_count(len(message.headers) + len(message.player_names))
-    replay = Replay(RECORDERS[name], MAPPINGS[name].read_options(getattr(message, name)))
+    builder = RecordBuilder(GAMES[name], MAPPINGS[name].read_options(getattr(message, name)))
     indexes = []
     for number, played in enumerate(message.games):
-        indexes.append((yield from _replay_game(replay, played, f"games[{number}]")))
+        indexes.append((yield from _replay_game(builder, played, f"games[{number}]")))
     proof = message.dice_proof
     notes = Notes(
         tuple(message.player_names),
         [(header.key, header.value) for header in message.headers],
         DiceProof(proof.commitment, proof.entropy, proof.secret) if proof.ByteSize() else None,
     )
-    return replay.record(notes), indexes
+    return builder.record(notes), indexes
 
 
-def _replay_game(replay: Replay, played: pb.GameRecord, place: str) -> Work[list[int]]:
+def _replay_game(builder: RecordBuilder, played: pb.GameRecord, place: str) -> Work[list[int]]:
     # A frontend may have put `next` first, since it starts this game.
-    skipped = int(bool(played.turns and replay.state) and _word(played.turns[0].move) == "next")
+    skipped = int(bool(played.turns and builder.state) and _word(played.turns[0].move) == "next")
     turns = islice(played.turns, skipped, MAX_TURNS)
     with located(place):
-        starter = replay.usual_starter(played.position, tuple(played.scores))
-        first = first_roll((_player(t, starter), _dice(t), _word(t.move)) for t in turns)
-        replay.begin(played.position, tuple(played.scores), first)
+        opening = ((_player(turn), _dice(turn), _word(turn.move)) for turn in turns)
+        builder.begin_before(opening, played.position, tuple(played.scores))
     indexes: list[int] = []
     for index in range(skipped, len(played.turns)):
         with located(f"{place}.turns[{index}]"):
             try:
-                moved = _replay_turn(replay, played.turns[index])
+                moved = _replay_turn(builder, played.turns[index])
             except Refusal as refusal:
                 raise refusal.at(f"{place}.turns[{index}]") from None
-        if len(indexes) < len(replay.turns):
+        if len(indexes) < len(builder.turns):
             indexes.append(index)
         elif moved:
             indexes[-1] = index  # The play has taken the place of its roll.
         yield
     with located(place):
-        claimed = _result(played.result) if played.HasField("result") else None
-        if claimed and claimed.ending is not Ending.RESIGNED and not replay.state.result:
-            claimed = claimed._replace(winner=None)  # Only a resignation can end it unseen.
-        replay.end(claimed)
-        if claimed and claimed.points not in (0, replay.state.result.points):
-            worth = replay.state.result.points
-            raise unsound(
-                f"the result gives {claimed.points} points, but the game is worth {worth}"
-            )
+        builder.end_as_stated(_result(played.result) if played.HasField("result") else None)
     yield
     return indexes
 
 
-def _replay_turn(replay: Replay, turn: pb.Turn) -> bool:
+def _replay_turn(builder: RecordBuilder, turn: pb.Turn) -> bool:
     """Says whether the turn made a move of this game, beside any roll."""
-    player, dice = _player(turn, replay.state.player), _dice(turn)
+    named, dice = _player(turn), _dice(turn)
+    player = builder.state.player if named is None else named
     if dice:
-        replay.roll(player, dice)
+        builder.roll(player, dice)
     if not turn.HasField("move") or is_roll(turn.move):
         if not dice:
             raise RuleError(Reason.DICE_REQUIRED, "a turn needs a move, or the dice of a roll")
         return False
-    replay.make(player, partial(read_move, turn.move, replay.game, player=player))
+    builder.make(player, partial(read_move, turn.move, builder.game, player=player))
     return _word(turn.move) != "next"
 
 
-def _player(turn: pb.Turn, to_act: int) -> int:
-    if turn.move.HasField("player"):
-        return turn.move.player
-    return turn.player if turn.HasField("player") else to_act
+def _player(turn: pb.Turn) -> int | None:
+    player: int | None = optional(turn.move if turn.move.HasField("player") else turn, "player")
+    return player
 
 
 def _dice(turn: pb.Turn) -> tuple[int, ...]:

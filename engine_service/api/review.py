@@ -15,10 +15,9 @@ from engine_service.api.records import from_message, in_slices
 from engine_service.api.refusals import Refusal
 from engine_service.api.tables import write_game
 from engine_service.games.protocol import AnyGame, MoveKind
-from engine_service.games.record import Record, Work
-from engine_service.games.record_files import RECORDERS
-from engine_service.games.record_replay import Moment, moments
 from engine_service.jobs.contract import LEVELS, Answer, Failure, Question, Trouble
+from engine_service.records.record import Record, Work
+from engine_service.records.replay import Moment, moments
 from engine_service.table.dice import CALLER_DICE
 from engine_service.table.table import Table
 from rollwright.v1 import ai_pb2 as pb
@@ -31,6 +30,7 @@ CLOSE_CUBE = 0.16
 
 _BATCH = 16
 _BATCHES_IN_FLIGHT = 4
+_LEAST_LOSSES = {"backgammon": (0.04, 0.08, 0.16), "tandem": (0.02, 0.04, 0.08)}
 _GRADES = (pb.GRADE_GOOD, pb.GRADE_DOUBTFUL, pb.GRADE_ERROR, pb.GRADE_BLUNDER)
 
 
@@ -49,7 +49,7 @@ async def review_record(
     async with aclosing(_answers(record.game, decisions, level, call)) as answers:
         async for decision, answer in answers:
             response = pb.ReviewRecordResponse(total_verdicts=len(decisions))
-            _judge(response.verdict, record.game, decision, answer)
+            _judge(call, response.verdict, record.game, decision, answer)
             _count(players[response.verdict.player], response.verdict)
             yield response
     summary = pb.ReviewSummary(players=players)
@@ -113,21 +113,23 @@ async def _ask_patiently(questions: Sequence[Question], call: Call) -> list[Answ
     return [answers[index] for index in range(len(questions))]
 
 
-def _judge(verdict: pb.Verdict, game: AnyGame, decision: _Decision, answer: Answer) -> None:
+def _judge(
+    call: Call, verdict: pb.Verdict, game: AnyGame, decision: _Decision, answer: Answer
+) -> None:
     if answer.played is None:
         raise Refusal(Trouble.JOB_FAILED, "the AI did not judge the move that was played")
     turn_index, state, move = decision.moment
     table = Table(game, state, CALLER_DICE)
     verdict.game_index, verdict.turn_index = decision.game_index, turn_index
     verdict.player = move.player
-    write_game(verdict.game, table)
+    write_game(call, verdict.game, table)
     verdict.cut_short = answer.cut_short
     verdict.forced = verdict.game.forced
     best = max(answer.played, answer.candidates[0], key=lambda candidate: candidate.value)
     write_candidate(verdict.played, table, answer.played)
     write_candidate(verdict.best, table, best)
     verdict.loss = best.value - answer.played.value
-    verdict.grade = _GRADES[sum(verdict.loss >= least for least in RECORDERS[game.name].grades)]
+    verdict.grade = _GRADES[sum(verdict.loss >= least for least in _LEAST_LOSSES[game.name])]
     if answer.luck is not None:
         verdict.luck = answer.luck
     if cube := cube_analysis(answer):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from engine_service.games.errors import RuleError
 from engine_service.games.protocol import Ending, Result, WinType
-from engine_service.games.record import Notes
-from engine_service.games.record_files import MAX_RECORD_BYTES
+from engine_service.records.files import MAX_RECORD_BYTES
+from engine_service.records.record import Notes
 from tests.support.backgammon import refusal
 from tests.support.records import MATCH, TANDEM, read, write
 

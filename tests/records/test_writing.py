@@ -11,11 +11,10 @@ from engine_service.games.backgammon.state import Options
 from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import RuleError
 from engine_service.games.protocol import MoveKind
-from engine_service.games.record import DiceProof, Notes, first_roll
-from engine_service.games.record_files import RECORDERS
-from engine_service.games.record_replay import Replay
-from engine_service.games.record_text import Said
 from engine_service.games.tandem.state import Options as TandemOptions
+from engine_service.records.builder import RecordBuilder
+from engine_service.records.formats.text import Said
+from engine_service.records.record import DiceProof, Notes, first_roll
 from tests.support.backgammon import refusal
 from tests.support.gnubg import gnubg
 from tests.support.playthroughs import SETUPS, playthrough
@@ -23,7 +22,7 @@ from tests.support.records import MATCH, TANDEM, read, write
 
 
 def played_record(name, options, seed, position=None, names=(), stop=None):
-    replay = Replay(RECORDERS[name], options)
+    builder = RecordBuilder(GAMES[name], options)
     moves = [move for _, move in playthrough(GAMES[name], options, seed, 0.02, position)][:-1]
     starting = True
     moves = moves[:stop]
@@ -32,19 +31,19 @@ def played_record(name, options, seed, position=None, names=(), stop=None):
             first = first_roll(
                 (later.player, later.dice, later.notation) for later in moves[index:]
             )
-            replay.begin(position or "", (), first)
+            builder.begin(position or "", (), first)
             starting, position = False, None
         if move.kind == MoveKind.NEXT:
-            replay.end()
+            builder.end()
             starting = True
         else:
-            Said(move.player, move.dice, move.notation).replay(replay)
+            Said(move.player, move.dice, move.notation).add_to(builder)
     if not starting:
-        replay.end()
-    return replay.record(Notes(names))
+        builder.end()
+    return builder.record(Notes(names))
 
 
-@pytest.mark.parametrize(("name", "setup"), [(n, setup) for n in RECORDERS for setup in SETUPS[n]])
+@pytest.mark.parametrize(("name", "setup"), [(n, setup) for n in GAMES for setup in SETUPS[n]])
 def test_a_record_survives_writing_and_reading_wherever_it_stops(name, setup):
     for seed, stop in (1, None), (2, None), (3, 31), (4, 1):
         record = played_record(name, SETUPS[name][setup], seed, stop=stop)
@@ -97,7 +96,7 @@ def test_notes_that_would_change_what_a_file_says_are_refused(notes):
     assert refusal(write, read(MATCH)._replace(notes=notes)).startswith("INVALID_RECORD")
 
 
-@pytest.mark.parametrize("name", RECORDERS)
+@pytest.mark.parametrize("name", GAMES)
 def test_a_mangled_file_is_refused_or_gives_a_record_that_can_be_written_back(name):
     rng = random.Random(5)
     options = list(SETUPS[name].values())[1]

@@ -5,8 +5,8 @@ import random
 from engine_service.games.backgammon.state import Options as BackgammonOptions
 from engine_service.games.backgammon.state import Variant
 from engine_service.games.protocol import MoveKind, Phase
-from engine_service.games.record import Roll
 from engine_service.games.tandem.state import Options as TandemOptions
+from engine_service.records.record import Roll
 
 SETUPS = {
     "backgammon": {

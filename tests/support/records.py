@@ -2,8 +2,8 @@
 
 import random
 
-from engine_service.games.record import completed
-from engine_service.games.record_files import read_file, write_file
+from engine_service.records.files import read_file, write_file
+from engine_service.records.record import completed
 from rollwright import Phase, Record
 
 MATCH = """\

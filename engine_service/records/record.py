@@ -1,8 +1,8 @@
-"""Games written down move by move, and what each game supplies to read and write them."""
+"""Games written down move by move."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import AnyGame, Dice, Move, MoveKind, Result
@@ -93,53 +93,6 @@ class Record(NamedTuple):
     games: Sequence[GameRecord]
     """Never empty."""
     notes: Notes
-
-
-class Line(NamedTuple):
-    number: int
-    text: str
-
-
-class Sheet(NamedTuple):
-    """A file's text. A format takes the headers that it knows out of `headers`."""
-
-    headers: list[tuple[str, str]]
-    lines: list[Line]
-    """All but headers and blank lines."""
-
-
-class Recorder(Protocol):
-    """`RECORDER` in a game's `record.py`: how its games follow one another, and its text format."""
-
-    game: AnyGame
-    title: str
-    """An example of the line by which its files are known."""
-    grades: tuple[float, float, float]
-    """The least loss that a review calls doubtful, an error and a blunder."""
-
-    def begin(
-        self, options: Any, position: str, scores: Scores, first: Roll | None, before: Any | None
-    ) -> Any:
-        """The state in which a game starts.
-
-        `position` is empty for the usual start, `first` is set if the game begins with a roll,
-        and `before` is the last state of the game before.
-        """
-
-    def scores(self, state: Any) -> Scores | None:
-        """The score, if the rules keep one. Otherwise it is the sum of the points won."""
-
-    def resigned(self, state: Any, result: Result) -> Any:
-        """The game ended by a resignation that only `result` tells of."""
-
-    def recognises(self, sheet: Sheet) -> bool:
-        """Whether the file is meant as this game's, sound or not."""
-
-    def read(self, sheet: Sheet) -> Work[Record]:
-        """Raises `RuleError` with the game and the line."""
-
-    def write(self, record: Record) -> Work[list[str]]:
-        """The lines of a file that `read` turns into the same record."""
 
 
 def unsound(message: str) -> RuleError:

@@ -5,32 +5,33 @@ What its rows cannot say goes into headers, which other programs pass over.
 
 from engine_service.games.backgammon import ids, xgid
 from engine_service.games.backgammon.options import as_options
-from engine_service.games.backgammon.record_reading import VARIATIONS
-from engine_service.games.backgammon.record_rows import shown_name
 from engine_service.games.backgammon.state import Move, Rules, State
 from engine_service.games.protocol import Ending, MoveKind
-from engine_service.games.record import GameRecord, Record, Recorder, Turn, Work
-from engine_service.games.record_text import UNPLAYED, Said, switch, write_headers
+from engine_service.records.formats.match_text.reading import VARIATIONS
+from engine_service.records.formats.match_text.rows import shown_name
+from engine_service.records.formats.text import UNPLAYED, Said, encode, switch, write_headers
+from engine_service.records.record import GameRecord, Record, Turn, Work
+from engine_service.records.sequencing import BackgammonSequencer
 
 _OWN_KEYS = ("Variation", "Crawford", "Jacoby", "Beaver", "Gammons", "CubeLimit")
 _COLUMN = 28
 
 
-def write(recorder: Recorder, record: Record) -> Work[list[str]]:
+def write(record: Record) -> Work[bytes]:
     rules: Rules = record.games[0].start.rules
     own = _headers(rules)
     lone_plain_game = ids.is_plain(rules) and [game.scores for game in record.games] == [(0, 0)]
     body = ["", f" {rules.match_length or int(lone_plain_game)} point match"]
     left, right = map(shown_name, record.notes.player_names, (0, 1))
     for number, played in enumerate(record.games, 1):
-        if not _starts_as_usual(recorder, played, number):
+        if not _starts_as_usual(played, number):
             own.append((f"Game {number} Position", xgid.write(played.start)))
         heading = f" {left} : {played.scores[0]}"
         body += ["", f" Game {number}", f"{heading:<{_COLUMN + 2}}   {right} : {played.scores[1]}"]
         rows, unwritten = yield from _rows(played)
         body += rows
         own += [(f"Game {number} Turn {turn}", str(said)) for turn, said in unwritten]
-    return (yield from write_headers(record.notes, own, _OWN_KEYS)) + body
+    return encode((yield from write_headers(record.notes, own, _OWN_KEYS)) + body)
 
 
 def _headers(rules: Rules) -> list[tuple[str, str]]:
@@ -44,12 +45,12 @@ def _headers(rules: Rules) -> list[tuple[str, str]]:
     return [*headers, ("CubeLimit", str(rules.cube_limit if rules.cube else 1))]
 
 
-def _starts_as_usual(recorder: Recorder, played: GameRecord, number: int) -> bool:
+def _starts_as_usual(played: GameRecord, number: int) -> bool:
     start: State = played.start
     first = played.first_roll
     if first and first.dice[0] == first.dice[1]:
         return False  # No opening roll is a double, so the starter was named.
-    usual: State = recorder.begin(as_options(start.rules), "", played.scores, first, None)
+    usual = BackgammonSequencer().begin(as_options(start.rules), "", played.scores, first, None)
     # After the first game, the games before tell whether this is the Crawford game.
     return start == (usual._replace(crawford_game=start.crawford_game) if number > 1 else usual)
 

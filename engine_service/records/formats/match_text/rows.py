@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from engine_service.games.errors import quoted
 from engine_service.games.protocol import Dice
-from engine_service.games.record import Line, Work, located, unsound
-from engine_service.games.record_text import Section, is_comment
+from engine_service.records.formats.text import Line, Section, is_comment
+from engine_service.records.record import Work, located, unsound
 
 
 class Action(Enum):

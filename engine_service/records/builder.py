@@ -1,20 +1,21 @@
 """Plays a record through the rules, whether it comes from a file or from a caller."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from engine_service.games.errors import Reason, RuleError
-from engine_service.games.protocol import AnyGame, Dice, Move, MoveKind, Phase, Result
-from engine_service.games.record import (
+from engine_service.games.protocol import AnyGame, Dice, Ending, Move, MoveKind, Phase, Result
+from engine_service.records.record import (
     GameRecord,
     Notes,
     Record,
-    Recorder,
     Roll,
     Scores,
     Turn,
+    first_roll,
     unsound,
 )
+from engine_service.records.sequencing import SEQUENCERS
 
 MAX_TURNS = 30_000
 """In a whole record. A match to 25 has about 1,200."""
@@ -23,31 +24,34 @@ _MAX_SCORE = 999_999  # Files are read with scores of six digits at most.
 _USES_THE_ROLL = (MoveKind.PLAY, MoveKind.PASS, MoveKind.RESIGN)
 
 
-class Replay:
+class RecordBuilder:
     """Builds a `Record`: `begin`, then any `roll` and `make`, then `end`, for each game."""
 
-    def __init__(self, recorder: Recorder, options: Any) -> None:
-        self.game = recorder.game
+    def __init__(self, game: AnyGame, options: Any) -> None:
+        self.game = game
         self.state: Any = None
         self.turns: list[Turn] = []
-        self._recorder = recorder
+        self._sequencer = SEQUENCERS[game.name]
         self._options = options
         self._games: list[GameRecord] = []
         self._start: Any = None
         self._scores: Scores = ()
         self._size = 0
 
-    def usual_starter(self, position: str, scores: Scores) -> int:
-        """Who must act first in the next game, if no roll says otherwise."""
-        scores = self._scores or scores
-        player: int = self._recorder.begin(self._options, position, scores, None, self.state).player
-        return player
+    def begin_before(
+        self, turns: Iterable[tuple[int | None, Dice, str]], position: str = "", scores: Scores = ()
+    ) -> None:
+        """Start the game that these turns open. One with no player is by whoever must act."""
+        due = self._scores or scores
+        usual = self._sequencer.begin(self._options, position, due, None, self.state).player
+        named = ((usual if who is None else who, dice, words) for who, dice, words in turns)
+        self.begin(position, scores, first_roll(named))
 
     def begin(self, position: str = "", scores: Scores = (), first: Roll | None = None) -> None:
         """Start a game. Scores that are given must follow from the games before."""
         self._grow()
         due = self._scores
-        state = self._recorder.begin(self._options, position, due or scores, first, self.state)
+        state = self._sequencer.begin(self._options, position, due or scores, first, self.state)
         if state.result:
             raise unsound("the game is already over in the position that it starts from")
         if scores and (len(scores) != state.players or min(scores) < 0):
@@ -59,7 +63,7 @@ class Replay:
                 f"the score is given as {_joined(scores)}, but the games before make it "
                 f"{_joined(due)}"
             )
-        self._scores = self._recorder.scores(state) or due or scores or (0,) * state.players
+        self._scores = self._sequencer.scores(state) or due or scores or (0,) * state.players
         if max(self._scores) > _MAX_SCORE:
             raise unsound(f"a score is {_MAX_SCORE} at most, not {max(self._scores)}")
         self.state = self._start = state
@@ -111,16 +115,24 @@ class Replay:
         if claimed and not self.state.result:
             if claimed.winner is None or not 0 <= claimed.winner < self.state.players:
                 raise unsound("the game has a result, but its moves do not end it")
-            self.state = self._recorder.resigned(self.state, claimed)
+            self.state = self._sequencer.resigned(self.state, claimed)
         result: Result | None = self.state.result
         if claimed and result and claimed.winner != result.winner:
             raise unsound("the result given is not that of the moves: the winner differs")
         self._games.append(GameRecord(self._start, self._scores, self.turns, result))
         if result:
-            self._scores = self._recorder.scores(self.state) or tuple(
+            self._scores = self._sequencer.scores(self.state) or tuple(
                 score + result.points * (player == result.winner)
                 for player, score in enumerate(self._scores)
             )
+
+    def end_as_stated(self, stated: Result | None) -> None:
+        """`end` with a caller's result, whose ending and points must hold too."""
+        if stated and stated.ending is not Ending.RESIGNED and not self.state.result:
+            stated = stated._replace(winner=None)  # Only a resignation can end it unseen.
+        self.end(stated)
+        if stated and stated.points not in (0, worth := self.state.result.points):
+            raise unsound(f"the result gives {stated.points} points, but the game is worth {worth}")
 
     def record(self, notes: Notes) -> Record:
         if not self._games:
@@ -139,26 +151,6 @@ class Replay:
         self._size += 1
         if self._size > MAX_TURNS:
             raise RuleError(Reason.TOO_LARGE, f"a record has {MAX_TURNS} turns at most")
-
-
-class Moment(NamedTuple):
-    """A move of a record, or a roll, with the state in which it was made."""
-
-    turn_index: int
-    state: Any
-    move: Move
-
-
-def moments(game: AnyGame, played: GameRecord) -> Iterator[Moment]:
-    """A game's rolls and moves, one by one."""
-    state = played.start
-    for index, (player, dice, move) in enumerate(played.turns):
-        if dice and state.phase == Phase.ROLL:
-            yield Moment(index, state, Roll(player, dice))
-            state = game.roll(state, dice)
-        if move and move.kind != MoveKind.ROLL:
-            yield Moment(index, state, move)
-            state = game.apply(state, move)
 
 
 def _joined(numbers: tuple[int, ...]) -> str:

@@ -1,13 +1,14 @@
-"""What the record files of all games share: headers, numbered games, and turns as text."""
+"""What the text formats of all games share: headers, numbered games, and turns as text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from engine_service.games.errors import Reason, RuleError, quoted
 from engine_service.games.protocol import Dice, MoveKind
-from engine_service.games.record import DiceProof, Line, Notes, Sheet, Turn, Work, unsound
-from engine_service.games.record_replay import Replay
+from engine_service.records.builder import RecordBuilder
+from engine_service.records.formats.file import File
+from engine_service.records.record import DiceProof, Notes, Turn, Work, unsound
 
 UNPLAYED = "????"
 """Stands for the move of a roll that was never played."""
@@ -19,6 +20,7 @@ QUOTES = '"\u201c\u201d'
 LONGEST_LINE = 1000
 MAX_HEADERS = 2000
 
+_HEADER = re.compile(rf"\s*+;?\s*+\[([^{QUOTES}\[\]]+)[{QUOTES}](.*)[{QUOTES}]\s*\]\s*")
 _GAME = re.compile(r"\s*game\s+[0-9]{1,6}\s*", re.IGNORECASE)
 _PROOF_KEYS = ("Dice Commitment", "Dice Entropy", "Dice Secret")
 _RESERVED = re.compile(
@@ -27,6 +29,19 @@ _RESERVED = re.compile(
 _KEY = re.compile(rf"[^\s{QUOTES}\[\]]+( [^\s{QUOTES}\[\]]+)*")
 _TURN = re.compile(r"p([1-9])\s+(?:([0-9]{1,2})\s*:)?\s*(.*)", re.IGNORECASE)
 _SWITCH = {"on": True, "off": False, "yes": True, "no": False, "true": True, "false": False}
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class Sheet(NamedTuple):
+    """A file's text. A format takes the headers that it knows out of `headers`."""
+
+    headers: list[tuple[str, str]]
+    lines: list[Line]
+    """All but headers and blank lines."""
 
 
 class Section(NamedTuple):
@@ -57,11 +72,54 @@ class Said(NamedTuple):
         dice = "".join(map(str, self.dice)) + ": " if self.dice else ""
         return f"P{self.player + 1} {dice}{self.move}"
 
-    def replay(self, replay: Replay) -> None:
+    def add_to(self, builder: RecordBuilder) -> None:
         if self.dice:
-            replay.roll(self.player, self.dice)
+            builder.roll(self.player, self.dice)
         if not self.dice or self.move.strip("?").lower() not in ("", MoveKind.ROLL.name.lower()):
-            replay.say(self.player, self.move)
+            builder.say(self.player, self.move)
+
+
+def has_title(file: File, title: re.Pattern[str]) -> Work[bool]:
+    """Whether the title is among the first thousand lines that are not headers."""
+    count = 0
+    for line in _lines(file):
+        if title.fullmatch(line.text):
+            return True
+        count += bool(line.text) and not _header(line)
+        if count == 1000:
+            break
+        yield
+    return False
+
+
+def read_sheet(file: File) -> Work[Sheet]:
+    sheet = Sheet([], [])
+    for line in _lines(file):
+        if header := _header(line):
+            sheet.headers.append(header)
+            check_header_count(len(sheet.headers))
+        elif line.text:
+            sheet.lines.append(line)
+        yield
+    return sheet
+
+
+def _lines(file: File) -> Iterator[Line]:
+    for number, text in enumerate(file.text.split("\n"), 1):
+        text = CONTROLS.sub(" ", text).rstrip()
+        if len(text) > LONGEST_LINE:
+            # Cut, with a mark that no row or header can hold: only a note may be so long.
+            text = text[:LONGEST_LINE] + "\N{HORIZONTAL ELLIPSIS}"
+        yield Line(number, text)
+
+
+def _header(line: Line) -> tuple[str, str] | None:
+    found = _HEADER.fullmatch(line.text)
+    return (" ".join(found[1].split()), found[2]) if found and found[1].strip() else None
+
+
+def encode(lines: Iterable[str]) -> bytes:
+    return "\n".join([*lines, ""]).encode()
 
 
 def split_games(

@@ -6,7 +6,12 @@ from collections.abc import Sequence
 from engine_service.games.backgammon import checking, notation, plays, scoring
 from engine_service.games.backgammon.game import Backgammon
 from engine_service.games.backgammon.options import settle
-from engine_service.games.backgammon.record_rows import (
+from engine_service.games.backgammon.state import Move, Options, State, Variant
+from engine_service.games.errors import Reason, RuleError, quoted
+from engine_service.games.protocol import Dice, Ending, Phase, Result, WinType
+from engine_service.records.builder import RecordBuilder
+from engine_service.records.formats.file import File
+from engine_service.records.formats.match_text.rows import (
     PLAY,
     Action,
     Entry,
@@ -14,23 +19,11 @@ from engine_service.games.backgammon.record_rows import (
     read_pages,
     shown_name,
 )
-from engine_service.games.backgammon.state import Move, Options, State, Variant
-from engine_service.games.errors import Reason, RuleError, quoted
-from engine_service.games.protocol import Dice, Ending, Phase, Result, WinType
-from engine_service.games.record import (
-    Record,
-    Recorder,
-    Roll,
-    Scores,
-    Sheet,
-    Work,
-    first_roll,
-    located,
-    unsound,
-)
-from engine_service.games.record_replay import Replay
-from engine_service.games.record_text import (
+from engine_service.records.formats.text import (
     Said,
+    Sheet,
+    has_title,
+    read_sheet,
     split_games,
     take,
     take_names,
@@ -38,6 +31,15 @@ from engine_service.games.record_text import (
     take_number,
     take_of_games,
     take_switch,
+)
+from engine_service.records.record import (
+    Record,
+    Roll,
+    Scores,
+    Work,
+    first_roll,
+    located,
+    unsound,
 )
 
 TITLE = re.compile(r"\s*([0-9]{1,5})[\s-]*points?\s+match\s*", re.IGNORECASE)
@@ -59,23 +61,28 @@ class _JacobyShown(Exception):
     """A gammon was scored as one point, in a file whose headers do not name the Jacoby rule."""
 
 
-def read(recorder: Recorder, sheet: Sheet) -> Work[Record]:
+def sniff(file: File) -> Work[bool]:
+    return has_title(file, TITLE)
+
+
+def read(file: File) -> Work[Record]:
+    sheet = yield from read_sheet(file)
     length, sections = yield from split_games(sheet.lines, TITLE, PLAY)
     named = take_names(sheet, 2)
     pages = yield from read_pages(sections, named)
     options = _take_options(sheet, int(length), pages)
     of_games = take_of_games(sheet)
     try:
-        replay = yield from _replay(recorder, options, pages, of_games)
+        builder = yield from _replay(options, pages, of_games)
     except _JacobyShown:
-        replay = yield from _replay(recorder, options._replace(jacoby=True), pages, of_games)
+        builder = yield from _replay(options._replace(jacoby=True), pages, of_games)
 
     names = []
     for player, (shown, name) in enumerate(zip(pages[0].names, named, strict=True)):
         # The columns say who is who. A header may give the same name in full.
         in_full = name is not None and (not shown or shown == shown_name(name, player))
         names.append(name or "" if in_full else shown)
-    return replay.record(take_notes(sheet, names))
+    return builder.record(take_notes(sheet, names))
 
 
 def _take_options(sheet: Sheet, length: int, pages: Sequence[Page]) -> Options:
@@ -106,22 +113,27 @@ def _take_options(sheet: Sheet, length: int, pages: Sequence[Page]) -> Options:
 
 
 def _replay(
-    recorder: Recorder, options: Options, pages: Sequence[Page], of_games: dict[str, str]
-) -> Work[Replay]:
-    replay = Replay(recorder, options._replace(jacoby=bool(options.jacoby)))
+    options: Options, pages: Sequence[Page], of_games: dict[str, str]
+) -> Work[RecordBuilder]:
+    builder = RecordBuilder(_BACKGAMMON, options._replace(jacoby=bool(options.jacoby)))
     for number, page in enumerate(pages, 1):
         later_scores = pages[number].scores if number < len(pages) else ()
-        yield from _PageReplay(replay, options, number, page, of_games).run(later_scores)
-    return replay
+        yield from _GameReader(builder, options, number, page, of_games).run(later_scores)
+    return builder
 
 
-class _PageReplay:
+class _GameReader:
     """One game of the file."""
 
     def __init__(
-        self, replay: Replay, options: Options, number: int, page: Page, of_games: dict[str, str]
+        self,
+        builder: RecordBuilder,
+        options: Options,
+        number: int,
+        page: Page,
+        of_games: dict[str, str],
     ) -> None:
-        self._replay = replay
+        self._builder = builder
         self._options = options
         self._number = number
         self._page = page
@@ -131,7 +143,7 @@ class _PageReplay:
     def run(self, later_scores: Scores) -> Work[None]:
         page = self._page
         with located(self._place(page.line_number)):
-            self._replay.begin(self._position(), page.scores, self._first_roll())
+            self._builder.begin(self._position(), page.scores, self._first_roll())
         for index, entry in enumerate(self._moves):
             self._make_turns_from_headers()
             with located(self._place(entry.line_number)):
@@ -141,7 +153,7 @@ class _PageReplay:
         with located(
             self._place(page.entries[-1].line_number if page.entries else page.line_number)
         ):
-            self._replay.end(self._claim(later_scores))
+            self._builder.end(self._claim(later_scores))
 
     def _place(self, line_number: int) -> str:
         return f"game {self._number}, line {line_number}"
@@ -173,17 +185,17 @@ class _PageReplay:
     def _make_turns_from_headers(self) -> None:
         """The rows have no words for offering, accepting or declining a resignation."""
         while self._of_games:
-            turn = len(self._replay.turns) + 1
+            turn = len(self._builder.turns) + 1
             with located(f"the header Game {self._number} Turn {turn}"):
                 if not (said := self._turn_from_headers(turn)):
                     return
-                said.replay(self._replay)
-                if len(self._replay.turns) != turn:
+                said.add_to(self._builder)
+                if len(self._builder.turns) != turn:
                     raise unsound(f"{quoted(str(said))} is not a turn of its own")
 
     def _make(self, index: int, entry: Entry) -> None:
-        replay, moves = self._replay, self._moves
-        state: State = replay.state
+        builder, moves = self._builder, self._moves
+        state: State = builder.state
         player = state.player if entry.player is None else entry.player
         after_beaver = index > 0 and moves[index - 1].action is Action.BEAVER
         if entry.action is Action.ROLL:
@@ -191,9 +203,9 @@ class _PageReplay:
         elif after_beaver and entry.action in (Action.TAKE, Action.DROP):
             pass  # A beaver needs no answer here; one that was dropped is in `_claim`.
         elif entry.action is Action.BEAVER and self._drops_beaver(index + 1):
-            replay.say(player, "take")
+            builder.say(player, "take")
         else:
-            replay.say(player, entry.action.name)
+            builder.say(player, entry.action.name)
             value = {Action.DOUBLE: 2, Action.BEAVER: 4}.get(entry.action, 0) * state.cube_value
             if value and entry.figure not in (None, value):
                 raise unsound(f"the cube goes to {value}, not to {entry.figure}")
@@ -204,21 +216,21 @@ class _PageReplay:
         return actions == [Action.BEAVER, Action.DROP]
 
     def _roll_and_play(self, entry: Entry, player: int, *, is_last: bool) -> None:
-        replay = self._replay
+        builder = self._builder
         named_start = f"game {self._number} position" in self._of_games
-        if replay.state.first_roll and not named_start and entry.dice[0] == entry.dice[1]:
+        if builder.state.first_roll and not named_start and entry.dice[0] == entry.dice[1]:
             raise RuleError(Reason.INVALID_DICE, "an opening roll is never a double")
-        replay.roll(player, entry.dice)
+        builder.roll(player, entry.dice)
         if entry.play and not entry.play.strip("?"):
             return
         if entry.play and not _CANNOT_MOVE.fullmatch(" ".join(entry.play.split())):
-            replay.make(player, lambda state: _check_play(state, entry.play, player))
-        elif entry.play or not is_last or not plays.playable_dice(replay.state):
-            replay.say(player, "pass")
+            builder.make(player, lambda state: _check_play(state, entry.play, player))
+        elif entry.play or not is_last or not plays.playable_dice(builder.state):
+            builder.say(player, "pass")
 
     def _claim(self, later_scores: Scores) -> Result | None:
         """The result that the file gives. Its figure counts only where the moves cannot tell."""
-        state: State = self._replay.state
+        state: State = self._builder.state
         results = [entry for entry in self._page.entries if entry.action in _RESULTS]
         figure = next((entry.figure for entry in reversed(results) if entry.figure), 0)
         winners = {

@@ -1,0 +1,1 @@
+"""Games written down move by move: their checking, their replay and their files."""

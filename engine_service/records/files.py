@@ -1,0 +1,72 @@
+"""Records to and from files, in whichever format."""
+
+import re
+
+from engine_service.games.errors import Reason, RuleError
+from engine_service.records.formats import match_text, tandem_text
+from engine_service.records.formats.file import File, Format
+from engine_service.records.formats.text import LONGEST_LINE
+from engine_service.records.record import Record, Work, unsound
+
+MAX_RECORD_BYTES = 1024 * 1024
+"""A match to 25 is about 40 KB."""
+
+FORMATS: dict[str, Format] = {"match_text": match_text.FORMAT, "tandem_text": tandem_text.FORMAT}
+"""A game's first is the one that it is written in unless another is asked for."""
+
+_BINARY_FORMATS = {
+    b"RGMH": "an eXtreme Gammon file (.xg)",
+    b"PK\x03\x04": "a zip archive, or an office document",
+    b"\x1f\x8b": "a gzip archive",
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a PNG image",
+    b"\xff\xd8\xff": "a JPEG image",
+}
+_TEXT_FORMATS = {
+    r"\(\s*;": "a Smart Game Format file (.sgf)",
+    r"\{\\rtf": "rich text (.rtf)",
+    r'\{\s*"format"\s*:\s*"BGF"': "a BGBlitz file (.bgf)",
+    r'\[?\s*\{\s*"': "JSON",
+    r"(?i)<[?!a-z]": "HTML or XML",
+}
+
+
+def read_file(content: bytes) -> Work[Record]:
+    check_size(len(content))
+    for start, name in _BINARY_FORMATS.items():
+        if content.startswith(start):
+            raise _unsupported(name)
+    file = File(content)
+    for known in FORMATS.values():
+        if (yield from known.sniff(file)):
+            return (yield from known.read(file))
+
+    text = file.text
+    for pattern, name in _TEXT_FORMATS.items():
+        if re.match(pattern, text.lstrip()[:LONGEST_LINE]):
+            raise _unsupported(name)
+    if "\0" in text:
+        raise _unsupported("not text")
+    if not text.strip():
+        raise unsound("the file is empty")
+    titles = " or ".join(f"'{known.title}'" for known in FORMATS.values())
+    raise unsound(f"the file is not a record: it has no line such as {titles}")
+
+
+def write_file(record: Record) -> Work[bytes]:
+    chosen = next(known for known in FORMATS.values() if known.game == record.game.name)
+    content = yield from chosen.write(record)
+    check_size(len(content))
+    return content
+
+
+def check_size(size: int) -> None:
+    if size > MAX_RECORD_BYTES:
+        raise RuleError(Reason.TOO_LARGE, f"a record's file is {MAX_RECORD_BYTES} bytes at most")
+
+
+def _unsupported(name: str) -> RuleError:
+    return RuleError(
+        Reason.UNSUPPORTED_FORMAT,
+        f"the file is {name}: export the match as text (.mat or .txt) and send that",
+    )

@@ -1,0 +1,1 @@
+"""The file formats, one module or folder each. `files.py` lists them."""

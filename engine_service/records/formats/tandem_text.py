@@ -1,0 +1,137 @@
+"""Tandem's text: rounds of turns such as `P1 4: c1-g5`."""
+
+import re
+
+from engine_service.games.errors import quoted
+from engine_service.games.protocol import Ending, Result
+from engine_service.games.tandem.game import Tandem
+from engine_service.games.tandem.state import Options
+from engine_service.records.builder import RecordBuilder
+from engine_service.records.formats.file import File, Format
+from engine_service.records.formats.text import (
+    Said,
+    Section,
+    encode,
+    has_title,
+    is_comment,
+    read_sheet,
+    split_games,
+    switch,
+    take,
+    take_names,
+    take_notes,
+    take_number,
+    take_of_games,
+    take_switch,
+    write_headers,
+)
+from engine_service.records.record import (
+    GameRecord,
+    Record,
+    Scores,
+    Work,
+    first_roll,
+    located,
+    unsound,
+)
+from engine_service.records.sequencing import TandemSequencer
+
+_TANDEM = Tandem()
+_TITLE = re.compile(r"\s*([0-9]{1,3})[\s-]+players?\s+tandem", re.IGNORECASE)
+_NUMBERED = re.compile(r"^\s*[0-9]{1,6}\s*\)")
+# A turn starts at a seat, which a hole in column p never looks like: a die or a word follows it.
+_TURN_START = re.compile(r"(?<!\S)(?=p[1-9]\s+(?:[0-9]+\s*:|resign|pass))", re.IGNORECASE)
+# Tells a row from a note above or below the games.
+_PLAY = re.compile(r"\bp[1-9]\s+[1-6]\s*:", re.IGNORECASE)
+_RESULT = re.compile(r"\s*(?:p([1-9])\s+wins|draw)", re.IGNORECASE)
+_OWN_KEYS = ("MayPass", "MaxTurns", "Scores")
+_COLUMN = 18
+
+
+def sniff(file: File) -> Work[bool]:
+    return has_title(file, _TITLE)
+
+
+def read(file: File) -> Work[Record]:
+    sheet = yield from read_sheet(file)
+    players, sections = yield from split_games(sheet.lines, _TITLE, _PLAY)
+    options = Options(int(players), take_switch(sheet, "MayPass"), take_number(sheet, "MaxTurns"))
+    scores = _read_scores(take(sheet, "Scores"))
+    of_games = take_of_games(sheet)
+    builder = RecordBuilder(_TANDEM, options)
+    for number, section in enumerate(sections, 1):
+        position = of_games.get(f"game {number} position", "")
+        yield from _read_game(builder, number, section, position, scores if number == 1 else ())
+    names = [name or "" for name in take_names(sheet, int(players))]
+    return builder.record(take_notes(sheet, names))
+
+
+def write(record: Record) -> Work[bytes]:
+    first = record.games[0]
+    rules = first.start.rules
+    own = [("MayPass", switch(rules.may_pass)), ("MaxTurns", str(rules.max_turns))]
+    if any(first.scores):
+        own.append(("Scores", "-".join(map(str, first.scores))))
+    body = ["", f"{rules.players} player Tandem"]
+    for number, played in enumerate(record.games, 1):
+        if played.start != TandemSequencer().begin(
+            Options(), "", (), played.first_roll, played.start
+        ):
+            own.append((f"Game {number} Position", _TANDEM.format_position(played.start)))
+        body += ["", f" Game {number}", *(yield from _write_game(played))]
+    return encode((yield from write_headers(record.notes, own, _OWN_KEYS)) + body)
+
+
+def _read_scores(text: str | None) -> Scores:
+    if text and not re.fullmatch(r"[0-9]{1,6}(-[0-9]{1,6})+", text):
+        raise unsound(f"the Scores header is numbers such as 2-1, not {quoted(text)}")
+    return tuple(map(int, text.split("-"))) if text else ()
+
+
+def _read_game(
+    builder: RecordBuilder, number: int, section: Section, position: str, scores: Scores
+) -> Work[None]:
+    turns: list[tuple[int, Said]] = []
+    claimed, last_line = None, section.line_number
+    for line in section.lines:
+        with located(f"game {number}, line {line.number}"):
+            is_note = claimed and not (_NUMBERED.match(line.text) or _PLAY.search(line.text))
+            if is_note or is_comment(line):
+                continue
+            if claimed:
+                raise unsound(f"{quoted(line.text.strip())} comes after the game's result")
+            last_line = line.number
+            if found := _RESULT.fullmatch(line.text):
+                claimed = Result(int(found[1]) - 1 if found[1] else None, 0, Ending.RESIGNED)
+            else:
+                row = _NUMBERED.sub("", line.text).strip()
+                turns += [(line.number, Said.read(t)) for t in _TURN_START.split(row) if t]
+        yield
+
+    with located(f"game {number}, line {section.line_number}"):
+        builder.begin(position, scores, first_roll(turn for _, turn in turns))
+    for line_number, turn in turns:
+        with located(f"game {number}, line {line_number}"):
+            turn.add_to(builder)
+        yield
+    with located(f"game {number}, line {last_line}"):
+        builder.end(claimed)
+
+
+def _write_game(played: GameRecord) -> Work[list[str]]:
+    """A row for each round, and a column for each seat."""
+    rows: list[str] = []
+    seat = played.start.players
+    for turn in played.turns:
+        if turn.player <= seat:
+            rows.append("")
+        seat = turn.player
+        rows[-1] = f"{rows[-1]:<{seat * _COLUMN}}{Said.of(turn)}"
+        yield
+    lines = [f"{number:4}) {row}" for number, row in enumerate(rows, 1)]
+    if result := played.result:
+        lines.append("      Draw" if result.winner is None else f"      P{result.winner + 1} wins")
+    return lines
+
+
+FORMAT = Format(_TANDEM.name, "2 player Tandem", sniff, read, write)

@@ -1,0 +1,111 @@
+"""How each game's records start, and how their games follow one another."""
+
+from typing import Any, Protocol
+
+from engine_service.games.backgammon import board, scoring, validity
+from engine_service.games.backgammon.game import Backgammon
+from engine_service.games.backgammon.options import as_options
+from engine_service.games.backgammon.state import Options, State
+from engine_service.games.protocol import Ending, MoveKind, Result
+from engine_service.games.tandem import state as tandem
+from engine_service.games.tandem.game import Tandem
+from engine_service.records.record import Roll, Scores, unsound
+
+_BACKGAMMON = Backgammon()
+_TANDEM = Tandem()
+
+
+class Sequencer(Protocol):
+    """What a record needs of a game, beside its rules."""
+
+    def begin(
+        self, options: Any, position: str, scores: Scores, first: Roll | None, before: Any | None
+    ) -> Any:
+        """The state in which a game starts.
+
+        `position` is empty for the usual start, `first` is set if the game begins with a roll,
+        and `before` is the last state of the game before.
+        """
+
+    def scores(self, state: Any) -> Scores | None:
+        """The score, if the rules keep one. Otherwise it is the sum of the points won."""
+
+    def resigned(self, state: Any, result: Result) -> Any:
+        """The game ended by a resignation that only `result` tells of."""
+
+
+class BackgammonSequencer:
+    def begin(
+        self,
+        options: Options,
+        position: str,
+        scores: Scores,
+        first: Roll | None,
+        before: State | None,
+    ) -> State:
+        if before:
+            options = as_options(before.rules)
+        if before and before.rules.match_length:
+            if not before.result:
+                raise unsound("the game before has no result")
+            if before.result.match_winner is not None:
+                raise unsound("the match has already been won")
+        state = _BACKGAMMON.new(options, position or None)
+        if state.rules.match_length and scores:
+            state = _BACKGAMMON.new(options._replace(scores=scores), position or None)
+        if before and before.rules.match_length:
+            state = state._replace(crawford_game=scoring.next_game(before).crawford_game)
+            validity.check_situation(state)
+            if first and len(first.dice) == 2 and first.dice[0] == first.dice[1]:
+                _BACKGAMMON.roll(scoring.next_game(before), first.dice)  # The rules say why not.
+        # An offer to resign is left out, since the XGID that a record keeps has no place for it.
+        state = state._replace(opening=False, resignation=None)
+        if state.doubled or (state.dice and not first):
+            return state
+        if not first or first.player not in (0, 1):
+            return state._replace(first_roll=not position)
+        usual = state.sides == (board.STARTS[state.rules.variant],) * 2 and state.cube_value == 1
+        if state.dice and not (usual and sorted(state.dice) == sorted(first.dice)):
+            return state
+        return state._replace(on_roll=first.player, dice=(), first_roll=usual)
+
+    def scores(self, state: State) -> Scores | None:
+        return state.scores if state.rules.match_length else None
+
+    def resigned(self, state: State, result: Result) -> State:
+        size = result.win_type or scoring.smallest_win_worth(state, result.points)
+        return scoring.finished(state, result.winner or 0, Ending.RESIGNED, size)
+
+
+class TandemSequencer:
+    def begin(
+        self,
+        options: tandem.Options,
+        position: str,
+        scores: Scores,
+        first: Roll | None,
+        before: tandem.State | None,
+    ) -> tandem.State:
+        if before:
+            options = tandem.Options(**before.rules._asdict())
+        state = _TANDEM.new(options, position or None)
+        if not first or (state.dice and (state.player, state.dice) != first[:2]):
+            return state._replace(opening=False)
+        if not 0 <= first.player < state.players:
+            raise unsound(f"a game of {state.players} has no player {first.player}")
+        return _TANDEM.new(options, position or None, first.player)._replace(dice=())
+
+    def scores(self, state: tandem.State) -> None:
+        return None
+
+    def resigned(self, state: tandem.State, result: Result) -> tandem.State:
+        for player in range(state.players):
+            if player != result.winner and state.fences[player] and not state.result:
+                state = _TANDEM.apply(state, tandem.Move(MoveKind.RESIGN, player))
+        return state
+
+
+SEQUENCERS: dict[str, Sequencer] = {
+    "backgammon": BackgammonSequencer(),
+    "tandem": TandemSequencer(),
+}
