@@ -8,8 +8,8 @@ import time
 
 from benchmarks.fleet.stack import running_fleet
 from benchmarks.report import print_table
-from engine_service.cli.load.plan import GAMES, Plan
-from engine_service.cli.load.runner import run
+from engine_service.load.plan import GAMES, Plan
+from engine_service.load.runner import run
 from harness.http import fetch, post
 
 # Among the calls: 85% rules, 15% AI, and now and then the longest search.

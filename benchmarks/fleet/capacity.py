@@ -6,9 +6,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from benchmarks.report import print_table
-from engine_service.cli.load.plan import Plan
-from engine_service.cli.load.runner import run
 from engine_service.jobs.contract import DEFAULT_LEVEL
+from engine_service.load.plan import Plan
+from engine_service.load.runner import run
 
 GAMES = 1_000_000
 SECONDS_PER_MOVE = 10

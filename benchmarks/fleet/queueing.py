@@ -8,11 +8,11 @@ import time
 import uvloop
 
 from benchmarks.fleet.decisions import thinking_seconds
-from engine_service.cli.load.figures import summarise
-from engine_service.cli.load.generator import Generator, Stage
-from engine_service.cli.load.plan import Plan
-from engine_service.cli.load.traffic import Seat, Traffic
 from engine_service.jobs.contract import DEFAULT_LEVEL, LEVELS
+from engine_service.load.figures import summarise
+from engine_service.load.generator import Generator, StageTimes
+from engine_service.load.plan import Plan
+from engine_service.load.traffic import HeldGame, Traffic
 
 LONG_LEVEL = LEVELS[-1]
 LONG_CALL = f"ChooseMove level {LONG_LEVEL}"
@@ -66,10 +66,10 @@ class _SameJobs(Traffic):
 
     def __init__(self, plan, decisions):
         super().__init__(plan, random.Random(0))
-        self._seats = itertools.cycle([Seat(*decision) for decision in decisions])
+        self._games = itertools.cycle([HeldGame(*decision) for decision in decisions])
 
-    async def step(self, seat):
-        return await super().step(next(self._seats))
+    async def step(self, held):
+        return await super().step(next(self._games))
 
 
 async def _offer(plan, decisions, rate, seconds):
@@ -78,7 +78,7 @@ async def _offer(plan, decisions, rate, seconds):
     generator = Generator(plan, 0, traffic)
     start = time.monotonic()
     await generator.run(
-        Stage(rate, start, start + WARM_UP_SECONDS, start + WARM_UP_SECONDS + seconds)
+        StageTimes(rate, start, start + WARM_UP_SECONDS, start + WARM_UP_SECONDS + seconds)
     )
     await traffic.close()
     return summarise(generator.take_tally(), rate, seconds)

@@ -20,8 +20,8 @@ from click.testing import CliRunner
 
 from engine_service.cli.connection import server_flags
 from engine_service.cli.load import command
-from engine_service.cli.load.plan import GAMES, Plan
-from engine_service.cli.load.traffic import Seat, Traffic
+from engine_service.load.plan import GAMES, Plan
+from engine_service.load.traffic import HeldGame, Traffic
 from rollwright import Game
 from rollwright.v1 import ai_pb2, ai_pb2_grpc, engine_pb2, engine_pb2_grpc
 from tests.support.carriers import gone
@@ -101,12 +101,12 @@ async def test_games_of_both_kinds_are_played_to_the_end_and_start_again(server)
     plan = Plan(server.address, {None: 1, 5: 4}, deadline=240, connections=1)
     traffic = Traffic(plan, random.Random(1))
     for kind in GAMES:
-        outcome = await traffic.step(Seat(kind))
-        while outcome.seat.state:
-            outcome = await traffic.step(outcome.seat)
+        outcome = await traffic.step(HeldGame(kind))
+        while outcome.held.state:
+            outcome = await traffic.step(outcome.held)
             assert outcome.error is None
         assert outcome.call != "NewGame"
-        assert (await traffic.step(outcome.seat)).call == "NewGame"
+        assert (await traffic.step(outcome.held)).call == "NewGame"
     await traffic.close()
 
 

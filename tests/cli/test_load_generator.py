@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine_service.cli.load import generator
-from engine_service.cli.load.figures import breaches, summarise
-from engine_service.cli.load.generator import Generator, Stage
-from engine_service.cli.load.plan import Plan, parse_mix
-from engine_service.cli.load.tally import Histogram, Tally
-from engine_service.cli.load.traffic import Outcome
+from engine_service.load import generator
+from engine_service.load.figures import breaches, summarise
+from engine_service.load.generator import Generator, StageTimes
+from engine_service.load.plan import Plan, parse_mix
+from engine_service.load.tally import Histogram, Tally
+from engine_service.load.traffic import Outcome
 
 
 class Script:
@@ -23,14 +23,14 @@ class Script:
         self.seconds, self.stall, self.outcome = seconds, stall, outcome
         self.steps = self.in_flight = self.most_in_flight = 0
 
-    async def step(self, seat):
+    async def step(self, held):
         self.steps += 1
         self.in_flight += 1
         self.most_in_flight = max(self.most_in_flight, self.in_flight)
         time.sleep(self.stall if self.steps == 1 else 0)  # noqa: ASYNC251
         await asyncio.sleep(self.seconds)
         self.in_flight -= 1
-        return Outcome("Call", seat, **self.outcome)
+        return Outcome("Call", held, **self.outcome)
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +42,7 @@ def _late_calls_are_still_sent(monkeypatch):
 async def measure(script, rate, *, seconds=0.2, warm_up=0.0, processes=1, games=4):
     plan = Plan("unused", {}, processes=processes, games=games)
     now = time.monotonic()
-    stage = Stage(rate, now, now + warm_up, now + warm_up + seconds)
+    stage = StageTimes(rate, now, now + warm_up, now + warm_up + seconds)
     generators = [Generator(plan, index, script) for index in range(processes)]
     await asyncio.gather(*(each.run(stage) for each in generators))
     total = Tally()

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from rollwright import Ending, Record
 from rollwright.v1.ai_pb2 import Candidate, Grade, PlayerSummary, ReviewSummary, Verdict
+from rollwright.v1.backgammon_pb2 import CubeAnalysis
 
+_OCCASION_HEADERS = ("Event", "Round", "Site", "EventDate")
 _ENDINGS = {
     Ending.ENDING_RESIGNED: " by resignation",
     Ending.ENDING_DROPPED: " on a dropped double",
@@ -47,6 +49,17 @@ class Findings(NamedTuple):
         return self.game.capitalize() + what
 
     @property
+    def occasion(self) -> list[str]:
+        return [h.value for h in self.record.headers if h.key in _OCCASION_HEADERS and h.value]
+
+    @property
+    def by_game(self) -> list[list[Verdict]]:
+        games: list[list[Verdict]] = [[] for _ in self.record.games]
+        for verdict in self.verdicts:
+            games[verdict.game_index].append(verdict)
+        return games
+
+    @property
     def final_scores(self) -> list[int]:
         last = self.record.games[-1]
         scores = list(last.scores)
@@ -83,6 +96,27 @@ def action(verdict: Verdict, candidate: Candidate) -> str:
     """With the cube, a roll is the choice not to double."""
     notation = candidate.move.notation
     return "no double" if notation == "roll" and verdict.HasField("cube") else notation
+
+
+def anchor(verdict: Verdict) -> str:
+    return f"g{verdict.game_index + 1}-t{verdict.turn_index + 1}-{verdict.game.phase}"
+
+
+def prospects(candidate: Candidate, player: int) -> list[str]:
+    about = [f"wins {candidate.win_probabilities[player]:.1%}"]
+    if candidate.gammon_probabilities:
+        about.append(f"gammons {candidate.gammon_probabilities[player]:.1%}")
+    if candidate.HasField("equity"):
+        about.append(f"equity {candidate.equity:+.3f}")
+    return about
+
+
+def cube_equities(cube: CubeAnalysis) -> dict[str, float]:
+    return {
+        "No double": cube.no_double,
+        "Double, take": cube.double_take,
+        "Double, pass": cube.double_pass,
+    }
 
 
 def luck(verdict: Verdict) -> str:

@@ -1,10 +1,10 @@
-"""What a stage measured, and the verdict on it. These fields are also the JSON report's."""
+"""What a stage measured, and whether it passed. These fields are also the JSON report's."""
 
 from collections.abc import Iterator
 
 from msgspec import Struct
 
-from engine_service.cli.load.tally import Calls, Tally
+from engine_service.load.tally import Calls, Tally
 
 _SATURATED = 0.9
 _NEGLIGIBLE_LATENESS_MS = 5.0

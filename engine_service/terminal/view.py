@@ -19,7 +19,7 @@ class View(Protocol):
     def picture(self, game: Game, viewer: int, roles: list[str], recent: list[Move]) -> list[Text]:
         """The table as `viewer` sees it, with the `recent` moves marked."""
 
-    def deed(self, game: Game, move: Move) -> str:
+    def action(self, game: Game, move: Move) -> str:
         """What a move other than a play or a pass did to leave this game, such as `doubles`."""
 
     def ending(self, game: Game) -> Text:

@@ -14,11 +14,11 @@ from rich.progress import MofNCompleteColumn, Progress
 from engine_service.cli.connection import Server, server_flags
 from engine_service.cli.files import OutputFile, file_argument, read_content, shown
 from engine_service.cli.options import usable_cores
-from engine_service.cli.review.findings import Findings
-from engine_service.cli.review.report import report
-from engine_service.cli.review.tables import print_tables
 from engine_service.games.record_files import MAX_RECORD_BYTES
 from engine_service.jobs.contract import DEFAULT_LEVEL
+from engine_service.report.findings import Findings
+from engine_service.report.pages import review_page
+from engine_service.report.tables import print_tables
 from rollwright import Client, InvalidInputError, Record
 from rollwright.v1.ai_pb2 import ReviewSummary
 
@@ -66,7 +66,7 @@ def command(
         print_tables(Console(highlight=False), findings, show_all)
     if html:
         try:
-            html.write_text(report(findings), encoding="utf-8")
+            html.write_text(review_page(findings), encoding="utf-8")
         except OSError as error:
             raise click.ClickException(f"cannot write {shown(html)}: {error.strerror}") from None
         click.echo(f"The report is in {shown(html)}", err=True)

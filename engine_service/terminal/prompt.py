@@ -8,9 +8,9 @@ from pathlib import Path
 
 from rich.text import Text
 
-from engine_service.cli.play.scoresheet import Scoresheet
-from engine_service.cli.play.screen import Screen
-from engine_service.cli.play.view import View, roll_text
+from engine_service.terminal.scoresheet import Scoresheet
+from engine_service.terminal.screen import Screen
+from engine_service.terminal.view import View, roll_text
 from rollwright import Client, DiceSource, Move, MoveKind, Phase, RollwrightError
 from rollwright.v1.ai_pb2 import Candidate
 

@@ -9,14 +9,14 @@ from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import cast
 
-from engine_service.cli.load.figures import StageFigures, summarise
-from engine_service.cli.load.generator import Stage, generate
-from engine_service.cli.load.plan import LoadError, Plan
-from engine_service.cli.load.tally import Tally
+from engine_service.load.figures import StageFigures, summarise
+from engine_service.load.generator import StageTimes, generate
+from engine_service.load.plan import LoadError, Plan
+from engine_service.load.tally import Tally
 
 _LEAD_SECONDS = 0.05
 
-Watcher = Callable[[Stage, Tally], None]
+Watcher = Callable[[StageTimes, Tally], None]
 
 
 def run(plan: Plan, watch: Watcher = lambda stage, tally: None) -> Iterator[StageFigures]:
@@ -37,16 +37,18 @@ def run(plan: Plan, watch: Watcher = lambda stage, tally: None) -> Iterator[Stag
                 stack.callback(process.join)
                 stack.callback(process.kill)
             pipes.append(ours)
-        list(_reports(pipes))
+        list(_updates(pipes))
 
         for rate in plan.rates:
             start = time.monotonic() + _LEAD_SECONDS
-            stage = Stage(rate, start, start + plan.warm_up, start + plan.warm_up + plan.duration)
+            stage = StageTimes(
+                rate, start, start + plan.warm_up, start + plan.warm_up + plan.duration
+            )
             total = Tally()
             try:
                 for pipe in pipes:
                     pipe.send(stage)
-                for tally in _reports(pipes):
+                for tally in _updates(pipes):
                     total.add(tally)
                     watch(stage, total)
             except KeyboardInterrupt:
@@ -69,17 +71,17 @@ def _ctrl_c_held_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _reports(pipes: Sequence[Connection]) -> Iterator[Tally]:
-    """Yield what the processes count until each has sent its last report."""
+def _updates(pipes: Sequence[Connection]) -> Iterator[Tally]:
+    """Yield what the processes count until each has sent its last update."""
     waiting = list(pipes)
     while waiting:
         for pipe in cast(list[Connection], wait(waiting)):
             try:
-                report = pipe.recv()
+                update = pipe.recv()
             except (EOFError, ConnectionError):
                 raise LoadError("a process of the load generator died") from None
-            if isinstance(report, LoadError):
-                raise report
-            if report.last:
+            if isinstance(update, LoadError):
+                raise update
+            if update.last:
                 waiting.remove(pipe)
-            yield report.tally
+            yield update.tally

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import click
 
-from engine_service.cli.play.prompt import Prompt
-from engine_service.cli.play.scoresheet import Scoresheet
-from engine_service.cli.play.screen import Screen
-from engine_service.cli.play.view import View, roll_text
+from engine_service.terminal.prompt import Prompt
+from engine_service.terminal.scoresheet import Scoresheet
+from engine_service.terminal.screen import Screen
+from engine_service.terminal.view import View, roll_text
 from rollwright import (
     Client,
     DiceSource,
@@ -28,7 +28,7 @@ from rollwright import (
 _QUIET = (MoveKind.MOVE_KIND_ROLL, MoveKind.MOVE_KIND_NEXT)
 
 
-class Plan(NamedTuple):
+class Setup(NamedTuple):
     people: tuple[int, ...]
     """The seats at the keyboard. The AI takes the others, at each of `levels` in turn."""
     levels: tuple[int, ...]
@@ -39,23 +39,27 @@ class Plan(NamedTuple):
     from_position: bool
 
 
-class Sitting:
-    def __init__(self, client: Client, screen: Screen, view: View, plan: Plan, game: Game) -> None:
-        self._client, self._screen, self._view, self._plan = client, screen, view, plan
+class Session:
+    def __init__(
+        self, client: Client, screen: Screen, view: View, setup: Setup, game: Game
+    ) -> None:
+        self._client, self._screen, self._view, self._setup = client, screen, view, setup
         self._names = view.names(game)
         seats = range(len(self._names))
-        if max(plan.people, default=0) not in seats:
+        if max(setup.people, default=0) not in seats:
             raise click.UsageError(f"--seat is from 0 to {seats[-1]} in this game")
-        machines = [seat for seat in seats if seat not in plan.people]
-        self._levels = dict(zip(machines, cycle(plan.levels), strict=False))
-        self._roles = [f"AI {self._levels[seat]}" if seat in machines else "you" for seat in seats]
+        ai_seats = [seat for seat in seats if seat not in setup.people]
+        self._levels = dict(zip(ai_seats, cycle(setup.levels), strict=False))
+        self._roles = [f"AI {self._levels[seat]}" if seat in ai_seats else "you" for seat in seats]
         heading = view.record(game)
         heading.player_names.extend(
-            f"Rollwright level {self._levels[seat]}" if seat in machines else name.plain
+            f"Rollwright level {self._levels[seat]}" if seat in ai_seats else name.plain
             for seat, name in enumerate(self._names)
         )
-        self._sheet = Scoresheet(heading, game, from_position=plan.from_position)
-        self._prompt = Prompt(client, screen, view, self._sheet, plan.people, plan.save, self._draw)
+        self._sheet = Scoresheet(heading, game, from_position=setup.from_position)
+        self._prompt = Prompt(
+            client, screen, view, self._sheet, setup.people, setup.save, self._draw
+        )
         self._entropy = ""
 
     def run(self) -> None:
@@ -67,36 +71,38 @@ class Sitting:
             self._leave()
 
     def _play(self) -> None:
-        unattended = not self._plan.people and self._screen.is_terminal
+        unattended = not self._setup.people and self._screen.is_terminal
         typed_dice = self._sheet.game.dice_source == DiceSource.DICE_SOURCE_CALLER
         with self._screen.animating() if unattended and not typed_dice else nullcontext():
             while (game := self._sheet.game).phase != Phase.PHASE_OVER:
                 if game.phase == Phase.PHASE_GAME_OVER:
                     self._show_result()
-                    if self._plan.people:
+                    if self._setup.people:
                         self._persons_turn()
                     else:
                         self._make("next")
                 elif game.phase == Phase.PHASE_ROLL and game.forced and not typed_dice:
                     self._make("roll")
-                elif game.player in self._plan.people:
+                elif game.player in self._setup.people:
                     self._draw()
                     self._persons_turn()
                 else:
                     if unattended:
                         self._draw()
-                    self._machines_turn()
+                    self._ai_turn()
             self._draw()
         self._screen.say(self._view.ending(game))
 
-    def _machines_turn(self) -> None:
-        game, plan = self._sheet.game, self._plan
-        move = self._client.choose_move(game.state, level=self._levels[game.player], seed=plan.seed)
+    def _ai_turn(self) -> None:
+        game, setup = self._sheet.game, self._setup
+        move = self._client.choose_move(
+            game.state, level=self._levels[game.player], seed=setup.seed
+        )
         watched = (
-            any(not self._view.has_left(game, seat) for seat in plan.people) or not plan.people
+            any(not self._view.has_left(game, seat) for seat in setup.people) or not setup.people
         )
         if watched and move.move.kind not in _QUIET:
-            time.sleep(plan.pause)
+            time.sleep(setup.pause)
         self._make(move.move.notation)
 
     def _persons_turn(self) -> None:
@@ -124,14 +130,16 @@ class Sitting:
         move = reply.move
         self._sheet.note(move, reply.game)
         if move.kind == MoveKind.MOVE_KIND_PLAY:
-            deed = f"rolls {roll_text(move.dice)} and plays {move.notation}"
+            action = f"rolls {roll_text(move.dice)} and plays {move.notation}"
         elif move.kind == MoveKind.MOVE_KIND_PASS:
-            deed = f"rolls {roll_text(move.dice)} and {'cannot move' if game.forced else 'passes'}"
+            action = (
+                f"rolls {roll_text(move.dice)} and {'cannot move' if game.forced else 'passes'}"
+            )
         elif move.kind not in _QUIET:
-            deed = self._view.deed(reply.game, move)
+            action = self._view.action(reply.game, move)
         else:
             return
-        self._screen.say(self._names[move.player], f" {deed}.")
+        self._screen.say(self._names[move.player], f" {action}.")
 
     def _take_dice(self) -> None:
         game = self._sheet.game
@@ -155,23 +163,23 @@ class Sitting:
                 return
 
     def _agree_on_dice(self) -> None:
-        game, plan = self._sheet.game, self._plan
+        game, setup = self._sheet.game, self._setup
         if game.dice_source == DiceSource.DICE_SOURCE_CHECKABLE:
             self._screen.say("The server's commitment: ", (game.dice_proof.commitment, "bold"))
             limit = self._client.list_games().limits.max_entropy_bytes
-            entropy = plan.entropy
-            while entropy is None and plan.people:
+            entropy = setup.entropy
+            while entropy is None and setup.people:
                 entropy = self._screen.ask("Type anything to mix into the dice, or just Enter> ")
                 if len(entropy.encode()) > limit or not entropy.isprintable():
                     self._screen.complain(f"Type up to {limit} bytes of plain text.")
                     entropy = None
             self._entropy = entropy or secrets.token_hex(8)
             self._screen.say("Your entropy: ", (repr(self._entropy), "bold"))
-        if plan.people:
+        if setup.people:
             self._screen.say(("Type help to see how to play.", "dim"))
 
     def _draw(self) -> None:
-        game, moves, people = self._sheet.game, self._sheet.moves, self._plan.people
+        game, moves, people = self._sheet.game, self._sheet.moves, self._setup.people
         viewer = game.player if game.player in people else min(people, default=0)
         recent: list[Move] = []
         for move in reversed(moves):
@@ -188,9 +196,9 @@ class Sitting:
         self._screen.say(self._view.ending(self._sheet.game))
 
     def _leave(self) -> None:
-        game, plan = self._sheet.game, self._plan
+        game, setup = self._sheet.game, self._setup
         # First, since a terminal that has been closed takes no more text.
-        failed = plan.save and not self._prompt.save(plan.save)
+        failed = setup.save and not self._prompt.save(setup.save)
         if game.phase != Phase.PHASE_OVER:
             self._screen.say("To go on from here: --position ", (f"'{game.position}'", "bold"))
             if game.dice_proof.commitment:
@@ -198,7 +206,7 @@ class Sitting:
         else:
             if game.dice_proof.secret:
                 self._screen.say("The server's secret: ", (game.dice_proof.secret, "bold"))
-            if plan.people and self._screen.is_typed_at and (failed or not plan.save):
+            if setup.people and self._screen.is_typed_at and (failed or not setup.save):
                 failed = not self._prompt.offer_to_save() and failed
         if failed:
             raise click.exceptions.Exit(1)

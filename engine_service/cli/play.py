@@ -1,4 +1,4 @@
-"""`rollwright play`: a frontend for the terminal, which knows the games only through the API."""
+"""`rollwright play`."""
 
 import signal
 import sys
@@ -10,12 +10,12 @@ import click
 from engine_service.cli.connection import Server, server_flags
 from engine_service.cli.files import OutputFile
 from engine_service.cli.options import Command, Number
-from engine_service.cli.play.backgammon import BackgammonView
-from engine_service.cli.play.screen import Screen, clean
-from engine_service.cli.play.sitting import Plan, Sitting
-from engine_service.cli.play.tandem import TandemView
-from engine_service.cli.play.view import View
 from engine_service.jobs.contract import DEFAULT_LEVEL, LEVELS
+from engine_service.terminal.backgammon import BackgammonView
+from engine_service.terminal.screen import Screen, clean
+from engine_service.terminal.session import Session, Setup
+from engine_service.terminal.tandem import TandemView
+from engine_service.terminal.view import View
 from rollwright import BackgammonOptions, BackgammonVariant, DiceSource, TandemOptions
 
 _DICE = {
@@ -149,7 +149,7 @@ def _play(
     if entropy is not None and dice != "checkable":
         raise click.UsageError("--entropy needs --dice checkable")
     screen = Screen()
-    plan = Plan(
+    setup = Setup(
         people=() if watch else seats or (0,),
         levels=levels,
         seed=seed,
@@ -170,6 +170,6 @@ def _play(
                 first_player=first_player,
                 position=position and clean(position),
             ).game
-            Sitting(client, screen, view, plan, game).run()
+            Session(client, screen, view, setup, game).run()
     except KeyboardInterrupt:
         sys.exit(130)

@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 
-from engine_service.cli.load.figures import CallFigures, StageFigures, stage_name
-from engine_service.cli.load.generator import Stage
-from engine_service.cli.load.runner import Watcher
-from engine_service.cli.load.tally import Tally
+from engine_service.load.figures import CallFigures, StageFigures, stage_name
+from engine_service.load.generator import StageTimes
+from engine_service.load.runner import Watcher
+from engine_service.load.tally import Tally
 
 _LOG_SECONDS = 5.0
 
@@ -33,7 +33,7 @@ def live_progress() -> Iterator[Watcher]:
     task = progress.add_task("Connecting", total=1)
     logged = time.monotonic()
 
-    def watch(stage: Stage, tally: Tally) -> None:
+    def watch(stage: StageTimes, tally: Tally) -> None:
         nonlocal logged
         now = time.monotonic()
         line = f"{stage_name(stage.rate)}: {_status(stage, tally, now)}"
@@ -47,7 +47,7 @@ def live_progress() -> Iterator[Watcher]:
         yield watch
 
 
-def _status(stage: Stage, tally: Tally, now: float) -> str:
+def _status(stage: StageTimes, tally: Tally, now: float) -> str:
     if now <= stage.measure_from:
         return "warming up"
     seconds, total = min(now, stage.end) - stage.measure_from, tally.total()

@@ -5,7 +5,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from engine_service.cli.review.findings import (
+from engine_service.report.findings import (
     Findings,
     action,
     figures,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import grpc
 
-from engine_service.cli.load.plan import LoadError, Plan
+from engine_service.load.plan import LoadError, Plan
 from rollwright import ErrorReason, Game, Move, Phase
 from rollwright.v1 import ai_pb2, engine_pb2
 from rollwright.v1.ai_pb2_grpc import AiServiceStub
@@ -25,7 +25,7 @@ _PAUSE_AFTER_ERROR = 0.05
 _REASONS = {name: name.removeprefix("ERROR_REASON_") for name, _ in ErrorReason.items()}
 
 
-class Seat(NamedTuple):
+class HeldGame(NamedTuple):
     """A game as a frontend holds it."""
 
     kind: str
@@ -34,13 +34,13 @@ class Seat(NamedTuple):
     moves: Sequence[Move] = ()
     """Empty until they have been listed."""
 
-    def after(self, game: Game) -> "Seat":
-        return Seat(self.kind, "" if game.phase == Phase.PHASE_OVER else game.state)
+    def after(self, game: Game) -> "HeldGame":
+        return HeldGame(self.kind, "" if game.phase == Phase.PHASE_OVER else game.state)
 
 
 class Outcome(NamedTuple):
     call: str
-    seat: Seat
+    held: HeldGame
     cut_short: bool = False
     error: str | None = None
     """The status, and the server's reason if that says more."""
@@ -81,36 +81,36 @@ class Traffic:
         for channel in self._channels:
             await channel.close()
 
-    async def step(self, seat: Seat) -> Outcome:
+    async def step(self, held: HeldGame) -> Outcome:
         """Make a game's next call. After an error the game is as it was."""
         engine, ai = next(self._stubs)
         timeout, metadata = self._plan.deadline, self._metadata
         (level,) = self._chance.choices(self._levels, cum_weights=self._weights)
         try:
-            if not seat.state:
+            if not held.state:
                 call = "NewGame"
                 start = engine_pb2.NewGameRequest(seed=self._chance.getrandbits(63))
-                getattr(start, seat.kind).SetInParent()
+                getattr(start, held.kind).SetInParent()
                 started = await engine.NewGame(start, timeout=timeout, metadata=metadata)
-                return Outcome(call, seat.after(started.game))
+                return Outcome(call, held.after(started.game))
             if level is not None:
                 call = f"ChooseMove level {level}"
-                ask = ai_pb2.ChooseMoveRequest(state=seat.state, level=level, apply=True)
+                ask = ai_pb2.ChooseMoveRequest(state=held.state, level=level, apply=True)
                 chosen = await ai.ChooseMove(ask, timeout=timeout, metadata=metadata)
-                return Outcome(call, seat.after(chosen.game), chosen.cut_short)
-            if not seat.moves:
+                return Outcome(call, held.after(chosen.game), chosen.cut_short)
+            if not held.moves:
                 call = "LegalMoves"
-                look = engine_pb2.LegalMovesRequest(state=seat.state)
+                look = engine_pb2.LegalMovesRequest(state=held.state)
                 listed = await engine.LegalMoves(look, timeout=timeout, metadata=metadata)
-                return Outcome(call, seat._replace(moves=listed.moves))
+                return Outcome(call, held._replace(moves=listed.moves))
             call = "ApplyMove"
             move = engine_pb2.ApplyMoveRequest(
-                state=seat.state, move=self._chance.choice(seat.moves)
+                state=held.state, move=self._chance.choice(held.moves)
             )
             applied = await engine.ApplyMove(move, timeout=timeout, metadata=metadata)
-            return Outcome(call, seat.after(applied.game))
+            return Outcome(call, held.after(applied.game))
         except grpc.aio.AioRpcError as error:
-            return _failure(call, seat, error)
+            return _failure(call, held, error)
 
 
 def _channel(plan: Plan) -> grpc.aio.Channel:
@@ -120,14 +120,14 @@ def _channel(plan: Plan) -> grpc.aio.Channel:
     return grpc.aio.secure_channel(plan.address, credentials, _CHANNEL_OPTIONS)
 
 
-def _failure(call: str, seat: Seat, error: grpc.aio.AioRpcError) -> Outcome:
+def _failure(call: str, held: HeldGame, error: grpc.aio.AioRpcError) -> Outcome:
     trailers = error.trailing_metadata() or grpc.aio.Metadata()
     code = error.code().name
     reason = _REASONS.get(str(trailers.get("rollwright-reason")), code)
     pushback = str(trailers.get("grpc-retry-pushback-ms"))
     return Outcome(
         call,
-        seat,
+        held,
         error=code if reason == code else f"{code} ({reason})",
         pause=int(pushback) / 1000 if pushback.isdecimal() else _PAUSE_AFTER_ERROR,
     )

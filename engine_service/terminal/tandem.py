@@ -4,7 +4,7 @@ from string import ascii_lowercase
 
 from rich.text import Text
 
-from engine_service.cli.play.view import seat_line, side_by_side
+from engine_service.terminal.view import seat_line, side_by_side
 from rollwright import Ending, Game, Move, Record
 from rollwright.v1.tandem_pb2 import Colour, Fence, Hole, TandemTable
 
@@ -55,7 +55,7 @@ fence too short for a band. Frozen bands are double. Ticks mark new pegs."""
         rows = [Text.assemble(f"{y + 1:>2} ", *grid[y], f"{y + 1:>2}") for y in range(_SIZE)]
         return side_by_side([letters, *reversed(rows), letters], self._panel(game, roles))
 
-    def deed(self, game: Game, move: Move) -> str:
+    def action(self, game: Game, move: Move) -> str:
         return "resigns"
 
     def ending(self, game: Game) -> Text:

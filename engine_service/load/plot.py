@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from engine_service.cli.load.figures import StageFigures
+from engine_service.load.figures import StageFigures
 
 _MARKERS = "os^Dv<>PX*h"
 

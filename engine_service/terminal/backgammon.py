@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from engine_service.cli.play.view import points, seat_line, side_by_side
+from engine_service.terminal.view import points, seat_line, side_by_side
 from rollwright import Ending, Game, Move, MoveKind, Record
 from rollwright.v1.backgammon_pb2 import BackgammonTable, WinType
 
@@ -16,7 +16,7 @@ _FELT = "on color(234)"
 _FRAME = "color(130)"
 _OFF, _BAR = 0, 25
 _HEIGHT = 5
-_DEEDS = {
+_ACTIONS = {
     MoveKind.MOVE_KIND_TAKE: "takes",
     MoveKind.MOVE_KIND_DROP: "drops",
     MoveKind.MOVE_KIND_ACCEPT: "accepts the resignation",
@@ -60,7 +60,7 @@ To give up: resign single, resign gammon or resign backgammon."""
         far, near = (self._seat(game, seat, roles[seat]) for seat in (1 - viewer, viewer))
         return side_by_side(board, ["", "", *far, "", *_stakes(table), "", *near])
 
-    def deed(self, game: Game, move: Move) -> str:
+    def action(self, game: Game, move: Move) -> str:
         cube = game.backgammon.cube.value
         if move.kind == MoveKind.MOVE_KIND_DOUBLE:
             return f"doubles to {2 * cube}"
@@ -68,7 +68,7 @@ To give up: resign single, resign gammon or resign backgammon."""
             return f"beavers, and keeps the cube at {cube}"
         if move.kind == MoveKind.MOVE_KIND_RESIGN:
             return f"offers to resign {_size(move.resignation.win_type)}"
-        return _DEEDS[move.kind]
+        return _ACTIONS[move.kind]
 
     def ending(self, game: Game) -> Text:
         result, table, names = game.result, game.backgammon, self.names(game)

@@ -10,11 +10,11 @@ import msgspec
 
 from engine_service.cli.connection import Server, server_flags
 from engine_service.cli.files import OutputFile
-from engine_service.cli.load.display import live_progress, show
-from engine_service.cli.load.figures import StageFigures, breaches
-from engine_service.cli.load.plan import DEFAULT_MIX, GAMES, LoadError, Plan, parse_mix
-from engine_service.cli.load.runner import run
 from engine_service.cli.options import Command, Number
+from engine_service.load.display import live_progress, show
+from engine_service.load.figures import StageFigures, breaches
+from engine_service.load.plan import DEFAULT_MIX, GAMES, LoadError, Plan, parse_mix
+from engine_service.load.runner import run
 
 _DAY = 86_400
 _INTERRUPTED = 130
@@ -165,7 +165,7 @@ def _check_plot(path: Path) -> None:
 
 
 def _save_plot(stages: Sequence[StageFigures], path: Path) -> None:
-    from engine_service.cli.load.plot import draw
+    from engine_service.load.plot import draw
 
     try:
         draw(stages).savefig(path, dpi=130)

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import uvloop
 
-from engine_service.cli.load.plan import LoadError, Plan
-from engine_service.cli.load.tally import Tally
-from engine_service.cli.load.traffic import Outcome, Seat, Traffic
+from engine_service.load.plan import LoadError, Plan
+from engine_service.load.tally import Tally
+from engine_service.load.traffic import HeldGame, Outcome, Traffic
 
 _REPORT_SECONDS = 0.25
 _MAX_IN_FLIGHT = 10_000
@@ -22,7 +22,7 @@ _MAX_OVERRUN_SECONDS = 1.0
 _EARLY_SECONDS = 0.001
 
 
-class Stage(NamedTuple):
+class StageTimes(NamedTuple):
     """Times are from `time.monotonic`, which the processes share."""
 
     rate: float | None
@@ -31,7 +31,7 @@ class Stage(NamedTuple):
     end: float
 
 
-class Report(NamedTuple):
+class TallyUpdate(NamedTuple):
     """What was counted since the one before."""
 
     tally: Tally
@@ -51,10 +51,10 @@ async def _serve(plan: Plan, index: int, parent: Connection) -> None:
     try:
         await traffic.connect()
         while True:
-            parent.send(Report(generator.take_tally(), last=True))
+            parent.send(TallyUpdate(generator.take_tally(), last=True))
             running = asyncio.create_task(generator.run(parent.recv()))
             while not (await asyncio.wait([running], timeout=_REPORT_SECONDS))[0]:
-                parent.send(Report(generator.take_tally(), last=False))
+                parent.send(TallyUpdate(generator.take_tally(), last=False))
             running.result()
     except LoadError as error:
         parent.send(error)
@@ -68,7 +68,9 @@ class Generator:
         self._processes = plan.processes
         self._traffic = traffic
         numbers = range(index, plan.games, plan.processes)
-        self._idle = deque((Seat(plan.kinds[n % len(plan.kinds)]) for n in numbers), len(numbers))
+        self._idle = deque(
+            (HeldGame(plan.kinds[n % len(plan.kinds)]) for n in numbers), len(numbers)
+        )
         self._latest = self._idle[0]
         self._tally = Tally()
 
@@ -76,7 +78,7 @@ class Generator:
         tally, self._tally = self._tally, Tally()
         return tally
 
-    async def run(self, stage: Stage) -> None:
+    async def run(self, stage: StageTimes) -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._watch_processor(stage))
             if stage.rate is None:
@@ -85,18 +87,18 @@ class Generator:
             else:
                 await self._at_rate(stage, stage.rate, tasks)
 
-    async def _watch_processor(self, stage: Stage) -> None:
+    async def _watch_processor(self, stage: StageTimes) -> None:
         await asyncio.sleep(stage.measure_from - time.monotonic())
         since, used = time.monotonic(), time.process_time()
         await asyncio.sleep(stage.end - since)
         self._tally.busiest = (time.process_time() - used) / (time.monotonic() - since)
 
-    async def _flat_out(self, stage: Stage) -> None:
+    async def _flat_out(self, stage: StageTimes) -> None:
         while (now := time.monotonic()) < stage.end:
             if pause := (await self._call(stage, now)).pause:
                 await asyncio.sleep(min(pause, stage.end - time.monotonic()))
 
-    async def _at_rate(self, stage: Stage, rate: float, tasks: asyncio.TaskGroup) -> None:
+    async def _at_rate(self, stage: StageTimes, rate: float, tasks: asyncio.TaskGroup) -> None:
         """Keep to the timetable whatever the server does. The processes take its calls in turn."""
         first_measured = math.ceil(round((stage.measure_from - stage.start) * rate, 3))
         total = math.ceil(round((stage.end - stage.start) * rate, 3))
@@ -118,15 +120,15 @@ class Generator:
             elif number >= first_measured:
                 self._tally.unsent += 1
 
-    async def _call(self, stage: Stage, due: float) -> Outcome:
+    async def _call(self, stage: StageTimes, due: float) -> Outcome:
         # When every game is waiting for an answer, a copy of one keeps the calls coming.
-        seat = self._idle.popleft() if self._idle else self._latest
+        held = self._idle.popleft() if self._idle else self._latest
         sent = time.monotonic()
-        outcome = await self._traffic.step(seat)
+        outcome = await self._traffic.step(held)
         now = time.monotonic()
         if len(self._idle) != self._idle.maxlen:
-            self._idle.append(outcome.seat)
-        self._latest = outcome.seat
+            self._idle.append(outcome.held)
+        self._latest = outcome.held
 
         tally = self._tally
         if not outcome.error and stage.measure_from <= now < stage.end:
@@ -142,6 +144,6 @@ class Generator:
                 calls.latency.record(now - min(due, sent))
             if stage.rate:
                 tally.lateness.record(sent - due)
-            if seat.state and not outcome.seat.state:
-                tally.games_finished[seat.kind] += 1
+            if held.state and not outcome.held.state:
+                tally.games_finished[held.kind] += 1
         return outcome

@@ -1,0 +1,1 @@
+"""Boards as SVG, drawn from the API's messages."""

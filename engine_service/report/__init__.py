@@ -1,0 +1,1 @@
+"""What the AI found, for people to read: tables for the terminal, and pages."""

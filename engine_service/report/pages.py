@@ -1,0 +1,21 @@
+"""Reviews as HTML pages, which have no script and load nothing."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from engine_service.drawing.boards import board_svg
+from engine_service.report import findings, plots
+from engine_service.report.findings import Findings
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("engine_service.report"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.globals.update(words=findings, plots=plots, board_svg=board_svg)
+
+
+def review_page(review: Findings) -> str:
+    return _TEMPLATES.get_template("review.html").render(review=review)
