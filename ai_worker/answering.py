@@ -15,10 +15,10 @@ from engine_service.jobs.contract import (
     MAX_SEARCH_SECONDS,
     CarrierError,
     Failure,
-    Question,
     Trouble,
 )
-from engine_service.jobs.wire import HUNG_SECONDS, SLICE_SECONDS, Job, Outcome, Report
+from engine_service.jobs.kinds import Analyse, AnyAnswer, AnyQuestion, Choose, RollOut
+from engine_service.jobs.wire import HUNG_SECONDS, SLICE_SECONDS, Job, JobResult, Outcome
 
 Players = Mapping[str, Player]
 
@@ -44,7 +44,7 @@ def warm_players() -> Players:
     return players
 
 
-def answer_job(players: Players, job: Job, waited: float = 0.0) -> Report:
+def answer_job(players: Players, job: Job, waited: float = 0.0) -> JobResult:
     """Answer questions in turn until the job expires, or has had twice its slice."""
     start = time.monotonic()
     deadline = start + min(job.seconds - waited, MAX_SEARCH_SECONDS)
@@ -56,7 +56,7 @@ def answer_job(players: Players, job: Job, waited: float = 0.0) -> Report:
             now = time.monotonic()
             if now >= deadline or (outcomes and now - start > 2 * SLICE_SECONDS):
                 break
-            outcomes.append(_answer(players, question, deadline, job.request_id))
+            outcomes.append(_outcome(players, question, deadline, job.request_id))
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
     log.debug(
@@ -66,16 +66,26 @@ def answer_job(players: Players, job: Job, waited: float = 0.0) -> Report:
         1000 * (time.monotonic() - start),
         extra={"request_id": job.request_id},
     )
-    return Report(job.ticket.serial, tuple(outcomes))
+    return JobResult(job.ticket.serial, tuple(outcomes))
 
 
-def _answer(players: Players, question: Question, deadline: float, request_id: str) -> Outcome:
+def answer_question(player: Player, question: AnyQuestion, deadline: float) -> AnyAnswer:
+    match question:
+        case Choose():
+            return player.choose(question, deadline)
+        case Analyse():
+            return player.analyse(question, deadline)
+        case RollOut():
+            return player.roll_out(question, deadline)
+
+
+def _outcome(players: Players, question: AnyQuestion, deadline: float, request_id: str) -> Outcome:
     if question.game not in players:
         message = f"the AI's worker is of a version that does not play {question.game}"
         return Outcome(0.0, failure=Failure(Trouble.JOB_FAILED, message))
     start, cpu_start = time.monotonic(), time.process_time()
     try:
-        answer = players[question.game].answer(question, deadline)
+        answer = answer_question(players[question.game], question, deadline)
     except Exception as error:
         log.exception(
             "The AI failed on the %s position %s at level %d",

@@ -4,35 +4,32 @@ import hashlib
 import os
 import subprocess
 import sys
-from importlib import import_module
+from collections.abc import Callable
 from pathlib import Path
 
+from ai_worker.backgammon.player import Player as BackgammonPlayer
 from ai_worker.orphans import when_orphaned
 from ai_worker.player import Player
+from ai_worker.tandem.player import Player as TandemPlayer
 from engine_service.compiling.cache import cache_folder, source_key
 from engine_service.compiling.kernels import processor
-from engine_service.games.catalogue import GAMES
+
+PLAYERS: dict[str, Callable[[], Player]] = {
+    "backgammon": BackgammonPlayer,
+    "tandem": TandemPlayer,
+}
 
 
 def load_players() -> dict[str, Player]:
-    for game in GAMES:
+    for game in PLAYERS:
         if not _compiled_mark(game).exists():
             _compile_apart(game)
-    return {game: _load_player(game) for game in GAMES}
-
-
-def _module(game: str) -> str:
-    return f"ai_worker.{game}.player"
-
-
-def _load_player(game: str) -> Player:
-    player: Player = import_module(_module(game)).Player()
-    return player
+    return {game: player() for game, player in PLAYERS.items()}
 
 
 def _compiled_mark(game: str) -> Path:
     """Named for all that numba's cache depends on: the sources, Python and the processor."""
-    key = repr((source_key(_module(game)), sys.implementation.cache_tag, processor()))
+    key = repr((source_key(PLAYERS[game].__module__), sys.implementation.cache_tag, processor()))
     return cache_folder() / f"{game}-{hashlib.sha256(key.encode()).hexdigest()[:16]}.compiled"
 
 
@@ -53,5 +50,5 @@ def _compile_apart(game: str) -> None:
 
 if __name__ == "__main__":
     when_orphaned(int(sys.argv[2]), lambda: os._exit(0))
-    _load_player(sys.argv[1])
+    PLAYERS[sys.argv[1]]()
     _compiled_mark(sys.argv[1]).touch()

@@ -16,7 +16,7 @@ from redis import Connection, ConnectionPool, Redis, RedisError, SSLConnection
 
 from ai_worker.answering import Players, answer_job
 from engine_service.jobs import broker
-from engine_service.jobs.wire import Job, Lane, Report, Ticket
+from engine_service.jobs.wire import Job, JobResult, Lane, Ticket
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class Link:
         seconds, microseconds = self._redis.time()
         return max(0.0, (seconds * 1_000_000 + microseconds - stamp) / 1e6)
 
-    def post(self, ticket: Ticket, report: Report) -> None:
+    def post(self, ticket: Ticket, report: JobResult) -> None:
         self._reply(
             [*self.keys.script_keys, self.keys.replies(ticket.sender)],
             [broker.ledger_entry(ticket), json.encode(report)],

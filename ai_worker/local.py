@@ -9,7 +9,7 @@ from ai_worker.answering import answer_job, warm_players
 from ai_worker.orphans import when_orphaned
 from engine_service.jobs.contract import CarrierError
 from engine_service.jobs.logs import configure_logs
-from engine_service.jobs.wire import FRAME, Greeting, Job, Report, frame
+from engine_service.jobs.wire import FRAME, Greeting, Job, JobResult, frame
 
 
 def main() -> None:
@@ -20,7 +20,7 @@ def main() -> None:
     reports = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
 
-    def send(message: Greeting | Report) -> None:
+    def send(message: Greeting | JobResult) -> None:
         try:
             reports.write(frame(message))
             reports.flush()

@@ -2,14 +2,18 @@
 
 from typing import Protocol
 
-from engine_service.jobs.contract import Answer, Question
+from engine_service.jobs.kinds import Analyse, Analysis, Choice, Choose, RollOut, Trials
 
 
 class Player(Protocol):
-    """Making one loads its weights and warms its kernels, so that forked workers start ready."""
+    """Making one loads its weights and warms its kernels, so that forked workers start ready.
 
-    def answer(self, question: Question, deadline: float) -> Answer:
-        """Decide, in any phase but `OVER`.
+    Questions come in any phase but `OVER`. Work stops at `deadline`, a `time.monotonic()`, and the
+    answer holds what was finished by then.
+    """
 
-        The search stops at `deadline`, a `time.monotonic()`, with the best move so far.
-        """
+    def choose(self, question: Choose, deadline: float) -> Choice: ...
+
+    def analyse(self, question: Analyse, deadline: float) -> Analysis: ...
+
+    def roll_out(self, question: RollOut, deadline: float) -> Trials: ...

@@ -23,7 +23,7 @@ from ai_worker.answering import Players, warm_players
 from ai_worker.orphans import when_orphaned
 from engine_service.jobs import broker
 from engine_service.jobs.contract import CarrierError
-from engine_service.jobs.wire import HUNG_SECONDS, Report, Ticket
+from engine_service.jobs.wire import HUNG_SECONDS, JobResult, Ticket
 
 _MAX_FALSE_STARTS = 3
 
@@ -147,7 +147,7 @@ class Supervisor:
             log.warning("A worker process ended with status %d", status)
         if ticket:
             slot.next_start = 0.0  # The job is to blame, so a new process should do better.
-            self._link.post(ticket, Report(ticket.serial, lost=True))
+            self._link.post(ticket, JobResult(ticket.serial, lost=True))
 
     def _work(self, slot: _Slot, players: Players, parent: int) -> None:
         _on_stop(celery_app.drain)

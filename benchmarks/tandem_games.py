@@ -11,7 +11,7 @@ from engine_service.games.tandem.board import distance_to_finish, seats
 from engine_service.games.tandem.game import Tandem
 from engine_service.games.tandem.standing import is_frozen, standings
 from engine_service.games.tandem.state import Options
-from engine_service.jobs.contract import Question
+from engine_service.jobs.kinds import Choose
 
 TANDEM = Tandem()
 RACER = 0
@@ -70,12 +70,12 @@ def play_game(levels, seed, start=None, luck=False):
     while not state.result:
         state = TANDEM.draw(state, rolls)
         if luck:
-            log.luck += (1 - 2 * state.player) * player().luck(state)
+            log.luck += (1 - 2 * state.player) * player().luck(state)[state.player]
         if (level := levels[state.player]) == RACER:
             move = racers_move(state, rng)
         else:
-            question = Question("tandem", TANDEM.pack(state), level, seed=rng.getrandbits(32))
-            answer, began = player().answer, time.process_time()
+            question = Choose("tandem", TANDEM.pack(state), level, seed=rng.getrandbits(32))
+            answer, began = player().choose, time.process_time()
             best = answer(question, math.inf).candidates[0]
             log.seconds.setdefault(level, []).append(time.process_time() - began)
             log.chances.append(best.win_probabilities)

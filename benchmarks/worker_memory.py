@@ -19,7 +19,8 @@ from engine_service.games.backgammon.state import Options as BackgammonOptions
 from engine_service.games.catalogue import GAMES
 from engine_service.games.protocol import MoveKind, Phase
 from engine_service.games.tandem.state import Options as TandemOptions
-from engine_service.jobs.contract import LEVELS, Question
+from engine_service.jobs.contract import LEVELS
+from engine_service.jobs.kinds import Choose
 from engine_service.jobs.local import LocalCarrier
 
 TABLES = [
@@ -32,7 +33,7 @@ async def play(carrier, game, options, random):
     state = game.new(options)
     dice = iter(lambda: random.randint(1, 6), None)
     while state.phase != Phase.OVER:
-        question = Question(game.name, game.pack(state), random.choice(LEVELS), seed=1)
+        question = Choose(game.name, game.pack(state), random.choice(LEVELS), seed=1)
         [answer] = await carrier.ask([question], deadline=time.time() + 30, request_id="memory")
         move = game.parse_move(state, answer.candidates[0].notation)
         state = game.draw(state, dice) if move.kind == MoveKind.ROLL else game.apply(state, move)

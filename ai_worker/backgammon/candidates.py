@@ -7,26 +7,18 @@ from ai_worker.backgammon.evaluator import LOSE, WIN
 from engine_service.games.backgammon import plays
 from engine_service.games.backgammon.points import BAR
 from engine_service.games.backgammon.state import State
-from engine_service.jobs.contract import Candidate
+from engine_service.jobs.kinds import Candidate
 
 
-def candidate(notation: str, player: int, verdict: Verdict, at: int = EQUITY) -> Candidate:
-    """A move by `player`, from their verdict on it, whose equity is in the slot `at`."""
+def candidate(notation: str, player: int, verdict: Verdict, depth: int) -> Candidate:
+    """A move by `player`, from their verdict on it."""
     figures = verdict.tolist()
     mine, theirs = figures[WIN : WIN + 3], figures[LOSE::-1]
     first, second = (theirs, mine) if player else (mine, theirs)
     wins = min(sum(first), 1.0)
     gammons = min(first[1] + first[2], wins), min(second[1] + second[2], 1 - wins)
-    return Candidate(
-        notation,
-        (wins, 1 - wins),
-        figures[at],
-        {
-            "gammon_probabilities": gammons,
-            "backgammon_probabilities": (min(first[2], gammons[0]), min(second[2], gammons[1])),
-            "equity": (figures[at],),
-        },
-    )
+    backgammons = min(first[2], gammons[0]), min(second[2], gammons[1])
+    return Candidate(notation, (wins, 1 - wins), figures[EQUITY], depth, gammons, backgammons)
 
 
 def ended(stakes: Stakes, player: int, winner: int | None, size: int) -> Verdict:

@@ -1,5 +1,6 @@
 """One question, in whatever phase it finds the game."""
 
+from collections.abc import Sequence
 from random import Random
 
 import numpy as np
@@ -10,17 +11,19 @@ from ai_worker.backgammon.levels import LEVELS, misjudgements, temptations
 from ai_worker.backgammon.lookahead import Desk
 from ai_worker.backgammon.rolls import DICE, ROLL_CHANCES, roll_index
 from ai_worker.backgammon.search import Choices, Search
-from ai_worker.backgammon.stakes import stakes_of
+from ai_worker.backgammon.stakes import stakes_of, worth_of_equity
 from engine_service.games.backgammon import cube
 from engine_service.games.backgammon.bits import Board
 from engine_service.games.backgammon.board import STARTS
 from engine_service.games.backgammon.checkers import board_of
 from engine_service.games.backgammon.game import Backgammon
-from engine_service.games.backgammon.state import State
+from engine_service.games.backgammon.state import Move, State
 from engine_service.games.protocol import WinType
-from engine_service.jobs.contract import Answer, Candidate, Question
+from engine_service.jobs.kinds import Analyse, Analysis, Candidate, Choice, Choose, CubeEquities
 
 GAME = Backgammon()
+
+Candidates = tuple[Candidate, ...]
 
 _PLACES = 9
 """Equities that agree to this many places tie, and the first of the moves is made."""
@@ -39,33 +42,40 @@ def _turned(verdict: Verdict) -> Verdict:
 
 
 class Decision:
-    def __init__(self, desk: Desk, question: Question, deadline: float) -> None:
+    def __init__(self, desk: Desk, question: Choose | Analyse, deadline: float) -> None:
         self._question = question
         self._state = state = GAME.unpack(question.position)
-        self._played = None if question.played is None else GAME.parse_move(state, question.played)
         self._level = LEVELS[question.level]
         self._stakes = stakes_of(state)
         self._search = Search(desk, self._stakes, deadline)
         self._board = board_for(state, state.on_roll)
-        self._figures: dict[str, float] = {}
+        self._cube: CubeEquities | None = None
+        self._rolled = bool(state.dice and not state.resignation)
 
-    def answer(self) -> Answer:
-        state, search = self._state, self._search
-        luck = None
-        if state.dice and not state.resignation:
-            candidates, played = self._plays()
-            luck = self._luck() if self._played else None
-        else:
-            candidates, played = self._words()
-        return Answer(
-            tuple(candidates), search.depth, search.cut_short, self._figures, played, luck
+    def choice(self) -> Choice:
+        search = self._search
+        candidates, _ = self._plays(()) if self._rolled else self._words(())
+        return Choice(candidates, search.depth, self._cube, cut_short=search.cut_short)
+
+    def analysis(self, notations: Sequence[str], with_luck: bool) -> Analysis:
+        state = self._state
+        moves = [GAME.parse_move(state, notation) for notation in notations]
+        candidates, named = self._plays(moves) if self._rolled else self._words(moves)
+        luck: tuple[float, ...] = ()
+        if with_luck and self._rolled:
+            mine = self._luck()
+            luck = (-mine, mine) if state.on_roll else (mine, -mine)
+        stake = worth_of_equity(state)
+        return Analysis(
+            candidates, named, self._cube, luck, stake, cut_short=self._search.cut_short
         )
 
-    def _plays(self) -> tuple[list[Candidate], Candidate | None]:
+    def _plays(self, moves: Sequence[Move]) -> tuple[Candidates, Candidates]:
+        """The best plays, and the ones named."""
         state, level = self._state, self._level
         choices = self._search.choices(self._board, state.on_roll, state.dice)
-        played = self._find_played(choices)
-        ranking = self._search.deepen(choices, state.on_roll, level.sieves, played)
+        named = [self._index_of(choices, move) for move in moves]
+        ranking = self._search.deepen(choices, state.on_roll, level.sieves, named)
         if level.doubt and len(ranking) > 1:
             seen = choices.verdicts[:, EQUITY] + temptations(level, choices.boards)
             seen += misjudgements(level, len(seen), self._random())
@@ -73,15 +83,15 @@ class Decision:
 
         def described(index: int) -> Candidate:
             notation = notation_of(state, int(choices.plays[index]))
-            return candidate(notation, state.on_roll, choices.verdicts[index])
+            return candidate(
+                notation, state.on_roll, choices.verdicts[index], choices.depths[index]
+            )
 
-        candidates = [described(index) for index in ranking[: self._question.max_candidates]]
-        return candidates, None if played is None else described(played)
+        best = ranking[: self._question.max_candidates]
+        return tuple(map(described, best)), tuple(map(described, named))
 
-    def _find_played(self, choices: Choices) -> int | None:
-        if not self._played:
-            return None
-        after = board_for(GAME.apply(self._state, self._played), 1 - self._state.on_roll)
+    def _index_of(self, choices: Choices, play: Move) -> int:
+        after = board_for(GAME.apply(self._state, play), 1 - self._state.on_roll)
         return int((choices.boards == after).all(axis=1).argmax())
 
     def _luck(self) -> float:
@@ -95,7 +105,7 @@ class Decision:
             average = (equities - theirs)[DICE[:, 0] != DICE[:, 1]].mean() / 2
         return float(equities[roll_index(*state.dice)] - average)
 
-    def _words(self) -> tuple[list[Candidate], Candidate | None]:
+    def _words(self, moves: Sequence[Move]) -> tuple[Candidates, Candidates]:
         state = self._state
         if state.result:
             size = state.result.win_type or WinType.SINGLE
@@ -106,7 +116,8 @@ class Decision:
             verdicts = {"accept": accepted, "decline": self._played_on()}
         else:
             verdicts = self._cube_actions(state)
-        options = {word: candidate(word, state.player, each) for word, each in verdicts.items()}
+        depth = self._search.depth
+        options = {word: candidate(word, state.player, v, depth) for word, v in verdicts.items()}
         ranking = sorted(options.values(), key=lambda option: -round(option.value, _PLACES))
         if state.resignation:
             if options["accept"].value > options["decline"].value - _GOOD_GRACE:
@@ -114,8 +125,8 @@ class Decision:
         elif self._level.doubt:
             errors = misjudgements(self._level, len(ranking), self._random())
             ranking.insert(0, ranking.pop(int(np.argmax([o.value for o in ranking] + errors))))
-        played = options.get(self._played.notation) if self._played else None
-        return ranking[: self._question.max_candidates], played
+        named = tuple(options[move.notation] for move in moves)
+        return tuple(ranking[: self._question.max_candidates]), named
 
     def _cube_actions(self, state: State) -> dict[str, Verdict]:
         """The verdicts of the player to act on each of their moves before a roll."""
@@ -138,11 +149,8 @@ class Decision:
             answers["beaver"] = with_cube(2)
         sign = -1 if state.doubled else 1
         if not self._state.resignation:
-            self._figures = {
-                "no_double": sign * float(rolled[EQUITY]),
-                "double_take": sign * float(answers["take"][EQUITY]),
-                "double_pass": sign * float(answers["drop"][EQUITY]),
-            }
+            equities = (sign * float(each[EQUITY]) for each in (rolled, *answers.values()))
+            self._cube = CubeEquities(*equities)
         if state.doubled:
             return {word: _turned(verdict) for word, verdict in answers.items()}
         doubled = rolled.copy()
@@ -155,7 +163,7 @@ class Decision:
         state = self._state._replace(resignation=None)
         if state.dice:
             choices = self._search.choices(self._board, state.on_roll, state.dice)
-            ranking = self._search.deepen(choices, state.on_roll, self._level.sieves, None)
+            ranking = self._search.deepen(choices, state.on_roll, self._level.sieves)
             verdict: Verdict = choices.verdicts[ranking[0]]
         else:
             verdict = max(self._cube_actions(state).values(), key=lambda each: float(each[EQUITY]))
@@ -163,5 +171,5 @@ class Decision:
 
     def _random(self) -> Random:
         """One seed gives different slips in different positions."""
-        seed = self._question.seed
+        seed = self._question.seed if isinstance(self._question, Choose) else None
         return Random(None if seed is None else str(seed).encode() + self._question.position)

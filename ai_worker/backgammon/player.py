@@ -6,7 +6,7 @@ from pathlib import Path
 from ai_worker.backgammon.decision import GAME, Decision
 from ai_worker.backgammon.evaluator import WEIGHTS, load_evaluator
 from ai_worker.backgammon.lookahead import new_desk
-from engine_service.jobs.contract import Answer, Question
+from engine_service.jobs.kinds import Analyse, Analysis, Choice, Choose
 
 # Between them these run every kernel: a settled race, reviewed, and a cube in a match.
 _WARM_UPS = (
@@ -22,7 +22,10 @@ class Player:
         self._desk = new_desk(load_evaluator(weights))
         for position, played in _WARM_UPS:
             packed = GAME.pack(GAME.parse_position(position))
-            self.answer(Question(GAME.name, packed, played=played), math.inf)
+            self.analyse(Analyse(GAME.name, packed, moves=(played,), luck=True), math.inf)
 
-    def answer(self, question: Question, deadline: float) -> Answer:
-        return Decision(self._desk, question, deadline).answer()
+    def choose(self, question: Choose, deadline: float) -> Choice:
+        return Decision(self._desk, question, deadline).choice()
+
+    def analyse(self, question: Analyse, deadline: float) -> Analysis:
+        return Decision(self._desk, question, deadline).analysis(question.moves, question.luck)

@@ -1,6 +1,7 @@
 """Expectimax that deepens a turn at a time, over fewer and fewer plays, until its deadline."""
 
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,8 @@ class Choices(NamedTuple):
     verdicts: Verdict
     points: Verdict
     """What each would win if gammons counted, with no lookahead. It only breaks ties."""
+    depths: list[int]
+    """How many turns past each play its verdict looks."""
 
 
 class Search:
@@ -79,20 +82,20 @@ class Search:
         count = judge_plays(self._desk, self._stakes, player, board, dice[0], dice[1], verdicts)
         verdicts = verdicts[:count]
         points = verdicts[:, :OUTCOMES] @ POINTS_WON
-        return Choices(bench.plays[:count].copy(), bench.boards[:count].copy(), verdicts, points)
+        plays, boards = bench.plays[:count].copy(), bench.boards[:count].copy()
+        return Choices(plays, boards, verdicts, points, [0] * count)
 
     def deepen(
-        self, choices: Choices, player: int, sieves: tuple[Sieve, ...], played: int | None
+        self, choices: Choices, player: int, sieves: tuple[Sieve, ...], named: Sequence[int] = ()
     ) -> list[int]:
-        """Improve the verdicts of the best plays and of the one played; rank them all."""
+        """Improve the verdicts of the best plays and of those named; rank them all."""
         ranking = self._ranked(choices)
         for sieve in sieves:
             least = choices.verdicts[ranking[0], EQUITY] - sieve.margin
             chosen = [at for at in ranking[: sieve.most] if choices.verdicts[at, EQUITY] >= least]
             if len(chosen) < sieve.fewest:
                 break
-            if played is not None and played not in chosen:
-                chosen.append(played)
+            chosen += [at for at in dict.fromkeys(named) if at not in chosen]
             # A depth counts only once it is complete: half of one would compare unlike things.
             deeper = choices._replace(verdicts=choices.verdicts.copy())
             try:
@@ -102,9 +105,12 @@ class Search:
                 break
             choices.verdicts[:] = deeper.verdicts
             self.depth += 1
+            for at in chosen:
+                choices.depths[at] = self.depth
         return ranking
 
     def _rejudge(self, choices: Choices, player: int, chosen: list[int]) -> list[int]:
+        """Adds to `chosen` any other play that it had to judge."""
         depth = self.depth + 1
         waiting = chosen
         while True:
@@ -114,7 +120,7 @@ class Search:
                 return ranking
             # A play that was left behind leads now, but must earn that at this depth.
             waiting = ranking[:1]
-            chosen = chosen + waiting
+            chosen.extend(waiting)
 
     def _ranked(self, choices: Choices) -> list[int]:
         equities = choices.verdicts[:, EQUITY]

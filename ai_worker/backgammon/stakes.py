@@ -24,6 +24,18 @@ def stakes_of(state: State) -> Stakes:
     return _stakes(state.rules, scores, state.crawford_game, state.cube_value, state.cube_owner)
 
 
+def worth_of_equity(state: State) -> float:
+    """What an equity of 1 is worth: the cube's value in points, or in a match, match chances."""
+    length = state.rules.match_length
+    if not length:
+        return state.cube_value
+    scores = state.scores_before if state.result else state.scores
+    points = points_at_stake(state.rules, state.cube_value)[0]
+    away = length - scores[0], length - scores[1]
+    chances = match_chances(match_equities(state.rules), points, away)
+    return float(chances[WIN] - chances[LOSE]) / 2
+
+
 @lru_cache(maxsize=4096)
 def _stakes(
     rules: Rules, scores: tuple[int, int], crawford_game: bool, cube: int, owner: int | None

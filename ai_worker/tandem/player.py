@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,7 +28,7 @@ from engine_service.games.tandem import kernels
 from engine_service.games.tandem.board import board_of
 from engine_service.games.tandem.game import Tandem, play_move
 from engine_service.games.tandem.state import Options, State
-from engine_service.jobs.contract import Answer, Candidate, Question
+from engine_service.jobs.kinds import Analyse, Analysis, Candidate, Choice, Choose
 
 _GAME = Tandem()
 
@@ -44,6 +45,7 @@ class Option:
     merit: float = 0.0
     haste: float = 0.0
     """What the player's own race adds to the merit."""
+    depth: int = 0
 
     @property
     def score(self) -> float:
@@ -64,29 +66,34 @@ class Player:
         self._choices = new_choices()
         start = _GAME.new(Options())
         for state, level in (start, 6), (_GAME.roll(start, (1,)), 1):
-            self.answer(Question(_GAME.name, _GAME.pack(state), level), math.inf)
+            self.choose(Choose(_GAME.name, _GAME.pack(state), level), math.inf)
 
-    def answer(self, question: Question, deadline: float) -> Answer:
+    def choose(self, question: Choose, deadline: float) -> Choice:
         state = _GAME.unpack(question.position)
-        # A review judges the move, not the player's patience.
-        overtime = 0 if question.played else max(0, state.turn - PATIENCE)
+        overtime = max(0, state.turn - PATIENCE)
         if overtime:
             state = state._replace(rules=state.rules._replace(may_pass=False))
         options = self._options(state, HASTE + IMPATIENCE * (overtime % WAVE))
-        played = None
-        if question.played:
-            notation = _GAME.parse_move(state, question.played).notation
-            played = next(option for option in options if option.notation(state) == notation)
-        options, depth, cut_short = self._deepen(state, options, played, question, deadline)
+        options, depth, cut_short = self._deepen(state, options, (), question, deadline)
         best = options[0]
         if learner := LEARNERS.get(question.level):
             options.insert(0, options.pop(self._learners_choice(state, options, learner, question)))
-        return Answer(
-            tuple(_candidate(state, option, best) for option in options[: question.max_candidates]),
-            depth,
-            cut_short,
-            played=_candidate(state, played, best) if played else None,
-            luck=self.luck(state) if played and state.dice else None,
+        shown = options[: question.max_candidates]
+        candidates = tuple(_candidate(state, option, best) for option in shown)
+        return Choice(candidates, depth, cut_short=cut_short)
+
+    def analyse(self, question: Analyse, deadline: float) -> Analysis:
+        state = _GAME.unpack(question.position)
+        options = self._options(state, HASTE)
+        notations = [_GAME.parse_move(state, move).notation for move in question.moves]
+        named = [next(o for o in options if o.notation(state) == each) for each in notations]
+        options, _, cut_short = self._deepen(state, options, named, question, deadline)
+        best, shown = options[0], options[: question.max_candidates]
+        return Analysis(
+            tuple(_candidate(state, option, best) for option in shown),
+            tuple(_candidate(state, option, best) for option in named),
+            luck=self.luck(state) if question.luck and state.dice else (),
+            cut_short=cut_short,
         )
 
     def _options(self, state: State, haste: float) -> list[Option]:
@@ -117,8 +124,8 @@ class Player:
         self,
         state: State,
         options: list[Option],
-        played: Option | None,
-        question: Question,
+        named: Sequence[Option],
+        question: Choose | Analyse,
         deadline: float,
     ) -> tuple[list[Option], int, bool]:
         """The best options, the depth to which all of them were searched, and if time ran out."""
@@ -129,8 +136,7 @@ class Player:
         start_from(self._tree.ranking, board_of(state.fences))
         for depth, stage in enumerate(stages, 1):
             kept = _shortlist(options, stage, question.max_candidates)
-            if played and played not in kept:
-                kept.append(played)
+            kept += [option for option in dict.fromkeys(named) if option not in kept]
             verdicts = []
             seconds *= 6
             for option in kept:
@@ -142,6 +148,7 @@ class Player:
                 seconds = time.thread_time() - cpu_start
             for option, verdict in zip(kept, verdicts, strict=True):
                 option.verdict, option.merit = verdict, merit(verdict, state.player)
+                option.depth = depth
             options = _best_first(kept)
             if len(kept) == 1:
                 # The choice is made, and a deeper search would only refine its figures.
@@ -161,7 +168,7 @@ class Player:
         return verdict
 
     def _learners_choice(
-        self, state: State, options: list[Option], learner: Learner, question: Question
+        self, state: State, options: list[Option], learner: Learner, question: Choose
     ) -> int:
         """Even a learner takes a win, and sees a move that would strand them."""
         races, player = [option.race for option in options], state.player
@@ -176,14 +183,15 @@ class Player:
         slips = np.random.default_rng(seed).gumbel(size=len(options))
         return int(np.argmax(seen + learner.carelessness * worth_of_a_turn(min(races)) * slips))
 
-    def luck(self, state: State) -> float:
-        """What the roll added to the roller's chances, without lookahead. It averages zero."""
+    def luck(self, state: State) -> tuple[float, ...]:
+        """What the roll added to each player's chances, without lookahead. It averages zero."""
         board, turn, choices = board_of(state.fences), _turn(state), self._choices
-        chances = []
+        chances = np.empty((6, state.players))
         for die in range(1, 7):
             count = judge_roll(self._evaluator, board, turn, die, choices)
-            chances.append(float(choices.verdicts[:count, state.player].max()))
-        return chances[state.dice[0] - 1] - sum(chances) / 6
+            best = choices.verdicts[:count, state.player].argmax()
+            chances[die - 1] = choices.verdicts[best, : state.players]
+        return tuple((chances[state.dice[0] - 1] - chances.mean(axis=0)).tolist())
 
 
 def _turn(state: State) -> Turn:
@@ -207,4 +215,4 @@ def _candidate(state: State, option: Option, best: Option) -> Candidate:
         chances[state.player] *= math.exp(max(-50.0, min(option.haste - best.haste, 50.0)))
     total = sum(chances)
     shares = tuple(chance / total for chance in chances[: state.players])
-    return Candidate(option.notation(state), shares, shares[state.player])
+    return Candidate(option.notation(state), shares, shares[state.player], option.depth)

@@ -4,12 +4,12 @@ import math
 
 from ai_worker.backgammon.decision import GAME
 from engine_service.games.protocol import MoveKind, Phase
-from engine_service.jobs.contract import Question
+from engine_service.jobs.kinds import Choose
 
 
 def ask(player, state, level, seed=None):
-    question = Question(GAME.name, GAME.pack(state), level, seed=seed)
-    return player.answer(question, math.inf).candidates[0]
+    question = Choose(GAME.name, GAME.pack(state), level, seed=seed)
+    return player.choose(question, math.inf).candidates[0]
 
 
 def play(player, state, levels, random):

@@ -19,7 +19,8 @@ from benchmarks.backgammon import gnubg
 from benchmarks.backgammon.cases import fresh_cases, read_cases
 from benchmarks.report import print_table
 from engine_service.games.backgammon.points import BAR
-from engine_service.jobs.contract import LEVELS, MAX_SEARCH_SECONDS, Question
+from engine_service.jobs.contract import LEVELS, MAX_SEARCH_SECONDS
+from engine_service.jobs.kinds import Choose
 
 JUDGED = Path(__file__).parents[3] / "shared" / "cases" / "judged.tsv"
 
@@ -41,10 +42,10 @@ def scored(engine, setting, cases, choices, seconds):
 def ours(cases, level):
     # A new player, so that no level finds another's work in the cache.
     player = Player()
-    questions = [Question(GAME.name, GAME.pack(case.state), level, seed=1) for case in cases]
+    questions = [Choose(GAME.name, GAME.pack(case.state), level, seed=1) for case in cases]
     gc.freeze()
     start = time.process_time()
-    answers = [player.answer(each, time.monotonic() + MAX_SEARCH_SECONDS) for each in questions]
+    answers = [player.choose(each, time.monotonic() + MAX_SEARCH_SECONDS) for each in questions]
     seconds = time.process_time() - start
     choices = [
         GAME.apply(case.state, GAME.parse_move(case.state, answer.candidates[0].notation)).sides

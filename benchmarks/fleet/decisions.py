@@ -5,7 +5,8 @@ import time
 from typing import NamedTuple
 
 from engine_service.games.catalogue import GAMES
-from engine_service.jobs.contract import MAX_SEARCH_SECONDS, Question
+from engine_service.jobs.contract import MAX_SEARCH_SECONDS
+from engine_service.jobs.kinds import Choose
 from rollwright import BackgammonOptions, Phase, TandemOptions
 
 OPTIONS = {"backgammon": BackgammonOptions(), "tandem": TandemOptions()}
@@ -28,7 +29,7 @@ def decisions(client, kind):
 
 def thinking_seconds(players, decision, level):
     game = GAMES[decision.kind]
-    question = Question(game.name, game.pack(game.parse_position(decision.position)), level, seed=0)
+    question = Choose(game.name, game.pack(game.parse_position(decision.position)), level, seed=0)
     start = time.monotonic()
-    players[game.name].answer(question, start + MAX_SEARCH_SECONDS)
+    players[game.name].choose(question, start + MAX_SEARCH_SECONDS)
     return time.monotonic() - start

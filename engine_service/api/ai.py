@@ -1,7 +1,6 @@
 """AiService: choosing moves."""
 
 import asyncio
-from typing import Any
 
 from engine_service.api.call import Call
 from engine_service.api.fields import optional
@@ -11,15 +10,8 @@ from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.tables import read_table, respond_with_move
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import Move
-from engine_service.jobs.contract import (
-    DEFAULT_LEVEL,
-    LEVELS,
-    Answer,
-    Candidate,
-    Failure,
-    Question,
-    Trouble,
-)
+from engine_service.jobs.contract import DEFAULT_LEVEL, LEVELS, Failure, Trouble
+from engine_service.jobs.kinds import Candidate, Choice, Choose, CubeEquities
 from engine_service.table.table import Table, require_in_play
 from rollwright.v1 import ai_pb2 as pb
 from rollwright.v1.backgammon_pb2 import CubeAnalysis
@@ -55,7 +47,7 @@ async def choose_moves(request: pb.ChooseMovesRequest, call: Call) -> pb.ChooseM
     candidates = 0
     for (one, table, result), answer in zip(waiting, answers, strict=True):
         try:
-            candidates += len(answer.candidates) if isinstance(answer, Answer) else 0
+            candidates += len(answer.candidates) if isinstance(answer, Choice) else 0
             if candidates > MAX_BATCH_CANDIDATES:
                 raise Refusal(
                     Reason.TOO_LARGE, f"a batch returns {MAX_BATCH_CANDIDATES} candidates at most"
@@ -78,7 +70,7 @@ def read_level(request: pb.ChooseMoveRequest | pb.ReviewRecordRequest, levels: r
     return level
 
 
-def _question(call: Call, request: pb.ChooseMoveRequest) -> tuple[Table, Question]:
+def _question(call: Call, request: pb.ChooseMoveRequest) -> tuple[Table, Choose]:
     level = read_level(request, LEVELS)
     candidates = request.max_candidates if request.HasField("max_candidates") else 1
     if candidates < 1:
@@ -88,16 +80,16 @@ def _question(call: Call, request: pb.ChooseMoveRequest) -> tuple[Table, Questio
     table = read_table(call, request.state, request.dice)
     require_in_play(table)
     position = table.game.pack(table.state)
-    return table, Question(table.game.name, position, level, candidates, optional(request, "seed"))
+    return table, Choose(table.game.name, position, level, candidates, optional(request, "seed"))
 
 
 def _response(
-    call: Call, request: pb.ChooseMoveRequest, table: Table, answer: Answer | Failure
+    call: Call, request: pb.ChooseMoveRequest, table: Table, answer: Choice | Failure
 ) -> pb.ChooseMoveResponse:
     if isinstance(answer, Failure):
         raise Refusal.of(answer)
     response = pb.ChooseMoveResponse(
-        depth=answer.depth, cut_short=answer.cut_short, cube=cube_analysis(answer)
+        depth=answer.depth, cut_short=answer.cut_short, cube=cube_analysis(answer.cube)
     )
     moves = [write_candidate(response.candidates.add(), table, c) for c in answer.candidates]
     if request.apply:
@@ -109,8 +101,12 @@ def _response(
     return response
 
 
-def cube_analysis(answer: Answer) -> CubeAnalysis | None:
-    return CubeAnalysis(**answer.figures) if answer.figures else None
+def cube_analysis(cube: CubeEquities | None) -> CubeAnalysis | None:
+    if cube is None:
+        return None
+    return CubeAnalysis(
+        no_double=cube.no_double, double_take=cube.double_take, double_pass=cube.double_pass
+    )
 
 
 def write_candidate(message: pb.Candidate, table: Table, candidate: Candidate) -> Move:
@@ -123,10 +119,8 @@ def write_candidate(message: pb.Candidate, table: Table, candidate: Candidate) -
         ) from error
     write_move(message.move, table.game, move)
     message.win_probabilities.extend(candidate.win_probabilities)
-    for name, values in candidate.figures.items():
-        field: Any = getattr(message, name)
-        if isinstance(field, float):
-            setattr(message, name, values[0])
-        else:
-            field.extend(values)
+    if candidate.gammon_probabilities:
+        message.gammon_probabilities.extend(candidate.gammon_probabilities)
+        message.backgammon_probabilities.extend(candidate.backgammon_probabilities)
+        message.equity = candidate.value
     return move

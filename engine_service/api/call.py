@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from engine_service.jobs.contract import Answer, Failure, Question
+from engine_service.jobs.contract import A, Answer, Failure, Question
 
 
 class Call(Protocol):
     async def ask(
-        self, questions: Sequence[Question], *, bulk: bool = False
-    ) -> list[Answer | Failure]:
+        self, questions: Sequence[Question[A]], *, bulk: bool = False, admitted: bool = False
+    ) -> list[A | Failure]:
         """Put questions to the AI, under this call's deadline and request id."""
+
+    def estimate(self, question: Question[Answer]) -> float:
+        """The seconds that it is likely to hold a worker."""
+
+    def workers(self) -> int:
+        """How many jobs the fleet can run at once."""

@@ -15,7 +15,8 @@ from engine_service.api.records import from_message, in_slices
 from engine_service.api.refusals import Refusal
 from engine_service.api.tables import write_game
 from engine_service.games.protocol import AnyGame, MoveKind
-from engine_service.jobs.contract import LEVELS, Answer, Failure, Question, Trouble
+from engine_service.jobs.contract import LEVELS, Failure, Trouble
+from engine_service.jobs.kinds import Analyse, Analysis
 from engine_service.records.record import Record, Work
 from engine_service.records.replay import Moment, moments
 from engine_service.table.dice import CALLER_DICE
@@ -72,16 +73,16 @@ def _decisions(record: Record, indexes: Sequence[Sequence[int]]) -> Work[list[_D
 
 async def _answers(
     game: AnyGame, decisions: Sequence[_Decision], level: int, call: Call
-) -> AsyncGenerator[tuple[_Decision, Answer]]:
+) -> AsyncGenerator[tuple[_Decision, Analysis]]:
     """Only a few batches are asked ahead, so a slow reader or a long record floods nothing."""
     batches = deque(decisions[at : at + _BATCH] for at in range(0, len(decisions), _BATCH))
-    asked: deque[tuple[Sequence[_Decision], asyncio.Task[list[Answer]]]] = deque()
+    asked: deque[tuple[Sequence[_Decision], asyncio.Task[list[Analysis]]]] = deque()
     try:
         while batches or asked:
             while batches and len(asked) < _BATCHES_IN_FLIGHT:
                 batch = batches.popleft()
                 questions = [
-                    Question(game.name, game.pack(state), level, seed=0, played=move.notation)
+                    Analyse(game.name, game.pack(state), level, moves=(move.notation,), luck=True)
                     for _, (_, state, move) in batch
                 ]
                 asked.append((batch, asyncio.create_task(_ask_patiently(questions, call))))
@@ -95,9 +96,9 @@ async def _answers(
         await asyncio.gather(*(task for _, task in asked), return_exceptions=True)
 
 
-async def _ask_patiently(questions: Sequence[Question], call: Call) -> list[Answer]:
+async def _ask_patiently(questions: Sequence[Analyse], call: Call) -> list[Analysis]:
     """A full queue is waited out, since failing would throw away the review so far."""
-    answers: dict[int, Answer] = {}
+    answers: dict[int, Analysis] = {}
     give_up_at = time.monotonic() + MAX_WAIT_SECONDS
     while waiting := [index for index in range(len(questions)) if index not in answers]:
         replies = await call.ask([questions[index] for index in waiting], bulk=True)
@@ -114,10 +115,9 @@ async def _ask_patiently(questions: Sequence[Question], call: Call) -> list[Answ
 
 
 def _judge(
-    call: Call, verdict: pb.Verdict, game: AnyGame, decision: _Decision, answer: Answer
+    call: Call, verdict: pb.Verdict, game: AnyGame, decision: _Decision, answer: Analysis
 ) -> None:
-    if answer.played is None:
-        raise Refusal(Trouble.JOB_FAILED, "the AI did not judge the move that was played")
+    (played,) = answer.named
     turn_index, state, move = decision.moment
     table = Table(game, state, CALLER_DICE)
     verdict.game_index, verdict.turn_index = decision.game_index, turn_index
@@ -125,14 +125,14 @@ def _judge(
     write_game(call, verdict.game, table)
     verdict.cut_short = answer.cut_short
     verdict.forced = verdict.game.forced
-    best = max(answer.played, answer.candidates[0], key=lambda candidate: candidate.value)
-    write_candidate(verdict.played, table, answer.played)
+    best = max(played, answer.candidates[0], key=lambda candidate: candidate.value)
+    write_candidate(verdict.played, table, played)
     write_candidate(verdict.best, table, best)
-    verdict.loss = best.value - answer.played.value
+    verdict.loss = best.value - played.value
     verdict.grade = _GRADES[sum(verdict.loss >= least for least in _LEAST_LOSSES[game.name])]
-    if answer.luck is not None:
-        verdict.luck = answer.luck
-    if cube := cube_analysis(answer):
+    if answer.luck:
+        verdict.luck = answer.luck[move.player]
+    if cube := cube_analysis(answer.cube):
         verdict.cube.CopyFrom(cube)
 
 

@@ -17,8 +17,8 @@ from redis.asyncio import BlockingConnectionPool, Connection, Redis, SSLConnecti
 from engine_service.jobs import broker
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS, Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import queue_full
-from engine_service.jobs.dispatch import SHUTTING_DOWN, TOO_LATE, Dispatcher, Reply, settle
-from engine_service.jobs.wire import FORMAT, Job, Lane, Report, Ticket
+from engine_service.jobs.scheduler import SHUTTING_DOWN, TOO_LATE, Reply, Scheduler, settle
+from engine_service.jobs.wire import FORMAT, Job, JobResult, Lane, Ticket
 
 LOST_SECONDS = MAX_SEARCH_SECONDS + 1.5
 """A job with no report this long after it left the queue has lost its worker."""
@@ -42,7 +42,7 @@ class _Pending:
     """By ours: when it was first seen to have left the queue."""
 
 
-class CeleryCarrier(Dispatcher):
+class CeleryCarrier(Scheduler):
     """One server process's link to the fleet's queue."""
 
     def __init__(self, redis_url: str, key_prefix: str, max_queue_seconds: float) -> None:
@@ -199,7 +199,7 @@ class CeleryCarrier(Dispatcher):
 
     def _deliver(self, data: bytes) -> None:
         try:
-            report = json.decode(data, type=Report)
+            report = json.decode(data, type=JobResult)
         except DecodeError as error:
             log.error("Dropped a worker's report that cannot be read: %s", error)
             return
@@ -234,7 +234,7 @@ class CeleryCarrier(Dispatcher):
             entries = [broker.ledger_entry(pending.ticket) for pending in lost]
             await self._write_off(self._keys.script_keys, entries)
             for pending in lost:
-                settle(pending.reply, Report(pending.ticket.serial, lost=True))
+                settle(pending.reply, JobResult(pending.ticket.serial, lost=True))
 
 
 def _cancelled() -> bool:

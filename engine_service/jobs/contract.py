@@ -1,8 +1,8 @@
-"""What the service asks of the AI, and what comes back. Nothing here names a game."""
+"""What all questions to the AI share, and what carries them. kinds.py has each kind."""
 
 from collections.abc import Sequence
 from enum import StrEnum, auto
-from typing import Protocol
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -13,48 +13,38 @@ MAX_SEARCH_SECONDS = 2.0
 """No job computes for longer, so one that goes quiet for longer has lost its worker."""
 
 
-class Question(Struct, frozen=True):
-    """One decision. It holds no token and no dice secret."""
+class Answer(Struct, frozen=True, kw_only=True, tag=True, omit_defaults=True):
+    """What every kind of answer has."""
+
+    cut_short: bool = False
+    """Whether the deadline stopped the work before it was all done."""
+    cpu_seconds: float = 0.0
+    """The processor time that it took. The worker fills it in."""
+
+
+A = TypeVar("A", bound=Answer)
+A_co = TypeVar("A_co", bound=Answer, covariant=True)
+
+
+class Workload(NamedTuple):
+    """How much work a question is. The time for a unit is learned for each kind, game and level."""
+
+    kind: str
+    units: float
+    first_guess: float
+    """Seconds for a unit, until the workers have reported on some."""
+
+
+class Question(Struct, Generic[A_co], frozen=True, tag=True):
+    """What every kind of question has. It holds no token and no dice secret."""
 
     game: str
     position: bytes
     """From `Game.pack`."""
     level: int = DEFAULT_LEVEL
-    max_candidates: int = 1
-    seed: int | None = None
-    played: str | None = None
-    """In a review, the notation of the move made: it is judged as deeply as the best one."""
 
-
-class Candidate(Struct, frozen=True):
-    """A legal move and what follows from it."""
-
-    notation: str
-    win_probabilities: tuple[float, ...]
-    """Indexed by player, for this game, after the move."""
-    value: float
-    """What the deciding player maximises: equity in backgammon, their win chance in Tandem."""
-    figures: dict[str, tuple[float, ...]] = {}
-    """The game's own figures, under their field names in the API."""
-
-
-class Answer(Struct, frozen=True):
-    """The AI's decision."""
-
-    candidates: tuple[Candidate, ...]
-    """Never empty. The first is the move chosen, and the rest follow best first."""
-    depth: int
-    """How many turns past the move the search looked."""
-    cut_short: bool = False
-    """Whether the deadline stopped the search before the level's full depth."""
-    figures: dict[str, float] = {}
-    """The game's own figures on the decision as a whole, under their field names in the API."""
-    played: Candidate | None = None
-    """Set when the question had `played`."""
-    luck: float | None = None
-    """With `played`, after a roll: its `value` less that of the average roll."""
-    cpu_seconds: float = 0.0
-    """The processor time that it took. The worker fills it in."""
+    def workload(self) -> Workload:
+        raise NotImplementedError
 
 
 class Trouble(StrEnum):
@@ -107,12 +97,22 @@ class Carrier(Protocol):
         """Return once a worker is warm; raises `CarrierError` if ours cannot start."""
 
     async def ask(
-        self, questions: Sequence[Question], *, deadline: float, request_id: str, bulk: bool = False
-    ) -> list[Answer | Failure]:
+        self,
+        questions: Sequence[Question[A]],
+        *,
+        deadline: float,
+        request_id: str,
+        bulk: bool = False,
+        admitted: bool = False,
+    ) -> list[A | Failure]:
         """Answer each question, in order, by `deadline` (a `time.time()`); never raises for one.
 
-        Questions are cut into short jobs. `bulk` ones, from a batch or a review, yield to others.
+        Questions are cut into short jobs. `bulk` ones, from a batch, a review or a rollout, yield
+        to others. `admitted` ones go on with a call under way, so a full queue lets them in.
         """
+
+    def estimate(self, question: Question[Answer]) -> float:
+        """The seconds that it is likely to hold a worker."""
 
     def trouble(self) -> Failure | None:
         """Why nothing could be answered just now, if so: for health checks. Does no I/O."""

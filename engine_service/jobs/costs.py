@@ -4,37 +4,30 @@ from engine_service.jobs.contract import Answer, Failure, Question, Trouble
 
 JOB_OVERHEAD_SECONDS = 0.001
 
-_FIRST_GUESSES = {6: 0.005, 7: 0.025, 8: 0.4}
-_FIRST_GUESS_WITHOUT_SEARCH = 0.001
 _MEMORY = 32
 
 
 class Costs:
-    """A running mean for each game and level, learned from the workers' reports.
+    """A running mean for each kind of question, game and level, learned from the workers.
 
     It is of time on the clock, not on the processor, so it follows a machine that slows down.
     """
 
     def __init__(self) -> None:
-        self._means: dict[tuple[str, int, bool], tuple[float, int]] = {}
+        self._means: dict[tuple[str, str, int], tuple[float, int]] = {}
 
-    def estimate(self, question: Question) -> float:
-        return self._mean(question)[0]
+    def estimate(self, question: Question[Answer]) -> float:
+        kind, units, first_guess = question.workload()
+        return units * self._means.get((kind, question.game, question.level), (first_guess, 1))[0]
 
-    def learn(self, question: Question, answer: Answer, seconds: float) -> None:
-        mean, count = self._mean(question)
-        if answer.cut_short and seconds < mean:
+    def learn(self, question: Question[Answer], answer: Answer, seconds: float) -> None:
+        kind, units, first_guess = question.workload()
+        key = kind, question.game, question.level
+        mean, count = self._means.get(key, (first_guess, 1))
+        if answer.cut_short and seconds < mean * units:
             return  # It shows only that the full search takes longer than this.
         count = min(count + 1, _MEMORY)
-        self._means[_kind(question)] = mean + (seconds - mean) / count, count
-
-    def _mean(self, question: Question) -> tuple[float, int]:
-        guess = _FIRST_GUESSES.get(question.level, _FIRST_GUESS_WITHOUT_SEARCH)
-        return self._means.get(_kind(question), (guess, 1))
-
-
-def _kind(question: Question) -> tuple[str, int, bool]:
-    return question.game, question.level, question.played is not None
+        self._means[key] = mean + (seconds / units - mean) / count, count
 
 
 def expected_wait(jobs_ahead: int, work_ahead: float, workers: int) -> float:

@@ -15,8 +15,8 @@ from msgspec import DecodeError, json, structs
 
 from engine_service.jobs.contract import Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import expected_wait, queue_full
-from engine_service.jobs.dispatch import SHUTTING_DOWN, Dispatcher, Reply, settle
-from engine_service.jobs.wire import FRAME, HUNG_SECONDS, Greeting, Job, Lane, Report, frame
+from engine_service.jobs.scheduler import SHUTTING_DOWN, Reply, Scheduler, settle
+from engine_service.jobs.wire import FRAME, HUNG_SECONDS, Greeting, Job, JobResult, Lane, frame
 
 # -P keeps a folder named like ours in the working directory from being imported instead.
 WORKER_COMMAND = (sys.executable, "-P", "-m", "ai_worker.local")
@@ -35,7 +35,7 @@ class _Entry(NamedTuple):
     queued: float
 
 
-class LocalCarrier(Dispatcher):
+class LocalCarrier(Scheduler):
     """Runs its own workers, and replaces any that dies. Questions wait while they warm up."""
 
     def __init__(
@@ -182,9 +182,9 @@ class LocalCarrier(Dispatcher):
                 try:
                     async with asyncio.timeout(HUNG_SECONDS):
                         process.stdin.write(frame(job))
-                        settle(entry.reply, await _read(process, Report))
+                        settle(entry.reply, await _read(process, JobResult))
                 except (*_BROKEN, RuntimeError):  # uvloop's word for a closed pipe
-                    settle(entry.reply, Report(job.ticket.serial, lost=True))
+                    settle(entry.reply, JobResult(job.ticket.serial, lost=True))
                     return
         finally:
             death.cancel()

@@ -5,10 +5,11 @@ from enum import IntEnum
 
 from msgspec import Struct, json
 
-from engine_service.jobs.contract import Answer, Failure, Question
+from engine_service.jobs.contract import Failure
+from engine_service.jobs.kinds import AnyAnswer, AnyQuestion
 
-FORMAT = 1
-"""Raise it when a job, a report or a game's packed position changes so that old code would
+FORMAT = 2
+"""Raise it when a job, a result or a game's packed position changes so that old code would
 misread it. It is in the queue's name, so the two never meet during an upgrade."""
 
 SLICE_SECONDS = 0.025
@@ -46,7 +47,7 @@ class Job(Struct, frozen=True):
     request_id: str
     seconds: float
     """How long it may wait and run. A span, because two machines' clocks may disagree."""
-    questions: tuple[Question, ...]
+    questions: tuple[AnyQuestion, ...]
 
 
 class Outcome(Struct, frozen=True):
@@ -54,11 +55,11 @@ class Outcome(Struct, frozen=True):
 
     seconds: float
     """How long it held the worker."""
-    answer: Answer | None = None
+    answer: AnyAnswer | None = None
     failure: Failure | None = None
 
 
-class Report(Struct, frozen=True):
+class JobResult(Struct, frozen=True):
     """What became of a job."""
 
     serial: int
@@ -74,6 +75,6 @@ class Greeting(Struct, frozen=True):
     error: str | None = None
 
 
-def frame(message: Job | Report | Greeting) -> bytes:
+def frame(message: Job | JobResult | Greeting) -> bytes:
     data = json.encode(message)
     return FRAME.pack(len(data)) + data

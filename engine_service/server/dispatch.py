@@ -16,7 +16,7 @@ from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_WAIT_SECONDS
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, Route
 from engine_service.games.errors import Reason, RuleError
-from engine_service.jobs.contract import Answer, Carrier, Failure, Question
+from engine_service.jobs.contract import A, Answer, Carrier, Failure, Question
 from engine_service.server import metrics
 from engine_service.server.encodings import Encoding
 from engine_service.server.keys import Keys
@@ -82,14 +82,20 @@ class Exchange:
                     yield encoding.encode(response)
 
     async def ask(
-        self, questions: Sequence[Question], *, bulk: bool = False
-    ) -> list[Answer | Failure]:
+        self, questions: Sequence[Question[A]], *, bulk: bool = False, admitted: bool = False
+    ) -> list[A | Failure]:
         deadline = min(self._deadline, time.time() + MAX_WAIT_SECONDS)
         answers = await self._backend.carrier.ask(
-            questions, deadline=deadline, request_id=self.request_id, bulk=bulk
+            questions, deadline=deadline, request_id=self.request_id, bulk=bulk, admitted=admitted
         )
         metrics.count_answers(questions, answers)
         return answers
+
+    def estimate(self, question: Question[Answer]) -> float:
+        return self._backend.carrier.estimate(question)
+
+    def workers(self) -> int:
+        return self._backend.carrier.backlog().workers
 
     async def _admit(self, body: bytes, encoding: Encoding) -> Message:
         self._backend.keys.check(self._authorization)

@@ -49,7 +49,9 @@ def count_lag(seconds: float) -> None:
     _LAG.observe(seconds)
 
 
-def count_answers(questions: Sequence[Question], answers: Sequence[Answer | Failure]) -> None:
+def count_answers(
+    questions: Sequence[Question[Answer]], answers: Sequence[Answer | Failure]
+) -> None:
     for question, answer in zip(questions, answers, strict=True):
         if isinstance(answer, Failure):
             outcome = answer.trouble.value

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from engine_service.jobs.contract import Answer, Question, Trouble
+from engine_service.jobs.contract import Answer, Trouble
+from engine_service.jobs.kinds import Choose
 from tests.support.carriers import (
     ask,
     ask_soon,
@@ -83,7 +84,7 @@ async def test_a_question_that_raises_fails_alone_and_is_not_tried_again(carrier
 
 
 async def test_a_worker_that_is_older_than_a_game_says_so(carrier):
-    (failure,) = await ask(carrier, Question("pig", b""))
+    (failure,) = await ask(carrier, Choose("pig", b""))
     assert failure.message == "the AI's worker is of a version that does not play pig"
 
 

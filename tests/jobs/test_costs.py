@@ -1,16 +1,16 @@
 import pytest
 
-from engine_service.jobs.contract import Answer, Question
 from engine_service.jobs.costs import Costs, expected_wait, patience
+from engine_service.jobs.kinds import Analyse, Choice, Choose
 
-FULL = Answer((), depth=2)
-CUT_SHORT = Answer((), depth=1, cut_short=True)
+FULL = Choice((), depth=2)
+CUT_SHORT = Choice((), depth=1, cut_short=True)
 
 
-def test_each_game_and_level_learns_its_own_cost():
-    costs, question = Costs(), Question("tandem", b"", 7)
-    others = [Question("backgammon", b"", 7), Question("tandem", b"", 8)]
-    others.append(Question("tandem", b"", 7, played="pass"))
+def test_each_kind_game_and_level_learns_its_own_cost():
+    costs, question = Costs(), Choose("tandem", b"", 7)
+    others = [Choose("backgammon", b"", 7), Choose("tandem", b"", 8)]
+    others.append(Analyse("tandem", b"", 7, moves=("pass",)))
     before = [costs.estimate(other) for other in others]
     for _ in range(20):
         costs.learn(question, FULL, 0.2)
@@ -19,14 +19,14 @@ def test_each_game_and_level_learns_its_own_cost():
 
 
 def test_the_estimate_follows_a_machine_that_slows_down():
-    costs, question = Costs(), Question("tandem", b"", 7)
+    costs, question = Costs(), Choose("tandem", b"", 7)
     for seconds in [0.01] * 1000 + [0.1] * 100:
         costs.learn(question, FULL, seconds)
     assert costs.estimate(question) == pytest.approx(0.1, rel=0.05)
 
 
 def test_a_search_that_was_cut_short_can_only_raise_the_estimate():
-    costs, question = Costs(), Question("tandem", b"", 8)
+    costs, question = Costs(), Choose("tandem", b"", 8)
     before = costs.estimate(question)
     costs.learn(question, CUT_SHORT, 0.01)
     assert costs.estimate(question) == before

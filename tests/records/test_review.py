@@ -6,7 +6,8 @@ import pytest
 
 from engine_service.api.refusals import Refusal
 from engine_service.api.review import review_record
-from engine_service.jobs.contract import Answer, Candidate, Failure, Trouble
+from engine_service.jobs.contract import Failure, Trouble
+from engine_service.jobs.kinds import Analysis, Candidate, CubeEquities
 from rollwright import BackgammonOptions, GameRecord, Move, Record, TandemOptions, Turn
 from rollwright.v1.ai_pb2 import Grade, ReviewRecordRequest
 from tests.support.calls import refused
@@ -93,8 +94,8 @@ def test_a_judge_that_errs_on_purpose_is_refused(client):
 class Workers:
     """Answers each question with its played move, at a loss, after any `troubles`."""
 
-    def __init__(self, *troubles, loss=0.0, figures=None):
-        self.troubles, self.loss, self.figures = list(troubles), loss, figures or {}
+    def __init__(self, *troubles, loss=0.0, cube=None):
+        self.troubles, self.loss, self.cube = list(troubles), loss, cube
         self.asked = self.waiting = 0
         self.open = asyncio.Event()
         self.open.set()
@@ -113,10 +114,9 @@ class Workers:
         return answers
 
     def _answer(self, question):
-        best, played = (Candidate(question.played, (0.5, 0.5), value) for value in (self.loss, 0))
-        return Answer(
-            (best,), 0, cut_short=question.played == "24/13", figures=self.figures, played=played
-        )
+        (move,) = question.moves
+        best, played = (Candidate(move, (0.5, 0.5), value) for value in (self.loss, 0))
+        return Analysis((best,), (played,), self.cube, cut_short=move == "24/13")
 
 
 def shuffling(games):
@@ -145,8 +145,8 @@ async def test_grades_start_at_their_stated_losses(loss, grade):
 
 @pytest.mark.parametrize(("double_take", "decisions"), [(0.4, 2), (0.3, 1)])
 async def test_not_doubling_counts_as_a_decision_only_when_it_is_close(double_take, decisions):
-    figures = {"no_double": 0.5, "double_take": double_take, "double_pass": 1.0}
-    *_, last = await responses(shuffling(1), Workers(figures=figures))
+    cube = CubeEquities(0.5, double_take, 1.0)
+    *_, last = await responses(shuffling(1), Workers(cube=cube))
     assert last.summary.players[1].decisions == decisions
 
 

@@ -7,7 +7,7 @@ from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.player import Player
 from engine_service.games.backgammon.points import BAR
 from engine_service.games.backgammon.state import Options
-from engine_service.jobs.contract import Question
+from engine_service.jobs.kinds import Analyse, Choose
 
 START = {24: 2, 13: 5, 8: 3, 6: 5}
 
@@ -28,9 +28,12 @@ def after(state, *moves, player=None):
 
 
 def ask(state, level=7, deadline=math.inf, **question):
-    return shared_player().answer(
-        Question(GAME.name, GAME.pack(state), level, **question), deadline
-    )
+    return shared_player().choose(Choose(GAME.name, GAME.pack(state), level, **question), deadline)
+
+
+def analysis(state, *moves, level=7):
+    question = Analyse(GAME.name, GAME.pack(state), level, moves=moves, luck=True)
+    return shared_player().analyse(question, math.inf)
 
 
 def choice(state, level=7, **question):

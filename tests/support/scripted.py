@@ -12,7 +12,7 @@ import types
 from pathlib import Path
 
 import ai_worker
-from engine_service.jobs.contract import Answer, Candidate, Question
+from engine_service.jobs.kinds import Candidate, Choice, Choose
 
 COMMAND = (sys.executable, "-P", __file__)
 
@@ -25,10 +25,10 @@ def question(
     diary: Path | None = None,
     awaits: Path | None = None,
     level: int = 5,
-) -> Question:
+) -> Choose:
     """Its answer's notation is `name`. Each try adds a line to `diary`, then waits for `awaits`."""
     script = {"name": name, "seconds": seconds, "then": then, "diary": diary, "awaits": awaits}
-    return Question("scripted", json.dumps(script, default=str).encode(), level)
+    return Choose("scripted", json.dumps(script, default=str).encode(), level)
 
 
 def tries(diary: Path) -> list[int]:
@@ -37,7 +37,7 @@ def tries(diary: Path) -> list[int]:
 
 
 class ScriptedPlayer:
-    def answer(self, question: Question, deadline: float) -> Answer:
+    def choose(self, question: Choose, deadline: float) -> Choice:
         script = json.loads(question.position)
         first_try = True
         if script["diary"]:
@@ -62,7 +62,7 @@ class ScriptedPlayer:
         left = deadline - time.monotonic()
         time.sleep(max(0, min(script["seconds"], left)))
         candidate = Candidate(script["name"], (0.5, 0.5), 0.0)
-        return Answer((candidate,), depth=1, cut_short=left < script["seconds"])
+        return Choice((candidate,), depth=1, cut_short=left < script["seconds"])
 
 
 def load_players() -> dict[str, ScriptedPlayer]:

@@ -10,8 +10,9 @@ from ai_worker.nets.files import WeightsError
 from benchmarks.backgammon.playing import play
 from engine_service.games.backgammon.state import Options, Variant
 from engine_service.games.protocol import MoveKind, Phase
-from engine_service.jobs.contract import LEVELS, Question
-from tests.support.backgammon_ai import after, ask, choice, position, shared_player
+from engine_service.jobs.contract import LEVELS
+from engine_service.jobs.kinds import Choose
+from tests.support.backgammon_ai import after, analysis, ask, choice, position, shared_player
 
 ROLLS = [(tuple(dice), chance) for dice, chance in zip(DICE.tolist(), ROLL_CHANCES, strict=True)]
 
@@ -27,7 +28,7 @@ def test_the_opening_points_are_made(level, dice, best):
 def test_the_start_is_judged_as_the_books_judge_it():
     [roll] = ask(GAME.new(Options(gammons=True)), 6).candidates
     assert roll.win_probabilities == pytest.approx((0.5, 0.5))
-    assert roll.figures["gammon_probabilities"] == pytest.approx((0.14, 0.14), abs=0.015)
+    assert roll.gammon_probabilities == pytest.approx((0.14, 0.14), abs=0.015)
 
 
 @cache
@@ -61,7 +62,7 @@ def test_a_short_bear_off_is_judged_exactly(mover, opponent, level):
 def test_the_table_knows_which_rolls_save_the_gammon(level):
     # Fifteen checkers on the six-point bear one off with a 6, 5-1, 4-2, 2-2 or 3-3.
     [roll] = ask(position({6: 15}, {1: 1}, gammons=True), level).candidates
-    assert roll.figures["gammon_probabilities"] == pytest.approx((0, 1 - 17 / 36), abs=1e-6)
+    assert roll.gammon_probabilities == pytest.approx((0, 1 - 17 / 36), abs=1e-6)
 
 
 @pytest.mark.parametrize("level", [5, 6, 7, 8])
@@ -136,19 +137,20 @@ def test_earlier_questions_do_not_change_an_answer():
     states = [position(dice=(4, 1), match_length=5, scores=(0, ahead)) for ahead in (0, 3)]
     answers = [ask(state, 6, max_candidates=3) for state in states]
     assert answers[0] != answers[1]
-    question = Question(GAME.name, GAME.pack(states[1]), 6, max_candidates=3)
-    assert Player().answer(question, float("inf")) == answers[1]
+    question = Choose(GAME.name, GAME.pack(states[1]), 6, max_candidates=3)
+    assert Player().choose(question, float("inf")) == answers[1]
 
 
-def test_the_move_played_is_judged_as_deeply_as_the_best():
+def test_named_moves_are_judged_as_deeply_as_the_best():
     state = position(dice=(3, 1), gammons=True)
-    answer = ask(state, played="6/5 6/3")
-    shallow = ask(state, 5, played="6/5 6/3").played
-    assert answer.played.notation == shallow.notation == "6/5 6/3"
-    assert answer.played.value != shallow.value
-    assert answer.candidates[0].value - answer.played.value > 0.2
-    best = ask(state, played="6/5 8/5")
-    assert best.played == best.candidates[0]
+    answer = analysis(state, "6/5 6/3", "6/5 8/5")
+    (shallow,) = analysis(state, "6/5 6/3", level=5).named
+    bad, best = answer.named
+    assert bad.notation == shallow.notation == "6/5 6/3"
+    assert (bad.depth, shallow.depth) == (2, 0)
+    assert bad.value != shallow.value
+    assert best.value - bad.value > 0.2
+    assert best == answer.candidates[0]
 
 
 def test_luck_averages_zero_and_favours_the_good_rolls():
@@ -156,14 +158,14 @@ def test_luck_averages_zero_and_favours_the_good_rolls():
     luck = {}
     for dice, _ in ROLLS:
         rolled = GAME.roll(state, dice)
-        luck[dice] = ask(rolled, 5, played=GAME.legal_moves(rolled)[0].notation).luck
+        luck[dice] = analysis(rolled, level=5).luck[0]
     assert sum(chance * luck[dice] for dice, chance in ROLLS) == pytest.approx(0, abs=1e-9)
     assert luck[6, 6] > 0 > luck[2, 1]
 
 
 def test_the_luck_of_the_opening_roll_is_measured_from_an_even_game():
-    answer = ask(GAME.roll(GAME.new(Options(gammons=True)), (1, 3)), 5, played="8/5 6/5")
-    assert answer.luck == pytest.approx(answer.played.value, abs=1e-6)
+    answer = analysis(GAME.roll(GAME.new(Options(gammons=True)), (1, 3)), level=5)
+    assert max(answer.luck) == pytest.approx(answer.candidates[0].value, abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -181,10 +183,9 @@ def test_every_kind_of_game_is_played_out_with_sound_figures(options):
     for state, _, _, last in play(shared_player(), GAME.new(options), (1, 5), Random(1)):
         for each in ask(state, 5, max_candidates=3).candidates:
             assert sum(each.win_probabilities) == pytest.approx(1)
-            assert each.figures["equity"] == (pytest.approx(each.value),)
             for player, wins in enumerate(each.win_probabilities):
-                gammons = each.figures["gammon_probabilities"][player]
-                assert 0 <= each.figures["backgammon_probabilities"][player] <= gammons <= wins <= 1
+                gammons = each.gammon_probabilities[player]
+                assert 0 <= each.backgammon_probabilities[player] <= gammons <= wins <= 1
         phase = last.phase
     assert phase == Phase.OVER
 

@@ -2,6 +2,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from msgspec.structs import astuple
 
 from ai_worker.backgammon.cubeful import EQUITY, VERDICT_SIZE, fill_equities, slot
 from ai_worker.backgammon.evaluator import LOSE, WIN
@@ -9,7 +10,7 @@ from ai_worker.backgammon.match_equity import match_equities
 from ai_worker.backgammon.stakes import stakes_of
 from benchmarks.backgammon.match_equity import differences
 from engine_service.games.backgammon.state import Rules
-from tests.support.backgammon_ai import after, ask, choice, position
+from tests.support.backgammon_ai import after, analysis, ask, choice, position
 
 LAST_ROLL = {5: 1, 2: 1}, {1: 1}
 """19 rolls win, and the other 17 lose."""
@@ -20,11 +21,11 @@ MATCH = Rules(gammons=True, cube=True, match_length=25, crawford=True)
 @pytest.mark.parametrize("level", [5, 6, 7, 8])
 def test_a_last_roll_favourite_doubles_and_is_taken(level):
     state = position(*LAST_ROLL, cube=True)
-    expected = {"no_double": 2 / 36, "double_take": 4 / 36, "double_pass": 1}
+    expected = (2 / 36, 4 / 36, 1)
     answer, reply = ask(state, level), ask(after(state, "double"), level)
     assert (answer.candidates[0].notation, reply.candidates[0].notation) == ("double", "take")
-    assert answer.figures == pytest.approx(expected, abs=1e-6)
-    assert reply.figures == pytest.approx({k: -v for k, v in expected.items()}, abs=1e-6)
+    assert astuple(answer.cube)[:3] == pytest.approx(expected, abs=1e-6)
+    assert astuple(reply.cube)[:3] == pytest.approx([-equity for equity in expected], abs=1e-6)
 
 
 def test_two_rolls_each_is_a_double_and_a_drop():
@@ -62,11 +63,9 @@ def test_the_cube_in_a_short_bear_off_is_solved(rolls, owned, action):
     state = position({1: 2 * rolls}, {1: 2 * rolls}, cube=True)
     answer = ask(state._replace(cube_owner=0, cube_value=2) if owned else state)
     assert answer.candidates[0].notation == action
-    assert answer.figures["no_double"] == pytest.approx(
-        without_doubling(rolls, rolls, owned), abs=1e-3
-    )
+    assert answer.cube.no_double == pytest.approx(without_doubling(rolls, rolls, owned), abs=1e-3)
     taken = 2 * without_doubling(rolls, rolls, -1)
-    assert answer.figures["double_take"] == pytest.approx(taken, abs=1e-3)
+    assert answer.cube.double_take == pytest.approx(taken, abs=1e-3)
 
 
 def test_an_underdogs_double_is_beavered_where_that_is_allowed():
@@ -89,7 +88,7 @@ def test_the_trailer_doubles_at_once_after_the_crawford_game_and_not_during_it()
     state = position(match_length=5, scores=(2, 4))
     assert choice(state._replace(crawford_game=False)) == "double"
     crawford = ask(state._replace(crawford_game=True), max_candidates=2)
-    assert ([each.notation for each in crawford.candidates], crawford.figures) == (["roll"], {})
+    assert ([each.notation for each in crawford.candidates], crawford.cube) == (["roll"], None)
 
 
 def test_the_score_moves_the_take_point():
@@ -146,7 +145,7 @@ def test_a_resignation_is_weighed_against_a_double_that_waits():
 
 def test_a_review_prices_a_missed_double():
     state = position(*LAST_ROLL, cube=True)
-    assert ask(state, played="roll").played.value == pytest.approx(2 / 36, abs=1e-6)
+    assert analysis(state, "roll").named[0].value == pytest.approx(2 / 36, abs=1e-6)
 
 
 def test_between_games_the_answer_is_next_with_the_result():

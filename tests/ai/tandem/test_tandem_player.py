@@ -7,7 +7,8 @@ from ai_worker.tandem.levels import PATIENCE
 from benchmarks.tandem_games import RACER, play_game, player, rotated_games
 from engine_service.games.tandem.standing import standings
 from engine_service.games.tandem.state import Options
-from engine_service.jobs.contract import LEVELS, Question
+from engine_service.jobs.contract import LEVELS
+from engine_service.jobs.kinds import Analyse, Choose
 from tests.support.tandem import NORTH_AWAY, TANDEM, notations, play, position, random_position
 
 THREE_FROZEN = "b25c25,d25e25,f25g25"
@@ -20,7 +21,11 @@ STANDOFF = (
 
 
 def ask(state, level=7, deadline=math.inf, **question):
-    return player().answer(Question("tandem", TANDEM.pack(state), level, **question), deadline)
+    return player().choose(Choose("tandem", TANDEM.pack(state), level, **question), deadline)
+
+
+def analysis(state, level, **question):
+    return player().analyse(Analyse("tandem", TANDEM.pack(state), level, **question), math.inf)
 
 
 def chosen(state, level=7, **question):
@@ -134,22 +139,22 @@ def test_a_deadline_that_has_passed_gives_the_evaluators_move():
 
 def test_the_move_played_is_judged_as_deeply_as_the_best():
     *_, worst = ask(MIDGAME, 6, max_candidates=100).candidates
-    answer = ask(MIDGAME, 6, played=worst.notation.upper())
-    assert answer.played == worst
+    answer = analysis(MIDGAME, 6, moves=(worst.notation.upper(),))
+    assert answer.named == (worst,)
     assert answer.candidates[0].value > worst.value
-    assert ask(position(), played="roll").luck is None
+    assert analysis(position(), 7, luck=True).luck == ()
 
 
 def test_a_review_of_a_long_game_judges_by_chances_alone():
     for die in range(1, 7):
         state = TANDEM.roll(TANDEM.parse_position(STANDOFF), (die,))._replace(turn=PATIENCE + 300)
-        answer = ask(state, 5, played=notations(state)[0], max_candidates=100)
+        answer = analysis(state, 5, max_candidates=100)
         assert answer.candidates[0].value == pytest.approx(max(c.value for c in answer.candidates))
 
 
 def test_luck_averages_zero_and_favours_a_long_stride():
     states = [MIDGAME._replace(dice=(die,)) for die in range(1, 7)]
-    lucks = [ask(state, 5, played=notations(state)[0]).luck for state in states]
+    lucks = [analysis(state, 5, luck=True).luck[state.player] for state in states]
     assert sum(lucks) == pytest.approx(0, abs=1e-9)
     assert lucks[5] > 0 > lucks[0]
 

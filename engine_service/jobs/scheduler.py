@@ -12,10 +12,12 @@ import time
 from abc import ABC, abstractmethod
 from collections import Counter, deque
 from collections.abc import Sequence
+from typing import cast
 
-from engine_service.jobs.contract import Answer, Backlog, Failure, Question, Trouble
+from engine_service.jobs.contract import A, Answer, Backlog, Failure, Question, Trouble
 from engine_service.jobs.costs import JOB_OVERHEAD_SECONDS, Costs, patience
-from engine_service.jobs.wire import SLICE_SECONDS, Job, Lane, Report, Ticket
+from engine_service.jobs.kinds import AnyQuestion
+from engine_service.jobs.wire import SLICE_SECONDS, Job, JobResult, Lane, Ticket
 
 MAX_TRIES = 3
 MAX_JOB_SECONDS = 60.0
@@ -31,12 +33,12 @@ _KILLER = Failure(
     Trouble.JOB_FAILED, f"the AI's worker died on this position in each of {MAX_TRIES} tries"
 )
 
-Reply = asyncio.Future[Report | Failure]
+Reply = asyncio.Future[JobResult | Failure]
 
 log = logging.getLogger(__name__)
 
 
-class Dispatcher(ABC):
+class Scheduler(ABC):
     """A `Carrier`, less the way that a job reaches a worker."""
 
     def __init__(self, max_queue_seconds: float) -> None:
@@ -53,14 +55,26 @@ class Dispatcher(ABC):
     @abstractmethod
     def backlog(self) -> Backlog: ...
 
+    def estimate(self, question: Question[Answer]) -> float:
+        return self.costs.estimate(question)
+
     async def ask(
-        self, questions: Sequence[Question], *, deadline: float, request_id: str, bulk: bool = False
-    ) -> list[Answer | Failure]:
+        self,
+        questions: Sequence[Question[A]],
+        *,
+        deadline: float,
+        request_id: str,
+        bulk: bool = False,
+        admitted: bool = False,
+    ) -> list[A | Failure]:
         lane = Lane.BULK if bulk else Lane.QUICK
-        return await _Call(self, questions, deadline - time.time(), request_id, lane).run()
+        asked = cast(Sequence[AnyQuestion], questions)
+        call = _Call(self, asked, deadline - time.time(), request_id, lane, admitted)
+        # A worker gives each kind of question its own kind of answer.
+        return cast(list[A | Failure], await call.run())
 
 
-def settle(reply: Reply, result: Report | Failure) -> None:
+def settle(reply: Reply, result: JobResult | Failure) -> None:
     """The first result stands: the caller may have gone, or the job been given up for lost."""
     if not reply.done():
         reply.set_result(result)
@@ -74,11 +88,12 @@ class _Call:
 
     def __init__(
         self,
-        carrier: Dispatcher,
-        questions: Sequence[Question],
+        carrier: Scheduler,
+        questions: Sequence[AnyQuestion],
         seconds: float,
         request_id: str,
         lane: Lane,
+        admitted: bool,
     ) -> None:
         self._carrier = carrier
         self._questions = questions
@@ -94,7 +109,7 @@ class _Call:
         self._waiting = deque(range(len(questions)))
         self._sent: dict[Reply, list[int]] = {}
         self._losses: Counter[int] = Counter()
-        self._admitted = False
+        self._admitted = admitted
 
     async def run(self) -> list[Answer | Failure]:
         try:
@@ -156,7 +171,7 @@ class _Call:
             cost += more
         return indices, cost
 
-    def _take(self, indices: list[int], result: Report | Failure) -> None:
+    def _take(self, indices: list[int], result: JobResult | Failure) -> None:
         if isinstance(result, Failure):
             for index in (*indices, *self._waiting):
                 self._results[index] = result
