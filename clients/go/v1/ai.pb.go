@@ -21,6 +21,67 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// How a cube decision went wrong.
+type CubeMistake int32
+
+const (
+	// It did not, or it was no cube decision.
+	CubeMistake_CUBE_MISTAKE_UNSPECIFIED CubeMistake = 0
+	// They rolled, and should have doubled.
+	CubeMistake_CUBE_MISTAKE_MISSED_DOUBLE CubeMistake = 1
+	// They doubled, too early or when too good.
+	CubeMistake_CUBE_MISTAKE_WRONG_DOUBLE CubeMistake = 2
+	// They took or beavered, and another answer was better.
+	CubeMistake_CUBE_MISTAKE_WRONG_TAKE CubeMistake = 3
+	// They passed, and should not have.
+	CubeMistake_CUBE_MISTAKE_WRONG_PASS CubeMistake = 4
+)
+
+// Enum value maps for CubeMistake.
+var (
+	CubeMistake_name = map[int32]string{
+		0: "CUBE_MISTAKE_UNSPECIFIED",
+		1: "CUBE_MISTAKE_MISSED_DOUBLE",
+		2: "CUBE_MISTAKE_WRONG_DOUBLE",
+		3: "CUBE_MISTAKE_WRONG_TAKE",
+		4: "CUBE_MISTAKE_WRONG_PASS",
+	}
+	CubeMistake_value = map[string]int32{
+		"CUBE_MISTAKE_UNSPECIFIED":   0,
+		"CUBE_MISTAKE_MISSED_DOUBLE": 1,
+		"CUBE_MISTAKE_WRONG_DOUBLE":  2,
+		"CUBE_MISTAKE_WRONG_TAKE":    3,
+		"CUBE_MISTAKE_WRONG_PASS":    4,
+	}
+)
+
+func (x CubeMistake) Enum() *CubeMistake {
+	p := new(CubeMistake)
+	*p = x
+	return p
+}
+
+func (x CubeMistake) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (CubeMistake) Descriptor() protoreflect.EnumDescriptor {
+	return file_rollwright_v1_ai_proto_enumTypes[0].Descriptor()
+}
+
+func (CubeMistake) Type() protoreflect.EnumType {
+	return &file_rollwright_v1_ai_proto_enumTypes[0]
+}
+
+func (x CubeMistake) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use CubeMistake.Descriptor instead.
+func (CubeMistake) EnumDescriptor() ([]byte, []int) {
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{0}
+}
+
 // How bad a decision was.
 type Grade int32
 
@@ -66,11 +127,11 @@ func (x Grade) String() string {
 }
 
 func (Grade) Descriptor() protoreflect.EnumDescriptor {
-	return file_rollwright_v1_ai_proto_enumTypes[0].Descriptor()
+	return file_rollwright_v1_ai_proto_enumTypes[1].Descriptor()
 }
 
 func (Grade) Type() protoreflect.EnumType {
-	return &file_rollwright_v1_ai_proto_enumTypes[0]
+	return &file_rollwright_v1_ai_proto_enumTypes[1]
 }
 
 func (x Grade) Number() protoreflect.EnumNumber {
@@ -79,7 +140,7 @@ func (x Grade) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Grade.Descriptor instead.
 func (Grade) EnumDescriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{0}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{1}
 }
 
 // Asks for a move.
@@ -315,7 +376,21 @@ type Candidate struct {
 	BackgammonProbabilities []float64 `protobuf:"fixed64,4,rep,packed,name=backgammon_probabilities,json=backgammonProbabilities,proto3" json:"backgammon_probabilities,omitempty"`
 	// Backgammon: the points that the deciding player can expect per unit of the present cube;
 	// cubeful when there is a cube, and normalised in a match.
-	Equity        *float64 `protobuf:"fixed64,5,opt,name=equity,proto3,oneof" json:"equity,omitempty"`
+	Equity *float64 `protobuf:"fixed64,5,opt,name=equity,proto3,oneof" json:"equity,omitempty"`
+	// How many turns past this move the search looked. 0 is the evaluator alone, and moves that are
+	// far behind stay there. In a rollout it is 0.
+	Depth int32 `protobuf:"varint,6,opt,name=depth,proto3" json:"depth,omitempty"`
+	// How much worse it is than the best candidate of the same reply; never negative. It is in equity
+	// for backgammon, and in the deciding player's win chance for Tandem.
+	Loss float64 `protobuf:"fixed64,7,opt,name=loss,proto3" json:"loss,omitempty"`
+	// The loss in a word.
+	Grade Grade `protobuf:"varint,8,opt,name=grade,proto3,enum=rollwright.v1.Grade" json:"grade,omitempty"`
+	// In a rollout: the standard error of `equity`, or for Tandem of the deciding player's win chance.
+	StandardError *float64 `protobuf:"fixed64,9,opt,name=standard_error,json=standardError,proto3,oneof" json:"standard_error,omitempty"`
+	// In a rollout: how many trials it has had. One that was clearly beaten has fewer than the rest.
+	Trials int32 `protobuf:"varint,10,opt,name=trials,proto3" json:"trials,omitempty"`
+	// In `AnalysePosition` and `Rollout`, for a backgammon play: what it does to the board.
+	Facts         *BackgammonPlayFacts `protobuf:"bytes,11,opt,name=facts,proto3" json:"facts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -385,6 +460,508 @@ func (x *Candidate) GetEquity() float64 {
 	return 0
 }
 
+func (x *Candidate) GetDepth() int32 {
+	if x != nil {
+		return x.Depth
+	}
+	return 0
+}
+
+func (x *Candidate) GetLoss() float64 {
+	if x != nil {
+		return x.Loss
+	}
+	return 0
+}
+
+func (x *Candidate) GetGrade() Grade {
+	if x != nil {
+		return x.Grade
+	}
+	return Grade_GRADE_UNSPECIFIED
+}
+
+func (x *Candidate) GetStandardError() float64 {
+	if x != nil && x.StandardError != nil {
+		return *x.StandardError
+	}
+	return 0
+}
+
+func (x *Candidate) GetTrials() int32 {
+	if x != nil {
+		return x.Trials
+	}
+	return 0
+}
+
+func (x *Candidate) GetFacts() *BackgammonPlayFacts {
+	if x != nil {
+		return x.Facts
+	}
+	return nil
+}
+
+// Asks how good the moves of a position are.
+type AnalysePositionRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A token or position text. Before a roll with no cube decision, the one candidate is `roll`, and
+	// its figures are the position's.
+	State string `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
+	// The caller's roll.
+	Dice []int32 `protobuf:"varint,2,rep,packed,name=dice,proto3" json:"dice,omitempty"`
+	// The judge's level, 5 to 8. Unset is 7.
+	Level *int32 `protobuf:"varint,3,opt,name=level,proto3,oneof" json:"level,omitempty"`
+	// How many of the best moves to return, at most, beside those in `moves`. Unset is 5.
+	MaxCandidates *int32 `protobuf:"varint,4,opt,name=max_candidates,json=maxCandidates,proto3,oneof" json:"max_candidates,omitempty"`
+	// Up to 16 moves, in notation, to judge as deeply as the best one. An illegal one is refused.
+	Moves []string `protobuf:"bytes,5,rep,name=moves,proto3" json:"moves,omitempty"`
+	// Also return `rolls`: a temperature map.
+	IncludeRolls  bool `protobuf:"varint,6,opt,name=include_rolls,json=includeRolls,proto3" json:"include_rolls,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AnalysePositionRequest) Reset() {
+	*x = AnalysePositionRequest{}
+	mi := &file_rollwright_v1_ai_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AnalysePositionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AnalysePositionRequest) ProtoMessage() {}
+
+func (x *AnalysePositionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_ai_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AnalysePositionRequest.ProtoReflect.Descriptor instead.
+func (*AnalysePositionRequest) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *AnalysePositionRequest) GetState() string {
+	if x != nil {
+		return x.State
+	}
+	return ""
+}
+
+func (x *AnalysePositionRequest) GetDice() []int32 {
+	if x != nil {
+		return x.Dice
+	}
+	return nil
+}
+
+func (x *AnalysePositionRequest) GetLevel() int32 {
+	if x != nil && x.Level != nil {
+		return *x.Level
+	}
+	return 0
+}
+
+func (x *AnalysePositionRequest) GetMaxCandidates() int32 {
+	if x != nil && x.MaxCandidates != nil {
+		return *x.MaxCandidates
+	}
+	return 0
+}
+
+func (x *AnalysePositionRequest) GetMoves() []string {
+	if x != nil {
+		return x.Moves
+	}
+	return nil
+}
+
+func (x *AnalysePositionRequest) GetIncludeRolls() bool {
+	if x != nil {
+		return x.IncludeRolls
+	}
+	return false
+}
+
+// A position judged.
+type AnalysePositionResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The best moves and the named ones, each once, best first.
+	Candidates []*Candidate `protobuf:"bytes,1,rep,name=candidates,proto3" json:"candidates,omitempty"`
+	// Set when the decision is whether to double, or how to answer a double.
+	Cube *CubeAnalysis `protobuf:"bytes,2,opt,name=cube,proto3" json:"cube,omitempty"`
+	// With `include_rolls`, each roll to come. Before a roll, it is that roll, with the cube as it
+	// is. Otherwise it is the next one after the best move, and there is none if that ends the game.
+	Rolls []*RollAnalysis `protobuf:"bytes,3,rep,name=rolls,proto3" json:"rolls,omitempty"`
+	// For each of the request's `moves`, its index in `candidates`.
+	Named []int32 `protobuf:"varint,4,rep,packed,name=named,proto3" json:"named,omitempty"`
+	// The deadline stopped a search before the level's full depth.
+	CutShort bool `protobuf:"varint,5,opt,name=cut_short,json=cutShort,proto3" json:"cut_short,omitempty"`
+	// The position that was judged, with its dice.
+	Game          *Game `protobuf:"bytes,6,opt,name=game,proto3" json:"game,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AnalysePositionResponse) Reset() {
+	*x = AnalysePositionResponse{}
+	mi := &file_rollwright_v1_ai_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AnalysePositionResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AnalysePositionResponse) ProtoMessage() {}
+
+func (x *AnalysePositionResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_ai_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AnalysePositionResponse.ProtoReflect.Descriptor instead.
+func (*AnalysePositionResponse) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *AnalysePositionResponse) GetCandidates() []*Candidate {
+	if x != nil {
+		return x.Candidates
+	}
+	return nil
+}
+
+func (x *AnalysePositionResponse) GetCube() *CubeAnalysis {
+	if x != nil {
+		return x.Cube
+	}
+	return nil
+}
+
+func (x *AnalysePositionResponse) GetRolls() []*RollAnalysis {
+	if x != nil {
+		return x.Rolls
+	}
+	return nil
+}
+
+func (x *AnalysePositionResponse) GetNamed() []int32 {
+	if x != nil {
+		return x.Named
+	}
+	return nil
+}
+
+func (x *AnalysePositionResponse) GetCutShort() bool {
+	if x != nil {
+		return x.CutShort
+	}
+	return false
+}
+
+func (x *AnalysePositionResponse) GetGame() *Game {
+	if x != nil {
+		return x.Game
+	}
+	return nil
+}
+
+// One roll of a temperature map.
+type RollAnalysis struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The dice, the higher first. In an opening roll they are in the order of the players.
+	Dice []int32 `protobuf:"varint,1,rep,packed,name=dice,proto3" json:"dice,omitempty"`
+	// How likely the roll is. These add up to 1.
+	Probability float64 `protobuf:"fixed64,2,opt,name=probability,proto3" json:"probability,omitempty"`
+	// Its best play, by `best.move.player`, with that player's figures.
+	Best          *Candidate `protobuf:"bytes,3,opt,name=best,proto3" json:"best,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RollAnalysis) Reset() {
+	*x = RollAnalysis{}
+	mi := &file_rollwright_v1_ai_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RollAnalysis) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RollAnalysis) ProtoMessage() {}
+
+func (x *RollAnalysis) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_ai_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RollAnalysis.ProtoReflect.Descriptor instead.
+func (*RollAnalysis) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *RollAnalysis) GetDice() []int32 {
+	if x != nil {
+		return x.Dice
+	}
+	return nil
+}
+
+func (x *RollAnalysis) GetProbability() float64 {
+	if x != nil {
+		return x.Probability
+	}
+	return 0
+}
+
+func (x *RollAnalysis) GetBest() *Candidate {
+	if x != nil {
+		return x.Best
+	}
+	return nil
+}
+
+// Asks for a rollout. Its work is limited: see `Limits.max_rollout_games`.
+type RolloutRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A token or position text.
+	State string `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
+	// The caller's roll.
+	Dice []int32 `protobuf:"varint,2,rep,packed,name=dice,proto3" json:"dice,omitempty"`
+	// Up to 16 moves, in notation. Empty is the best move and up to four that are close to it. A cube
+	// decision is always rolled out whole.
+	Moves []string `protobuf:"bytes,3,rep,name=moves,proto3" json:"moves,omitempty"`
+	// How many games to play for each move, from 2 to 20,736. Unset is 648. A multiple of 36 spreads
+	// the first rolls evenly.
+	Trials *int32 `protobuf:"varint,4,opt,name=trials,proto3,oneof" json:"trials,omitempty"`
+	// The same request with the same seed gives the same result. Unset is a random one.
+	Seed *int64 `protobuf:"varint,5,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
+	// Stop each game this many turns after the move, and take the evaluator's figures there. 0, the
+	// default, plays to the end.
+	TruncateTurns int32 `protobuf:"varint,6,opt,name=truncate_turns,json=truncateTurns,proto3" json:"truncate_turns,omitempty"`
+	// The level that plays the games, 5 to 7. Unset is 5.
+	Level *int32 `protobuf:"varint,7,opt,name=level,proto3,oneof" json:"level,omitempty"`
+	// Give every move all its trials. Otherwise a move stops once it is clearly beaten.
+	NoEarlyStop   bool `protobuf:"varint,8,opt,name=no_early_stop,json=noEarlyStop,proto3" json:"no_early_stop,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RolloutRequest) Reset() {
+	*x = RolloutRequest{}
+	mi := &file_rollwright_v1_ai_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RolloutRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RolloutRequest) ProtoMessage() {}
+
+func (x *RolloutRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_ai_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RolloutRequest.ProtoReflect.Descriptor instead.
+func (*RolloutRequest) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *RolloutRequest) GetState() string {
+	if x != nil {
+		return x.State
+	}
+	return ""
+}
+
+func (x *RolloutRequest) GetDice() []int32 {
+	if x != nil {
+		return x.Dice
+	}
+	return nil
+}
+
+func (x *RolloutRequest) GetMoves() []string {
+	if x != nil {
+		return x.Moves
+	}
+	return nil
+}
+
+func (x *RolloutRequest) GetTrials() int32 {
+	if x != nil && x.Trials != nil {
+		return *x.Trials
+	}
+	return 0
+}
+
+func (x *RolloutRequest) GetSeed() int64 {
+	if x != nil && x.Seed != nil {
+		return *x.Seed
+	}
+	return 0
+}
+
+func (x *RolloutRequest) GetTruncateTurns() int32 {
+	if x != nil {
+		return x.TruncateTurns
+	}
+	return 0
+}
+
+func (x *RolloutRequest) GetLevel() int32 {
+	if x != nil && x.Level != nil {
+		return *x.Level
+	}
+	return 0
+}
+
+func (x *RolloutRequest) GetNoEarlyStop() bool {
+	if x != nil {
+		return x.NoEarlyStop
+	}
+	return false
+}
+
+// A rollout so far.
+type RolloutResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Every move that is being rolled out, best first.
+	Candidates []*Candidate `protobuf:"bytes,1,rep,name=candidates,proto3" json:"candidates,omitempty"`
+	// Set when the decision is whether to double, or how to answer a double.
+	Cube *CubeAnalysis `protobuf:"bytes,2,opt,name=cube,proto3" json:"cube,omitempty"`
+	// How many trials are done.
+	Trials int32 `protobuf:"varint,3,opt,name=trials,proto3" json:"trials,omitempty"`
+	// How many there will be. The message in which `trials` reaches this is the last.
+	TotalTrials int32 `protobuf:"varint,4,opt,name=total_trials,json=totalTrials,proto3" json:"total_trials,omitempty"`
+	// The seed in use, with which the rollout can be repeated.
+	Seed int64 `protobuf:"varint,5,opt,name=seed,proto3" json:"seed,omitempty"`
+	// For each of the request's `moves`, its index in `candidates`.
+	Named []int32 `protobuf:"varint,6,rep,packed,name=named,proto3" json:"named,omitempty"`
+	// The position that is being rolled out, with its dice.
+	Game          *Game `protobuf:"bytes,7,opt,name=game,proto3" json:"game,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RolloutResponse) Reset() {
+	*x = RolloutResponse{}
+	mi := &file_rollwright_v1_ai_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RolloutResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RolloutResponse) ProtoMessage() {}
+
+func (x *RolloutResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_ai_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RolloutResponse.ProtoReflect.Descriptor instead.
+func (*RolloutResponse) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *RolloutResponse) GetCandidates() []*Candidate {
+	if x != nil {
+		return x.Candidates
+	}
+	return nil
+}
+
+func (x *RolloutResponse) GetCube() *CubeAnalysis {
+	if x != nil {
+		return x.Cube
+	}
+	return nil
+}
+
+func (x *RolloutResponse) GetTrials() int32 {
+	if x != nil {
+		return x.Trials
+	}
+	return 0
+}
+
+func (x *RolloutResponse) GetTotalTrials() int32 {
+	if x != nil {
+		return x.TotalTrials
+	}
+	return 0
+}
+
+func (x *RolloutResponse) GetSeed() int64 {
+	if x != nil {
+		return x.Seed
+	}
+	return 0
+}
+
+func (x *RolloutResponse) GetNamed() []int32 {
+	if x != nil {
+		return x.Named
+	}
+	return nil
+}
+
+func (x *RolloutResponse) GetGame() *Game {
+	if x != nil {
+		return x.Game
+	}
+	return nil
+}
+
 // Asks for many moves.
 type ChooseMovesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -396,7 +973,7 @@ type ChooseMovesRequest struct {
 
 func (x *ChooseMovesRequest) Reset() {
 	*x = ChooseMovesRequest{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[3]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -408,7 +985,7 @@ func (x *ChooseMovesRequest) String() string {
 func (*ChooseMovesRequest) ProtoMessage() {}
 
 func (x *ChooseMovesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[3]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -421,7 +998,7 @@ func (x *ChooseMovesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseMovesRequest.ProtoReflect.Descriptor instead.
 func (*ChooseMovesRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{3}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ChooseMovesRequest) GetRequests() []*ChooseMoveRequest {
@@ -442,7 +1019,7 @@ type ChooseMovesResponse struct {
 
 func (x *ChooseMovesResponse) Reset() {
 	*x = ChooseMovesResponse{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[4]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -454,7 +1031,7 @@ func (x *ChooseMovesResponse) String() string {
 func (*ChooseMovesResponse) ProtoMessage() {}
 
 func (x *ChooseMovesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[4]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -467,7 +1044,7 @@ func (x *ChooseMovesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseMovesResponse.ProtoReflect.Descriptor instead.
 func (*ChooseMovesResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{4}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ChooseMovesResponse) GetResults() []*ChooseMoveResult {
@@ -493,7 +1070,7 @@ type ChooseMoveResult struct {
 
 func (x *ChooseMoveResult) Reset() {
 	*x = ChooseMoveResult{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[5]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -505,7 +1082,7 @@ func (x *ChooseMoveResult) String() string {
 func (*ChooseMoveResult) ProtoMessage() {}
 
 func (x *ChooseMoveResult) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[5]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -518,7 +1095,7 @@ func (x *ChooseMoveResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseMoveResult.ProtoReflect.Descriptor instead.
 func (*ChooseMoveResult) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{5}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ChooseMoveResult) GetOutcome() isChooseMoveResult_Outcome {
@@ -577,7 +1154,7 @@ type ReviewRecordRequest struct {
 
 func (x *ReviewRecordRequest) Reset() {
 	*x = ReviewRecordRequest{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[6]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -589,7 +1166,7 @@ func (x *ReviewRecordRequest) String() string {
 func (*ReviewRecordRequest) ProtoMessage() {}
 
 func (x *ReviewRecordRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[6]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -602,7 +1179,7 @@ func (x *ReviewRecordRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewRecordRequest.ProtoReflect.Descriptor instead.
 func (*ReviewRecordRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{6}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ReviewRecordRequest) GetRecord() *Record {
@@ -637,7 +1214,7 @@ type ReviewRecordResponse struct {
 
 func (x *ReviewRecordResponse) Reset() {
 	*x = ReviewRecordResponse{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[7]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -649,7 +1226,7 @@ func (x *ReviewRecordResponse) String() string {
 func (*ReviewRecordResponse) ProtoMessage() {}
 
 func (x *ReviewRecordResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[7]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -662,7 +1239,7 @@ func (x *ReviewRecordResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewRecordResponse.ProtoReflect.Descriptor instead.
 func (*ReviewRecordResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{7}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ReviewRecordResponse) GetItem() isReviewRecordResponse_Item {
@@ -742,14 +1319,21 @@ type Verdict struct {
 	// Set for a cube decision.
 	Cube *CubeAnalysis `protobuf:"bytes,11,opt,name=cube,proto3" json:"cube,omitempty"`
 	// A deadline stopped the search before the level's full depth.
-	CutShort      bool `protobuf:"varint,12,opt,name=cut_short,json=cutShort,proto3" json:"cut_short,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	CutShort bool `protobuf:"varint,12,opt,name=cut_short,json=cutShort,proto3" json:"cut_short,omitempty"`
+	// It is one of the player's `decisions`. A forced move is not, nor an answer to a resignation,
+	// nor a roll when doubling would have lost 0.16 or more.
+	Counted bool `protobuf:"varint,13,opt,name=counted,proto3" json:"counted,omitempty"`
+	// Set for a cube decision that lost something.
+	CubeMistake CubeMistake `protobuf:"varint,14,opt,name=cube_mistake,json=cubeMistake,proto3,enum=rollwright.v1.CubeMistake" json:"cube_mistake,omitempty"`
+	// In a match: `loss` as a chance of winning the match.
+	MatchChancesLost *float64 `protobuf:"fixed64,15,opt,name=match_chances_lost,json=matchChancesLost,proto3,oneof" json:"match_chances_lost,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Verdict) Reset() {
 	*x = Verdict{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[8]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -761,7 +1345,7 @@ func (x *Verdict) String() string {
 func (*Verdict) ProtoMessage() {}
 
 func (x *Verdict) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[8]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -774,7 +1358,7 @@ func (x *Verdict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
 func (*Verdict) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{8}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Verdict) GetGameIndex() int32 {
@@ -861,6 +1445,27 @@ func (x *Verdict) GetCutShort() bool {
 	return false
 }
 
+func (x *Verdict) GetCounted() bool {
+	if x != nil {
+		return x.Counted
+	}
+	return false
+}
+
+func (x *Verdict) GetCubeMistake() CubeMistake {
+	if x != nil {
+		return x.CubeMistake
+	}
+	return CubeMistake_CUBE_MISTAKE_UNSPECIFIED
+}
+
+func (x *Verdict) GetMatchChancesLost() float64 {
+	if x != nil && x.MatchChancesLost != nil {
+		return *x.MatchChancesLost
+	}
+	return 0
+}
+
 // A review summed up.
 type ReviewSummary struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -872,7 +1477,7 @@ type ReviewSummary struct {
 
 func (x *ReviewSummary) Reset() {
 	*x = ReviewSummary{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[9]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -884,7 +1489,7 @@ func (x *ReviewSummary) String() string {
 func (*ReviewSummary) ProtoMessage() {}
 
 func (x *ReviewSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[9]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -897,7 +1502,7 @@ func (x *ReviewSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewSummary.ProtoReflect.Descriptor instead.
 func (*ReviewSummary) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{9}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ReviewSummary) GetPlayers() []*PlayerSummary {
@@ -912,7 +1517,7 @@ type PlayerSummary struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// From the record.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// Their unforced plays, and their close or actual cube decisions.
+	// Their unforced plays, and their close or actual cube decisions: the verdicts that are `counted`.
 	Decisions int32 `protobuf:"varint,2,opt,name=decisions,proto3" json:"decisions,omitempty"`
 	// The sum of their losses.
 	TotalLoss float64 `protobuf:"fixed64,3,opt,name=total_loss,json=totalLoss,proto3" json:"total_loss,omitempty"`
@@ -925,14 +1530,44 @@ type PlayerSummary struct {
 	// How many were blunders.
 	Blunders int32 `protobuf:"varint,7,opt,name=blunders,proto3" json:"blunders,omitempty"`
 	// The sum of the luck of their rolls.
-	Luck          float64 `protobuf:"fixed64,8,opt,name=luck,proto3" json:"luck,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Luck float64 `protobuf:"fixed64,8,opt,name=luck,proto3" json:"luck,omitempty"`
+	// Their performance rating: 500 times `error_rate`. Lower is better, and 0 with no decisions.
+	Pr float64 `protobuf:"fixed64,9,opt,name=pr,proto3" json:"pr,omitempty"`
+	// 500 times `checker_loss` per checker decision.
+	CheckerPr float64 `protobuf:"fixed64,10,opt,name=checker_pr,json=checkerPr,proto3" json:"checker_pr,omitempty"`
+	// 500 times `cube_loss` per cube decision.
+	CubePr float64 `protobuf:"fixed64,11,opt,name=cube_pr,json=cubePr,proto3" json:"cube_pr,omitempty"`
+	// How many of `decisions` were plays. In Tandem, all are.
+	CheckerDecisions int32 `protobuf:"varint,12,opt,name=checker_decisions,json=checkerDecisions,proto3" json:"checker_decisions,omitempty"`
+	// How many were about the cube.
+	CubeDecisions int32 `protobuf:"varint,13,opt,name=cube_decisions,json=cubeDecisions,proto3" json:"cube_decisions,omitempty"`
+	// The part of `total_loss` that plays lost.
+	CheckerLoss float64 `protobuf:"fixed64,14,opt,name=checker_loss,json=checkerLoss,proto3" json:"checker_loss,omitempty"`
+	// The part that cube decisions lost.
+	CubeLoss float64 `protobuf:"fixed64,15,opt,name=cube_loss,json=cubeLoss,proto3" json:"cube_loss,omitempty"`
+	// How many verdicts have `CUBE_MISTAKE_MISSED_DOUBLE`.
+	MissedDoubles int32 `protobuf:"varint,16,opt,name=missed_doubles,json=missedDoubles,proto3" json:"missed_doubles,omitempty"`
+	// How many have `CUBE_MISTAKE_WRONG_DOUBLE`.
+	WrongDoubles int32 `protobuf:"varint,17,opt,name=wrong_doubles,json=wrongDoubles,proto3" json:"wrong_doubles,omitempty"`
+	// How many have `CUBE_MISTAKE_WRONG_TAKE`.
+	WrongTakes int32 `protobuf:"varint,18,opt,name=wrong_takes,json=wrongTakes,proto3" json:"wrong_takes,omitempty"`
+	// How many have `CUBE_MISTAKE_WRONG_PASS`.
+	WrongPasses int32 `protobuf:"varint,19,opt,name=wrong_passes,json=wrongPasses,proto3" json:"wrong_passes,omitempty"`
+	// In a match: the chances of winning it that their decisions gave up, in all.
+	MatchChancesLost *float64 `protobuf:"fixed64,20,opt,name=match_chances_lost,json=matchChancesLost,proto3,oneof" json:"match_chances_lost,omitempty"`
+	// What they won: 1 or 0 for a match, net points for other backgammon games, and games for Tandem.
+	// Games that did not end, or ended by a forfeit or on time, are left out. Unset if that leaves
+	// none, and for a match with such a game.
+	Result *float64 `protobuf:"fixed64,21,opt,name=result,proto3,oneof" json:"result,omitempty"`
+	// `result`, less what everyone's dice gave them, in the same units.
+	LuckAdjustedResult *float64 `protobuf:"fixed64,22,opt,name=luck_adjusted_result,json=luckAdjustedResult,proto3,oneof" json:"luck_adjusted_result,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *PlayerSummary) Reset() {
 	*x = PlayerSummary{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[10]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -944,7 +1579,7 @@ func (x *PlayerSummary) String() string {
 func (*PlayerSummary) ProtoMessage() {}
 
 func (x *PlayerSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[10]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -957,7 +1592,7 @@ func (x *PlayerSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayerSummary.ProtoReflect.Descriptor instead.
 func (*PlayerSummary) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{10}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *PlayerSummary) GetName() string {
@@ -1016,6 +1651,104 @@ func (x *PlayerSummary) GetLuck() float64 {
 	return 0
 }
 
+func (x *PlayerSummary) GetPr() float64 {
+	if x != nil {
+		return x.Pr
+	}
+	return 0
+}
+
+func (x *PlayerSummary) GetCheckerPr() float64 {
+	if x != nil {
+		return x.CheckerPr
+	}
+	return 0
+}
+
+func (x *PlayerSummary) GetCubePr() float64 {
+	if x != nil {
+		return x.CubePr
+	}
+	return 0
+}
+
+func (x *PlayerSummary) GetCheckerDecisions() int32 {
+	if x != nil {
+		return x.CheckerDecisions
+	}
+	return 0
+}
+
+func (x *PlayerSummary) GetCubeDecisions() int32 {
+	if x != nil {
+		return x.CubeDecisions
+	}
+	return 0
+}
+
+func (x *PlayerSummary) GetCheckerLoss() float64 {
+	if x != nil {
+		return x.CheckerLoss
+	}
+	return 0
+}
+
+func (x *PlayerSummary) GetCubeLoss() float64 {
+	if x != nil {
+		return x.CubeLoss
+	}
+	return 0
+}
+
+func (x *PlayerSummary) GetMissedDoubles() int32 {
+	if x != nil {
+		return x.MissedDoubles
+	}
+	return 0
+}
+
+func (x *PlayerSummary) GetWrongDoubles() int32 {
+	if x != nil {
+		return x.WrongDoubles
+	}
+	return 0
+}
+
+func (x *PlayerSummary) GetWrongTakes() int32 {
+	if x != nil {
+		return x.WrongTakes
+	}
+	return 0
+}
+
+func (x *PlayerSummary) GetWrongPasses() int32 {
+	if x != nil {
+		return x.WrongPasses
+	}
+	return 0
+}
+
+func (x *PlayerSummary) GetMatchChancesLost() float64 {
+	if x != nil && x.MatchChancesLost != nil {
+		return *x.MatchChancesLost
+	}
+	return 0
+}
+
+func (x *PlayerSummary) GetResult() float64 {
+	if x != nil && x.Result != nil {
+		return *x.Result
+	}
+	return 0
+}
+
+func (x *PlayerSummary) GetLuckAdjustedResult() float64 {
+	if x != nil && x.LuckAdjustedResult != nil {
+		return *x.LuckAdjustedResult
+	}
+	return 0
+}
+
 var File_rollwright_v1_ai_proto protoreflect.FileDescriptor
 
 const file_rollwright_v1_ai_proto_rawDesc = "" +
@@ -1045,14 +1778,66 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\tcut_short\x18\x04 \x01(\bR\bcutShort\x12/\n" +
 	"\x04cube\x18\x05 \x01(\v2\x1b.rollwright.v1.CubeAnalysisR\x04cube\x12'\n" +
 	"\x04game\x18\x06 \x01(\v2\x13.rollwright.v1.GameR\x04game\x12)\n" +
-	"\x05moves\x18\a \x03(\v2\x13.rollwright.v1.MoveR\x05moves\"\xf7\x01\n" +
+	"\x05moves\x18\a \x03(\v2\x13.rollwright.v1.MoveR\x05moves\"\xde\x03\n" +
 	"\tCandidate\x12'\n" +
 	"\x04move\x18\x01 \x01(\v2\x13.rollwright.v1.MoveR\x04move\x12+\n" +
 	"\x11win_probabilities\x18\x02 \x03(\x01R\x10winProbabilities\x121\n" +
 	"\x14gammon_probabilities\x18\x03 \x03(\x01R\x13gammonProbabilities\x129\n" +
 	"\x18backgammon_probabilities\x18\x04 \x03(\x01R\x17backgammonProbabilities\x12\x1b\n" +
-	"\x06equity\x18\x05 \x01(\x01H\x00R\x06equity\x88\x01\x01B\t\n" +
-	"\a_equity\"R\n" +
+	"\x06equity\x18\x05 \x01(\x01H\x00R\x06equity\x88\x01\x01\x12\x14\n" +
+	"\x05depth\x18\x06 \x01(\x05R\x05depth\x12\x12\n" +
+	"\x04loss\x18\a \x01(\x01R\x04loss\x12*\n" +
+	"\x05grade\x18\b \x01(\x0e2\x14.rollwright.v1.GradeR\x05grade\x12*\n" +
+	"\x0estandard_error\x18\t \x01(\x01H\x01R\rstandardError\x88\x01\x01\x12\x16\n" +
+	"\x06trials\x18\n" +
+	" \x01(\x05R\x06trials\x128\n" +
+	"\x05facts\x18\v \x01(\v2\".rollwright.v1.BackgammonPlayFactsR\x05factsB\t\n" +
+	"\a_equityB\x11\n" +
+	"\x0f_standard_error\"\xe1\x01\n" +
+	"\x16AnalysePositionRequest\x12\x14\n" +
+	"\x05state\x18\x01 \x01(\tR\x05state\x12\x12\n" +
+	"\x04dice\x18\x02 \x03(\x05R\x04dice\x12\x19\n" +
+	"\x05level\x18\x03 \x01(\x05H\x00R\x05level\x88\x01\x01\x12*\n" +
+	"\x0emax_candidates\x18\x04 \x01(\x05H\x01R\rmaxCandidates\x88\x01\x01\x12\x14\n" +
+	"\x05moves\x18\x05 \x03(\tR\x05moves\x12#\n" +
+	"\rinclude_rolls\x18\x06 \x01(\bR\fincludeRollsB\b\n" +
+	"\x06_levelB\x11\n" +
+	"\x0f_max_candidates\"\x93\x02\n" +
+	"\x17AnalysePositionResponse\x128\n" +
+	"\n" +
+	"candidates\x18\x01 \x03(\v2\x18.rollwright.v1.CandidateR\n" +
+	"candidates\x12/\n" +
+	"\x04cube\x18\x02 \x01(\v2\x1b.rollwright.v1.CubeAnalysisR\x04cube\x121\n" +
+	"\x05rolls\x18\x03 \x03(\v2\x1b.rollwright.v1.RollAnalysisR\x05rolls\x12\x14\n" +
+	"\x05named\x18\x04 \x03(\x05R\x05named\x12\x1b\n" +
+	"\tcut_short\x18\x05 \x01(\bR\bcutShort\x12'\n" +
+	"\x04game\x18\x06 \x01(\v2\x13.rollwright.v1.GameR\x04game\"r\n" +
+	"\fRollAnalysis\x12\x12\n" +
+	"\x04dice\x18\x01 \x03(\x05R\x04dice\x12 \n" +
+	"\vprobability\x18\x02 \x01(\x01R\vprobability\x12,\n" +
+	"\x04best\x18\x03 \x01(\v2\x18.rollwright.v1.CandidateR\x04best\"\x8a\x02\n" +
+	"\x0eRolloutRequest\x12\x14\n" +
+	"\x05state\x18\x01 \x01(\tR\x05state\x12\x12\n" +
+	"\x04dice\x18\x02 \x03(\x05R\x04dice\x12\x14\n" +
+	"\x05moves\x18\x03 \x03(\tR\x05moves\x12\x1b\n" +
+	"\x06trials\x18\x04 \x01(\x05H\x00R\x06trials\x88\x01\x01\x12\x17\n" +
+	"\x04seed\x18\x05 \x01(\x03H\x01R\x04seed\x88\x01\x01\x12%\n" +
+	"\x0etruncate_turns\x18\x06 \x01(\x05R\rtruncateTurns\x12\x19\n" +
+	"\x05level\x18\a \x01(\x05H\x02R\x05level\x88\x01\x01\x12\"\n" +
+	"\rno_early_stop\x18\b \x01(\bR\vnoEarlyStopB\t\n" +
+	"\a_trialsB\a\n" +
+	"\x05_seedB\b\n" +
+	"\x06_level\"\x8a\x02\n" +
+	"\x0fRolloutResponse\x128\n" +
+	"\n" +
+	"candidates\x18\x01 \x03(\v2\x18.rollwright.v1.CandidateR\n" +
+	"candidates\x12/\n" +
+	"\x04cube\x18\x02 \x01(\v2\x1b.rollwright.v1.CubeAnalysisR\x04cube\x12\x16\n" +
+	"\x06trials\x18\x03 \x01(\x05R\x06trials\x12!\n" +
+	"\ftotal_trials\x18\x04 \x01(\x05R\vtotalTrials\x12\x12\n" +
+	"\x04seed\x18\x05 \x01(\x03R\x04seed\x12\x14\n" +
+	"\x05named\x18\x06 \x03(\x05R\x05named\x12'\n" +
+	"\x04game\x18\a \x01(\v2\x13.rollwright.v1.GameR\x04game\"R\n" +
 	"\x12ChooseMovesRequest\x12<\n" +
 	"\brequests\x18\x01 \x03(\v2 .rollwright.v1.ChooseMoveRequestR\brequests\"P\n" +
 	"\x13ChooseMovesResponse\x129\n" +
@@ -1069,7 +1854,7 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\averdict\x18\x01 \x01(\v2\x16.rollwright.v1.VerdictH\x00R\averdict\x128\n" +
 	"\asummary\x18\x02 \x01(\v2\x1c.rollwright.v1.ReviewSummaryH\x00R\asummary\x12%\n" +
 	"\x0etotal_verdicts\x18\x03 \x01(\x05R\rtotalVerdictsB\x06\n" +
-	"\x04item\"\xb0\x03\n" +
+	"\x04item\"\xd3\x04\n" +
 	"\aVerdict\x12\x1d\n" +
 	"\n" +
 	"game_index\x18\x01 \x01(\x05R\tgameIndex\x12\x1d\n" +
@@ -1085,10 +1870,14 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\x06forced\x18\n" +
 	" \x01(\bR\x06forced\x12/\n" +
 	"\x04cube\x18\v \x01(\v2\x1b.rollwright.v1.CubeAnalysisR\x04cube\x12\x1b\n" +
-	"\tcut_short\x18\f \x01(\bR\bcutShortB\a\n" +
-	"\x05_luck\"G\n" +
+	"\tcut_short\x18\f \x01(\bR\bcutShort\x12\x18\n" +
+	"\acounted\x18\r \x01(\bR\acounted\x12=\n" +
+	"\fcube_mistake\x18\x0e \x01(\x0e2\x1a.rollwright.v1.CubeMistakeR\vcubeMistake\x121\n" +
+	"\x12match_chances_lost\x18\x0f \x01(\x01H\x01R\x10matchChancesLost\x88\x01\x01B\a\n" +
+	"\x05_luckB\x15\n" +
+	"\x13_match_chances_lost\"G\n" +
 	"\rReviewSummary\x126\n" +
-	"\aplayers\x18\x01 \x03(\v2\x1c.rollwright.v1.PlayerSummaryR\aplayers\"\xe3\x01\n" +
+	"\aplayers\x18\x01 \x03(\v2\x1c.rollwright.v1.PlayerSummaryR\aplayers\"\x91\x06\n" +
 	"\rPlayerSummary\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1c\n" +
 	"\tdecisions\x18\x02 \x01(\x05R\tdecisions\x12\x1d\n" +
@@ -1099,18 +1888,46 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\bdoubtful\x18\x05 \x01(\x05R\bdoubtful\x12\x16\n" +
 	"\x06errors\x18\x06 \x01(\x05R\x06errors\x12\x1a\n" +
 	"\bblunders\x18\a \x01(\x05R\bblunders\x12\x12\n" +
-	"\x04luck\x18\b \x01(\x01R\x04luck*f\n" +
+	"\x04luck\x18\b \x01(\x01R\x04luck\x12\x0e\n" +
+	"\x02pr\x18\t \x01(\x01R\x02pr\x12\x1d\n" +
+	"\n" +
+	"checker_pr\x18\n" +
+	" \x01(\x01R\tcheckerPr\x12\x17\n" +
+	"\acube_pr\x18\v \x01(\x01R\x06cubePr\x12+\n" +
+	"\x11checker_decisions\x18\f \x01(\x05R\x10checkerDecisions\x12%\n" +
+	"\x0ecube_decisions\x18\r \x01(\x05R\rcubeDecisions\x12!\n" +
+	"\fchecker_loss\x18\x0e \x01(\x01R\vcheckerLoss\x12\x1b\n" +
+	"\tcube_loss\x18\x0f \x01(\x01R\bcubeLoss\x12%\n" +
+	"\x0emissed_doubles\x18\x10 \x01(\x05R\rmissedDoubles\x12#\n" +
+	"\rwrong_doubles\x18\x11 \x01(\x05R\fwrongDoubles\x12\x1f\n" +
+	"\vwrong_takes\x18\x12 \x01(\x05R\n" +
+	"wrongTakes\x12!\n" +
+	"\fwrong_passes\x18\x13 \x01(\x05R\vwrongPasses\x121\n" +
+	"\x12match_chances_lost\x18\x14 \x01(\x01H\x00R\x10matchChancesLost\x88\x01\x01\x12\x1b\n" +
+	"\x06result\x18\x15 \x01(\x01H\x01R\x06result\x88\x01\x01\x125\n" +
+	"\x14luck_adjusted_result\x18\x16 \x01(\x01H\x02R\x12luckAdjustedResult\x88\x01\x01B\x15\n" +
+	"\x13_match_chances_lostB\t\n" +
+	"\a_resultB\x17\n" +
+	"\x15_luck_adjusted_result*\xa4\x01\n" +
+	"\vCubeMistake\x12\x1c\n" +
+	"\x18CUBE_MISTAKE_UNSPECIFIED\x10\x00\x12\x1e\n" +
+	"\x1aCUBE_MISTAKE_MISSED_DOUBLE\x10\x01\x12\x1d\n" +
+	"\x19CUBE_MISTAKE_WRONG_DOUBLE\x10\x02\x12\x1b\n" +
+	"\x17CUBE_MISTAKE_WRONG_TAKE\x10\x03\x12\x1b\n" +
+	"\x17CUBE_MISTAKE_WRONG_PASS\x10\x04*f\n" +
 	"\x05Grade\x12\x15\n" +
 	"\x11GRADE_UNSPECIFIED\x10\x00\x12\x0e\n" +
 	"\n" +
 	"GRADE_GOOD\x10\x01\x12\x12\n" +
 	"\x0eGRADE_DOUBTFUL\x10\x02\x12\x0f\n" +
 	"\vGRADE_ERROR\x10\x03\x12\x11\n" +
-	"\rGRADE_BLUNDER\x10\x042\x8f\x02\n" +
+	"\rGRADE_BLUNDER\x10\x042\xbd\x03\n" +
 	"\tAiService\x12Q\n" +
 	"\n" +
 	"ChooseMove\x12 .rollwright.v1.ChooseMoveRequest\x1a!.rollwright.v1.ChooseMoveResponse\x12T\n" +
-	"\vChooseMoves\x12!.rollwright.v1.ChooseMovesRequest\x1a\".rollwright.v1.ChooseMovesResponse\x12Y\n" +
+	"\vChooseMoves\x12!.rollwright.v1.ChooseMovesRequest\x1a\".rollwright.v1.ChooseMovesResponse\x12`\n" +
+	"\x0fAnalysePosition\x12%.rollwright.v1.AnalysePositionRequest\x1a&.rollwright.v1.AnalysePositionResponse\x12J\n" +
+	"\aRollout\x12\x1d.rollwright.v1.RolloutRequest\x1a\x1e.rollwright.v1.RolloutResponse0\x01\x12Y\n" +
 	"\fReviewRecord\x12\".rollwright.v1.ReviewRecordRequest\x1a#.rollwright.v1.ReviewRecordResponse0\x01B\x1a\n" +
 	"\rrollwright.v1B\aAiProtoP\x01b\x06proto3"
 
@@ -1126,58 +1943,80 @@ func file_rollwright_v1_ai_proto_rawDescGZIP() []byte {
 	return file_rollwright_v1_ai_proto_rawDescData
 }
 
-var file_rollwright_v1_ai_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_rollwright_v1_ai_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_rollwright_v1_ai_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_rollwright_v1_ai_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_rollwright_v1_ai_proto_goTypes = []any{
-	(Grade)(0),                   // 0: rollwright.v1.Grade
-	(*ChooseMoveRequest)(nil),    // 1: rollwright.v1.ChooseMoveRequest
-	(*ChooseMoveResponse)(nil),   // 2: rollwright.v1.ChooseMoveResponse
-	(*Candidate)(nil),            // 3: rollwright.v1.Candidate
-	(*ChooseMovesRequest)(nil),   // 4: rollwright.v1.ChooseMovesRequest
-	(*ChooseMovesResponse)(nil),  // 5: rollwright.v1.ChooseMovesResponse
-	(*ChooseMoveResult)(nil),     // 6: rollwright.v1.ChooseMoveResult
-	(*ReviewRecordRequest)(nil),  // 7: rollwright.v1.ReviewRecordRequest
-	(*ReviewRecordResponse)(nil), // 8: rollwright.v1.ReviewRecordResponse
-	(*Verdict)(nil),              // 9: rollwright.v1.Verdict
-	(*ReviewSummary)(nil),        // 10: rollwright.v1.ReviewSummary
-	(*PlayerSummary)(nil),        // 11: rollwright.v1.PlayerSummary
-	(*Move)(nil),                 // 12: rollwright.v1.Move
-	(*CubeAnalysis)(nil),         // 13: rollwright.v1.CubeAnalysis
-	(*Game)(nil),                 // 14: rollwright.v1.Game
-	(*RequestError)(nil),         // 15: rollwright.v1.RequestError
-	(*Record)(nil),               // 16: rollwright.v1.Record
+	(CubeMistake)(0),                // 0: rollwright.v1.CubeMistake
+	(Grade)(0),                      // 1: rollwright.v1.Grade
+	(*ChooseMoveRequest)(nil),       // 2: rollwright.v1.ChooseMoveRequest
+	(*ChooseMoveResponse)(nil),      // 3: rollwright.v1.ChooseMoveResponse
+	(*Candidate)(nil),               // 4: rollwright.v1.Candidate
+	(*AnalysePositionRequest)(nil),  // 5: rollwright.v1.AnalysePositionRequest
+	(*AnalysePositionResponse)(nil), // 6: rollwright.v1.AnalysePositionResponse
+	(*RollAnalysis)(nil),            // 7: rollwright.v1.RollAnalysis
+	(*RolloutRequest)(nil),          // 8: rollwright.v1.RolloutRequest
+	(*RolloutResponse)(nil),         // 9: rollwright.v1.RolloutResponse
+	(*ChooseMovesRequest)(nil),      // 10: rollwright.v1.ChooseMovesRequest
+	(*ChooseMovesResponse)(nil),     // 11: rollwright.v1.ChooseMovesResponse
+	(*ChooseMoveResult)(nil),        // 12: rollwright.v1.ChooseMoveResult
+	(*ReviewRecordRequest)(nil),     // 13: rollwright.v1.ReviewRecordRequest
+	(*ReviewRecordResponse)(nil),    // 14: rollwright.v1.ReviewRecordResponse
+	(*Verdict)(nil),                 // 15: rollwright.v1.Verdict
+	(*ReviewSummary)(nil),           // 16: rollwright.v1.ReviewSummary
+	(*PlayerSummary)(nil),           // 17: rollwright.v1.PlayerSummary
+	(*Move)(nil),                    // 18: rollwright.v1.Move
+	(*CubeAnalysis)(nil),            // 19: rollwright.v1.CubeAnalysis
+	(*Game)(nil),                    // 20: rollwright.v1.Game
+	(*BackgammonPlayFacts)(nil),     // 21: rollwright.v1.BackgammonPlayFacts
+	(*RequestError)(nil),            // 22: rollwright.v1.RequestError
+	(*Record)(nil),                  // 23: rollwright.v1.Record
 }
 var file_rollwright_v1_ai_proto_depIdxs = []int32{
-	12, // 0: rollwright.v1.ChooseMoveResponse.move:type_name -> rollwright.v1.Move
-	3,  // 1: rollwright.v1.ChooseMoveResponse.candidates:type_name -> rollwright.v1.Candidate
-	13, // 2: rollwright.v1.ChooseMoveResponse.cube:type_name -> rollwright.v1.CubeAnalysis
-	14, // 3: rollwright.v1.ChooseMoveResponse.game:type_name -> rollwright.v1.Game
-	12, // 4: rollwright.v1.ChooseMoveResponse.moves:type_name -> rollwright.v1.Move
-	12, // 5: rollwright.v1.Candidate.move:type_name -> rollwright.v1.Move
-	1,  // 6: rollwright.v1.ChooseMovesRequest.requests:type_name -> rollwright.v1.ChooseMoveRequest
-	6,  // 7: rollwright.v1.ChooseMovesResponse.results:type_name -> rollwright.v1.ChooseMoveResult
-	2,  // 8: rollwright.v1.ChooseMoveResult.response:type_name -> rollwright.v1.ChooseMoveResponse
-	15, // 9: rollwright.v1.ChooseMoveResult.error:type_name -> rollwright.v1.RequestError
-	16, // 10: rollwright.v1.ReviewRecordRequest.record:type_name -> rollwright.v1.Record
-	9,  // 11: rollwright.v1.ReviewRecordResponse.verdict:type_name -> rollwright.v1.Verdict
-	10, // 12: rollwright.v1.ReviewRecordResponse.summary:type_name -> rollwright.v1.ReviewSummary
-	14, // 13: rollwright.v1.Verdict.game:type_name -> rollwright.v1.Game
-	3,  // 14: rollwright.v1.Verdict.played:type_name -> rollwright.v1.Candidate
-	3,  // 15: rollwright.v1.Verdict.best:type_name -> rollwright.v1.Candidate
-	0,  // 16: rollwright.v1.Verdict.grade:type_name -> rollwright.v1.Grade
-	13, // 17: rollwright.v1.Verdict.cube:type_name -> rollwright.v1.CubeAnalysis
-	11, // 18: rollwright.v1.ReviewSummary.players:type_name -> rollwright.v1.PlayerSummary
-	1,  // 19: rollwright.v1.AiService.ChooseMove:input_type -> rollwright.v1.ChooseMoveRequest
-	4,  // 20: rollwright.v1.AiService.ChooseMoves:input_type -> rollwright.v1.ChooseMovesRequest
-	7,  // 21: rollwright.v1.AiService.ReviewRecord:input_type -> rollwright.v1.ReviewRecordRequest
-	2,  // 22: rollwright.v1.AiService.ChooseMove:output_type -> rollwright.v1.ChooseMoveResponse
-	5,  // 23: rollwright.v1.AiService.ChooseMoves:output_type -> rollwright.v1.ChooseMovesResponse
-	8,  // 24: rollwright.v1.AiService.ReviewRecord:output_type -> rollwright.v1.ReviewRecordResponse
-	22, // [22:25] is the sub-list for method output_type
-	19, // [19:22] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	18, // 0: rollwright.v1.ChooseMoveResponse.move:type_name -> rollwright.v1.Move
+	4,  // 1: rollwright.v1.ChooseMoveResponse.candidates:type_name -> rollwright.v1.Candidate
+	19, // 2: rollwright.v1.ChooseMoveResponse.cube:type_name -> rollwright.v1.CubeAnalysis
+	20, // 3: rollwright.v1.ChooseMoveResponse.game:type_name -> rollwright.v1.Game
+	18, // 4: rollwright.v1.ChooseMoveResponse.moves:type_name -> rollwright.v1.Move
+	18, // 5: rollwright.v1.Candidate.move:type_name -> rollwright.v1.Move
+	1,  // 6: rollwright.v1.Candidate.grade:type_name -> rollwright.v1.Grade
+	21, // 7: rollwright.v1.Candidate.facts:type_name -> rollwright.v1.BackgammonPlayFacts
+	4,  // 8: rollwright.v1.AnalysePositionResponse.candidates:type_name -> rollwright.v1.Candidate
+	19, // 9: rollwright.v1.AnalysePositionResponse.cube:type_name -> rollwright.v1.CubeAnalysis
+	7,  // 10: rollwright.v1.AnalysePositionResponse.rolls:type_name -> rollwright.v1.RollAnalysis
+	20, // 11: rollwright.v1.AnalysePositionResponse.game:type_name -> rollwright.v1.Game
+	4,  // 12: rollwright.v1.RollAnalysis.best:type_name -> rollwright.v1.Candidate
+	4,  // 13: rollwright.v1.RolloutResponse.candidates:type_name -> rollwright.v1.Candidate
+	19, // 14: rollwright.v1.RolloutResponse.cube:type_name -> rollwright.v1.CubeAnalysis
+	20, // 15: rollwright.v1.RolloutResponse.game:type_name -> rollwright.v1.Game
+	2,  // 16: rollwright.v1.ChooseMovesRequest.requests:type_name -> rollwright.v1.ChooseMoveRequest
+	12, // 17: rollwright.v1.ChooseMovesResponse.results:type_name -> rollwright.v1.ChooseMoveResult
+	3,  // 18: rollwright.v1.ChooseMoveResult.response:type_name -> rollwright.v1.ChooseMoveResponse
+	22, // 19: rollwright.v1.ChooseMoveResult.error:type_name -> rollwright.v1.RequestError
+	23, // 20: rollwright.v1.ReviewRecordRequest.record:type_name -> rollwright.v1.Record
+	15, // 21: rollwright.v1.ReviewRecordResponse.verdict:type_name -> rollwright.v1.Verdict
+	16, // 22: rollwright.v1.ReviewRecordResponse.summary:type_name -> rollwright.v1.ReviewSummary
+	20, // 23: rollwright.v1.Verdict.game:type_name -> rollwright.v1.Game
+	4,  // 24: rollwright.v1.Verdict.played:type_name -> rollwright.v1.Candidate
+	4,  // 25: rollwright.v1.Verdict.best:type_name -> rollwright.v1.Candidate
+	1,  // 26: rollwright.v1.Verdict.grade:type_name -> rollwright.v1.Grade
+	19, // 27: rollwright.v1.Verdict.cube:type_name -> rollwright.v1.CubeAnalysis
+	0,  // 28: rollwright.v1.Verdict.cube_mistake:type_name -> rollwright.v1.CubeMistake
+	17, // 29: rollwright.v1.ReviewSummary.players:type_name -> rollwright.v1.PlayerSummary
+	2,  // 30: rollwright.v1.AiService.ChooseMove:input_type -> rollwright.v1.ChooseMoveRequest
+	10, // 31: rollwright.v1.AiService.ChooseMoves:input_type -> rollwright.v1.ChooseMovesRequest
+	5,  // 32: rollwright.v1.AiService.AnalysePosition:input_type -> rollwright.v1.AnalysePositionRequest
+	8,  // 33: rollwright.v1.AiService.Rollout:input_type -> rollwright.v1.RolloutRequest
+	13, // 34: rollwright.v1.AiService.ReviewRecord:input_type -> rollwright.v1.ReviewRecordRequest
+	3,  // 35: rollwright.v1.AiService.ChooseMove:output_type -> rollwright.v1.ChooseMoveResponse
+	11, // 36: rollwright.v1.AiService.ChooseMoves:output_type -> rollwright.v1.ChooseMovesResponse
+	6,  // 37: rollwright.v1.AiService.AnalysePosition:output_type -> rollwright.v1.AnalysePositionResponse
+	9,  // 38: rollwright.v1.AiService.Rollout:output_type -> rollwright.v1.RolloutResponse
+	14, // 39: rollwright.v1.AiService.ReviewRecord:output_type -> rollwright.v1.ReviewRecordResponse
+	35, // [35:40] is the sub-list for method output_type
+	30, // [30:35] is the sub-list for method input_type
+	30, // [30:30] is the sub-list for extension type_name
+	30, // [30:30] is the sub-list for extension extendee
+	0,  // [0:30] is the sub-list for field type_name
 }
 
 func init() { file_rollwright_v1_ai_proto_init() }
@@ -1191,23 +2030,26 @@ func file_rollwright_v1_ai_proto_init() {
 	file_rollwright_v1_record_proto_init()
 	file_rollwright_v1_ai_proto_msgTypes[0].OneofWrappers = []any{}
 	file_rollwright_v1_ai_proto_msgTypes[2].OneofWrappers = []any{}
-	file_rollwright_v1_ai_proto_msgTypes[5].OneofWrappers = []any{
+	file_rollwright_v1_ai_proto_msgTypes[3].OneofWrappers = []any{}
+	file_rollwright_v1_ai_proto_msgTypes[6].OneofWrappers = []any{}
+	file_rollwright_v1_ai_proto_msgTypes[10].OneofWrappers = []any{
 		(*ChooseMoveResult_Response)(nil),
 		(*ChooseMoveResult_Error)(nil),
 	}
-	file_rollwright_v1_ai_proto_msgTypes[6].OneofWrappers = []any{}
-	file_rollwright_v1_ai_proto_msgTypes[7].OneofWrappers = []any{
+	file_rollwright_v1_ai_proto_msgTypes[11].OneofWrappers = []any{}
+	file_rollwright_v1_ai_proto_msgTypes[12].OneofWrappers = []any{
 		(*ReviewRecordResponse_Verdict)(nil),
 		(*ReviewRecordResponse_Summary)(nil),
 	}
-	file_rollwright_v1_ai_proto_msgTypes[8].OneofWrappers = []any{}
+	file_rollwright_v1_ai_proto_msgTypes[13].OneofWrappers = []any{}
+	file_rollwright_v1_ai_proto_msgTypes[15].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_rollwright_v1_ai_proto_rawDesc), len(file_rollwright_v1_ai_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   11,
+			NumEnums:      2,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -19,9 +19,11 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	AiService_ChooseMove_FullMethodName   = "/rollwright.v1.AiService/ChooseMove"
-	AiService_ChooseMoves_FullMethodName  = "/rollwright.v1.AiService/ChooseMoves"
-	AiService_ReviewRecord_FullMethodName = "/rollwright.v1.AiService/ReviewRecord"
+	AiService_ChooseMove_FullMethodName      = "/rollwright.v1.AiService/ChooseMove"
+	AiService_ChooseMoves_FullMethodName     = "/rollwright.v1.AiService/ChooseMoves"
+	AiService_AnalysePosition_FullMethodName = "/rollwright.v1.AiService/AnalysePosition"
+	AiService_Rollout_FullMethodName         = "/rollwright.v1.AiService/Rollout"
+	AiService_ReviewRecord_FullMethodName    = "/rollwright.v1.AiService/ReviewRecord"
 )
 
 // AiServiceClient is the client API for AiService service.
@@ -34,6 +36,11 @@ type AiServiceClient interface {
 	ChooseMove(ctx context.Context, in *ChooseMoveRequest, opts ...grpc.CallOption) (*ChooseMoveResponse, error)
 	// Decides many positions at once. Each succeeds or fails alone.
 	ChooseMoves(ctx context.Context, in *ChooseMovesRequest, opts ...grpc.CallOption) (*ChooseMovesResponse, error)
+	// Judges the moves of one position: the best ones, and any that the caller names.
+	AnalysePosition(ctx context.Context, in *AnalysePositionRequest, opts ...grpc.CallOption) (*AnalysePositionResponse, error)
+	// Plays a position out many times, with the luck taken out. Each message has the figures so far,
+	// and the last is the result. It stops when the caller leaves.
+	Rollout(ctx context.Context, in *RolloutRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[RolloutResponse], error)
 	// Judges every decision of a record, in order, and then sums up each player.
 	ReviewRecord(ctx context.Context, in *ReviewRecordRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ReviewRecordResponse], error)
 }
@@ -66,9 +73,38 @@ func (c *aiServiceClient) ChooseMoves(ctx context.Context, in *ChooseMovesReques
 	return out, nil
 }
 
+func (c *aiServiceClient) AnalysePosition(ctx context.Context, in *AnalysePositionRequest, opts ...grpc.CallOption) (*AnalysePositionResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(AnalysePositionResponse)
+	err := c.cc.Invoke(ctx, AiService_AnalysePosition_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *aiServiceClient) Rollout(ctx context.Context, in *RolloutRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[RolloutResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &AiService_ServiceDesc.Streams[0], AiService_Rollout_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[RolloutRequest, RolloutResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AiService_RolloutClient = grpc.ServerStreamingClient[RolloutResponse]
+
 func (c *aiServiceClient) ReviewRecord(ctx context.Context, in *ReviewRecordRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ReviewRecordResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &AiService_ServiceDesc.Streams[0], AiService_ReviewRecord_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &AiService_ServiceDesc.Streams[1], AiService_ReviewRecord_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +131,11 @@ type AiServiceServer interface {
 	ChooseMove(context.Context, *ChooseMoveRequest) (*ChooseMoveResponse, error)
 	// Decides many positions at once. Each succeeds or fails alone.
 	ChooseMoves(context.Context, *ChooseMovesRequest) (*ChooseMovesResponse, error)
+	// Judges the moves of one position: the best ones, and any that the caller names.
+	AnalysePosition(context.Context, *AnalysePositionRequest) (*AnalysePositionResponse, error)
+	// Plays a position out many times, with the luck taken out. Each message has the figures so far,
+	// and the last is the result. It stops when the caller leaves.
+	Rollout(*RolloutRequest, grpc.ServerStreamingServer[RolloutResponse]) error
 	// Judges every decision of a record, in order, and then sums up each player.
 	ReviewRecord(*ReviewRecordRequest, grpc.ServerStreamingServer[ReviewRecordResponse]) error
 	mustEmbedUnimplementedAiServiceServer()
@@ -112,6 +153,12 @@ func (UnimplementedAiServiceServer) ChooseMove(context.Context, *ChooseMoveReque
 }
 func (UnimplementedAiServiceServer) ChooseMoves(context.Context, *ChooseMovesRequest) (*ChooseMovesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ChooseMoves not implemented")
+}
+func (UnimplementedAiServiceServer) AnalysePosition(context.Context, *AnalysePositionRequest) (*AnalysePositionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method AnalysePosition not implemented")
+}
+func (UnimplementedAiServiceServer) Rollout(*RolloutRequest, grpc.ServerStreamingServer[RolloutResponse]) error {
+	return status.Error(codes.Unimplemented, "method Rollout not implemented")
 }
 func (UnimplementedAiServiceServer) ReviewRecord(*ReviewRecordRequest, grpc.ServerStreamingServer[ReviewRecordResponse]) error {
 	return status.Error(codes.Unimplemented, "method ReviewRecord not implemented")
@@ -173,6 +220,35 @@ func _AiService_ChooseMoves_Handler(srv interface{}, ctx context.Context, dec fu
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AiService_AnalysePosition_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(AnalysePositionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AiServiceServer).AnalysePosition(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AiService_AnalysePosition_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AiServiceServer).AnalysePosition(ctx, req.(*AnalysePositionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AiService_Rollout_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(RolloutRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(AiServiceServer).Rollout(m, &grpc.GenericServerStream[RolloutRequest, RolloutResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AiService_RolloutServer = grpc.ServerStreamingServer[RolloutResponse]
+
 func _AiService_ReviewRecord_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(ReviewRecordRequest)
 	if err := stream.RecvMsg(m); err != nil {
@@ -199,8 +275,17 @@ var AiService_ServiceDesc = grpc.ServiceDesc{
 			MethodName: "ChooseMoves",
 			Handler:    _AiService_ChooseMoves_Handler,
 		},
+		{
+			MethodName: "AnalysePosition",
+			Handler:    _AiService_AnalysePosition_Handler,
+		},
 	},
 	Streams: []grpc.StreamDesc{
+		{
+			StreamName:    "Rollout",
+			Handler:       _AiService_Rollout_Handler,
+			ServerStreams: true,
+		},
 		{
 			StreamName:    "ReviewRecord",
 			Handler:       _AiService_ReviewRecord_Handler,

@@ -135,6 +135,67 @@ func (WinType) EnumDescriptor() ([]byte, []int) {
 	return file_rollwright_v1_backgammon_proto_rawDescGZIP(), []int{1}
 }
 
+// The proper cube action.
+type CubeAction int32
+
+const (
+	// Never sent.
+	CubeAction_CUBE_ACTION_UNSPECIFIED CubeAction = 0
+	// The player on roll should not double, and the opponent would take.
+	CubeAction_CUBE_ACTION_NO_DOUBLE CubeAction = 1
+	// They should double, and the opponent should take.
+	CubeAction_CUBE_ACTION_DOUBLE_TAKE CubeAction = 2
+	// They should double, and the opponent should pass.
+	CubeAction_CUBE_ACTION_DOUBLE_PASS CubeAction = 3
+	// They should play on for a gammon, and the opponent would pass.
+	CubeAction_CUBE_ACTION_TOO_GOOD CubeAction = 4
+)
+
+// Enum value maps for CubeAction.
+var (
+	CubeAction_name = map[int32]string{
+		0: "CUBE_ACTION_UNSPECIFIED",
+		1: "CUBE_ACTION_NO_DOUBLE",
+		2: "CUBE_ACTION_DOUBLE_TAKE",
+		3: "CUBE_ACTION_DOUBLE_PASS",
+		4: "CUBE_ACTION_TOO_GOOD",
+	}
+	CubeAction_value = map[string]int32{
+		"CUBE_ACTION_UNSPECIFIED": 0,
+		"CUBE_ACTION_NO_DOUBLE":   1,
+		"CUBE_ACTION_DOUBLE_TAKE": 2,
+		"CUBE_ACTION_DOUBLE_PASS": 3,
+		"CUBE_ACTION_TOO_GOOD":    4,
+	}
+)
+
+func (x CubeAction) Enum() *CubeAction {
+	p := new(CubeAction)
+	*p = x
+	return p
+}
+
+func (x CubeAction) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (CubeAction) Descriptor() protoreflect.EnumDescriptor {
+	return file_rollwright_v1_backgammon_proto_enumTypes[2].Descriptor()
+}
+
+func (CubeAction) Type() protoreflect.EnumType {
+	return &file_rollwright_v1_backgammon_proto_enumTypes[2]
+}
+
+func (x CubeAction) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use CubeAction.Descriptor instead.
+func (CubeAction) EnumDescriptor() ([]byte, []int) {
+	return file_rollwright_v1_backgammon_proto_rawDescGZIP(), []int{2}
+}
+
 // How a backgammon game is played. With nothing set it is the plain game: one point, no cube.
 // A field left unset takes its value from the position text, if there is one.
 type BackgammonOptions struct {
@@ -835,9 +896,17 @@ type CubeAnalysis struct {
 	// They double, and the opponent takes.
 	DoubleTake float64 `protobuf:"fixed64,2,opt,name=double_take,json=doubleTake,proto3" json:"double_take,omitempty"`
 	// They double, and the opponent drops.
-	DoublePass    float64 `protobuf:"fixed64,3,opt,name=double_pass,json=doublePass,proto3" json:"double_pass,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	DoublePass float64 `protobuf:"fixed64,3,opt,name=double_pass,json=doublePass,proto3" json:"double_pass,omitempty"`
+	// They double, and the opponent beavers. Set if the rules allow that.
+	DoubleBeaver *float64 `protobuf:"fixed64,4,opt,name=double_beaver,json=doubleBeaver,proto3,oneof" json:"double_beaver,omitempty"`
+	// What these figures say that both players should do.
+	ProperAction CubeAction `protobuf:"varint,5,opt,name=proper_action,json=properAction,proto3,enum=rollwright.v1.CubeAction" json:"proper_action,omitempty"`
+	// In a rollout: the standard error of `no_double`.
+	NoDoubleStandardError *float64 `protobuf:"fixed64,6,opt,name=no_double_standard_error,json=noDoubleStandardError,proto3,oneof" json:"no_double_standard_error,omitempty"`
+	// In a rollout: the standard error of `double_take`.
+	DoubleTakeStandardError *float64 `protobuf:"fixed64,7,opt,name=double_take_standard_error,json=doubleTakeStandardError,proto3,oneof" json:"double_take_standard_error,omitempty"`
+	unknownFields           protoimpl.UnknownFields
+	sizeCache               protoimpl.SizeCache
 }
 
 func (x *CubeAnalysis) Reset() {
@@ -889,6 +958,134 @@ func (x *CubeAnalysis) GetDoublePass() float64 {
 		return x.DoublePass
 	}
 	return 0
+}
+
+func (x *CubeAnalysis) GetDoubleBeaver() float64 {
+	if x != nil && x.DoubleBeaver != nil {
+		return *x.DoubleBeaver
+	}
+	return 0
+}
+
+func (x *CubeAnalysis) GetProperAction() CubeAction {
+	if x != nil {
+		return x.ProperAction
+	}
+	return CubeAction_CUBE_ACTION_UNSPECIFIED
+}
+
+func (x *CubeAnalysis) GetNoDoubleStandardError() float64 {
+	if x != nil && x.NoDoubleStandardError != nil {
+		return *x.NoDoubleStandardError
+	}
+	return 0
+}
+
+func (x *CubeAnalysis) GetDoubleTakeStandardError() float64 {
+	if x != nil && x.DoubleTakeStandardError != nil {
+		return *x.DoubleTakeStandardError
+	}
+	return 0
+}
+
+// The plain facts that explain a play. Points are in the mover's numbering, highest first.
+type BackgammonPlayFacts struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The points on which it leaves the mover a lone checker, with an opposing checker still to pass.
+	Blots []int32 `protobuf:"varint,1,rep,packed,name=blots,proto3" json:"blots,omitempty"`
+	// How many of the opponent's 36 rolls can hit one.
+	Shots int32 `protobuf:"varint,2,opt,name=shots,proto3" json:"shots,omitempty"`
+	// The points that the mover holds with two checkers or more, and did not before.
+	PointsMade []int32 `protobuf:"varint,3,rep,packed,name=points_made,json=pointsMade,proto3" json:"points_made,omitempty"`
+	// The points that they held, and no longer do.
+	PointsGivenUp []int32 `protobuf:"varint,4,rep,packed,name=points_given_up,json=pointsGivenUp,proto3" json:"points_given_up,omitempty"`
+	// How many checkers it hits.
+	Hits int32 `protobuf:"varint,5,opt,name=hits,proto3" json:"hits,omitempty"`
+	// The race after it: the pips that each player still has to move, indexed by player.
+	PipCounts []int32 `protobuf:"varint,6,rep,packed,name=pip_counts,json=pipCounts,proto3" json:"pip_counts,omitempty"`
+	// The two sides still have to pass each other.
+	Contact       bool `protobuf:"varint,7,opt,name=contact,proto3" json:"contact,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BackgammonPlayFacts) Reset() {
+	*x = BackgammonPlayFacts{}
+	mi := &file_rollwright_v1_backgammon_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BackgammonPlayFacts) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BackgammonPlayFacts) ProtoMessage() {}
+
+func (x *BackgammonPlayFacts) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_backgammon_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BackgammonPlayFacts.ProtoReflect.Descriptor instead.
+func (*BackgammonPlayFacts) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_backgammon_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *BackgammonPlayFacts) GetBlots() []int32 {
+	if x != nil {
+		return x.Blots
+	}
+	return nil
+}
+
+func (x *BackgammonPlayFacts) GetShots() int32 {
+	if x != nil {
+		return x.Shots
+	}
+	return 0
+}
+
+func (x *BackgammonPlayFacts) GetPointsMade() []int32 {
+	if x != nil {
+		return x.PointsMade
+	}
+	return nil
+}
+
+func (x *BackgammonPlayFacts) GetPointsGivenUp() []int32 {
+	if x != nil {
+		return x.PointsGivenUp
+	}
+	return nil
+}
+
+func (x *BackgammonPlayFacts) GetHits() int32 {
+	if x != nil {
+		return x.Hits
+	}
+	return 0
+}
+
+func (x *BackgammonPlayFacts) GetPipCounts() []int32 {
+	if x != nil {
+		return x.PipCounts
+	}
+	return nil
+}
+
+func (x *BackgammonPlayFacts) GetContact() bool {
+	if x != nil {
+		return x.Contact
+	}
+	return false
 }
 
 var File_rollwright_v1_backgammon_proto protoreflect.FileDescriptor
@@ -953,13 +1150,30 @@ const file_rollwright_v1_backgammon_proto_rawDesc = "" +
 	"\x05nodes\x18\x02 \x03(\v2\x17.rollwright.v1.StepNodeR\x05nodes\"4\n" +
 	"\bStepNode\x12\x14\n" +
 	"\x05steps\x18\x01 \x03(\x05R\x05steps\x12\x12\n" +
-	"\x04next\x18\x02 \x03(\x05R\x04next\"m\n" +
+	"\x04next\x18\x02 \x03(\x05R\x04next\"\xa5\x03\n" +
 	"\fCubeAnalysis\x12\x1b\n" +
 	"\tno_double\x18\x01 \x01(\x01R\bnoDouble\x12\x1f\n" +
 	"\vdouble_take\x18\x02 \x01(\x01R\n" +
 	"doubleTake\x12\x1f\n" +
 	"\vdouble_pass\x18\x03 \x01(\x01R\n" +
-	"doublePass*\x9f\x01\n" +
+	"doublePass\x12(\n" +
+	"\rdouble_beaver\x18\x04 \x01(\x01H\x00R\fdoubleBeaver\x88\x01\x01\x12>\n" +
+	"\rproper_action\x18\x05 \x01(\x0e2\x19.rollwright.v1.CubeActionR\fproperAction\x12<\n" +
+	"\x18no_double_standard_error\x18\x06 \x01(\x01H\x01R\x15noDoubleStandardError\x88\x01\x01\x12@\n" +
+	"\x1adouble_take_standard_error\x18\a \x01(\x01H\x02R\x17doubleTakeStandardError\x88\x01\x01B\x10\n" +
+	"\x0e_double_beaverB\x1b\n" +
+	"\x19_no_double_standard_errorB\x1d\n" +
+	"\x1b_double_take_standard_error\"\xd7\x01\n" +
+	"\x13BackgammonPlayFacts\x12\x14\n" +
+	"\x05blots\x18\x01 \x03(\x05R\x05blots\x12\x14\n" +
+	"\x05shots\x18\x02 \x01(\x05R\x05shots\x12\x1f\n" +
+	"\vpoints_made\x18\x03 \x03(\x05R\n" +
+	"pointsMade\x12&\n" +
+	"\x0fpoints_given_up\x18\x04 \x03(\x05R\rpointsGivenUp\x12\x12\n" +
+	"\x04hits\x18\x05 \x01(\x05R\x04hits\x12\x1d\n" +
+	"\n" +
+	"pip_counts\x18\x06 \x03(\x05R\tpipCounts\x12\x18\n" +
+	"\acontact\x18\a \x01(\bR\acontact*\x9f\x01\n" +
 	"\x11BackgammonVariant\x12\"\n" +
 	"\x1eBACKGAMMON_VARIANT_UNSPECIFIED\x10\x00\x12\x1f\n" +
 	"\x1bBACKGAMMON_VARIANT_STANDARD\x10\x01\x12!\n" +
@@ -969,7 +1183,14 @@ const file_rollwright_v1_backgammon_proto_rawDesc = "" +
 	"\x14WIN_TYPE_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fWIN_TYPE_SINGLE\x10\x01\x12\x13\n" +
 	"\x0fWIN_TYPE_GAMMON\x10\x02\x12\x17\n" +
-	"\x13WIN_TYPE_BACKGAMMON\x10\x03B\"\n" +
+	"\x13WIN_TYPE_BACKGAMMON\x10\x03*\x98\x01\n" +
+	"\n" +
+	"CubeAction\x12\x1b\n" +
+	"\x17CUBE_ACTION_UNSPECIFIED\x10\x00\x12\x19\n" +
+	"\x15CUBE_ACTION_NO_DOUBLE\x10\x01\x12\x1b\n" +
+	"\x17CUBE_ACTION_DOUBLE_TAKE\x10\x02\x12\x1b\n" +
+	"\x17CUBE_ACTION_DOUBLE_PASS\x10\x03\x12\x18\n" +
+	"\x14CUBE_ACTION_TOO_GOOD\x10\x04B\"\n" +
 	"\rrollwright.v1B\x0fBackgammonProtoP\x01b\x06proto3"
 
 var (
@@ -984,39 +1205,42 @@ func file_rollwright_v1_backgammon_proto_rawDescGZIP() []byte {
 	return file_rollwright_v1_backgammon_proto_rawDescData
 }
 
-var file_rollwright_v1_backgammon_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_rollwright_v1_backgammon_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_rollwright_v1_backgammon_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_rollwright_v1_backgammon_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_rollwright_v1_backgammon_proto_goTypes = []any{
-	(BackgammonVariant)(0),    // 0: rollwright.v1.BackgammonVariant
-	(WinType)(0),              // 1: rollwright.v1.WinType
-	(*BackgammonOptions)(nil), // 2: rollwright.v1.BackgammonOptions
-	(*BackgammonTable)(nil),   // 3: rollwright.v1.BackgammonTable
-	(*BackgammonSide)(nil),    // 4: rollwright.v1.BackgammonSide
-	(*BackgammonBoard)(nil),   // 5: rollwright.v1.BackgammonBoard
-	(*Cube)(nil),              // 6: rollwright.v1.Cube
-	(*Resignation)(nil),       // 7: rollwright.v1.Resignation
-	(*BackgammonPlay)(nil),    // 8: rollwright.v1.BackgammonPlay
-	(*Step)(nil),              // 9: rollwright.v1.Step
-	(*StepGraph)(nil),         // 10: rollwright.v1.StepGraph
-	(*StepNode)(nil),          // 11: rollwright.v1.StepNode
-	(*CubeAnalysis)(nil),      // 12: rollwright.v1.CubeAnalysis
+	(BackgammonVariant)(0),      // 0: rollwright.v1.BackgammonVariant
+	(WinType)(0),                // 1: rollwright.v1.WinType
+	(CubeAction)(0),             // 2: rollwright.v1.CubeAction
+	(*BackgammonOptions)(nil),   // 3: rollwright.v1.BackgammonOptions
+	(*BackgammonTable)(nil),     // 4: rollwright.v1.BackgammonTable
+	(*BackgammonSide)(nil),      // 5: rollwright.v1.BackgammonSide
+	(*BackgammonBoard)(nil),     // 6: rollwright.v1.BackgammonBoard
+	(*Cube)(nil),                // 7: rollwright.v1.Cube
+	(*Resignation)(nil),         // 8: rollwright.v1.Resignation
+	(*BackgammonPlay)(nil),      // 9: rollwright.v1.BackgammonPlay
+	(*Step)(nil),                // 10: rollwright.v1.Step
+	(*StepGraph)(nil),           // 11: rollwright.v1.StepGraph
+	(*StepNode)(nil),            // 12: rollwright.v1.StepNode
+	(*CubeAnalysis)(nil),        // 13: rollwright.v1.CubeAnalysis
+	(*BackgammonPlayFacts)(nil), // 14: rollwright.v1.BackgammonPlayFacts
 }
 var file_rollwright_v1_backgammon_proto_depIdxs = []int32{
 	0,  // 0: rollwright.v1.BackgammonOptions.variant:type_name -> rollwright.v1.BackgammonVariant
-	4,  // 1: rollwright.v1.BackgammonTable.sides:type_name -> rollwright.v1.BackgammonSide
-	2,  // 2: rollwright.v1.BackgammonTable.options:type_name -> rollwright.v1.BackgammonOptions
-	6,  // 3: rollwright.v1.BackgammonTable.cube:type_name -> rollwright.v1.Cube
-	7,  // 4: rollwright.v1.BackgammonTable.resignation:type_name -> rollwright.v1.Resignation
-	4,  // 5: rollwright.v1.BackgammonBoard.sides:type_name -> rollwright.v1.BackgammonSide
+	5,  // 1: rollwright.v1.BackgammonTable.sides:type_name -> rollwright.v1.BackgammonSide
+	3,  // 2: rollwright.v1.BackgammonTable.options:type_name -> rollwright.v1.BackgammonOptions
+	7,  // 3: rollwright.v1.BackgammonTable.cube:type_name -> rollwright.v1.Cube
+	8,  // 4: rollwright.v1.BackgammonTable.resignation:type_name -> rollwright.v1.Resignation
+	5,  // 5: rollwright.v1.BackgammonBoard.sides:type_name -> rollwright.v1.BackgammonSide
 	1,  // 6: rollwright.v1.Resignation.win_type:type_name -> rollwright.v1.WinType
-	9,  // 7: rollwright.v1.BackgammonPlay.steps:type_name -> rollwright.v1.Step
-	9,  // 8: rollwright.v1.StepGraph.steps:type_name -> rollwright.v1.Step
-	11, // 9: rollwright.v1.StepGraph.nodes:type_name -> rollwright.v1.StepNode
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	10, // 7: rollwright.v1.BackgammonPlay.steps:type_name -> rollwright.v1.Step
+	10, // 8: rollwright.v1.StepGraph.steps:type_name -> rollwright.v1.Step
+	12, // 9: rollwright.v1.StepGraph.nodes:type_name -> rollwright.v1.StepNode
+	2,  // 10: rollwright.v1.CubeAnalysis.proper_action:type_name -> rollwright.v1.CubeAction
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_rollwright_v1_backgammon_proto_init() }
@@ -1026,13 +1250,14 @@ func file_rollwright_v1_backgammon_proto_init() {
 	}
 	file_rollwright_v1_backgammon_proto_msgTypes[0].OneofWrappers = []any{}
 	file_rollwright_v1_backgammon_proto_msgTypes[4].OneofWrappers = []any{}
+	file_rollwright_v1_backgammon_proto_msgTypes[10].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_rollwright_v1_backgammon_proto_rawDesc), len(file_rollwright_v1_backgammon_proto_rawDesc)),
-			NumEnums:      2,
-			NumMessages:   11,
+			NumEnums:      3,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

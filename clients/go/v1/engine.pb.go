@@ -278,7 +278,9 @@ type LevelInfo struct {
 	// How it plays.
 	Description string `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
 	// It is used when a request names no level.
-	IsDefault     bool `protobuf:"varint,4,opt,name=is_default,json=isDefault,proto3" json:"is_default,omitempty"`
+	IsDefault bool `protobuf:"varint,4,opt,name=is_default,json=isDefault,proto3" json:"is_default,omitempty"`
+	// Its measured performance rating at backgammon, as in `PlayerSummary.pr`. Lower is stronger.
+	Pr            float64 `protobuf:"fixed64,5,opt,name=pr,proto3" json:"pr,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -341,6 +343,13 @@ func (x *LevelInfo) GetIsDefault() bool {
 	return false
 }
 
+func (x *LevelInfo) GetPr() float64 {
+	if x != nil {
+		return x.Pr
+	}
+	return 0
+}
+
 // What a request may not exceed.
 type Limits struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -364,6 +373,13 @@ type Limits struct {
 	MaxRecordTurns int32 `protobuf:"varint,9,opt,name=max_record_turns,json=maxRecordTurns,proto3" json:"max_record_turns,omitempty"`
 	// The longest that a decision waits for the AI, whatever the deadline, in seconds.
 	MaxWaitSeconds float64 `protobuf:"fixed64,10,opt,name=max_wait_seconds,json=maxWaitSeconds,proto3" json:"max_wait_seconds,omitempty"`
+	// The `moves` of one `AnalysePosition` or `Rollout`.
+	MaxNamedMoves int32 `protobuf:"varint,20,opt,name=max_named_moves,json=maxNamedMoves,proto3" json:"max_named_moves,omitempty"`
+	// The `trials` of a rollout.
+	MaxRolloutTrials int32 `protobuf:"varint,21,opt,name=max_rollout_trials,json=maxRolloutTrials,proto3" json:"max_rollout_trials,omitempty"`
+	// A rollout's trials times its moves, at level 5. A game at level 6 counts as 3, and at level 7
+	// as 6. A rollout of the close moves or of the cube counts as 3 moves.
+	MaxRolloutGames int32 `protobuf:"varint,22,opt,name=max_rollout_games,json=maxRolloutGames,proto3" json:"max_rollout_games,omitempty"`
 	// The moves of one `ApplyMoves` with `include_games`.
 	MaxIncludedGames int32 `protobuf:"varint,11,opt,name=max_included_games,json=maxIncludedGames,proto3" json:"max_included_games,omitempty"`
 	unknownFields    protoimpl.UnknownFields
@@ -466,6 +482,27 @@ func (x *Limits) GetMaxRecordTurns() int32 {
 func (x *Limits) GetMaxWaitSeconds() float64 {
 	if x != nil {
 		return x.MaxWaitSeconds
+	}
+	return 0
+}
+
+func (x *Limits) GetMaxNamedMoves() int32 {
+	if x != nil {
+		return x.MaxNamedMoves
+	}
+	return 0
+}
+
+func (x *Limits) GetMaxRolloutTrials() int32 {
+	if x != nil {
+		return x.MaxRolloutTrials
+	}
+	return 0
+}
+
+func (x *Limits) GetMaxRolloutGames() int32 {
+	if x != nil {
+		return x.MaxRolloutGames
 	}
 	return 0
 }
@@ -1518,13 +1555,14 @@ const file_rollwright_v1_engine_proto_rawDesc = "" +
 	"\n" +
 	"OptionInfo\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
-	"\vdescription\x18\x02 \x01(\tR\vdescription\"v\n" +
+	"\vdescription\x18\x02 \x01(\tR\vdescription\"\x86\x01\n" +
 	"\tLevelInfo\x12\x14\n" +
 	"\x05level\x18\x01 \x01(\x05R\x05level\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x03 \x01(\tR\vdescription\x12\x1d\n" +
 	"\n" +
-	"is_default\x18\x04 \x01(\bR\tisDefault\"\x82\x04\n" +
+	"is_default\x18\x04 \x01(\bR\tisDefault\x12\x0e\n" +
+	"\x02pr\x18\x05 \x01(\x01R\x02pr\"\x84\x05\n" +
 	"\x06Limits\x12*\n" +
 	"\x11max_request_bytes\x18\x01 \x01(\x05R\x0fmaxRequestBytes\x12$\n" +
 	"\x0emax_batch_size\x18\x02 \x01(\x05R\fmaxBatchSize\x12,\n" +
@@ -1536,7 +1574,10 @@ const file_rollwright_v1_engine_proto_rawDesc = "" +
 	"\x18max_record_request_bytes\x18\b \x01(\x05R\x15maxRecordRequestBytes\x12(\n" +
 	"\x10max_record_turns\x18\t \x01(\x05R\x0emaxRecordTurns\x12(\n" +
 	"\x10max_wait_seconds\x18\n" +
-	" \x01(\x01R\x0emaxWaitSeconds\x12,\n" +
+	" \x01(\x01R\x0emaxWaitSeconds\x12&\n" +
+	"\x0fmax_named_moves\x18\x14 \x01(\x05R\rmaxNamedMoves\x12,\n" +
+	"\x12max_rollout_trials\x18\x15 \x01(\x05R\x10maxRolloutTrials\x12*\n" +
+	"\x11max_rollout_games\x18\x16 \x01(\x05R\x0fmaxRolloutGames\x12,\n" +
 	"\x12max_included_games\x18\v \x01(\x05R\x10maxIncludedGames\"\xba\x04\n" +
 	"\x0eNewGameRequest\x12B\n" +
 	"\n" +

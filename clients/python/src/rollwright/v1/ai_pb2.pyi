@@ -23,6 +23,38 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _CubeMistake:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _CubeMistakeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CubeMistake.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CUBE_MISTAKE_UNSPECIFIED: _CubeMistake.ValueType  # 0
+    """It did not, or it was no cube decision."""
+    CUBE_MISTAKE_MISSED_DOUBLE: _CubeMistake.ValueType  # 1
+    """They rolled, and should have doubled."""
+    CUBE_MISTAKE_WRONG_DOUBLE: _CubeMistake.ValueType  # 2
+    """They doubled, too early or when too good."""
+    CUBE_MISTAKE_WRONG_TAKE: _CubeMistake.ValueType  # 3
+    """They took or beavered, and another answer was better."""
+    CUBE_MISTAKE_WRONG_PASS: _CubeMistake.ValueType  # 4
+    """They passed, and should not have."""
+
+class CubeMistake(_CubeMistake, metaclass=_CubeMistakeEnumTypeWrapper):
+    """How a cube decision went wrong."""
+
+CUBE_MISTAKE_UNSPECIFIED: CubeMistake.ValueType  # 0
+"""It did not, or it was no cube decision."""
+CUBE_MISTAKE_MISSED_DOUBLE: CubeMistake.ValueType  # 1
+"""They rolled, and should have doubled."""
+CUBE_MISTAKE_WRONG_DOUBLE: CubeMistake.ValueType  # 2
+"""They doubled, too early or when too good."""
+CUBE_MISTAKE_WRONG_TAKE: CubeMistake.ValueType  # 3
+"""They took or beavered, and another answer was better."""
+CUBE_MISTAKE_WRONG_PASS: CubeMistake.ValueType  # 4
+"""They passed, and should not have."""
+Global___CubeMistake: _TypeAlias = CubeMistake  # noqa: Y015
+
 class _Grade:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -197,10 +229,30 @@ class Candidate(_message.Message):
     GAMMON_PROBABILITIES_FIELD_NUMBER: _builtins.int
     BACKGAMMON_PROBABILITIES_FIELD_NUMBER: _builtins.int
     EQUITY_FIELD_NUMBER: _builtins.int
+    DEPTH_FIELD_NUMBER: _builtins.int
+    LOSS_FIELD_NUMBER: _builtins.int
+    GRADE_FIELD_NUMBER: _builtins.int
+    STANDARD_ERROR_FIELD_NUMBER: _builtins.int
+    TRIALS_FIELD_NUMBER: _builtins.int
+    FACTS_FIELD_NUMBER: _builtins.int
     equity: _builtins.float
     """Backgammon: the points that the deciding player can expect per unit of the present cube;
     cubeful when there is a cube, and normalised in a match.
     """
+    depth: _builtins.int
+    """How many turns past this move the search looked. 0 is the evaluator alone, and moves that are
+    far behind stay there. In a rollout it is 0.
+    """
+    loss: _builtins.float
+    """How much worse it is than the best candidate of the same reply; never negative. It is in equity
+    for backgammon, and in the deciding player's win chance for Tandem.
+    """
+    grade: Global___Grade.ValueType
+    """The loss in a word."""
+    standard_error: _builtins.float
+    """In a rollout: the standard error of `equity`, or for Tandem of the deciding player's win chance."""
+    trials: _builtins.int
+    """In a rollout: how many trials it has had. One that was clearly beaten has fewer than the rest."""
     @_builtins.property
     def move(self) -> _game_pb2.Move:
         """The move."""
@@ -217,6 +269,10 @@ class Candidate(_message.Message):
     def backgammon_probabilities(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """Backgammon: the chance of winning a backgammon."""
 
+    @_builtins.property
+    def facts(self) -> _backgammon_pb2.BackgammonPlayFacts:
+        """In `AnalysePosition` and `Rollout`, for a backgammon play: what it does to the board."""
+
     def __init__(
         self,
         *,
@@ -225,16 +281,295 @@ class Candidate(_message.Message):
         gammon_probabilities: _abc.Iterable[_builtins.float] | None = ...,
         backgammon_probabilities: _abc.Iterable[_builtins.float] | None = ...,
         equity: _builtins.float | None = ...,
+        depth: _builtins.int = ...,
+        loss: _builtins.float = ...,
+        grade: Global___Grade.ValueType = ...,
+        standard_error: _builtins.float | None = ...,
+        trials: _builtins.int = ...,
+        facts: _backgammon_pb2.BackgammonPlayFacts | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_equity", b"_equity", "equity", b"equity", "move", b"move"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_equity", b"_equity", "_standard_error", b"_standard_error", "equity", b"equity", "facts", b"facts", "move", b"move", "standard_error", b"standard_error"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_equity", b"_equity", "backgammon_probabilities", b"backgammon_probabilities", "equity", b"equity", "gammon_probabilities", b"gammon_probabilities", "move", b"move", "win_probabilities", b"win_probabilities"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_equity", b"_equity", "_standard_error", b"_standard_error", "backgammon_probabilities", b"backgammon_probabilities", "depth", b"depth", "equity", b"equity", "facts", b"facts", "gammon_probabilities", b"gammon_probabilities", "grade", b"grade", "loss", b"loss", "move", b"move", "standard_error", b"standard_error", "trials", b"trials", "win_probabilities", b"win_probabilities"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__equity: _TypeAlias = _typing.Literal["equity"]  # noqa: Y015
     _WhichOneofArgType__equity: _TypeAlias = _typing.Literal["_equity", b"_equity"]  # noqa: Y015
+    _WhichOneofReturnType__standard_error: _TypeAlias = _typing.Literal["standard_error"]  # noqa: Y015
+    _WhichOneofArgType__standard_error: _TypeAlias = _typing.Literal["_standard_error", b"_standard_error"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__equity) -> _WhichOneofReturnType__equity | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__standard_error) -> _WhichOneofReturnType__standard_error | None: ...
 
 Global___Candidate: _TypeAlias = Candidate  # noqa: Y015
+
+@_typing.final
+class AnalysePositionRequest(_message.Message):
+    """Asks how good the moves of a position are."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATE_FIELD_NUMBER: _builtins.int
+    DICE_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
+    MAX_CANDIDATES_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    INCLUDE_ROLLS_FIELD_NUMBER: _builtins.int
+    state: _builtins.str
+    """A token or position text. Before a roll with no cube decision, the one candidate is `roll`, and
+    its figures are the position's.
+    """
+    level: _builtins.int
+    """The judge's level, 5 to 8. Unset is 7."""
+    max_candidates: _builtins.int
+    """How many of the best moves to return, at most, beside those in `moves`. Unset is 5."""
+    include_rolls: _builtins.bool
+    """Also return `rolls`: a temperature map."""
+    @_builtins.property
+    def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The caller's roll."""
+
+    @_builtins.property
+    def moves(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 16 moves, in notation, to judge as deeply as the best one. An illegal one is refused."""
+
+    def __init__(
+        self,
+        *,
+        state: _builtins.str = ...,
+        dice: _abc.Iterable[_builtins.int] | None = ...,
+        level: _builtins.int | None = ...,
+        max_candidates: _builtins.int | None = ...,
+        moves: _abc.Iterable[_builtins.str] | None = ...,
+        include_rolls: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_candidates", b"_max_candidates", "level", b"level", "max_candidates", b"max_candidates"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_candidates", b"_max_candidates", "dice", b"dice", "include_rolls", b"include_rolls", "level", b"level", "max_candidates", b"max_candidates", "moves", b"moves", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
+    _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
+    _WhichOneofReturnType__max_candidates: _TypeAlias = _typing.Literal["max_candidates"]  # noqa: Y015
+    _WhichOneofArgType__max_candidates: _TypeAlias = _typing.Literal["_max_candidates", b"_max_candidates"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_candidates) -> _WhichOneofReturnType__max_candidates | None: ...
+
+Global___AnalysePositionRequest: _TypeAlias = AnalysePositionRequest  # noqa: Y015
+
+@_typing.final
+class AnalysePositionResponse(_message.Message):
+    """A position judged."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CANDIDATES_FIELD_NUMBER: _builtins.int
+    CUBE_FIELD_NUMBER: _builtins.int
+    ROLLS_FIELD_NUMBER: _builtins.int
+    NAMED_FIELD_NUMBER: _builtins.int
+    CUT_SHORT_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    cut_short: _builtins.bool
+    """The deadline stopped a search before the level's full depth."""
+    @_builtins.property
+    def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:
+        """The best moves and the named ones, each once, best first."""
+
+    @_builtins.property
+    def cube(self) -> _backgammon_pb2.CubeAnalysis:
+        """Set when the decision is whether to double, or how to answer a double."""
+
+    @_builtins.property
+    def rolls(self) -> _containers.RepeatedCompositeFieldContainer[Global___RollAnalysis]:
+        """With `include_rolls`, each roll to come. Before a roll, it is that roll, with the cube as it
+        is. Otherwise it is the next one after the best move, and there is none if that ends the game.
+        """
+
+    @_builtins.property
+    def named(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each of the request's `moves`, its index in `candidates`."""
+
+    @_builtins.property
+    def game(self) -> _game_pb2.Game:
+        """The position that was judged, with its dice."""
+
+    def __init__(
+        self,
+        *,
+        candidates: _abc.Iterable[Global___Candidate] | None = ...,
+        cube: _backgammon_pb2.CubeAnalysis | None = ...,
+        rolls: _abc.Iterable[Global___RollAnalysis] | None = ...,
+        named: _abc.Iterable[_builtins.int] | None = ...,
+        cut_short: _builtins.bool = ...,
+        game: _game_pb2.Game | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cube", b"cube", "game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "cube", b"cube", "cut_short", b"cut_short", "game", b"game", "named", b"named", "rolls", b"rolls"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnalysePositionResponse: _TypeAlias = AnalysePositionResponse  # noqa: Y015
+
+@_typing.final
+class RollAnalysis(_message.Message):
+    """One roll of a temperature map."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DICE_FIELD_NUMBER: _builtins.int
+    PROBABILITY_FIELD_NUMBER: _builtins.int
+    BEST_FIELD_NUMBER: _builtins.int
+    probability: _builtins.float
+    """How likely the roll is. These add up to 1."""
+    @_builtins.property
+    def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The dice, the higher first. In an opening roll they are in the order of the players."""
+
+    @_builtins.property
+    def best(self) -> Global___Candidate:
+        """Its best play, by `best.move.player`, with that player's figures."""
+
+    def __init__(
+        self,
+        *,
+        dice: _abc.Iterable[_builtins.int] | None = ...,
+        probability: _builtins.float = ...,
+        best: Global___Candidate | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["best", b"best"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "dice", b"dice", "probability", b"probability"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RollAnalysis: _TypeAlias = RollAnalysis  # noqa: Y015
+
+@_typing.final
+class RolloutRequest(_message.Message):
+    """Asks for a rollout. Its work is limited: see `Limits.max_rollout_games`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATE_FIELD_NUMBER: _builtins.int
+    DICE_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    TRIALS_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    TRUNCATE_TURNS_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
+    NO_EARLY_STOP_FIELD_NUMBER: _builtins.int
+    state: _builtins.str
+    """A token or position text."""
+    trials: _builtins.int
+    """How many games to play for each move, from 2 to 20,736. Unset is 648. A multiple of 36 spreads
+    the first rolls evenly.
+    """
+    seed: _builtins.int
+    """The same request with the same seed gives the same result. Unset is a random one."""
+    truncate_turns: _builtins.int
+    """Stop each game this many turns after the move, and take the evaluator's figures there. 0, the
+    default, plays to the end.
+    """
+    level: _builtins.int
+    """The level that plays the games, 5 to 7. Unset is 5."""
+    no_early_stop: _builtins.bool
+    """Give every move all its trials. Otherwise a move stops once it is clearly beaten."""
+    @_builtins.property
+    def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The caller's roll."""
+
+    @_builtins.property
+    def moves(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 16 moves, in notation. Empty is the best move and up to four that are close to it. A cube
+        decision is always rolled out whole.
+        """
+
+    def __init__(
+        self,
+        *,
+        state: _builtins.str = ...,
+        dice: _abc.Iterable[_builtins.int] | None = ...,
+        moves: _abc.Iterable[_builtins.str] | None = ...,
+        trials: _builtins.int | None = ...,
+        seed: _builtins.int | None = ...,
+        truncate_turns: _builtins.int = ...,
+        level: _builtins.int | None = ...,
+        no_early_stop: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_seed", b"_seed", "_trials", b"_trials", "level", b"level", "seed", b"seed", "trials", b"trials"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_seed", b"_seed", "_trials", b"_trials", "dice", b"dice", "level", b"level", "moves", b"moves", "no_early_stop", b"no_early_stop", "seed", b"seed", "state", b"state", "trials", b"trials", "truncate_turns", b"truncate_turns"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
+    _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
+    _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
+    _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    _WhichOneofReturnType__trials: _TypeAlias = _typing.Literal["trials"]  # noqa: Y015
+    _WhichOneofArgType__trials: _TypeAlias = _typing.Literal["_trials", b"_trials"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__trials) -> _WhichOneofReturnType__trials | None: ...
+
+Global___RolloutRequest: _TypeAlias = RolloutRequest  # noqa: Y015
+
+@_typing.final
+class RolloutResponse(_message.Message):
+    """A rollout so far."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CANDIDATES_FIELD_NUMBER: _builtins.int
+    CUBE_FIELD_NUMBER: _builtins.int
+    TRIALS_FIELD_NUMBER: _builtins.int
+    TOTAL_TRIALS_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    NAMED_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    trials: _builtins.int
+    """How many trials are done."""
+    total_trials: _builtins.int
+    """How many there will be. The message in which `trials` reaches this is the last."""
+    seed: _builtins.int
+    """The seed in use, with which the rollout can be repeated."""
+    @_builtins.property
+    def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:
+        """Every move that is being rolled out, best first."""
+
+    @_builtins.property
+    def cube(self) -> _backgammon_pb2.CubeAnalysis:
+        """Set when the decision is whether to double, or how to answer a double."""
+
+    @_builtins.property
+    def named(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each of the request's `moves`, its index in `candidates`."""
+
+    @_builtins.property
+    def game(self) -> _game_pb2.Game:
+        """The position that is being rolled out, with its dice."""
+
+    def __init__(
+        self,
+        *,
+        candidates: _abc.Iterable[Global___Candidate] | None = ...,
+        cube: _backgammon_pb2.CubeAnalysis | None = ...,
+        trials: _builtins.int = ...,
+        total_trials: _builtins.int = ...,
+        seed: _builtins.int = ...,
+        named: _abc.Iterable[_builtins.int] | None = ...,
+        game: _game_pb2.Game | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cube", b"cube", "game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "cube", b"cube", "game", b"game", "named", b"named", "seed", b"seed", "total_trials", b"total_trials", "trials", b"trials"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RolloutResponse: _TypeAlias = RolloutResponse  # noqa: Y015
 
 @_typing.final
 class ChooseMovesRequest(_message.Message):
@@ -402,6 +737,9 @@ class Verdict(_message.Message):
     FORCED_FIELD_NUMBER: _builtins.int
     CUBE_FIELD_NUMBER: _builtins.int
     CUT_SHORT_FIELD_NUMBER: _builtins.int
+    COUNTED_FIELD_NUMBER: _builtins.int
+    CUBE_MISTAKE_FIELD_NUMBER: _builtins.int
+    MATCH_CHANCES_LOST_FIELD_NUMBER: _builtins.int
     game_index: _builtins.int
     """An index into `Record.games`."""
     turn_index: _builtins.int
@@ -418,6 +756,14 @@ class Verdict(_message.Message):
     """There was only one legal move."""
     cut_short: _builtins.bool
     """A deadline stopped the search before the level's full depth."""
+    counted: _builtins.bool
+    """It is one of the player's `decisions`. A forced move is not, nor an answer to a resignation,
+    nor a roll when doubling would have lost 0.16 or more.
+    """
+    cube_mistake: Global___CubeMistake.ValueType
+    """Set for a cube decision that lost something."""
+    match_chances_lost: _builtins.float
+    """In a match: `loss` as a chance of winning the match."""
     @_builtins.property
     def game(self) -> _game_pb2.Game:
         """The game that they faced."""
@@ -449,14 +795,22 @@ class Verdict(_message.Message):
         forced: _builtins.bool = ...,
         cube: _backgammon_pb2.CubeAnalysis | None = ...,
         cut_short: _builtins.bool = ...,
+        counted: _builtins.bool = ...,
+        cube_mistake: Global___CubeMistake.ValueType = ...,
+        match_chances_lost: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_luck", b"_luck", "best", b"best", "cube", b"cube", "game", b"game", "luck", b"luck", "played", b"played"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_luck", b"_luck", "_match_chances_lost", b"_match_chances_lost", "best", b"best", "cube", b"cube", "game", b"game", "luck", b"luck", "match_chances_lost", b"match_chances_lost", "played", b"played"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_luck", b"_luck", "best", b"best", "cube", b"cube", "cut_short", b"cut_short", "forced", b"forced", "game", b"game", "game_index", b"game_index", "grade", b"grade", "loss", b"loss", "luck", b"luck", "played", b"played", "player", b"player", "turn_index", b"turn_index"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_luck", b"_luck", "_match_chances_lost", b"_match_chances_lost", "best", b"best", "counted", b"counted", "cube", b"cube", "cube_mistake", b"cube_mistake", "cut_short", b"cut_short", "forced", b"forced", "game", b"game", "game_index", b"game_index", "grade", b"grade", "loss", b"loss", "luck", b"luck", "match_chances_lost", b"match_chances_lost", "played", b"played", "player", b"player", "turn_index", b"turn_index"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__luck: _TypeAlias = _typing.Literal["luck"]  # noqa: Y015
     _WhichOneofArgType__luck: _TypeAlias = _typing.Literal["_luck", b"_luck"]  # noqa: Y015
+    _WhichOneofReturnType__match_chances_lost: _TypeAlias = _typing.Literal["match_chances_lost"]  # noqa: Y015
+    _WhichOneofArgType__match_chances_lost: _TypeAlias = _typing.Literal["_match_chances_lost", b"_match_chances_lost"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__luck) -> _WhichOneofReturnType__luck | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__match_chances_lost) -> _WhichOneofReturnType__match_chances_lost | None: ...
 
 Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
 
@@ -498,10 +852,24 @@ class PlayerSummary(_message.Message):
     ERRORS_FIELD_NUMBER: _builtins.int
     BLUNDERS_FIELD_NUMBER: _builtins.int
     LUCK_FIELD_NUMBER: _builtins.int
+    PR_FIELD_NUMBER: _builtins.int
+    CHECKER_PR_FIELD_NUMBER: _builtins.int
+    CUBE_PR_FIELD_NUMBER: _builtins.int
+    CHECKER_DECISIONS_FIELD_NUMBER: _builtins.int
+    CUBE_DECISIONS_FIELD_NUMBER: _builtins.int
+    CHECKER_LOSS_FIELD_NUMBER: _builtins.int
+    CUBE_LOSS_FIELD_NUMBER: _builtins.int
+    MISSED_DOUBLES_FIELD_NUMBER: _builtins.int
+    WRONG_DOUBLES_FIELD_NUMBER: _builtins.int
+    WRONG_TAKES_FIELD_NUMBER: _builtins.int
+    WRONG_PASSES_FIELD_NUMBER: _builtins.int
+    MATCH_CHANCES_LOST_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    LUCK_ADJUSTED_RESULT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """From the record."""
     decisions: _builtins.int
-    """Their unforced plays, and their close or actual cube decisions."""
+    """Their unforced plays, and their close or actual cube decisions: the verdicts that are `counted`."""
     total_loss: _builtins.float
     """The sum of their losses."""
     error_rate: _builtins.float
@@ -514,6 +882,37 @@ class PlayerSummary(_message.Message):
     """How many were blunders."""
     luck: _builtins.float
     """The sum of the luck of their rolls."""
+    pr: _builtins.float
+    """Their performance rating: 500 times `error_rate`. Lower is better, and 0 with no decisions."""
+    checker_pr: _builtins.float
+    """500 times `checker_loss` per checker decision."""
+    cube_pr: _builtins.float
+    """500 times `cube_loss` per cube decision."""
+    checker_decisions: _builtins.int
+    """How many of `decisions` were plays. In Tandem, all are."""
+    cube_decisions: _builtins.int
+    """How many were about the cube."""
+    checker_loss: _builtins.float
+    """The part of `total_loss` that plays lost."""
+    cube_loss: _builtins.float
+    """The part that cube decisions lost."""
+    missed_doubles: _builtins.int
+    """How many verdicts have `CUBE_MISTAKE_MISSED_DOUBLE`."""
+    wrong_doubles: _builtins.int
+    """How many have `CUBE_MISTAKE_WRONG_DOUBLE`."""
+    wrong_takes: _builtins.int
+    """How many have `CUBE_MISTAKE_WRONG_TAKE`."""
+    wrong_passes: _builtins.int
+    """How many have `CUBE_MISTAKE_WRONG_PASS`."""
+    match_chances_lost: _builtins.float
+    """In a match: the chances of winning it that their decisions gave up, in all."""
+    result: _builtins.float
+    """What they won: 1 or 0 for a match, net points for other backgammon games, and games for Tandem.
+    Games that did not end, or ended by a forfeit or on time, are left out. Unset if that leaves
+    none, and for a match with such a game.
+    """
+    luck_adjusted_result: _builtins.float
+    """`result`, less what everyone's dice gave them, in the same units."""
     def __init__(
         self,
         *,
@@ -525,11 +924,36 @@ class PlayerSummary(_message.Message):
         errors: _builtins.int = ...,
         blunders: _builtins.int = ...,
         luck: _builtins.float = ...,
+        pr: _builtins.float = ...,
+        checker_pr: _builtins.float = ...,
+        cube_pr: _builtins.float = ...,
+        checker_decisions: _builtins.int = ...,
+        cube_decisions: _builtins.int = ...,
+        checker_loss: _builtins.float = ...,
+        cube_loss: _builtins.float = ...,
+        missed_doubles: _builtins.int = ...,
+        wrong_doubles: _builtins.int = ...,
+        wrong_takes: _builtins.int = ...,
+        wrong_passes: _builtins.int = ...,
+        match_chances_lost: _builtins.float | None = ...,
+        result: _builtins.float | None = ...,
+        luck_adjusted_result: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_luck_adjusted_result", b"_luck_adjusted_result", "_match_chances_lost", b"_match_chances_lost", "_result", b"_result", "luck_adjusted_result", b"luck_adjusted_result", "match_chances_lost", b"match_chances_lost", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blunders", b"blunders", "decisions", b"decisions", "doubtful", b"doubtful", "error_rate", b"error_rate", "errors", b"errors", "luck", b"luck", "name", b"name", "total_loss", b"total_loss"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_luck_adjusted_result", b"_luck_adjusted_result", "_match_chances_lost", b"_match_chances_lost", "_result", b"_result", "blunders", b"blunders", "checker_decisions", b"checker_decisions", "checker_loss", b"checker_loss", "checker_pr", b"checker_pr", "cube_decisions", b"cube_decisions", "cube_loss", b"cube_loss", "cube_pr", b"cube_pr", "decisions", b"decisions", "doubtful", b"doubtful", "error_rate", b"error_rate", "errors", b"errors", "luck", b"luck", "luck_adjusted_result", b"luck_adjusted_result", "match_chances_lost", b"match_chances_lost", "missed_doubles", b"missed_doubles", "name", b"name", "pr", b"pr", "result", b"result", "total_loss", b"total_loss", "wrong_doubles", b"wrong_doubles", "wrong_passes", b"wrong_passes", "wrong_takes", b"wrong_takes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__luck_adjusted_result: _TypeAlias = _typing.Literal["luck_adjusted_result"]  # noqa: Y015
+    _WhichOneofArgType__luck_adjusted_result: _TypeAlias = _typing.Literal["_luck_adjusted_result", b"_luck_adjusted_result"]  # noqa: Y015
+    _WhichOneofReturnType__match_chances_lost: _TypeAlias = _typing.Literal["match_chances_lost"]  # noqa: Y015
+    _WhichOneofArgType__match_chances_lost: _TypeAlias = _typing.Literal["_match_chances_lost", b"_match_chances_lost"]  # noqa: Y015
+    _WhichOneofReturnType__result: _TypeAlias = _typing.Literal["result"]  # noqa: Y015
+    _WhichOneofArgType__result: _TypeAlias = _typing.Literal["_result", b"_result"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__luck_adjusted_result) -> _WhichOneofReturnType__luck_adjusted_result | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__match_chances_lost) -> _WhichOneofReturnType__match_chances_lost | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__result) -> _WhichOneofReturnType__result | None: ...
 
 Global___PlayerSummary: _TypeAlias = PlayerSummary  # noqa: Y015

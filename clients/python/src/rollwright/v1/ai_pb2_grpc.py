@@ -45,6 +45,16 @@ class AiServiceStub(object):
                 request_serializer=rollwright_dot_v1_dot_ai__pb2.ChooseMovesRequest.SerializeToString,
                 response_deserializer=rollwright_dot_v1_dot_ai__pb2.ChooseMovesResponse.FromString,
                 _registered_method=True)
+        self.AnalysePosition = channel.unary_unary(
+                '/rollwright.v1.AiService/AnalysePosition',
+                request_serializer=rollwright_dot_v1_dot_ai__pb2.AnalysePositionRequest.SerializeToString,
+                response_deserializer=rollwright_dot_v1_dot_ai__pb2.AnalysePositionResponse.FromString,
+                _registered_method=True)
+        self.Rollout = channel.unary_stream(
+                '/rollwright.v1.AiService/Rollout',
+                request_serializer=rollwright_dot_v1_dot_ai__pb2.RolloutRequest.SerializeToString,
+                response_deserializer=rollwright_dot_v1_dot_ai__pb2.RolloutResponse.FromString,
+                _registered_method=True)
         self.ReviewRecord = channel.unary_stream(
                 '/rollwright.v1.AiService/ReviewRecord',
                 request_serializer=rollwright_dot_v1_dot_ai__pb2.ReviewRecordRequest.SerializeToString,
@@ -70,6 +80,21 @@ class AiServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AnalysePosition(self, request, context):
+        """Judges the moves of one position: the best ones, and any that the caller names.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rollout(self, request, context):
+        """Plays a position out many times, with the luck taken out. Each message has the figures so far,
+        and the last is the result. It stops when the caller leaves.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ReviewRecord(self, request, context):
         """Judges every decision of a record, in order, and then sums up each player.
         """
@@ -89,6 +114,16 @@ def add_AiServiceServicer_to_server(servicer, server):
                     servicer.ChooseMoves,
                     request_deserializer=rollwright_dot_v1_dot_ai__pb2.ChooseMovesRequest.FromString,
                     response_serializer=rollwright_dot_v1_dot_ai__pb2.ChooseMovesResponse.SerializeToString,
+            ),
+            'AnalysePosition': grpc.unary_unary_rpc_method_handler(
+                    servicer.AnalysePosition,
+                    request_deserializer=rollwright_dot_v1_dot_ai__pb2.AnalysePositionRequest.FromString,
+                    response_serializer=rollwright_dot_v1_dot_ai__pb2.AnalysePositionResponse.SerializeToString,
+            ),
+            'Rollout': grpc.unary_stream_rpc_method_handler(
+                    servicer.Rollout,
+                    request_deserializer=rollwright_dot_v1_dot_ai__pb2.RolloutRequest.FromString,
+                    response_serializer=rollwright_dot_v1_dot_ai__pb2.RolloutResponse.SerializeToString,
             ),
             'ReviewRecord': grpc.unary_stream_rpc_method_handler(
                     servicer.ReviewRecord,
@@ -151,6 +186,60 @@ class AiService(object):
             '/rollwright.v1.AiService/ChooseMoves',
             rollwright_dot_v1_dot_ai__pb2.ChooseMovesRequest.SerializeToString,
             rollwright_dot_v1_dot_ai__pb2.ChooseMovesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AnalysePosition(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rollwright.v1.AiService/AnalysePosition',
+            rollwright_dot_v1_dot_ai__pb2.AnalysePositionRequest.SerializeToString,
+            rollwright_dot_v1_dot_ai__pb2.AnalysePositionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rollout(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/rollwright.v1.AiService/Rollout',
+            rollwright_dot_v1_dot_ai__pb2.RolloutRequest.SerializeToString,
+            rollwright_dot_v1_dot_ai__pb2.RolloutResponse.FromString,
             options,
             channel_credentials,
             insecure,

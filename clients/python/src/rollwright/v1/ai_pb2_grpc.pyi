@@ -37,6 +37,12 @@ class AiServiceStub:
     """Decides for the player to act, in any phase but `PHASE_OVER`."""
     ChooseMoves: _grpc.UnaryUnaryMultiCallable[_ai_pb2.ChooseMovesRequest, _ai_pb2.ChooseMovesResponse]
     """Decides many positions at once. Each succeeds or fails alone."""
+    AnalysePosition: _grpc.UnaryUnaryMultiCallable[_ai_pb2.AnalysePositionRequest, _ai_pb2.AnalysePositionResponse]
+    """Judges the moves of one position: the best ones, and any that the caller names."""
+    Rollout: _grpc.UnaryStreamMultiCallable[_ai_pb2.RolloutRequest, _ai_pb2.RolloutResponse]
+    """Plays a position out many times, with the luck taken out. Each message has the figures so far,
+    and the last is the result. It stops when the caller leaves.
+    """
     ReviewRecord: _grpc.UnaryStreamMultiCallable[_ai_pb2.ReviewRecordRequest, _ai_pb2.ReviewRecordResponse]
     """Judges every decision of a record, in order, and then sums up each player."""
 
@@ -49,6 +55,12 @@ class AiServiceAsyncStub(AiServiceStub):
     """Decides for the player to act, in any phase but `PHASE_OVER`."""
     ChooseMoves: _aio.UnaryUnaryMultiCallable[_ai_pb2.ChooseMovesRequest, _ai_pb2.ChooseMovesResponse]  # type: ignore[assignment]
     """Decides many positions at once. Each succeeds or fails alone."""
+    AnalysePosition: _aio.UnaryUnaryMultiCallable[_ai_pb2.AnalysePositionRequest, _ai_pb2.AnalysePositionResponse]  # type: ignore[assignment]
+    """Judges the moves of one position: the best ones, and any that the caller names."""
+    Rollout: _aio.UnaryStreamMultiCallable[_ai_pb2.RolloutRequest, _ai_pb2.RolloutResponse]  # type: ignore[assignment]
+    """Plays a position out many times, with the luck taken out. Each message has the figures so far,
+    and the last is the result. It stops when the caller leaves.
+    """
     ReviewRecord: _aio.UnaryStreamMultiCallable[_ai_pb2.ReviewRecordRequest, _ai_pb2.ReviewRecordResponse]  # type: ignore[assignment]
     """Judges every decision of a record, in order, and then sums up each player."""
 
@@ -70,6 +82,24 @@ class AiServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_ai_pb2.ChooseMovesResponse, _abc.Awaitable[_ai_pb2.ChooseMovesResponse]]:
         """Decides many positions at once. Each succeeds or fails alone."""
+
+    @_abc_1.abstractmethod
+    def AnalysePosition(
+        self,
+        request: _ai_pb2.AnalysePositionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ai_pb2.AnalysePositionResponse, _abc.Awaitable[_ai_pb2.AnalysePositionResponse]]:
+        """Judges the moves of one position: the best ones, and any that the caller names."""
+
+    @_abc_1.abstractmethod
+    def Rollout(
+        self,
+        request: _ai_pb2.RolloutRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_ai_pb2.RolloutResponse], _abc.AsyncIterator[_ai_pb2.RolloutResponse]]:
+        """Plays a position out many times, with the luck taken out. Each message has the figures so far,
+        and the last is the result. It stops when the caller leaves.
+        """
 
     @_abc_1.abstractmethod
     def ReviewRecord(

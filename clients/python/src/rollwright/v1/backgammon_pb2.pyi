@@ -75,6 +75,38 @@ WIN_TYPE_BACKGAMMON: WinType.ValueType  # 3
 """A gammon with a checker on the bar or in the winner's home board."""
 Global___WinType: _TypeAlias = WinType  # noqa: Y015
 
+class _CubeAction:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _CubeActionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CubeAction.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CUBE_ACTION_UNSPECIFIED: _CubeAction.ValueType  # 0
+    """Never sent."""
+    CUBE_ACTION_NO_DOUBLE: _CubeAction.ValueType  # 1
+    """The player on roll should not double, and the opponent would take."""
+    CUBE_ACTION_DOUBLE_TAKE: _CubeAction.ValueType  # 2
+    """They should double, and the opponent should take."""
+    CUBE_ACTION_DOUBLE_PASS: _CubeAction.ValueType  # 3
+    """They should double, and the opponent should pass."""
+    CUBE_ACTION_TOO_GOOD: _CubeAction.ValueType  # 4
+    """They should play on for a gammon, and the opponent would pass."""
+
+class CubeAction(_CubeAction, metaclass=_CubeActionEnumTypeWrapper):
+    """The proper cube action."""
+
+CUBE_ACTION_UNSPECIFIED: CubeAction.ValueType  # 0
+"""Never sent."""
+CUBE_ACTION_NO_DOUBLE: CubeAction.ValueType  # 1
+"""The player on roll should not double, and the opponent would take."""
+CUBE_ACTION_DOUBLE_TAKE: CubeAction.ValueType  # 2
+"""They should double, and the opponent should take."""
+CUBE_ACTION_DOUBLE_PASS: CubeAction.ValueType  # 3
+"""They should double, and the opponent should pass."""
+CUBE_ACTION_TOO_GOOD: CubeAction.ValueType  # 4
+"""They should play on for a gammon, and the opponent would pass."""
+Global___CubeAction: _TypeAlias = CubeAction  # noqa: Y015
+
 @_typing.final
 class BackgammonOptions(_message.Message):
     """How a backgammon game is played. With nothing set it is the plain game: one point, no cube.
@@ -470,23 +502,104 @@ class CubeAnalysis(_message.Message):
     NO_DOUBLE_FIELD_NUMBER: _builtins.int
     DOUBLE_TAKE_FIELD_NUMBER: _builtins.int
     DOUBLE_PASS_FIELD_NUMBER: _builtins.int
+    DOUBLE_BEAVER_FIELD_NUMBER: _builtins.int
+    PROPER_ACTION_FIELD_NUMBER: _builtins.int
+    NO_DOUBLE_STANDARD_ERROR_FIELD_NUMBER: _builtins.int
+    DOUBLE_TAKE_STANDARD_ERROR_FIELD_NUMBER: _builtins.int
     no_double: _builtins.float
     """The player on roll does not double."""
     double_take: _builtins.float
     """They double, and the opponent takes."""
     double_pass: _builtins.float
     """They double, and the opponent drops."""
+    double_beaver: _builtins.float
+    """They double, and the opponent beavers. Set if the rules allow that."""
+    proper_action: Global___CubeAction.ValueType
+    """What these figures say that both players should do."""
+    no_double_standard_error: _builtins.float
+    """In a rollout: the standard error of `no_double`."""
+    double_take_standard_error: _builtins.float
+    """In a rollout: the standard error of `double_take`."""
     def __init__(
         self,
         *,
         no_double: _builtins.float = ...,
         double_take: _builtins.float = ...,
         double_pass: _builtins.float = ...,
+        double_beaver: _builtins.float | None = ...,
+        proper_action: Global___CubeAction.ValueType = ...,
+        no_double_standard_error: _builtins.float | None = ...,
+        double_take_standard_error: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_double_beaver", b"_double_beaver", "_double_take_standard_error", b"_double_take_standard_error", "_no_double_standard_error", b"_no_double_standard_error", "double_beaver", b"double_beaver", "double_take_standard_error", b"double_take_standard_error", "no_double_standard_error", b"no_double_standard_error"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_double_beaver", b"_double_beaver", "_double_take_standard_error", b"_double_take_standard_error", "_no_double_standard_error", b"_no_double_standard_error", "double_beaver", b"double_beaver", "double_pass", b"double_pass", "double_take", b"double_take", "double_take_standard_error", b"double_take_standard_error", "no_double", b"no_double", "no_double_standard_error", b"no_double_standard_error", "proper_action", b"proper_action"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__double_beaver: _TypeAlias = _typing.Literal["double_beaver"]  # noqa: Y015
+    _WhichOneofArgType__double_beaver: _TypeAlias = _typing.Literal["_double_beaver", b"_double_beaver"]  # noqa: Y015
+    _WhichOneofReturnType__double_take_standard_error: _TypeAlias = _typing.Literal["double_take_standard_error"]  # noqa: Y015
+    _WhichOneofArgType__double_take_standard_error: _TypeAlias = _typing.Literal["_double_take_standard_error", b"_double_take_standard_error"]  # noqa: Y015
+    _WhichOneofReturnType__no_double_standard_error: _TypeAlias = _typing.Literal["no_double_standard_error"]  # noqa: Y015
+    _WhichOneofArgType__no_double_standard_error: _TypeAlias = _typing.Literal["_no_double_standard_error", b"_no_double_standard_error"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__double_beaver) -> _WhichOneofReturnType__double_beaver | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__double_take_standard_error) -> _WhichOneofReturnType__double_take_standard_error | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__no_double_standard_error) -> _WhichOneofReturnType__no_double_standard_error | None: ...
+
+Global___CubeAnalysis: _TypeAlias = CubeAnalysis  # noqa: Y015
+
+@_typing.final
+class BackgammonPlayFacts(_message.Message):
+    """The plain facts that explain a play. Points are in the mover's numbering, highest first."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BLOTS_FIELD_NUMBER: _builtins.int
+    SHOTS_FIELD_NUMBER: _builtins.int
+    POINTS_MADE_FIELD_NUMBER: _builtins.int
+    POINTS_GIVEN_UP_FIELD_NUMBER: _builtins.int
+    HITS_FIELD_NUMBER: _builtins.int
+    PIP_COUNTS_FIELD_NUMBER: _builtins.int
+    CONTACT_FIELD_NUMBER: _builtins.int
+    shots: _builtins.int
+    """How many of the opponent's 36 rolls can hit one."""
+    hits: _builtins.int
+    """How many checkers it hits."""
+    contact: _builtins.bool
+    """The two sides still have to pass each other."""
+    @_builtins.property
+    def blots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The points on which it leaves the mover a lone checker, with an opposing checker still to pass."""
+
+    @_builtins.property
+    def points_made(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The points that the mover holds with two checkers or more, and did not before."""
+
+    @_builtins.property
+    def points_given_up(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The points that they held, and no longer do."""
+
+    @_builtins.property
+    def pip_counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The race after it: the pips that each player still has to move, indexed by player."""
+
+    def __init__(
+        self,
+        *,
+        blots: _abc.Iterable[_builtins.int] | None = ...,
+        shots: _builtins.int = ...,
+        points_made: _abc.Iterable[_builtins.int] | None = ...,
+        points_given_up: _abc.Iterable[_builtins.int] | None = ...,
+        hits: _builtins.int = ...,
+        pip_counts: _abc.Iterable[_builtins.int] | None = ...,
+        contact: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["double_pass", b"double_pass", "double_take", b"double_take", "no_double", b"no_double"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blots", b"blots", "contact", b"contact", "hits", b"hits", "pip_counts", b"pip_counts", "points_given_up", b"points_given_up", "points_made", b"points_made", "shots", b"shots"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___CubeAnalysis: _TypeAlias = CubeAnalysis  # noqa: Y015
+Global___BackgammonPlayFacts: _TypeAlias = BackgammonPlayFacts  # noqa: Y015

@@ -155,6 +155,7 @@ class LevelInfo(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     DESCRIPTION_FIELD_NUMBER: _builtins.int
     IS_DEFAULT_FIELD_NUMBER: _builtins.int
+    PR_FIELD_NUMBER: _builtins.int
     level: _builtins.int
     """The number to send."""
     name: _builtins.str
@@ -163,6 +164,8 @@ class LevelInfo(_message.Message):
     """How it plays."""
     is_default: _builtins.bool
     """It is used when a request names no level."""
+    pr: _builtins.float
+    """Its measured performance rating at backgammon, as in `PlayerSummary.pr`. Lower is stronger."""
     def __init__(
         self,
         *,
@@ -170,10 +173,11 @@ class LevelInfo(_message.Message):
         name: _builtins.str = ...,
         description: _builtins.str = ...,
         is_default: _builtins.bool = ...,
+        pr: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "is_default", b"is_default", "level", b"level", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "is_default", b"is_default", "level", b"level", "name", b"name", "pr", b"pr"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -195,6 +199,9 @@ class Limits(_message.Message):
     MAX_RECORD_REQUEST_BYTES_FIELD_NUMBER: _builtins.int
     MAX_RECORD_TURNS_FIELD_NUMBER: _builtins.int
     MAX_WAIT_SECONDS_FIELD_NUMBER: _builtins.int
+    MAX_NAMED_MOVES_FIELD_NUMBER: _builtins.int
+    MAX_ROLLOUT_TRIALS_FIELD_NUMBER: _builtins.int
+    MAX_ROLLOUT_GAMES_FIELD_NUMBER: _builtins.int
     MAX_INCLUDED_GAMES_FIELD_NUMBER: _builtins.int
     max_request_bytes: _builtins.int
     """The size of a request that holds no batch or record, in bytes."""
@@ -216,6 +223,14 @@ class Limits(_message.Message):
     """The turns of a record, over all its games, and the moves of one `ApplyMoves`."""
     max_wait_seconds: _builtins.float
     """The longest that a decision waits for the AI, whatever the deadline, in seconds."""
+    max_named_moves: _builtins.int
+    """The `moves` of one `AnalysePosition` or `Rollout`."""
+    max_rollout_trials: _builtins.int
+    """The `trials` of a rollout."""
+    max_rollout_games: _builtins.int
+    """A rollout's trials times its moves, at level 5. A game at level 6 counts as 3, and at level 7
+    as 6. A rollout of the close moves or of the cube counts as 3 moves.
+    """
     max_included_games: _builtins.int
     """The moves of one `ApplyMoves` with `include_games`."""
     def __init__(
@@ -231,11 +246,14 @@ class Limits(_message.Message):
         max_record_request_bytes: _builtins.int = ...,
         max_record_turns: _builtins.int = ...,
         max_wait_seconds: _builtins.float = ...,
+        max_named_moves: _builtins.int = ...,
+        max_rollout_trials: _builtins.int = ...,
+        max_rollout_games: _builtins.int = ...,
         max_included_games: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["max_batch_candidates", b"max_batch_candidates", "max_batch_request_bytes", b"max_batch_request_bytes", "max_batch_size", b"max_batch_size", "max_entropy_bytes", b"max_entropy_bytes", "max_included_games", b"max_included_games", "max_record_bytes", b"max_record_bytes", "max_record_request_bytes", b"max_record_request_bytes", "max_record_turns", b"max_record_turns", "max_request_bytes", b"max_request_bytes", "max_search_seconds", b"max_search_seconds", "max_wait_seconds", b"max_wait_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["max_batch_candidates", b"max_batch_candidates", "max_batch_request_bytes", b"max_batch_request_bytes", "max_batch_size", b"max_batch_size", "max_entropy_bytes", b"max_entropy_bytes", "max_included_games", b"max_included_games", "max_named_moves", b"max_named_moves", "max_record_bytes", b"max_record_bytes", "max_record_request_bytes", b"max_record_request_bytes", "max_record_turns", b"max_record_turns", "max_request_bytes", b"max_request_bytes", "max_rollout_games", b"max_rollout_games", "max_rollout_trials", b"max_rollout_trials", "max_search_seconds", b"max_search_seconds", "max_wait_seconds", b"max_wait_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -4,7 +4,7 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { CubeAnalysis } from "./backgammon_pb.js";
+import type { BackgammonPlayFacts, CubeAnalysis } from "./backgammon_pb.js";
 import { file_rollwright_v1_backgammon } from "./backgammon_pb.js";
 import type { RequestError } from "./errors_pb.js";
 import { file_rollwright_v1_errors } from "./errors_pb.js";
@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rollwright/v1/ai.proto.
  */
 export const file_rollwright_v1_ai: GenFile = /*@__PURE__*/
-  fileDesc("ChZyb2xsd3JpZ2h0L3YxL2FpLnByb3RvEg1yb2xsd3JpZ2h0LnYxIvkBChFDaG9vc2VNb3ZlUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEhIKBWxldmVsGAMgASgFSACIAQESGwoObWF4X2NhbmRpZGF0ZXMYBCABKAVIAYgBARINCgVhcHBseRgFIAEoCBIRCgRzZWVkGAYgASgDSAKIAQESFQoNaW5jbHVkZV9tb3ZlcxgHIAEoCBIPCgdlbnRyb3B5GAggASgJEhcKCmVsYXBzZWRfbXMYCSABKAVIA4gBAUIICgZfbGV2ZWxCEQoPX21heF9jYW5kaWRhdGVzQgcKBV9zZWVkQg0KC19lbGFwc2VkX21zIvkBChJDaG9vc2VNb3ZlUmVzcG9uc2USIQoEbW92ZRgBIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIsCgpjYW5kaWRhdGVzGAIgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSDQoFZGVwdGgYAyABKAUSEQoJY3V0X3Nob3J0GAQgASgIEikKBGN1YmUYBSABKAsyGy5yb2xsd3JpZ2h0LnYxLkN1YmVBbmFseXNpcxIhCgRnYW1lGAYgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEiIKBW1vdmVzGAcgAygLMhMucm9sbHdyaWdodC52MS5Nb3ZlIqkBCglDYW5kaWRhdGUSIQoEbW92ZRgBIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIZChF3aW5fcHJvYmFiaWxpdGllcxgCIAMoARIcChRnYW1tb25fcHJvYmFiaWxpdGllcxgDIAMoARIgChhiYWNrZ2FtbW9uX3Byb2JhYmlsaXRpZXMYBCADKAESEwoGZXF1aXR5GAUgASgBSACIAQFCCQoHX2VxdWl0eSJIChJDaG9vc2VNb3Zlc1JlcXVlc3QSMgoIcmVxdWVzdHMYASADKAsyIC5yb2xsd3JpZ2h0LnYxLkNob29zZU1vdmVSZXF1ZXN0IkcKE0Nob29zZU1vdmVzUmVzcG9uc2USMAoHcmVzdWx0cxgBIAMoCzIfLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlc3VsdCKCAQoQQ2hvb3NlTW92ZVJlc3VsdBI1CghyZXNwb25zZRgBIAEoCzIhLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlc3BvbnNlSAASLAoFZXJyb3IYAiABKAsyGy5yb2xsd3JpZ2h0LnYxLlJlcXVlc3RFcnJvckgAQgkKB291dGNvbWUiWgoTUmV2aWV3UmVjb3JkUmVxdWVzdBIlCgZyZWNvcmQYASABKAsyFS5yb2xsd3JpZ2h0LnYxLlJlY29yZBISCgVsZXZlbBgCIAEoBUgAiAEBQggKBl9sZXZlbCKSAQoUUmV2aWV3UmVjb3JkUmVzcG9uc2USKQoHdmVyZGljdBgBIAEoCzIWLnJvbGx3cmlnaHQudjEuVmVyZGljdEgAEi8KB3N1bW1hcnkYAiABKAsyHC5yb2xsd3JpZ2h0LnYxLlJldmlld1N1bW1hcnlIABIWCg50b3RhbF92ZXJkaWN0cxgDIAEoBUIGCgRpdGVtItMCCgdWZXJkaWN0EhIKCmdhbWVfaW5kZXgYASABKAUSEgoKdHVybl9pbmRleBgCIAEoBRIOCgZwbGF5ZXIYAyABKAUSIQoEZ2FtZRgEIAEoCzITLnJvbGx3cmlnaHQudjEuR2FtZRIoCgZwbGF5ZWQYBSABKAsyGC5yb2xsd3JpZ2h0LnYxLkNhbmRpZGF0ZRImCgRiZXN0GAYgASgLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSDAoEbG9zcxgHIAEoARIjCgVncmFkZRgIIAEoDjIULnJvbGx3cmlnaHQudjEuR3JhZGUSEQoEbHVjaxgJIAEoAUgAiAEBEg4KBmZvcmNlZBgKIAEoCBIpCgRjdWJlGAsgASgLMhsucm9sbHdyaWdodC52MS5DdWJlQW5hbHlzaXMSEQoJY3V0X3Nob3J0GAwgASgIQgcKBV9sdWNrIj4KDVJldmlld1N1bW1hcnkSLQoHcGxheWVycxgBIAMoCzIcLnJvbGx3cmlnaHQudjEuUGxheWVyU3VtbWFyeSKaAQoNUGxheWVyU3VtbWFyeRIMCgRuYW1lGAEgASgJEhEKCWRlY2lzaW9ucxgCIAEoBRISCgp0b3RhbF9sb3NzGAMgASgBEhIKCmVycm9yX3JhdGUYBCABKAESEAoIZG91YnRmdWwYBSABKAUSDgoGZXJyb3JzGAYgASgFEhAKCGJsdW5kZXJzGAcgASgFEgwKBGx1Y2sYCCABKAEqZgoFR3JhZGUSFQoRR1JBREVfVU5TUEVDSUZJRUQQABIOCgpHUkFERV9HT09EEAESEgoOR1JBREVfRE9VQlRGVUwQAhIPCgtHUkFERV9FUlJPUhADEhEKDUdSQURFX0JMVU5ERVIQBDKPAgoJQWlTZXJ2aWNlElEKCkNob29zZU1vdmUSIC5yb2xsd3JpZ2h0LnYxLkNob29zZU1vdmVSZXF1ZXN0GiEucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzcG9uc2USVAoLQ2hvb3NlTW92ZXMSIS5yb2xsd3JpZ2h0LnYxLkNob29zZU1vdmVzUmVxdWVzdBoiLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZXNSZXNwb25zZRJZCgxSZXZpZXdSZWNvcmQSIi5yb2xsd3JpZ2h0LnYxLlJldmlld1JlY29yZFJlcXVlc3QaIy5yb2xsd3JpZ2h0LnYxLlJldmlld1JlY29yZFJlc3BvbnNlMAFCGgoNcm9sbHdyaWdodC52MUIHQWlQcm90b1ABYgZwcm90bzM", [file_rollwright_v1_backgammon, file_rollwright_v1_errors, file_rollwright_v1_game, file_rollwright_v1_record]);
+  fileDesc("ChZyb2xsd3JpZ2h0L3YxL2FpLnByb3RvEg1yb2xsd3JpZ2h0LnYxIvkBChFDaG9vc2VNb3ZlUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEhIKBWxldmVsGAMgASgFSACIAQESGwoObWF4X2NhbmRpZGF0ZXMYBCABKAVIAYgBARINCgVhcHBseRgFIAEoCBIRCgRzZWVkGAYgASgDSAKIAQESFQoNaW5jbHVkZV9tb3ZlcxgHIAEoCBIPCgdlbnRyb3B5GAggASgJEhcKCmVsYXBzZWRfbXMYCSABKAVIA4gBAUIICgZfbGV2ZWxCEQoPX21heF9jYW5kaWRhdGVzQgcKBV9zZWVkQg0KC19lbGFwc2VkX21zIvkBChJDaG9vc2VNb3ZlUmVzcG9uc2USIQoEbW92ZRgBIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIsCgpjYW5kaWRhdGVzGAIgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSDQoFZGVwdGgYAyABKAUSEQoJY3V0X3Nob3J0GAQgASgIEikKBGN1YmUYBSABKAsyGy5yb2xsd3JpZ2h0LnYxLkN1YmVBbmFseXNpcxIhCgRnYW1lGAYgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEiIKBW1vdmVzGAcgAygLMhMucm9sbHdyaWdodC52MS5Nb3ZlIt4CCglDYW5kaWRhdGUSIQoEbW92ZRgBIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIZChF3aW5fcHJvYmFiaWxpdGllcxgCIAMoARIcChRnYW1tb25fcHJvYmFiaWxpdGllcxgDIAMoARIgChhiYWNrZ2FtbW9uX3Byb2JhYmlsaXRpZXMYBCADKAESEwoGZXF1aXR5GAUgASgBSACIAQESDQoFZGVwdGgYBiABKAUSDAoEbG9zcxgHIAEoARIjCgVncmFkZRgIIAEoDjIULnJvbGx3cmlnaHQudjEuR3JhZGUSGwoOc3RhbmRhcmRfZXJyb3IYCSABKAFIAYgBARIOCgZ0cmlhbHMYCiABKAUSMQoFZmFjdHMYCyABKAsyIi5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25QbGF5RmFjdHNCCQoHX2VxdWl0eUIRCg9fc3RhbmRhcmRfZXJyb3IiqQEKFkFuYWx5c2VQb3NpdGlvblJlcXVlc3QSDQoFc3RhdGUYASABKAkSDAoEZGljZRgCIAMoBRISCgVsZXZlbBgDIAEoBUgAiAEBEhsKDm1heF9jYW5kaWRhdGVzGAQgASgFSAGIAQESDQoFbW92ZXMYBSADKAkSFQoNaW5jbHVkZV9yb2xscxgGIAEoCEIICgZfbGV2ZWxCEQoPX21heF9jYW5kaWRhdGVzIuMBChdBbmFseXNlUG9zaXRpb25SZXNwb25zZRIsCgpjYW5kaWRhdGVzGAEgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSKQoEY3ViZRgCIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEioKBXJvbGxzGAMgAygLMhsucm9sbHdyaWdodC52MS5Sb2xsQW5hbHlzaXMSDQoFbmFtZWQYBCADKAUSEQoJY3V0X3Nob3J0GAUgASgIEiEKBGdhbWUYBiABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUiWQoMUm9sbEFuYWx5c2lzEgwKBGRpY2UYASADKAUSEwoLcHJvYmFiaWxpdHkYAiABKAESJgoEYmVzdBgDIAEoCzIYLnJvbGx3cmlnaHQudjEuQ2FuZGlkYXRlIsUBCg5Sb2xsb3V0UmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEg0KBW1vdmVzGAMgAygJEhMKBnRyaWFscxgEIAEoBUgAiAEBEhEKBHNlZWQYBSABKANIAYgBARIWCg50cnVuY2F0ZV90dXJucxgGIAEoBRISCgVsZXZlbBgHIAEoBUgCiAEBEhUKDW5vX2Vhcmx5X3N0b3AYCCABKAhCCQoHX3RyaWFsc0IHCgVfc2VlZEIICgZfbGV2ZWwi0AEKD1JvbGxvdXRSZXNwb25zZRIsCgpjYW5kaWRhdGVzGAEgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSKQoEY3ViZRgCIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEg4KBnRyaWFscxgDIAEoBRIUCgx0b3RhbF90cmlhbHMYBCABKAUSDAoEc2VlZBgFIAEoAxINCgVuYW1lZBgGIAMoBRIhCgRnYW1lGAcgASgLMhMucm9sbHdyaWdodC52MS5HYW1lIkgKEkNob29zZU1vdmVzUmVxdWVzdBIyCghyZXF1ZXN0cxgBIAMoCzIgLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlcXVlc3QiRwoTQ2hvb3NlTW92ZXNSZXNwb25zZRIwCgdyZXN1bHRzGAEgAygLMh8ucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzdWx0IoIBChBDaG9vc2VNb3ZlUmVzdWx0EjUKCHJlc3BvbnNlGAEgASgLMiEucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzcG9uc2VIABIsCgVlcnJvchgCIAEoCzIbLnJvbGx3cmlnaHQudjEuUmVxdWVzdEVycm9ySABCCQoHb3V0Y29tZSJaChNSZXZpZXdSZWNvcmRSZXF1ZXN0EiUKBnJlY29yZBgBIAEoCzIVLnJvbGx3cmlnaHQudjEuUmVjb3JkEhIKBWxldmVsGAIgASgFSACIAQFCCAoGX2xldmVsIpIBChRSZXZpZXdSZWNvcmRSZXNwb25zZRIpCgd2ZXJkaWN0GAEgASgLMhYucm9sbHdyaWdodC52MS5WZXJkaWN0SAASLwoHc3VtbWFyeRgCIAEoCzIcLnJvbGx3cmlnaHQudjEuUmV2aWV3U3VtbWFyeUgAEhYKDnRvdGFsX3ZlcmRpY3RzGAMgASgFQgYKBGl0ZW0izgMKB1ZlcmRpY3QSEgoKZ2FtZV9pbmRleBgBIAEoBRISCgp0dXJuX2luZGV4GAIgASgFEg4KBnBsYXllchgDIAEoBRIhCgRnYW1lGAQgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEigKBnBsYXllZBgFIAEoCzIYLnJvbGx3cmlnaHQudjEuQ2FuZGlkYXRlEiYKBGJlc3QYBiABKAsyGC5yb2xsd3JpZ2h0LnYxLkNhbmRpZGF0ZRIMCgRsb3NzGAcgASgBEiMKBWdyYWRlGAggASgOMhQucm9sbHdyaWdodC52MS5HcmFkZRIRCgRsdWNrGAkgASgBSACIAQESDgoGZm9yY2VkGAogASgIEikKBGN1YmUYCyABKAsyGy5yb2xsd3JpZ2h0LnYxLkN1YmVBbmFseXNpcxIRCgljdXRfc2hvcnQYDCABKAgSDwoHY291bnRlZBgNIAEoCBIwCgxjdWJlX21pc3Rha2UYDiABKA4yGi5yb2xsd3JpZ2h0LnYxLkN1YmVNaXN0YWtlEh8KEm1hdGNoX2NoYW5jZXNfbG9zdBgPIAEoAUgBiAEBQgcKBV9sdWNrQhUKE19tYXRjaF9jaGFuY2VzX2xvc3QiPgoNUmV2aWV3U3VtbWFyeRItCgdwbGF5ZXJzGAEgAygLMhwucm9sbHdyaWdodC52MS5QbGF5ZXJTdW1tYXJ5IpUECg1QbGF5ZXJTdW1tYXJ5EgwKBG5hbWUYASABKAkSEQoJZGVjaXNpb25zGAIgASgFEhIKCnRvdGFsX2xvc3MYAyABKAESEgoKZXJyb3JfcmF0ZRgEIAEoARIQCghkb3VidGZ1bBgFIAEoBRIOCgZlcnJvcnMYBiABKAUSEAoIYmx1bmRlcnMYByABKAUSDAoEbHVjaxgIIAEoARIKCgJwchgJIAEoARISCgpjaGVja2VyX3ByGAogASgBEg8KB2N1YmVfcHIYCyABKAESGQoRY2hlY2tlcl9kZWNpc2lvbnMYDCABKAUSFgoOY3ViZV9kZWNpc2lvbnMYDSABKAUSFAoMY2hlY2tlcl9sb3NzGA4gASgBEhEKCWN1YmVfbG9zcxgPIAEoARIWCg5taXNzZWRfZG91YmxlcxgQIAEoBRIVCg13cm9uZ19kb3VibGVzGBEgASgFEhMKC3dyb25nX3Rha2VzGBIgASgFEhQKDHdyb25nX3Bhc3NlcxgTIAEoBRIfChJtYXRjaF9jaGFuY2VzX2xvc3QYFCABKAFIAIgBARITCgZyZXN1bHQYFSABKAFIAYgBARIhChRsdWNrX2FkanVzdGVkX3Jlc3VsdBgWIAEoAUgCiAEBQhUKE19tYXRjaF9jaGFuY2VzX2xvc3RCCQoHX3Jlc3VsdEIXChVfbHVja19hZGp1c3RlZF9yZXN1bHQqpAEKC0N1YmVNaXN0YWtlEhwKGENVQkVfTUlTVEFLRV9VTlNQRUNJRklFRBAAEh4KGkNVQkVfTUlTVEFLRV9NSVNTRURfRE9VQkxFEAESHQoZQ1VCRV9NSVNUQUtFX1dST05HX0RPVUJMRRACEhsKF0NVQkVfTUlTVEFLRV9XUk9OR19UQUtFEAMSGwoXQ1VCRV9NSVNUQUtFX1dST05HX1BBU1MQBCpmCgVHcmFkZRIVChFHUkFERV9VTlNQRUNJRklFRBAAEg4KCkdSQURFX0dPT0QQARISCg5HUkFERV9ET1VCVEZVTBACEg8KC0dSQURFX0VSUk9SEAMSEQoNR1JBREVfQkxVTkRFUhAEMr0DCglBaVNlcnZpY2USUQoKQ2hvb3NlTW92ZRIgLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlcXVlc3QaIS5yb2xsd3JpZ2h0LnYxLkNob29zZU1vdmVSZXNwb25zZRJUCgtDaG9vc2VNb3ZlcxIhLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZXNSZXF1ZXN0GiIucm9sbHdyaWdodC52MS5DaG9vc2VNb3Zlc1Jlc3BvbnNlEmAKD0FuYWx5c2VQb3NpdGlvbhIlLnJvbGx3cmlnaHQudjEuQW5hbHlzZVBvc2l0aW9uUmVxdWVzdBomLnJvbGx3cmlnaHQudjEuQW5hbHlzZVBvc2l0aW9uUmVzcG9uc2USSgoHUm9sbG91dBIdLnJvbGx3cmlnaHQudjEuUm9sbG91dFJlcXVlc3QaHi5yb2xsd3JpZ2h0LnYxLlJvbGxvdXRSZXNwb25zZTABElkKDFJldmlld1JlY29yZBIiLnJvbGx3cmlnaHQudjEuUmV2aWV3UmVjb3JkUmVxdWVzdBojLnJvbGx3cmlnaHQudjEuUmV2aWV3UmVjb3JkUmVzcG9uc2UwAUIaCg1yb2xsd3JpZ2h0LnYxQgdBaVByb3RvUAFiBnByb3RvMw", [file_rollwright_v1_backgammon, file_rollwright_v1_errors, file_rollwright_v1_game, file_rollwright_v1_record]);
 
 /**
  * Asks for a move.
@@ -203,6 +203,50 @@ export type Candidate = Message<"rollwright.v1.Candidate"> & {
    * @generated from field: optional double equity = 5;
    */
   equity?: number | undefined;
+
+  /**
+   * How many turns past this move the search looked. 0 is the evaluator alone, and moves that are
+   * far behind stay there. In a rollout it is 0.
+   *
+   * @generated from field: int32 depth = 6;
+   */
+  depth: number;
+
+  /**
+   * How much worse it is than the best candidate of the same reply; never negative. It is in equity
+   * for backgammon, and in the deciding player's win chance for Tandem.
+   *
+   * @generated from field: double loss = 7;
+   */
+  loss: number;
+
+  /**
+   * The loss in a word.
+   *
+   * @generated from field: rollwright.v1.Grade grade = 8;
+   */
+  grade: Grade;
+
+  /**
+   * In a rollout: the standard error of `equity`, or for Tandem of the deciding player's win chance.
+   *
+   * @generated from field: optional double standard_error = 9;
+   */
+  standardError?: number | undefined;
+
+  /**
+   * In a rollout: how many trials it has had. One that was clearly beaten has fewer than the rest.
+   *
+   * @generated from field: int32 trials = 10;
+   */
+  trials: number;
+
+  /**
+   * In `AnalysePosition` and `Rollout`, for a backgammon play: what it does to the board.
+   *
+   * @generated from field: rollwright.v1.BackgammonPlayFacts facts = 11;
+   */
+  facts?: BackgammonPlayFacts | undefined;
 };
 
 /**
@@ -211,6 +255,291 @@ export type Candidate = Message<"rollwright.v1.Candidate"> & {
  */
 export const CandidateSchema: GenMessage<Candidate> = /*@__PURE__*/
   messageDesc(file_rollwright_v1_ai, 2);
+
+/**
+ * Asks how good the moves of a position are.
+ *
+ * @generated from message rollwright.v1.AnalysePositionRequest
+ */
+export type AnalysePositionRequest = Message<"rollwright.v1.AnalysePositionRequest"> & {
+  /**
+   * A token or position text. Before a roll with no cube decision, the one candidate is `roll`, and
+   * its figures are the position's.
+   *
+   * @generated from field: string state = 1;
+   */
+  state: string;
+
+  /**
+   * The caller's roll.
+   *
+   * @generated from field: repeated int32 dice = 2;
+   */
+  dice: number[];
+
+  /**
+   * The judge's level, 5 to 8. Unset is 7.
+   *
+   * @generated from field: optional int32 level = 3;
+   */
+  level?: number | undefined;
+
+  /**
+   * How many of the best moves to return, at most, beside those in `moves`. Unset is 5.
+   *
+   * @generated from field: optional int32 max_candidates = 4;
+   */
+  maxCandidates?: number | undefined;
+
+  /**
+   * Up to 16 moves, in notation, to judge as deeply as the best one. An illegal one is refused.
+   *
+   * @generated from field: repeated string moves = 5;
+   */
+  moves: string[];
+
+  /**
+   * Also return `rolls`: a temperature map.
+   *
+   * @generated from field: bool include_rolls = 6;
+   */
+  includeRolls: boolean;
+};
+
+/**
+ * Describes the message rollwright.v1.AnalysePositionRequest.
+ * Use `create(AnalysePositionRequestSchema)` to create a new message.
+ */
+export const AnalysePositionRequestSchema: GenMessage<AnalysePositionRequest> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_ai, 3);
+
+/**
+ * A position judged.
+ *
+ * @generated from message rollwright.v1.AnalysePositionResponse
+ */
+export type AnalysePositionResponse = Message<"rollwright.v1.AnalysePositionResponse"> & {
+  /**
+   * The best moves and the named ones, each once, best first.
+   *
+   * @generated from field: repeated rollwright.v1.Candidate candidates = 1;
+   */
+  candidates: Candidate[];
+
+  /**
+   * Set when the decision is whether to double, or how to answer a double.
+   *
+   * @generated from field: rollwright.v1.CubeAnalysis cube = 2;
+   */
+  cube?: CubeAnalysis | undefined;
+
+  /**
+   * With `include_rolls`, each roll to come. Before a roll, it is that roll, with the cube as it
+   * is. Otherwise it is the next one after the best move, and there is none if that ends the game.
+   *
+   * @generated from field: repeated rollwright.v1.RollAnalysis rolls = 3;
+   */
+  rolls: RollAnalysis[];
+
+  /**
+   * For each of the request's `moves`, its index in `candidates`.
+   *
+   * @generated from field: repeated int32 named = 4;
+   */
+  named: number[];
+
+  /**
+   * The deadline stopped a search before the level's full depth.
+   *
+   * @generated from field: bool cut_short = 5;
+   */
+  cutShort: boolean;
+
+  /**
+   * The position that was judged, with its dice.
+   *
+   * @generated from field: rollwright.v1.Game game = 6;
+   */
+  game?: Game | undefined;
+};
+
+/**
+ * Describes the message rollwright.v1.AnalysePositionResponse.
+ * Use `create(AnalysePositionResponseSchema)` to create a new message.
+ */
+export const AnalysePositionResponseSchema: GenMessage<AnalysePositionResponse> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_ai, 4);
+
+/**
+ * One roll of a temperature map.
+ *
+ * @generated from message rollwright.v1.RollAnalysis
+ */
+export type RollAnalysis = Message<"rollwright.v1.RollAnalysis"> & {
+  /**
+   * The dice, the higher first. In an opening roll they are in the order of the players.
+   *
+   * @generated from field: repeated int32 dice = 1;
+   */
+  dice: number[];
+
+  /**
+   * How likely the roll is. These add up to 1.
+   *
+   * @generated from field: double probability = 2;
+   */
+  probability: number;
+
+  /**
+   * Its best play, by `best.move.player`, with that player's figures.
+   *
+   * @generated from field: rollwright.v1.Candidate best = 3;
+   */
+  best?: Candidate | undefined;
+};
+
+/**
+ * Describes the message rollwright.v1.RollAnalysis.
+ * Use `create(RollAnalysisSchema)` to create a new message.
+ */
+export const RollAnalysisSchema: GenMessage<RollAnalysis> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_ai, 5);
+
+/**
+ * Asks for a rollout. Its work is limited: see `Limits.max_rollout_games`.
+ *
+ * @generated from message rollwright.v1.RolloutRequest
+ */
+export type RolloutRequest = Message<"rollwright.v1.RolloutRequest"> & {
+  /**
+   * A token or position text.
+   *
+   * @generated from field: string state = 1;
+   */
+  state: string;
+
+  /**
+   * The caller's roll.
+   *
+   * @generated from field: repeated int32 dice = 2;
+   */
+  dice: number[];
+
+  /**
+   * Up to 16 moves, in notation. Empty is the best move and up to four that are close to it. A cube
+   * decision is always rolled out whole.
+   *
+   * @generated from field: repeated string moves = 3;
+   */
+  moves: string[];
+
+  /**
+   * How many games to play for each move, from 2 to 20,736. Unset is 648. A multiple of 36 spreads
+   * the first rolls evenly.
+   *
+   * @generated from field: optional int32 trials = 4;
+   */
+  trials?: number | undefined;
+
+  /**
+   * The same request with the same seed gives the same result. Unset is a random one.
+   *
+   * @generated from field: optional int64 seed = 5;
+   */
+  seed?: bigint | undefined;
+
+  /**
+   * Stop each game this many turns after the move, and take the evaluator's figures there. 0, the
+   * default, plays to the end.
+   *
+   * @generated from field: int32 truncate_turns = 6;
+   */
+  truncateTurns: number;
+
+  /**
+   * The level that plays the games, 5 to 7. Unset is 5.
+   *
+   * @generated from field: optional int32 level = 7;
+   */
+  level?: number | undefined;
+
+  /**
+   * Give every move all its trials. Otherwise a move stops once it is clearly beaten.
+   *
+   * @generated from field: bool no_early_stop = 8;
+   */
+  noEarlyStop: boolean;
+};
+
+/**
+ * Describes the message rollwright.v1.RolloutRequest.
+ * Use `create(RolloutRequestSchema)` to create a new message.
+ */
+export const RolloutRequestSchema: GenMessage<RolloutRequest> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_ai, 6);
+
+/**
+ * A rollout so far.
+ *
+ * @generated from message rollwright.v1.RolloutResponse
+ */
+export type RolloutResponse = Message<"rollwright.v1.RolloutResponse"> & {
+  /**
+   * Every move that is being rolled out, best first.
+   *
+   * @generated from field: repeated rollwright.v1.Candidate candidates = 1;
+   */
+  candidates: Candidate[];
+
+  /**
+   * Set when the decision is whether to double, or how to answer a double.
+   *
+   * @generated from field: rollwright.v1.CubeAnalysis cube = 2;
+   */
+  cube?: CubeAnalysis | undefined;
+
+  /**
+   * How many trials are done.
+   *
+   * @generated from field: int32 trials = 3;
+   */
+  trials: number;
+
+  /**
+   * How many there will be. The message in which `trials` reaches this is the last.
+   *
+   * @generated from field: int32 total_trials = 4;
+   */
+  totalTrials: number;
+
+  /**
+   * The seed in use, with which the rollout can be repeated.
+   *
+   * @generated from field: int64 seed = 5;
+   */
+  seed: bigint;
+
+  /**
+   * For each of the request's `moves`, its index in `candidates`.
+   *
+   * @generated from field: repeated int32 named = 6;
+   */
+  named: number[];
+
+  /**
+   * The position that is being rolled out, with its dice.
+   *
+   * @generated from field: rollwright.v1.Game game = 7;
+   */
+  game?: Game | undefined;
+};
+
+/**
+ * Describes the message rollwright.v1.RolloutResponse.
+ * Use `create(RolloutResponseSchema)` to create a new message.
+ */
+export const RolloutResponseSchema: GenMessage<RolloutResponse> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_ai, 7);
 
 /**
  * Asks for many moves.
@@ -231,7 +560,7 @@ export type ChooseMovesRequest = Message<"rollwright.v1.ChooseMovesRequest"> & {
  * Use `create(ChooseMovesRequestSchema)` to create a new message.
  */
 export const ChooseMovesRequestSchema: GenMessage<ChooseMovesRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 3);
+  messageDesc(file_rollwright_v1_ai, 8);
 
 /**
  * Many decisions.
@@ -252,7 +581,7 @@ export type ChooseMovesResponse = Message<"rollwright.v1.ChooseMovesResponse"> &
  * Use `create(ChooseMovesResponseSchema)` to create a new message.
  */
 export const ChooseMovesResponseSchema: GenMessage<ChooseMovesResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 4);
+  messageDesc(file_rollwright_v1_ai, 9);
 
 /**
  * What became of one request of a batch.
@@ -289,7 +618,7 @@ export type ChooseMoveResult = Message<"rollwright.v1.ChooseMoveResult"> & {
  * Use `create(ChooseMoveResultSchema)` to create a new message.
  */
 export const ChooseMoveResultSchema: GenMessage<ChooseMoveResult> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 5);
+  messageDesc(file_rollwright_v1_ai, 10);
 
 /**
  * Asks for a review.
@@ -317,7 +646,7 @@ export type ReviewRecordRequest = Message<"rollwright.v1.ReviewRecordRequest"> &
  * Use `create(ReviewRecordRequestSchema)` to create a new message.
  */
 export const ReviewRecordRequestSchema: GenMessage<ReviewRecordRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 6);
+  messageDesc(file_rollwright_v1_ai, 11);
 
 /**
  * One message of a review.
@@ -361,7 +690,7 @@ export type ReviewRecordResponse = Message<"rollwright.v1.ReviewRecordResponse">
  * Use `create(ReviewRecordResponseSchema)` to create a new message.
  */
 export const ReviewRecordResponseSchema: GenMessage<ReviewRecordResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 7);
+  messageDesc(file_rollwright_v1_ai, 12);
 
 /**
  * The judgement of one decision. Losses and luck are in equity for backgammon, and in the
@@ -453,6 +782,28 @@ export type Verdict = Message<"rollwright.v1.Verdict"> & {
    * @generated from field: bool cut_short = 12;
    */
   cutShort: boolean;
+
+  /**
+   * It is one of the player's `decisions`. A forced move is not, nor an answer to a resignation,
+   * nor a roll when doubling would have lost 0.16 or more.
+   *
+   * @generated from field: bool counted = 13;
+   */
+  counted: boolean;
+
+  /**
+   * Set for a cube decision that lost something.
+   *
+   * @generated from field: rollwright.v1.CubeMistake cube_mistake = 14;
+   */
+  cubeMistake: CubeMistake;
+
+  /**
+   * In a match: `loss` as a chance of winning the match.
+   *
+   * @generated from field: optional double match_chances_lost = 15;
+   */
+  matchChancesLost?: number | undefined;
 };
 
 /**
@@ -460,7 +811,7 @@ export type Verdict = Message<"rollwright.v1.Verdict"> & {
  * Use `create(VerdictSchema)` to create a new message.
  */
 export const VerdictSchema: GenMessage<Verdict> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 8);
+  messageDesc(file_rollwright_v1_ai, 13);
 
 /**
  * A review summed up.
@@ -481,7 +832,7 @@ export type ReviewSummary = Message<"rollwright.v1.ReviewSummary"> & {
  * Use `create(ReviewSummarySchema)` to create a new message.
  */
 export const ReviewSummarySchema: GenMessage<ReviewSummary> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 9);
+  messageDesc(file_rollwright_v1_ai, 14);
 
 /**
  * How one player did.
@@ -497,7 +848,7 @@ export type PlayerSummary = Message<"rollwright.v1.PlayerSummary"> & {
   name: string;
 
   /**
-   * Their unforced plays, and their close or actual cube decisions.
+   * Their unforced plays, and their close or actual cube decisions: the verdicts that are `counted`.
    *
    * @generated from field: int32 decisions = 2;
    */
@@ -544,6 +895,106 @@ export type PlayerSummary = Message<"rollwright.v1.PlayerSummary"> & {
    * @generated from field: double luck = 8;
    */
   luck: number;
+
+  /**
+   * Their performance rating: 500 times `error_rate`. Lower is better, and 0 with no decisions.
+   *
+   * @generated from field: double pr = 9;
+   */
+  pr: number;
+
+  /**
+   * 500 times `checker_loss` per checker decision.
+   *
+   * @generated from field: double checker_pr = 10;
+   */
+  checkerPr: number;
+
+  /**
+   * 500 times `cube_loss` per cube decision.
+   *
+   * @generated from field: double cube_pr = 11;
+   */
+  cubePr: number;
+
+  /**
+   * How many of `decisions` were plays. In Tandem, all are.
+   *
+   * @generated from field: int32 checker_decisions = 12;
+   */
+  checkerDecisions: number;
+
+  /**
+   * How many were about the cube.
+   *
+   * @generated from field: int32 cube_decisions = 13;
+   */
+  cubeDecisions: number;
+
+  /**
+   * The part of `total_loss` that plays lost.
+   *
+   * @generated from field: double checker_loss = 14;
+   */
+  checkerLoss: number;
+
+  /**
+   * The part that cube decisions lost.
+   *
+   * @generated from field: double cube_loss = 15;
+   */
+  cubeLoss: number;
+
+  /**
+   * How many verdicts have `CUBE_MISTAKE_MISSED_DOUBLE`.
+   *
+   * @generated from field: int32 missed_doubles = 16;
+   */
+  missedDoubles: number;
+
+  /**
+   * How many have `CUBE_MISTAKE_WRONG_DOUBLE`.
+   *
+   * @generated from field: int32 wrong_doubles = 17;
+   */
+  wrongDoubles: number;
+
+  /**
+   * How many have `CUBE_MISTAKE_WRONG_TAKE`.
+   *
+   * @generated from field: int32 wrong_takes = 18;
+   */
+  wrongTakes: number;
+
+  /**
+   * How many have `CUBE_MISTAKE_WRONG_PASS`.
+   *
+   * @generated from field: int32 wrong_passes = 19;
+   */
+  wrongPasses: number;
+
+  /**
+   * In a match: the chances of winning it that their decisions gave up, in all.
+   *
+   * @generated from field: optional double match_chances_lost = 20;
+   */
+  matchChancesLost?: number | undefined;
+
+  /**
+   * What they won: 1 or 0 for a match, net points for other backgammon games, and games for Tandem.
+   * Games that did not end, or ended by a forfeit or on time, are left out. Unset if that leaves
+   * none, and for a match with such a game.
+   *
+   * @generated from field: optional double result = 21;
+   */
+  result?: number | undefined;
+
+  /**
+   * `result`, less what everyone's dice gave them, in the same units.
+   *
+   * @generated from field: optional double luck_adjusted_result = 22;
+   */
+  luckAdjustedResult?: number | undefined;
 };
 
 /**
@@ -551,7 +1002,55 @@ export type PlayerSummary = Message<"rollwright.v1.PlayerSummary"> & {
  * Use `create(PlayerSummarySchema)` to create a new message.
  */
 export const PlayerSummarySchema: GenMessage<PlayerSummary> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 10);
+  messageDesc(file_rollwright_v1_ai, 15);
+
+/**
+ * How a cube decision went wrong.
+ *
+ * @generated from enum rollwright.v1.CubeMistake
+ */
+export enum CubeMistake {
+  /**
+   * It did not, or it was no cube decision.
+   *
+   * @generated from enum value: CUBE_MISTAKE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * They rolled, and should have doubled.
+   *
+   * @generated from enum value: CUBE_MISTAKE_MISSED_DOUBLE = 1;
+   */
+  MISSED_DOUBLE = 1,
+
+  /**
+   * They doubled, too early or when too good.
+   *
+   * @generated from enum value: CUBE_MISTAKE_WRONG_DOUBLE = 2;
+   */
+  WRONG_DOUBLE = 2,
+
+  /**
+   * They took or beavered, and another answer was better.
+   *
+   * @generated from enum value: CUBE_MISTAKE_WRONG_TAKE = 3;
+   */
+  WRONG_TAKE = 3,
+
+  /**
+   * They passed, and should not have.
+   *
+   * @generated from enum value: CUBE_MISTAKE_WRONG_PASS = 4;
+   */
+  WRONG_PASS = 4,
+}
+
+/**
+ * Describes the enum rollwright.v1.CubeMistake.
+ */
+export const CubeMistakeSchema: GenEnum<CubeMistake> = /*@__PURE__*/
+  enumDesc(file_rollwright_v1_ai, 0);
 
 /**
  * How bad a decision was.
@@ -599,7 +1098,7 @@ export enum Grade {
  * Describes the enum rollwright.v1.Grade.
  */
 export const GradeSchema: GenEnum<Grade> = /*@__PURE__*/
-  enumDesc(file_rollwright_v1_ai, 0);
+  enumDesc(file_rollwright_v1_ai, 1);
 
 /**
  * The AI. A call's deadline travels to the worker, which returns its best move in time.
@@ -626,6 +1125,27 @@ export const AiService: GenService<{
     methodKind: "unary";
     input: typeof ChooseMovesRequestSchema;
     output: typeof ChooseMovesResponseSchema;
+  },
+  /**
+   * Judges the moves of one position: the best ones, and any that the caller names.
+   *
+   * @generated from rpc rollwright.v1.AiService.AnalysePosition
+   */
+  analysePosition: {
+    methodKind: "unary";
+    input: typeof AnalysePositionRequestSchema;
+    output: typeof AnalysePositionResponseSchema;
+  },
+  /**
+   * Plays a position out many times, with the luck taken out. Each message has the figures so far,
+   * and the last is the result. It stops when the caller leaves.
+   *
+   * @generated from rpc rollwright.v1.AiService.Rollout
+   */
+  rollout: {
+    methodKind: "server_streaming";
+    input: typeof RolloutRequestSchema;
+    output: typeof RolloutResponseSchema;
   },
   /**
    * Judges every decision of a record, in order, and then sums up each player.

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rollwright/v1/backgammon.proto.
  */
 export const file_rollwright_v1_backgammon: GenFile = /*@__PURE__*/
-  fileDesc("Ch5yb2xsd3JpZ2h0L3YxL2JhY2tnYW1tb24ucHJvdG8SDXJvbGx3cmlnaHQudjEizgIKEUJhY2tnYW1tb25PcHRpb25zEhQKB2dhbW1vbnMYASABKAhIAIgBARIRCgRjdWJlGAIgASgISAGIAQESGQoMbWF0Y2hfbGVuZ3RoGAMgASgFSAKIAQESFQoIY3Jhd2ZvcmQYBCABKAhIA4gBARITCgZqYWNvYnkYBSABKAhIBIgBARIUCgdiZWF2ZXJzGAYgASgISAWIAQESFwoKY3ViZV9saW1pdBgHIAEoBUgGiAEBEjEKB3ZhcmlhbnQYCCABKA4yIC5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25WYXJpYW50Eg4KBnNjb3JlcxgJIAMoBUIKCghfZ2FtbW9uc0IHCgVfY3ViZUIPCg1fbWF0Y2hfbGVuZ3RoQgsKCV9jcmF3Zm9yZEIJCgdfamFjb2J5QgoKCF9iZWF2ZXJzQg0KC19jdWJlX2xpbWl0IqUCCg9CYWNrZ2FtbW9uVGFibGUSEwoLcG9zaXRpb25faWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSLAoFc2lkZXMYAyADKAsyHS5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25TaWRlEjEKB29wdGlvbnMYBCABKAsyIC5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25PcHRpb25zEg8KB29uX3JvbGwYBSABKAUSIQoEY3ViZRgGIAEoCzITLnJvbGx3cmlnaHQudjEuQ3ViZRIOCgZzY29yZXMYByADKAUSFQoNY3Jhd2ZvcmRfZ2FtZRgIIAEoCBIvCgtyZXNpZ25hdGlvbhgJIAEoCzIaLnJvbGx3cmlnaHQudjEuUmVzaWduYXRpb24iNQoOQmFja2dhbW1vblNpZGUSEAoIY2hlY2tlcnMYASADKAUSEQoJcGlwX2NvdW50GAIgASgFIj8KD0JhY2tnYW1tb25Cb2FyZBIsCgVzaWRlcxgBIAMoCzIdLnJvbGx3cmlnaHQudjEuQmFja2dhbW1vblNpZGUiRAoEQ3ViZRINCgV2YWx1ZRgBIAEoBRISCgVvd25lchgCIAEoBUgAiAEBEg8KB29mZmVyZWQYAyABKAhCCAoGX293bmVyIkcKC1Jlc2lnbmF0aW9uEg4KBnBsYXllchgBIAEoBRIoCgh3aW5fdHlwZRgCIAEoDjIWLnJvbGx3cmlnaHQudjEuV2luVHlwZSI0Cg5CYWNrZ2FtbW9uUGxheRIiCgVzdGVwcxgBIAMoCzITLnJvbGx3cmlnaHQudjEuU3RlcCJGCgRTdGVwEhIKCmZyb21fcG9pbnQYASABKAUSEAoIdG9fcG9pbnQYAiABKAUSCwoDZGllGAMgASgFEgsKA2hpdBgEIAEoCCJXCglTdGVwR3JhcGgSIgoFc3RlcHMYASADKAsyEy5yb2xsd3JpZ2h0LnYxLlN0ZXASJgoFbm9kZXMYAiADKAsyFy5yb2xsd3JpZ2h0LnYxLlN0ZXBOb2RlIicKCFN0ZXBOb2RlEg0KBXN0ZXBzGAEgAygFEgwKBG5leHQYAiADKAUiSwoMQ3ViZUFuYWx5c2lzEhEKCW5vX2RvdWJsZRgBIAEoARITCgtkb3VibGVfdGFrZRgCIAEoARITCgtkb3VibGVfcGFzcxgDIAEoASqfAQoRQmFja2dhbW1vblZhcmlhbnQSIgoeQkFDS0dBTU1PTl9WQVJJQU5UX1VOU1BFQ0lGSUVEEAASHwobQkFDS0dBTU1PTl9WQVJJQU5UX1NUQU5EQVJEEAESIQodQkFDS0dBTU1PTl9WQVJJQU5UX05BQ0tHQU1NT04QAhIiCh5CQUNLR0FNTU9OX1ZBUklBTlRfSFlQRVJHQU1NT04QAypmCgdXaW5UeXBlEhgKFFdJTl9UWVBFX1VOU1BFQ0lGSUVEEAASEwoPV0lOX1RZUEVfU0lOR0xFEAESEwoPV0lOX1RZUEVfR0FNTU9OEAISFwoTV0lOX1RZUEVfQkFDS0dBTU1PThADQiIKDXJvbGx3cmlnaHQudjFCD0JhY2tnYW1tb25Qcm90b1ABYgZwcm90bzM");
+  fileDesc("Ch5yb2xsd3JpZ2h0L3YxL2JhY2tnYW1tb24ucHJvdG8SDXJvbGx3cmlnaHQudjEizgIKEUJhY2tnYW1tb25PcHRpb25zEhQKB2dhbW1vbnMYASABKAhIAIgBARIRCgRjdWJlGAIgASgISAGIAQESGQoMbWF0Y2hfbGVuZ3RoGAMgASgFSAKIAQESFQoIY3Jhd2ZvcmQYBCABKAhIA4gBARITCgZqYWNvYnkYBSABKAhIBIgBARIUCgdiZWF2ZXJzGAYgASgISAWIAQESFwoKY3ViZV9saW1pdBgHIAEoBUgGiAEBEjEKB3ZhcmlhbnQYCCABKA4yIC5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25WYXJpYW50Eg4KBnNjb3JlcxgJIAMoBUIKCghfZ2FtbW9uc0IHCgVfY3ViZUIPCg1fbWF0Y2hfbGVuZ3RoQgsKCV9jcmF3Zm9yZEIJCgdfamFjb2J5QgoKCF9iZWF2ZXJzQg0KC19jdWJlX2xpbWl0IqUCCg9CYWNrZ2FtbW9uVGFibGUSEwoLcG9zaXRpb25faWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSLAoFc2lkZXMYAyADKAsyHS5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25TaWRlEjEKB29wdGlvbnMYBCABKAsyIC5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25PcHRpb25zEg8KB29uX3JvbGwYBSABKAUSIQoEY3ViZRgGIAEoCzITLnJvbGx3cmlnaHQudjEuQ3ViZRIOCgZzY29yZXMYByADKAUSFQoNY3Jhd2ZvcmRfZ2FtZRgIIAEoCBIvCgtyZXNpZ25hdGlvbhgJIAEoCzIaLnJvbGx3cmlnaHQudjEuUmVzaWduYXRpb24iNQoOQmFja2dhbW1vblNpZGUSEAoIY2hlY2tlcnMYASADKAUSEQoJcGlwX2NvdW50GAIgASgFIj8KD0JhY2tnYW1tb25Cb2FyZBIsCgVzaWRlcxgBIAMoCzIdLnJvbGx3cmlnaHQudjEuQmFja2dhbW1vblNpZGUiRAoEQ3ViZRINCgV2YWx1ZRgBIAEoBRISCgVvd25lchgCIAEoBUgAiAEBEg8KB29mZmVyZWQYAyABKAhCCAoGX293bmVyIkcKC1Jlc2lnbmF0aW9uEg4KBnBsYXllchgBIAEoBRIoCgh3aW5fdHlwZRgCIAEoDjIWLnJvbGx3cmlnaHQudjEuV2luVHlwZSI0Cg5CYWNrZ2FtbW9uUGxheRIiCgVzdGVwcxgBIAMoCzITLnJvbGx3cmlnaHQudjEuU3RlcCJGCgRTdGVwEhIKCmZyb21fcG9pbnQYASABKAUSEAoIdG9fcG9pbnQYAiABKAUSCwoDZGllGAMgASgFEgsKA2hpdBgEIAEoCCJXCglTdGVwR3JhcGgSIgoFc3RlcHMYASADKAsyEy5yb2xsd3JpZ2h0LnYxLlN0ZXASJgoFbm9kZXMYAiADKAsyFy5yb2xsd3JpZ2h0LnYxLlN0ZXBOb2RlIicKCFN0ZXBOb2RlEg0KBXN0ZXBzGAEgAygFEgwKBG5leHQYAiADKAUitwIKDEN1YmVBbmFseXNpcxIRCglub19kb3VibGUYASABKAESEwoLZG91YmxlX3Rha2UYAiABKAESEwoLZG91YmxlX3Bhc3MYAyABKAESGgoNZG91YmxlX2JlYXZlchgEIAEoAUgAiAEBEjAKDXByb3Blcl9hY3Rpb24YBSABKA4yGS5yb2xsd3JpZ2h0LnYxLkN1YmVBY3Rpb24SJQoYbm9fZG91YmxlX3N0YW5kYXJkX2Vycm9yGAYgASgBSAGIAQESJwoaZG91YmxlX3Rha2Vfc3RhbmRhcmRfZXJyb3IYByABKAFIAogBAUIQCg5fZG91YmxlX2JlYXZlckIbChlfbm9fZG91YmxlX3N0YW5kYXJkX2Vycm9yQh0KG19kb3VibGVfdGFrZV9zdGFuZGFyZF9lcnJvciKUAQoTQmFja2dhbW1vblBsYXlGYWN0cxINCgVibG90cxgBIAMoBRINCgVzaG90cxgCIAEoBRITCgtwb2ludHNfbWFkZRgDIAMoBRIXCg9wb2ludHNfZ2l2ZW5fdXAYBCADKAUSDAoEaGl0cxgFIAEoBRISCgpwaXBfY291bnRzGAYgAygFEg8KB2NvbnRhY3QYByABKAgqnwEKEUJhY2tnYW1tb25WYXJpYW50EiIKHkJBQ0tHQU1NT05fVkFSSUFOVF9VTlNQRUNJRklFRBAAEh8KG0JBQ0tHQU1NT05fVkFSSUFOVF9TVEFOREFSRBABEiEKHUJBQ0tHQU1NT05fVkFSSUFOVF9OQUNLR0FNTU9OEAISIgoeQkFDS0dBTU1PTl9WQVJJQU5UX0hZUEVSR0FNTU9OEAMqZgoHV2luVHlwZRIYChRXSU5fVFlQRV9VTlNQRUNJRklFRBAAEhMKD1dJTl9UWVBFX1NJTkdMRRABEhMKD1dJTl9UWVBFX0dBTU1PThACEhcKE1dJTl9UWVBFX0JBQ0tHQU1NT04QAyqYAQoKQ3ViZUFjdGlvbhIbChdDVUJFX0FDVElPTl9VTlNQRUNJRklFRBAAEhkKFUNVQkVfQUNUSU9OX05PX0RPVUJMRRABEhsKF0NVQkVfQUNUSU9OX0RPVUJMRV9UQUtFEAISGwoXQ1VCRV9BQ1RJT05fRE9VQkxFX1BBU1MQAxIYChRDVUJFX0FDVElPTl9UT09fR09PRBAEQiIKDXJvbGx3cmlnaHQudjFCD0JhY2tnYW1tb25Qcm90b1ABYgZwcm90bzM");
 
 /**
  * How a backgammon game is played. With nothing set it is the plain game: one point, no cube.
@@ -430,6 +430,34 @@ export type CubeAnalysis = Message<"rollwright.v1.CubeAnalysis"> & {
    * @generated from field: double double_pass = 3;
    */
   doublePass: number;
+
+  /**
+   * They double, and the opponent beavers. Set if the rules allow that.
+   *
+   * @generated from field: optional double double_beaver = 4;
+   */
+  doubleBeaver?: number | undefined;
+
+  /**
+   * What these figures say that both players should do.
+   *
+   * @generated from field: rollwright.v1.CubeAction proper_action = 5;
+   */
+  properAction: CubeAction;
+
+  /**
+   * In a rollout: the standard error of `no_double`.
+   *
+   * @generated from field: optional double no_double_standard_error = 6;
+   */
+  noDoubleStandardError?: number | undefined;
+
+  /**
+   * In a rollout: the standard error of `double_take`.
+   *
+   * @generated from field: optional double double_take_standard_error = 7;
+   */
+  doubleTakeStandardError?: number | undefined;
 };
 
 /**
@@ -438,6 +466,69 @@ export type CubeAnalysis = Message<"rollwright.v1.CubeAnalysis"> & {
  */
 export const CubeAnalysisSchema: GenMessage<CubeAnalysis> = /*@__PURE__*/
   messageDesc(file_rollwright_v1_backgammon, 10);
+
+/**
+ * The plain facts that explain a play. Points are in the mover's numbering, highest first.
+ *
+ * @generated from message rollwright.v1.BackgammonPlayFacts
+ */
+export type BackgammonPlayFacts = Message<"rollwright.v1.BackgammonPlayFacts"> & {
+  /**
+   * The points on which it leaves the mover a lone checker, with an opposing checker still to pass.
+   *
+   * @generated from field: repeated int32 blots = 1;
+   */
+  blots: number[];
+
+  /**
+   * How many of the opponent's 36 rolls can hit one.
+   *
+   * @generated from field: int32 shots = 2;
+   */
+  shots: number;
+
+  /**
+   * The points that the mover holds with two checkers or more, and did not before.
+   *
+   * @generated from field: repeated int32 points_made = 3;
+   */
+  pointsMade: number[];
+
+  /**
+   * The points that they held, and no longer do.
+   *
+   * @generated from field: repeated int32 points_given_up = 4;
+   */
+  pointsGivenUp: number[];
+
+  /**
+   * How many checkers it hits.
+   *
+   * @generated from field: int32 hits = 5;
+   */
+  hits: number;
+
+  /**
+   * The race after it: the pips that each player still has to move, indexed by player.
+   *
+   * @generated from field: repeated int32 pip_counts = 6;
+   */
+  pipCounts: number[];
+
+  /**
+   * The two sides still have to pass each other.
+   *
+   * @generated from field: bool contact = 7;
+   */
+  contact: boolean;
+};
+
+/**
+ * Describes the message rollwright.v1.BackgammonPlayFacts.
+ * Use `create(BackgammonPlayFactsSchema)` to create a new message.
+ */
+export const BackgammonPlayFactsSchema: GenMessage<BackgammonPlayFacts> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_backgammon, 11);
 
 /**
  * A starting position.
@@ -520,4 +611,52 @@ export enum WinType {
  */
 export const WinTypeSchema: GenEnum<WinType> = /*@__PURE__*/
   enumDesc(file_rollwright_v1_backgammon, 1);
+
+/**
+ * The proper cube action.
+ *
+ * @generated from enum rollwright.v1.CubeAction
+ */
+export enum CubeAction {
+  /**
+   * Never sent.
+   *
+   * @generated from enum value: CUBE_ACTION_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The player on roll should not double, and the opponent would take.
+   *
+   * @generated from enum value: CUBE_ACTION_NO_DOUBLE = 1;
+   */
+  NO_DOUBLE = 1,
+
+  /**
+   * They should double, and the opponent should take.
+   *
+   * @generated from enum value: CUBE_ACTION_DOUBLE_TAKE = 2;
+   */
+  DOUBLE_TAKE = 2,
+
+  /**
+   * They should double, and the opponent should pass.
+   *
+   * @generated from enum value: CUBE_ACTION_DOUBLE_PASS = 3;
+   */
+  DOUBLE_PASS = 3,
+
+  /**
+   * They should play on for a gammon, and the opponent would pass.
+   *
+   * @generated from enum value: CUBE_ACTION_TOO_GOOD = 4;
+   */
+  TOO_GOOD = 4,
+}
+
+/**
+ * Describes the enum rollwright.v1.CubeAction.
+ */
+export const CubeActionSchema: GenEnum<CubeAction> = /*@__PURE__*/
+  enumDesc(file_rollwright_v1_backgammon, 2);
 
