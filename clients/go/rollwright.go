@@ -21,12 +21,22 @@ var ServiceConfig string
 // Reason says why a call failed. It is ERROR_REASON_UNSPECIFIED if the server gave no reason, as
 // when it was not reached, or gave one that is newer than these stubs.
 func Reason(err error) pb.ErrorReason {
+	return pb.ErrorReason(pb.ErrorReason_value[errorInfo(err).GetReason()])
+}
+
+// Facts gives what a refusal's sentence names, such as "from" and "to", for wording it in another
+// language. It is empty if the server gave none.
+func Facts(err error) map[string]string {
+	return errorInfo(err).GetMetadata()
+}
+
+func errorInfo(err error) *errdetails.ErrorInfo {
 	for _, detail := range status.Convert(err).Details() {
 		if info, ok := detail.(*errdetails.ErrorInfo); ok && info.GetDomain() == "rollwright" {
-			return pb.ErrorReason(pb.ErrorReason_value[info.GetReason()])
+			return info
 		}
 	}
-	return pb.ErrorReason_ERROR_REASON_UNSPECIFIED
+	return nil
 }
 
 // WithAPIKey sends key with every call. Without TLS, anyone on the network can read it.

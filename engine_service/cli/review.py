@@ -14,8 +14,8 @@ from rich.progress import MofNCompleteColumn, Progress
 from engine_service.cli.connection import Server, server_flags
 from engine_service.cli.files import OutputFile, file_argument, read_content, shown
 from engine_service.cli.options import usable_cores
-from engine_service.games.record_files import MAX_RECORD_BYTES
 from engine_service.jobs.contract import DEFAULT_LEVEL
+from engine_service.records.files import MAX_RECORD_BYTES
 from engine_service.report.findings import Findings
 from engine_service.report.pages import review_page
 from engine_service.report.tables import print_tables

@@ -14,6 +14,8 @@ export class RollwrightError extends Error {
    * gave a reason that is newer than this client.
    */
   readonly reason: ErrorReason;
+  /** What the message names, such as `from` and `to`, for wording it in another language. */
+  readonly facts: Readonly<Record<string, string>>;
   /** Set when the server invites another try after this long. */
   readonly retryAfterMs: number | undefined;
 
@@ -22,26 +24,37 @@ export class RollwrightError extends Error {
     super(error.rawMessage, { cause });
     this.code = error.code;
 
-    const name = new TextDecoder().decode(firstField(error, "google.rpc.ErrorInfo"));
+    const info = detail(error, "google.rpc.ErrorInfo");
+    const name = text(info, 1);
     const reason = ErrorReasonSchema.values.find((value) => value.name === name);
     this.reason = reason?.number ?? ErrorReason.UNSPECIFIED;
+    this.facts = Object.fromEntries(fields(info, 3).map((pair) => [text(pair, 1), text(pair, 2)]));
 
-    const delay = firstField(error, "google.rpc.RetryInfo");
-    this.retryAfterMs = delay && durationMs(fromBinary(DurationSchema, delay));
+    const retry = detail(error, "google.rpc.RetryInfo");
+    const [delay = new Uint8Array()] = fields(retry, 1);
+    this.retryAfterMs = retry && durationMs(fromBinary(DurationSchema, delay));
   }
 }
 
-/** Field 1 of a detail: `ErrorInfo.reason` or `RetryInfo.retry_delay`. It saves their stubs. */
-function firstField(error: ConnectError, type: string): Uint8Array | undefined {
-  for (const detail of error.details) {
-    if (!("type" in detail) || detail.type !== type) continue;
-    const reader = new BinaryReader(detail.value);
-    while (reader.pos < reader.len) {
-      const [field, wireType] = reader.tag();
-      if (field === 1) return reader.bytes();
-      reader.skip(wireType);
-    }
-    return new Uint8Array();
+function detail(error: ConnectError, type: string): Uint8Array | undefined {
+  for (const found of error.details) {
+    if ("type" in found && found.type === type) return found.value;
   }
   return undefined;
+}
+
+/** The values of one field. Reading the details by field number saves bundling their stubs. */
+function fields(message: Uint8Array | undefined, number: number): Uint8Array[] {
+  const reader = new BinaryReader(message ?? new Uint8Array());
+  const values = [];
+  while (reader.pos < reader.len) {
+    const [field, wireType] = reader.tag();
+    if (field === number) values.push(reader.bytes());
+    else reader.skip(wireType);
+  }
+  return values;
+}
+
+function text(message: Uint8Array | undefined, number: number): string {
+  return new TextDecoder().decode(fields(message, number)[0]);
 }

@@ -14,10 +14,11 @@ from rollwright.v1 import ai_pb2, engine_pb2, record_pb2
 from rollwright.v1.ai_pb2_grpc import AiServiceStub
 from rollwright.v1.backgammon_pb2 import BackgammonBoard, BackgammonOptions
 from rollwright.v1.engine_pb2_grpc import EngineServiceStub
-from rollwright.v1.game_pb2 import DiceSource, Move
+from rollwright.v1.game_pb2 import DiceSource, Move, TimeControl
 from rollwright.v1.record_pb2_grpc import RecordServiceStub
 from rollwright.v1.tandem_pb2 import TandemBoard, TandemOptions
 
+Item = TypeVar("Item")
 Response = TypeVar("Response")
 Method = TypeVar("Method", bound=Callable[..., object])
 
@@ -42,6 +43,12 @@ def documented(method: Method, describe: Callable[..., object]) -> Method:
     return method
 
 
+def _listed(moves: Iterable[Item]) -> Iterable[Item]:
+    if isinstance(moves, str):
+        raise TypeError("moves is a list: a string would be read one character at a time")
+    return moves
+
+
 def list_games(*, timeout: float | None = None) -> Call[engine_pb2.ListGamesResponse]:
     """Describe the games, the AI levels and the limits."""
     return Call(EngineServiceStub, engine_pb2.ListGamesRequest(), timeout)
@@ -58,6 +65,7 @@ def new_game(
     backgammon_board: BackgammonBoard | None = None,
     tandem_board: TandemBoard | None = None,
     include_moves: bool = False,
+    clock: TimeControl | None = None,
     timeout: float | None = None,
 ) -> Call[engine_pb2.NewGameResponse]:
     """Start a game, given one game's options, or somewhere to start from, or both."""
@@ -75,6 +83,7 @@ def new_game(
         backgammon_board=backgammon_board,
         tandem_board=tandem_board,
         include_moves=include_moves,
+        clock=clock,
     )
     if position is not None:
         request.position = position
@@ -108,15 +117,60 @@ def apply_move(
     player: int | None = None,
     include_moves: bool = False,
     entropy: str = "",
+    elapsed_ms: int | None = None,
     timeout: float | None = None,
 ) -> Call[engine_pb2.ApplyMoveResponse]:
     """Make a move, given as notation or as a message."""
     request = engine_pb2.ApplyMoveRequest(
-        state=state, dice=dice, player=player, include_moves=include_moves, entropy=entropy
+        state=state,
+        dice=dice,
+        player=player,
+        include_moves=include_moves,
+        entropy=entropy,
+        elapsed_ms=elapsed_ms,
     )
     if isinstance(move, str):
         request.notation = move
     else:
+        request.move.CopyFrom(move)
+    return Call(EngineServiceStub, request, timeout)
+
+
+def apply_moves(
+    state: str,
+    moves: Iterable[str | Move],
+    *,
+    entropy: str = "",
+    play_forced: bool = False,
+    include_moves: bool = False,
+    include_games: bool = False,
+    timeout: float | None = None,
+) -> Call[engine_pb2.ApplyMovesResponse]:
+    """Make many moves, each given as notation or as a message, and get their record."""
+    request = engine_pb2.ApplyMovesRequest(
+        state=state,
+        moves=[Move(notation=move) if isinstance(move, str) else move for move in _listed(moves)],
+        entropy=entropy,
+        play_forced=play_forced,
+        include_moves=include_moves,
+        include_games=include_games,
+    )
+    return Call(EngineServiceStub, request, timeout)
+
+
+def render_board(
+    state: str,
+    move: str | Move | None = None,
+    *,
+    dice: Iterable[int] = (),
+    viewpoint: int | None = None,
+    timeout: float | None = None,
+) -> Call[engine_pb2.RenderBoardResponse]:
+    """Draw a position as SVG, with any move, given as notation or as a message, as arrows."""
+    request = engine_pb2.RenderBoardRequest(state=state, dice=dice, viewpoint=viewpoint)
+    if isinstance(move, str):
+        request.notation = move
+    elif move is not None:
         request.move.CopyFrom(move)
     return Call(EngineServiceStub, request, timeout)
 
@@ -131,6 +185,7 @@ def choose_move(
     seed: int | None = None,
     include_moves: bool = False,
     entropy: str = "",
+    elapsed_ms: int | None = None,
     timeout: float | None = None,
 ) -> Call[ai_pb2.ChooseMoveResponse]:
     """Ask the AI to decide for the player to act and, with `apply`, to make the move."""
@@ -143,6 +198,7 @@ def choose_move(
         seed=seed,
         include_moves=include_moves,
         entropy=entropy,
+        elapsed_ms=elapsed_ms,
     )
     return Call(AiServiceStub, request, timeout)
 

@@ -18,7 +18,7 @@ _CHANNEL_OPTIONS = (
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
 )
-_LONG_CALLS = ("ChooseMoves", "ReviewRecord")
+_LONG_CALLS = ("ApplyMoves", "ChooseMoves", "ReplayRecord", "ReviewRecord", "Rollout")
 _LONG_SECONDS = 600.0
 
 
@@ -66,9 +66,9 @@ class Connection(Generic[Channel]):
         """Connect to `address`, a `host:port`, when the first call is made.
 
         `tls` is True for the system's certificates, or credentials of your own. `timeout` is the
-        deadline of each call in seconds, retries included, or `math.inf` for none; a batch or a
-        review gets at least ten minutes. A call is tried up to `retries` more times while the
-        server is unreachable or busy.
+        deadline of each call in seconds, retries included, or `math.inf` for none; a batch, a
+        replay, a review or a rollout gets at least ten minutes. A call is tried up to `retries`
+        more times while the server is unreachable or busy.
         """
         self._channel: Channel
         if tls:

@@ -1,5 +1,7 @@
 """Failed calls as exceptions."""
 
+from collections.abc import Mapping
+
 import grpc
 from google.rpc import error_details_pb2, status_pb2
 
@@ -15,6 +17,7 @@ class RollwrightError(Exception):
         code: grpc.StatusCode = grpc.StatusCode.UNKNOWN,
         reason: ErrorReason.ValueType = ErrorReason.ERROR_REASON_UNSPECIFIED,
         retry_after: float | None = None,
+        facts: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(message)
         self.message = message
@@ -23,6 +26,8 @@ class RollwrightError(Exception):
         """An `ErrorReason`. Unspecified if no server answered, or a newer one gave a new reason."""
         self.retry_after = retry_after
         """How many seconds the server asked us to wait, if it did."""
+        self.facts = dict(facts or {})
+        """What the sentence names, such as `from` and `to`, for wording it in another language."""
 
 
 class InvalidInputError(RollwrightError):
@@ -63,4 +68,5 @@ def translate(error: grpc.RpcError) -> RollwrightError:
         elif detail.Unpack(retry):
             retry_after = retry.retry_delay.ToTimedelta().total_seconds()
     kind = _CLASSES.get(error.code(), RollwrightError) if retry_after is None else UnavailableError
-    return kind(error.details() or error.code().name, error.code(), reason, retry_after)
+    message = error.details() or error.code().name
+    return kind(message, error.code(), reason, retry_after, info.metadata)

@@ -58,6 +58,8 @@ class Client(Connection[grpc.Channel]):
     get_game = _unary(_calls.get_game)
     legal_moves = _unary(_calls.legal_moves)
     apply_move = _unary(_calls.apply_move)
+    apply_moves = _unary(_calls.apply_moves)
+    render_board = _unary(_calls.render_board)
     choose_move = _unary(_calls.choose_move)
     choose_moves = _unary(_calls.choose_moves)
     review_record = _stream(_calls.review_record)

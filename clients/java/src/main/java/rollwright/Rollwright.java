@@ -47,22 +47,37 @@ public final class Rollwright {
    * when it was not reached, or gave one that is newer than these stubs.
    */
   public static ErrorReason reason(Throwable failure) {
-    Status status = StatusProto.fromThrowable(failure);
-    if (status == null) {
+    try {
+      return ErrorReason.valueOf(errorInfo(failure).getReason());
+    } catch (IllegalArgumentException e) {
       return ErrorReason.ERROR_REASON_UNSPECIFIED;
     }
+  }
+
+  /**
+   * Returns what a refusal's sentence names, such as {@code from} and {@code to}, for wording it in
+   * another language. It is empty if the server gave none.
+   */
+  public static Map<String, String> facts(Throwable failure) {
+    return errorInfo(failure).getMetadataMap();
+  }
+
+  private static ErrorInfo errorInfo(Throwable failure) {
     try {
-      for (Any detail : status.getDetailsList()) {
-        if (detail.is(ErrorInfo.class)) {
-          ErrorInfo info = detail.unpack(ErrorInfo.class);
-          if (info.getDomain().equals("rollwright")) {
-            return ErrorReason.valueOf(info.getReason());
+      Status status = StatusProto.fromThrowable(failure);
+      if (status != null) {
+        for (Any detail : status.getDetailsList()) {
+          if (detail.is(ErrorInfo.class)) {
+            ErrorInfo info = detail.unpack(ErrorInfo.class);
+            if (info.getDomain().equals("rollwright")) {
+              return info;
+            }
           }
         }
       }
     } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
-      // A reason that cannot be read is as good as none.
+      // Details that cannot be read are as good as none.
     }
-    return ErrorReason.ERROR_REASON_UNSPECIFIED;
+    return ErrorInfo.getDefaultInstance();
   }
 }
