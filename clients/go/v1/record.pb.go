@@ -21,13 +21,68 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// The formats in which a record can be written.
+type RecordFormat int32
+
+const (
+	// Text.
+	RecordFormat_RECORD_FORMAT_UNSPECIFIED RecordFormat = 0
+	// Match text (.mat) for backgammon, and Tandem's own text.
+	RecordFormat_RECORD_FORMAT_TEXT RecordFormat = 1
+	// Backgammon only: Smart Game Format (.sgf), as GNU Backgammon saves it.
+	RecordFormat_RECORD_FORMAT_SGF RecordFormat = 2
+)
+
+// Enum value maps for RecordFormat.
+var (
+	RecordFormat_name = map[int32]string{
+		0: "RECORD_FORMAT_UNSPECIFIED",
+		1: "RECORD_FORMAT_TEXT",
+		2: "RECORD_FORMAT_SGF",
+	}
+	RecordFormat_value = map[string]int32{
+		"RECORD_FORMAT_UNSPECIFIED": 0,
+		"RECORD_FORMAT_TEXT":        1,
+		"RECORD_FORMAT_SGF":         2,
+	}
+)
+
+func (x RecordFormat) Enum() *RecordFormat {
+	p := new(RecordFormat)
+	*p = x
+	return p
+}
+
+func (x RecordFormat) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (RecordFormat) Descriptor() protoreflect.EnumDescriptor {
+	return file_rollwright_v1_record_proto_enumTypes[0].Descriptor()
+}
+
+func (RecordFormat) Type() protoreflect.EnumType {
+	return &file_rollwright_v1_record_proto_enumTypes[0]
+}
+
+func (x RecordFormat) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use RecordFormat.Descriptor instead.
+func (RecordFormat) EnumDescriptor() ([]byte, []int) {
+	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{0}
+}
+
 // Asks to read a file.
 type ReadRecordRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The file's bytes, in UTF-8, UTF-16 or Windows-1252.
-	Content       []byte `protobuf:"bytes,1,opt,name=content,proto3" json:"content,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// The file's bytes, in UTF-8, UTF-16 or Windows-1252. Its format is known by what it holds.
+	Content []byte `protobuf:"bytes,1,opt,name=content,proto3" json:"content,omitempty"`
+	// Backgammon: read on past a play or a double that breaks the rules. Unset, the file is refused.
+	AllowIllegalPlays bool `protobuf:"varint,2,opt,name=allow_illegal_plays,json=allowIllegalPlays,proto3" json:"allow_illegal_plays,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *ReadRecordRequest) Reset() {
@@ -67,11 +122,20 @@ func (x *ReadRecordRequest) GetContent() []byte {
 	return nil
 }
 
+func (x *ReadRecordRequest) GetAllowIllegalPlays() bool {
+	if x != nil {
+		return x.AllowIllegalPlays
+	}
+	return false
+}
+
 // A file read.
 type ReadRecordResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What it holds.
-	Record        *Record `protobuf:"bytes,1,opt,name=record,proto3" json:"record,omitempty"`
+	Record *Record `protobuf:"bytes,1,opt,name=record,proto3" json:"record,omitempty"`
+	// With `allow_illegal_plays`, one for each play or double that broke the rules and stood.
+	Warnings      []*RecordWarning `protobuf:"bytes,2,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -113,18 +177,118 @@ func (x *ReadRecordResponse) GetRecord() *Record {
 	return nil
 }
 
+func (x *ReadRecordResponse) GetWarnings() []*RecordWarning {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
+}
+
+// A move in a file that broke the rules.
+type RecordWarning struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its game, counted from 1.
+	Game int32 `protobuf:"varint,1,opt,name=game,proto3" json:"game,omitempty"`
+	// Its line in the file, counted from 1.
+	Line int32 `protobuf:"varint,2,opt,name=line,proto3" json:"line,omitempty"`
+	// The rule that it broke.
+	Reason ErrorReason `protobuf:"varint,3,opt,name=reason,proto3,enum=rollwright.v1.ErrorReason" json:"reason,omitempty"`
+	// The same in a sentence, which starts with the game and the line.
+	Message string `protobuf:"bytes,4,opt,name=message,proto3" json:"message,omitempty"`
+	// Its place in that game's `turns`, counted from 0.
+	TurnIndex int32 `protobuf:"varint,5,opt,name=turn_index,json=turnIndex,proto3" json:"turn_index,omitempty"`
+	// The facts of `message`, as in a refusal's `ErrorInfo.metadata`.
+	Metadata      map[string]string `protobuf:"bytes,6,rep,name=metadata,proto3" json:"metadata,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RecordWarning) Reset() {
+	*x = RecordWarning{}
+	mi := &file_rollwright_v1_record_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RecordWarning) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RecordWarning) ProtoMessage() {}
+
+func (x *RecordWarning) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_record_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RecordWarning.ProtoReflect.Descriptor instead.
+func (*RecordWarning) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *RecordWarning) GetGame() int32 {
+	if x != nil {
+		return x.Game
+	}
+	return 0
+}
+
+func (x *RecordWarning) GetLine() int32 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *RecordWarning) GetReason() ErrorReason {
+	if x != nil {
+		return x.Reason
+	}
+	return ErrorReason_ERROR_REASON_UNSPECIFIED
+}
+
+func (x *RecordWarning) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
+func (x *RecordWarning) GetTurnIndex() int32 {
+	if x != nil {
+		return x.TurnIndex
+	}
+	return 0
+}
+
+func (x *RecordWarning) GetMetadata() map[string]string {
+	if x != nil {
+		return x.Metadata
+	}
+	return nil
+}
+
 // Asks to write a file.
 type WriteRecordRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What it should hold.
-	Record        *Record `protobuf:"bytes,1,opt,name=record,proto3" json:"record,omitempty"`
+	Record *Record `protobuf:"bytes,1,opt,name=record,proto3" json:"record,omitempty"`
+	// How it should be written.
+	Format        RecordFormat `protobuf:"varint,2,opt,name=format,proto3,enum=rollwright.v1.RecordFormat" json:"format,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *WriteRecordRequest) Reset() {
 	*x = WriteRecordRequest{}
-	mi := &file_rollwright_v1_record_proto_msgTypes[2]
+	mi := &file_rollwright_v1_record_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -136,7 +300,7 @@ func (x *WriteRecordRequest) String() string {
 func (*WriteRecordRequest) ProtoMessage() {}
 
 func (x *WriteRecordRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_record_proto_msgTypes[2]
+	mi := &file_rollwright_v1_record_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -149,7 +313,7 @@ func (x *WriteRecordRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WriteRecordRequest.ProtoReflect.Descriptor instead.
 func (*WriteRecordRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{2}
+	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *WriteRecordRequest) GetRecord() *Record {
@@ -157,6 +321,13 @@ func (x *WriteRecordRequest) GetRecord() *Record {
 		return x.Record
 	}
 	return nil
+}
+
+func (x *WriteRecordRequest) GetFormat() RecordFormat {
+	if x != nil {
+		return x.Format
+	}
+	return RecordFormat_RECORD_FORMAT_UNSPECIFIED
 }
 
 // A file written.
@@ -170,7 +341,7 @@ type WriteRecordResponse struct {
 
 func (x *WriteRecordResponse) Reset() {
 	*x = WriteRecordResponse{}
-	mi := &file_rollwright_v1_record_proto_msgTypes[3]
+	mi := &file_rollwright_v1_record_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -182,7 +353,7 @@ func (x *WriteRecordResponse) String() string {
 func (*WriteRecordResponse) ProtoMessage() {}
 
 func (x *WriteRecordResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_record_proto_msgTypes[3]
+	mi := &file_rollwright_v1_record_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -195,7 +366,7 @@ func (x *WriteRecordResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WriteRecordResponse.ProtoReflect.Descriptor instead.
 func (*WriteRecordResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{3}
+	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *WriteRecordResponse) GetContent() []byte {
@@ -205,10 +376,213 @@ func (x *WriteRecordResponse) GetContent() []byte {
 	return nil
 }
 
+// Asks for the positions of a record.
+type ReplayRecordRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The record.
+	Record *Record `protobuf:"bytes,1,opt,name=record,proto3" json:"record,omitempty"`
+	// How many positions to leave out at the start.
+	Offset int32 `protobuf:"varint,2,opt,name=offset,proto3" json:"offset,omitempty"`
+	// The most positions to return. 0 is all of them.
+	Limit         int32 `protobuf:"varint,3,opt,name=limit,proto3" json:"limit,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReplayRecordRequest) Reset() {
+	*x = ReplayRecordRequest{}
+	mi := &file_rollwright_v1_record_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReplayRecordRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReplayRecordRequest) ProtoMessage() {}
+
+func (x *ReplayRecordRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_record_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReplayRecordRequest.ProtoReflect.Descriptor instead.
+func (*ReplayRecordRequest) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ReplayRecordRequest) GetRecord() *Record {
+	if x != nil {
+		return x.Record
+	}
+	return nil
+}
+
+func (x *ReplayRecordRequest) GetOffset() int32 {
+	if x != nil {
+		return x.Offset
+	}
+	return 0
+}
+
+func (x *ReplayRecordRequest) GetLimit() int32 {
+	if x != nil {
+		return x.Limit
+	}
+	return 0
+}
+
+// The positions of a record.
+type ReplayRecordResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Each position in order: one before every roll, one before every move, and the last of each
+	// game. Their tokens go on with the caller's dice.
+	Games []*Game `protobuf:"bytes,1,rep,name=games,proto3" json:"games,omitempty"`
+	// For each of `games`, where it is in the record and what was done in it.
+	Steps []*ReplayStep `protobuf:"bytes,2,rep,name=steps,proto3" json:"steps,omitempty"`
+	// How many positions the whole record has.
+	Total         int32 `protobuf:"varint,3,opt,name=total,proto3" json:"total,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReplayRecordResponse) Reset() {
+	*x = ReplayRecordResponse{}
+	mi := &file_rollwright_v1_record_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReplayRecordResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReplayRecordResponse) ProtoMessage() {}
+
+func (x *ReplayRecordResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_record_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReplayRecordResponse.ProtoReflect.Descriptor instead.
+func (*ReplayRecordResponse) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ReplayRecordResponse) GetGames() []*Game {
+	if x != nil {
+		return x.Games
+	}
+	return nil
+}
+
+func (x *ReplayRecordResponse) GetSteps() []*ReplayStep {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
+func (x *ReplayRecordResponse) GetTotal() int32 {
+	if x != nil {
+		return x.Total
+	}
+	return 0
+}
+
+// A position's place in a record.
+type ReplayStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// An index into `Record.games`.
+	GameIndex int32 `protobuf:"varint,1,opt,name=game_index,json=gameIndex,proto3" json:"game_index,omitempty"`
+	// An index into that game's `turns`, as in a `Verdict`. For its last position, their number.
+	TurnIndex int32 `protobuf:"varint,2,opt,name=turn_index,json=turnIndex,proto3" json:"turn_index,omitempty"`
+	// The move or the `roll` that was made in the position. Unset for the last of a game.
+	Move *Move `protobuf:"bytes,3,opt,name=move,proto3" json:"move,omitempty"`
+	// That move broke the rules and stood.
+	Illegal       bool `protobuf:"varint,4,opt,name=illegal,proto3" json:"illegal,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReplayStep) Reset() {
+	*x = ReplayStep{}
+	mi := &file_rollwright_v1_record_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReplayStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReplayStep) ProtoMessage() {}
+
+func (x *ReplayStep) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_record_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReplayStep.ProtoReflect.Descriptor instead.
+func (*ReplayStep) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ReplayStep) GetGameIndex() int32 {
+	if x != nil {
+		return x.GameIndex
+	}
+	return 0
+}
+
+func (x *ReplayStep) GetTurnIndex() int32 {
+	if x != nil {
+		return x.TurnIndex
+	}
+	return 0
+}
+
+func (x *ReplayStep) GetMove() *Move {
+	if x != nil {
+		return x.Move
+	}
+	return nil
+}
+
+func (x *ReplayStep) GetIllegal() bool {
+	if x != nil {
+		return x.Illegal
+	}
+	return false
+}
+
 // A game, a match or a money session, move by move.
 //
-// To build one, copy the table's `options`, and add a `Turn` for each `move` that the server
-// returns. `roll` may be left out or in; `next` starts a new `GameRecord`.
+// `ApplyMoves` returns one. To build one by hand, copy the table's `options`, and add a `Turn` for
+// each `move` that the server returns. `roll` may be left out or in; `next` starts a new
+// `GameRecord`.
 type Record struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Indexed by player.
@@ -225,14 +599,18 @@ type Record struct {
 	// For games played with `DICE_SOURCE_CHECKABLE`: the last `Game.dice_proof`.
 	DiceProof *DiceProof `protobuf:"bytes,3,opt,name=dice_proof,json=diceProof,proto3" json:"dice_proof,omitempty"`
 	// The file's other headers, such as `Site` or `EventDate`, in order.
-	Headers       []*Header `protobuf:"bytes,4,rep,name=headers,proto3" json:"headers,omitempty"`
+	Headers []*Header `protobuf:"bytes,4,rep,name=headers,proto3" json:"headers,omitempty"`
+	// For games played with a clock. Each move then has its `elapsed_ms`.
+	Clock *TimeControl `protobuf:"bytes,5,opt,name=clock,proto3" json:"clock,omitempty"`
+	// The clocks before the first turn, if some of the time had already been used.
+	StartClock    *Clock `protobuf:"bytes,6,opt,name=start_clock,json=startClock,proto3" json:"start_clock,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Record) Reset() {
 	*x = Record{}
-	mi := &file_rollwright_v1_record_proto_msgTypes[4]
+	mi := &file_rollwright_v1_record_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -244,7 +622,7 @@ func (x *Record) String() string {
 func (*Record) ProtoMessage() {}
 
 func (x *Record) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_record_proto_msgTypes[4]
+	mi := &file_rollwright_v1_record_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -257,7 +635,7 @@ func (x *Record) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Record.ProtoReflect.Descriptor instead.
 func (*Record) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{4}
+	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Record) GetPlayerNames() []string {
@@ -313,6 +691,20 @@ func (x *Record) GetHeaders() []*Header {
 	return nil
 }
 
+func (x *Record) GetClock() *TimeControl {
+	if x != nil {
+		return x.Clock
+	}
+	return nil
+}
+
+func (x *Record) GetStartClock() *Clock {
+	if x != nil {
+		return x.StartClock
+	}
+	return nil
+}
+
 type isRecord_Options interface {
 	isRecord_Options()
 }
@@ -344,7 +736,7 @@ type Header struct {
 
 func (x *Header) Reset() {
 	*x = Header{}
-	mi := &file_rollwright_v1_record_proto_msgTypes[5]
+	mi := &file_rollwright_v1_record_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -356,7 +748,7 @@ func (x *Header) String() string {
 func (*Header) ProtoMessage() {}
 
 func (x *Header) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_record_proto_msgTypes[5]
+	mi := &file_rollwright_v1_record_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -369,7 +761,7 @@ func (x *Header) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Header.ProtoReflect.Descriptor instead.
 func (*Header) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{5}
+	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Header) GetKey() string {
@@ -403,7 +795,7 @@ type GameRecord struct {
 
 func (x *GameRecord) Reset() {
 	*x = GameRecord{}
-	mi := &file_rollwright_v1_record_proto_msgTypes[6]
+	mi := &file_rollwright_v1_record_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -415,7 +807,7 @@ func (x *GameRecord) String() string {
 func (*GameRecord) ProtoMessage() {}
 
 func (x *GameRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_record_proto_msgTypes[6]
+	mi := &file_rollwright_v1_record_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -428,7 +820,7 @@ func (x *GameRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameRecord.ProtoReflect.Descriptor instead.
 func (*GameRecord) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{6}
+	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GameRecord) GetPosition() string {
@@ -469,14 +861,18 @@ type Turn struct {
 	// of its own, so give them here if the player had rolled, or the roll cannot be checked.
 	Dice []int32 `protobuf:"varint,2,rep,packed,name=dice,proto3" json:"dice,omitempty"`
 	// Unset only in a last turn that was rolled and not played.
-	Move          *Move `protobuf:"bytes,3,opt,name=move,proto3" json:"move,omitempty"`
+	Move *Move `protobuf:"bytes,3,opt,name=move,proto3" json:"move,omitempty"`
+	// Set if `move` broke the rules and stood. Such a play has notation, and no structure.
+	Illegal *IllegalMove `protobuf:"bytes,4,opt,name=illegal,proto3" json:"illegal,omitempty"`
+	// With a clock, the time taken before rolling `dice`, if any. `move.elapsed_ms` follows it.
+	RollElapsedMs *int32 `protobuf:"varint,5,opt,name=roll_elapsed_ms,json=rollElapsedMs,proto3,oneof" json:"roll_elapsed_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Turn) Reset() {
 	*x = Turn{}
-	mi := &file_rollwright_v1_record_proto_msgTypes[7]
+	mi := &file_rollwright_v1_record_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -488,7 +884,7 @@ func (x *Turn) String() string {
 func (*Turn) ProtoMessage() {}
 
 func (x *Turn) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_record_proto_msgTypes[7]
+	mi := &file_rollwright_v1_record_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -501,7 +897,7 @@ func (x *Turn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Turn.ProtoReflect.Descriptor instead.
 func (*Turn) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{7}
+	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Turn) GetPlayer() int32 {
@@ -525,19 +921,109 @@ func (x *Turn) GetMove() *Move {
 	return nil
 }
 
+func (x *Turn) GetIllegal() *IllegalMove {
+	if x != nil {
+		return x.Illegal
+	}
+	return nil
+}
+
+func (x *Turn) GetRollElapsedMs() int32 {
+	if x != nil && x.RollElapsedMs != nil {
+		return *x.RollElapsedMs
+	}
+	return 0
+}
+
+// A backgammon play, pass, double or beaver that broke the rules, and was allowed to stand.
+type IllegalMove struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For a play or a pass, the position text that it left. The game goes on from its checkers.
+	PositionAfter string `protobuf:"bytes,1,opt,name=position_after,json=positionAfter,proto3" json:"position_after,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *IllegalMove) Reset() {
+	*x = IllegalMove{}
+	mi := &file_rollwright_v1_record_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *IllegalMove) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*IllegalMove) ProtoMessage() {}
+
+func (x *IllegalMove) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_record_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use IllegalMove.ProtoReflect.Descriptor instead.
+func (*IllegalMove) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *IllegalMove) GetPositionAfter() string {
+	if x != nil {
+		return x.PositionAfter
+	}
+	return ""
+}
+
 var File_rollwright_v1_record_proto protoreflect.FileDescriptor
 
 const file_rollwright_v1_record_proto_rawDesc = "" +
 	"\n" +
-	"\x1arollwright/v1/record.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/tandem.proto\"-\n" +
+	"\x1arollwright/v1/record.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/tandem.proto\"]\n" +
 	"\x11ReadRecordRequest\x12\x18\n" +
-	"\acontent\x18\x01 \x01(\fR\acontent\"C\n" +
+	"\acontent\x18\x01 \x01(\fR\acontent\x12.\n" +
+	"\x13allow_illegal_plays\x18\x02 \x01(\bR\x11allowIllegalPlays\"}\n" +
 	"\x12ReadRecordResponse\x12-\n" +
-	"\x06record\x18\x01 \x01(\v2\x15.rollwright.v1.RecordR\x06record\"C\n" +
+	"\x06record\x18\x01 \x01(\v2\x15.rollwright.v1.RecordR\x06record\x128\n" +
+	"\bwarnings\x18\x02 \x03(\v2\x1c.rollwright.v1.RecordWarningR\bwarnings\"\xa9\x02\n" +
+	"\rRecordWarning\x12\x12\n" +
+	"\x04game\x18\x01 \x01(\x05R\x04game\x12\x12\n" +
+	"\x04line\x18\x02 \x01(\x05R\x04line\x122\n" +
+	"\x06reason\x18\x03 \x01(\x0e2\x1a.rollwright.v1.ErrorReasonR\x06reason\x12\x18\n" +
+	"\amessage\x18\x04 \x01(\tR\amessage\x12\x1d\n" +
+	"\n" +
+	"turn_index\x18\x05 \x01(\x05R\tturnIndex\x12F\n" +
+	"\bmetadata\x18\x06 \x03(\v2*.rollwright.v1.RecordWarning.MetadataEntryR\bmetadata\x1a;\n" +
+	"\rMetadataEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"x\n" +
 	"\x12WriteRecordRequest\x12-\n" +
-	"\x06record\x18\x01 \x01(\v2\x15.rollwright.v1.RecordR\x06record\"/\n" +
+	"\x06record\x18\x01 \x01(\v2\x15.rollwright.v1.RecordR\x06record\x123\n" +
+	"\x06format\x18\x02 \x01(\x0e2\x1b.rollwright.v1.RecordFormatR\x06format\"/\n" +
 	"\x13WriteRecordResponse\x12\x18\n" +
-	"\acontent\x18\x01 \x01(\fR\acontent\"\xcd\x02\n" +
+	"\acontent\x18\x01 \x01(\fR\acontent\"r\n" +
+	"\x13ReplayRecordRequest\x12-\n" +
+	"\x06record\x18\x01 \x01(\v2\x15.rollwright.v1.RecordR\x06record\x12\x16\n" +
+	"\x06offset\x18\x02 \x01(\x05R\x06offset\x12\x14\n" +
+	"\x05limit\x18\x03 \x01(\x05R\x05limit\"\x88\x01\n" +
+	"\x14ReplayRecordResponse\x12)\n" +
+	"\x05games\x18\x01 \x03(\v2\x13.rollwright.v1.GameR\x05games\x12/\n" +
+	"\x05steps\x18\x02 \x03(\v2\x19.rollwright.v1.ReplayStepR\x05steps\x12\x14\n" +
+	"\x05total\x18\x03 \x01(\x05R\x05total\"\x8d\x01\n" +
+	"\n" +
+	"ReplayStep\x12\x1d\n" +
+	"\n" +
+	"game_index\x18\x01 \x01(\x05R\tgameIndex\x12\x1d\n" +
+	"\n" +
+	"turn_index\x18\x02 \x01(\x05R\tturnIndex\x12'\n" +
+	"\x04move\x18\x03 \x01(\v2\x13.rollwright.v1.MoveR\x04move\x12\x18\n" +
+	"\aillegal\x18\x04 \x01(\bR\aillegal\"\xb6\x03\n" +
 	"\x06Record\x12!\n" +
 	"\fplayer_names\x18\x01 \x03(\tR\vplayerNames\x12B\n" +
 	"\n" +
@@ -547,7 +1033,10 @@ const file_rollwright_v1_record_proto_rawDesc = "" +
 	"\x05games\x18\x02 \x03(\v2\x19.rollwright.v1.GameRecordR\x05games\x127\n" +
 	"\n" +
 	"dice_proof\x18\x03 \x01(\v2\x18.rollwright.v1.DiceProofR\tdiceProof\x12/\n" +
-	"\aheaders\x18\x04 \x03(\v2\x15.rollwright.v1.HeaderR\aheadersB\t\n" +
+	"\aheaders\x18\x04 \x03(\v2\x15.rollwright.v1.HeaderR\aheaders\x120\n" +
+	"\x05clock\x18\x05 \x01(\v2\x1a.rollwright.v1.TimeControlR\x05clock\x125\n" +
+	"\vstart_clock\x18\x06 \x01(\v2\x14.rollwright.v1.ClockR\n" +
+	"startClockB\t\n" +
 	"\aoptions\"0\n" +
 	"\x06Header\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
@@ -557,16 +1046,26 @@ const file_rollwright_v1_record_proto_rawDesc = "" +
 	"\bposition\x18\x01 \x01(\tR\bposition\x12\x16\n" +
 	"\x06scores\x18\x02 \x03(\x05R\x06scores\x12)\n" +
 	"\x05turns\x18\x03 \x03(\v2\x13.rollwright.v1.TurnR\x05turns\x12-\n" +
-	"\x06result\x18\x04 \x01(\v2\x15.rollwright.v1.ResultR\x06result\"k\n" +
+	"\x06result\x18\x04 \x01(\v2\x15.rollwright.v1.ResultR\x06result\"\xe2\x01\n" +
 	"\x04Turn\x12\x1b\n" +
 	"\x06player\x18\x01 \x01(\x05H\x00R\x06player\x88\x01\x01\x12\x12\n" +
 	"\x04dice\x18\x02 \x03(\x05R\x04dice\x12'\n" +
-	"\x04move\x18\x03 \x01(\v2\x13.rollwright.v1.MoveR\x04moveB\t\n" +
-	"\a_player2\xb8\x01\n" +
+	"\x04move\x18\x03 \x01(\v2\x13.rollwright.v1.MoveR\x04move\x124\n" +
+	"\aillegal\x18\x04 \x01(\v2\x1a.rollwright.v1.IllegalMoveR\aillegal\x12+\n" +
+	"\x0froll_elapsed_ms\x18\x05 \x01(\x05H\x01R\rrollElapsedMs\x88\x01\x01B\t\n" +
+	"\a_playerB\x12\n" +
+	"\x10_roll_elapsed_ms\"4\n" +
+	"\vIllegalMove\x12%\n" +
+	"\x0eposition_after\x18\x01 \x01(\tR\rpositionAfter*\\\n" +
+	"\fRecordFormat\x12\x1d\n" +
+	"\x19RECORD_FORMAT_UNSPECIFIED\x10\x00\x12\x16\n" +
+	"\x12RECORD_FORMAT_TEXT\x10\x01\x12\x15\n" +
+	"\x11RECORD_FORMAT_SGF\x10\x022\x91\x02\n" +
 	"\rRecordService\x12Q\n" +
 	"\n" +
 	"ReadRecord\x12 .rollwright.v1.ReadRecordRequest\x1a!.rollwright.v1.ReadRecordResponse\x12T\n" +
-	"\vWriteRecord\x12!.rollwright.v1.WriteRecordRequest\x1a\".rollwright.v1.WriteRecordResponseB\x1e\n" +
+	"\vWriteRecord\x12!.rollwright.v1.WriteRecordRequest\x1a\".rollwright.v1.WriteRecordResponse\x12W\n" +
+	"\fReplayRecord\x12\".rollwright.v1.ReplayRecordRequest\x1a#.rollwright.v1.ReplayRecordResponseB\x1e\n" +
 	"\rrollwright.v1B\vRecordProtoP\x01b\x06proto3"
 
 var (
@@ -581,42 +1080,67 @@ func file_rollwright_v1_record_proto_rawDescGZIP() []byte {
 	return file_rollwright_v1_record_proto_rawDescData
 }
 
-var file_rollwright_v1_record_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_rollwright_v1_record_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_rollwright_v1_record_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_rollwright_v1_record_proto_goTypes = []any{
-	(*ReadRecordRequest)(nil),   // 0: rollwright.v1.ReadRecordRequest
-	(*ReadRecordResponse)(nil),  // 1: rollwright.v1.ReadRecordResponse
-	(*WriteRecordRequest)(nil),  // 2: rollwright.v1.WriteRecordRequest
-	(*WriteRecordResponse)(nil), // 3: rollwright.v1.WriteRecordResponse
-	(*Record)(nil),              // 4: rollwright.v1.Record
-	(*Header)(nil),              // 5: rollwright.v1.Header
-	(*GameRecord)(nil),          // 6: rollwright.v1.GameRecord
-	(*Turn)(nil),                // 7: rollwright.v1.Turn
-	(*BackgammonOptions)(nil),   // 8: rollwright.v1.BackgammonOptions
-	(*TandemOptions)(nil),       // 9: rollwright.v1.TandemOptions
-	(*DiceProof)(nil),           // 10: rollwright.v1.DiceProof
-	(*Result)(nil),              // 11: rollwright.v1.Result
-	(*Move)(nil),                // 12: rollwright.v1.Move
+	(RecordFormat)(0),            // 0: rollwright.v1.RecordFormat
+	(*ReadRecordRequest)(nil),    // 1: rollwright.v1.ReadRecordRequest
+	(*ReadRecordResponse)(nil),   // 2: rollwright.v1.ReadRecordResponse
+	(*RecordWarning)(nil),        // 3: rollwright.v1.RecordWarning
+	(*WriteRecordRequest)(nil),   // 4: rollwright.v1.WriteRecordRequest
+	(*WriteRecordResponse)(nil),  // 5: rollwright.v1.WriteRecordResponse
+	(*ReplayRecordRequest)(nil),  // 6: rollwright.v1.ReplayRecordRequest
+	(*ReplayRecordResponse)(nil), // 7: rollwright.v1.ReplayRecordResponse
+	(*ReplayStep)(nil),           // 8: rollwright.v1.ReplayStep
+	(*Record)(nil),               // 9: rollwright.v1.Record
+	(*Header)(nil),               // 10: rollwright.v1.Header
+	(*GameRecord)(nil),           // 11: rollwright.v1.GameRecord
+	(*Turn)(nil),                 // 12: rollwright.v1.Turn
+	(*IllegalMove)(nil),          // 13: rollwright.v1.IllegalMove
+	nil,                          // 14: rollwright.v1.RecordWarning.MetadataEntry
+	(ErrorReason)(0),             // 15: rollwright.v1.ErrorReason
+	(*Game)(nil),                 // 16: rollwright.v1.Game
+	(*Move)(nil),                 // 17: rollwright.v1.Move
+	(*BackgammonOptions)(nil),    // 18: rollwright.v1.BackgammonOptions
+	(*TandemOptions)(nil),        // 19: rollwright.v1.TandemOptions
+	(*DiceProof)(nil),            // 20: rollwright.v1.DiceProof
+	(*TimeControl)(nil),          // 21: rollwright.v1.TimeControl
+	(*Clock)(nil),                // 22: rollwright.v1.Clock
+	(*Result)(nil),               // 23: rollwright.v1.Result
 }
 var file_rollwright_v1_record_proto_depIdxs = []int32{
-	4,  // 0: rollwright.v1.ReadRecordResponse.record:type_name -> rollwright.v1.Record
-	4,  // 1: rollwright.v1.WriteRecordRequest.record:type_name -> rollwright.v1.Record
-	8,  // 2: rollwright.v1.Record.backgammon:type_name -> rollwright.v1.BackgammonOptions
-	9,  // 3: rollwright.v1.Record.tandem:type_name -> rollwright.v1.TandemOptions
-	6,  // 4: rollwright.v1.Record.games:type_name -> rollwright.v1.GameRecord
-	10, // 5: rollwright.v1.Record.dice_proof:type_name -> rollwright.v1.DiceProof
-	5,  // 6: rollwright.v1.Record.headers:type_name -> rollwright.v1.Header
-	7,  // 7: rollwright.v1.GameRecord.turns:type_name -> rollwright.v1.Turn
-	11, // 8: rollwright.v1.GameRecord.result:type_name -> rollwright.v1.Result
-	12, // 9: rollwright.v1.Turn.move:type_name -> rollwright.v1.Move
-	0,  // 10: rollwright.v1.RecordService.ReadRecord:input_type -> rollwright.v1.ReadRecordRequest
-	2,  // 11: rollwright.v1.RecordService.WriteRecord:input_type -> rollwright.v1.WriteRecordRequest
-	1,  // 12: rollwright.v1.RecordService.ReadRecord:output_type -> rollwright.v1.ReadRecordResponse
-	3,  // 13: rollwright.v1.RecordService.WriteRecord:output_type -> rollwright.v1.WriteRecordResponse
-	12, // [12:14] is the sub-list for method output_type
-	10, // [10:12] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	9,  // 0: rollwright.v1.ReadRecordResponse.record:type_name -> rollwright.v1.Record
+	3,  // 1: rollwright.v1.ReadRecordResponse.warnings:type_name -> rollwright.v1.RecordWarning
+	15, // 2: rollwright.v1.RecordWarning.reason:type_name -> rollwright.v1.ErrorReason
+	14, // 3: rollwright.v1.RecordWarning.metadata:type_name -> rollwright.v1.RecordWarning.MetadataEntry
+	9,  // 4: rollwright.v1.WriteRecordRequest.record:type_name -> rollwright.v1.Record
+	0,  // 5: rollwright.v1.WriteRecordRequest.format:type_name -> rollwright.v1.RecordFormat
+	9,  // 6: rollwright.v1.ReplayRecordRequest.record:type_name -> rollwright.v1.Record
+	16, // 7: rollwright.v1.ReplayRecordResponse.games:type_name -> rollwright.v1.Game
+	8,  // 8: rollwright.v1.ReplayRecordResponse.steps:type_name -> rollwright.v1.ReplayStep
+	17, // 9: rollwright.v1.ReplayStep.move:type_name -> rollwright.v1.Move
+	18, // 10: rollwright.v1.Record.backgammon:type_name -> rollwright.v1.BackgammonOptions
+	19, // 11: rollwright.v1.Record.tandem:type_name -> rollwright.v1.TandemOptions
+	11, // 12: rollwright.v1.Record.games:type_name -> rollwright.v1.GameRecord
+	20, // 13: rollwright.v1.Record.dice_proof:type_name -> rollwright.v1.DiceProof
+	10, // 14: rollwright.v1.Record.headers:type_name -> rollwright.v1.Header
+	21, // 15: rollwright.v1.Record.clock:type_name -> rollwright.v1.TimeControl
+	22, // 16: rollwright.v1.Record.start_clock:type_name -> rollwright.v1.Clock
+	12, // 17: rollwright.v1.GameRecord.turns:type_name -> rollwright.v1.Turn
+	23, // 18: rollwright.v1.GameRecord.result:type_name -> rollwright.v1.Result
+	17, // 19: rollwright.v1.Turn.move:type_name -> rollwright.v1.Move
+	13, // 20: rollwright.v1.Turn.illegal:type_name -> rollwright.v1.IllegalMove
+	1,  // 21: rollwright.v1.RecordService.ReadRecord:input_type -> rollwright.v1.ReadRecordRequest
+	4,  // 22: rollwright.v1.RecordService.WriteRecord:input_type -> rollwright.v1.WriteRecordRequest
+	6,  // 23: rollwright.v1.RecordService.ReplayRecord:input_type -> rollwright.v1.ReplayRecordRequest
+	2,  // 24: rollwright.v1.RecordService.ReadRecord:output_type -> rollwright.v1.ReadRecordResponse
+	5,  // 25: rollwright.v1.RecordService.WriteRecord:output_type -> rollwright.v1.WriteRecordResponse
+	7,  // 26: rollwright.v1.RecordService.ReplayRecord:output_type -> rollwright.v1.ReplayRecordResponse
+	24, // [24:27] is the sub-list for method output_type
+	21, // [21:24] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_rollwright_v1_record_proto_init() }
@@ -625,25 +1149,27 @@ func file_rollwright_v1_record_proto_init() {
 		return
 	}
 	file_rollwright_v1_backgammon_proto_init()
+	file_rollwright_v1_errors_proto_init()
 	file_rollwright_v1_game_proto_init()
 	file_rollwright_v1_tandem_proto_init()
-	file_rollwright_v1_record_proto_msgTypes[4].OneofWrappers = []any{
+	file_rollwright_v1_record_proto_msgTypes[8].OneofWrappers = []any{
 		(*Record_Backgammon)(nil),
 		(*Record_Tandem)(nil),
 	}
-	file_rollwright_v1_record_proto_msgTypes[7].OneofWrappers = []any{}
+	file_rollwright_v1_record_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_rollwright_v1_record_proto_rawDesc), len(file_rollwright_v1_record_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   8,
+			NumEnums:      1,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_rollwright_v1_record_proto_goTypes,
 		DependencyIndexes: file_rollwright_v1_record_proto_depIdxs,
+		EnumInfos:         file_rollwright_v1_record_proto_enumTypes,
 		MessageInfos:      file_rollwright_v1_record_proto_msgTypes,
 	}.Build()
 	File_rollwright_v1_record_proto = out.File

@@ -19,20 +19,24 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	RecordService_ReadRecord_FullMethodName  = "/rollwright.v1.RecordService/ReadRecord"
-	RecordService_WriteRecord_FullMethodName = "/rollwright.v1.RecordService/WriteRecord"
+	RecordService_ReadRecord_FullMethodName   = "/rollwright.v1.RecordService/ReadRecord"
+	RecordService_WriteRecord_FullMethodName  = "/rollwright.v1.RecordService/WriteRecord"
+	RecordService_ReplayRecord_FullMethodName = "/rollwright.v1.RecordService/ReplayRecord"
 )
 
 // RecordServiceClient is the client API for RecordService service.
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// Records of games as files: match text (.mat, .txt) for backgammon, and Tandem's own text.
+// Records of games, and their files: match text (.mat, .txt) and SGF for backgammon, and Tandem's
+// own text.
 type RecordServiceClient interface {
 	// Reads a file, and checks every move in it.
 	ReadRecord(ctx context.Context, in *ReadRecordRequest, opts ...grpc.CallOption) (*ReadRecordResponse, error)
 	// Checks every move of a record, and writes it as a file.
 	WriteRecord(ctx context.Context, in *WriteRecordRequest, opts ...grpc.CallOption) (*WriteRecordResponse, error)
+	// Checks every move of a record, and gives each position that it passes through.
+	ReplayRecord(ctx context.Context, in *ReplayRecordRequest, opts ...grpc.CallOption) (*ReplayRecordResponse, error)
 }
 
 type recordServiceClient struct {
@@ -63,16 +67,29 @@ func (c *recordServiceClient) WriteRecord(ctx context.Context, in *WriteRecordRe
 	return out, nil
 }
 
+func (c *recordServiceClient) ReplayRecord(ctx context.Context, in *ReplayRecordRequest, opts ...grpc.CallOption) (*ReplayRecordResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReplayRecordResponse)
+	err := c.cc.Invoke(ctx, RecordService_ReplayRecord_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // RecordServiceServer is the server API for RecordService service.
 // All implementations must embed UnimplementedRecordServiceServer
 // for forward compatibility.
 //
-// Records of games as files: match text (.mat, .txt) for backgammon, and Tandem's own text.
+// Records of games, and their files: match text (.mat, .txt) and SGF for backgammon, and Tandem's
+// own text.
 type RecordServiceServer interface {
 	// Reads a file, and checks every move in it.
 	ReadRecord(context.Context, *ReadRecordRequest) (*ReadRecordResponse, error)
 	// Checks every move of a record, and writes it as a file.
 	WriteRecord(context.Context, *WriteRecordRequest) (*WriteRecordResponse, error)
+	// Checks every move of a record, and gives each position that it passes through.
+	ReplayRecord(context.Context, *ReplayRecordRequest) (*ReplayRecordResponse, error)
 	mustEmbedUnimplementedRecordServiceServer()
 }
 
@@ -88,6 +105,9 @@ func (UnimplementedRecordServiceServer) ReadRecord(context.Context, *ReadRecordR
 }
 func (UnimplementedRecordServiceServer) WriteRecord(context.Context, *WriteRecordRequest) (*WriteRecordResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method WriteRecord not implemented")
+}
+func (UnimplementedRecordServiceServer) ReplayRecord(context.Context, *ReplayRecordRequest) (*ReplayRecordResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReplayRecord not implemented")
 }
 func (UnimplementedRecordServiceServer) mustEmbedUnimplementedRecordServiceServer() {}
 func (UnimplementedRecordServiceServer) testEmbeddedByValue()                       {}
@@ -146,6 +166,24 @@ func _RecordService_WriteRecord_Handler(srv interface{}, ctx context.Context, de
 	return interceptor(ctx, in, info, handler)
 }
 
+func _RecordService_ReplayRecord_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReplayRecordRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(RecordServiceServer).ReplayRecord(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: RecordService_ReplayRecord_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(RecordServiceServer).ReplayRecord(ctx, req.(*ReplayRecordRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // RecordService_ServiceDesc is the grpc.ServiceDesc for RecordService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -160,6 +198,10 @@ var RecordService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "WriteRecord",
 			Handler:    _RecordService_WriteRecord_Handler,
+		},
+		{
+			MethodName: "ReplayRecord",
+			Handler:    _RecordService_ReplayRecord_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -7,7 +7,9 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from rollwright.v1 import backgammon_pb2 as _backgammon_pb2
+from rollwright.v1 import errors_pb2 as _errors_pb2
 from rollwright.v1 import game_pb2 as _game_pb2
 from rollwright.v1 import tandem_pb2 as _tandem_pb2
 import builtins as _builtins
@@ -21,6 +23,30 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _RecordFormat:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RecordFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RecordFormat.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RECORD_FORMAT_UNSPECIFIED: _RecordFormat.ValueType  # 0
+    """Text."""
+    RECORD_FORMAT_TEXT: _RecordFormat.ValueType  # 1
+    """Match text (.mat) for backgammon, and Tandem's own text."""
+    RECORD_FORMAT_SGF: _RecordFormat.ValueType  # 2
+    """Backgammon only: Smart Game Format (.sgf), as GNU Backgammon saves it."""
+
+class RecordFormat(_RecordFormat, metaclass=_RecordFormatEnumTypeWrapper):
+    """The formats in which a record can be written."""
+
+RECORD_FORMAT_UNSPECIFIED: RecordFormat.ValueType  # 0
+"""Text."""
+RECORD_FORMAT_TEXT: RecordFormat.ValueType  # 1
+"""Match text (.mat) for backgammon, and Tandem's own text."""
+RECORD_FORMAT_SGF: RecordFormat.ValueType  # 2
+"""Backgammon only: Smart Game Format (.sgf), as GNU Backgammon saves it."""
+Global___RecordFormat: _TypeAlias = RecordFormat  # noqa: Y015
+
 @_typing.final
 class ReadRecordRequest(_message.Message):
     """Asks to read a file."""
@@ -28,16 +54,20 @@ class ReadRecordRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CONTENT_FIELD_NUMBER: _builtins.int
+    ALLOW_ILLEGAL_PLAYS_FIELD_NUMBER: _builtins.int
     content: _builtins.bytes
-    """The file's bytes, in UTF-8, UTF-16 or Windows-1252."""
+    """The file's bytes, in UTF-8, UTF-16 or Windows-1252. Its format is known by what it holds."""
+    allow_illegal_plays: _builtins.bool
+    """Backgammon: read on past a play or a double that breaks the rules. Unset, the file is refused."""
     def __init__(
         self,
         *,
         content: _builtins.bytes = ...,
+        allow_illegal_plays: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allow_illegal_plays", b"allow_illegal_plays", "content", b"content"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -50,22 +80,92 @@ class ReadRecordResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     RECORD_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def record(self) -> Global___Record:
         """What it holds."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[Global___RecordWarning]:
+        """With `allow_illegal_plays`, one for each play or double that broke the rules and stood."""
 
     def __init__(
         self,
         *,
         record: Global___Record | None = ...,
+        warnings: _abc.Iterable[Global___RecordWarning] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["record", b"record"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["record", b"record"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["record", b"record", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReadRecordResponse: _TypeAlias = ReadRecordResponse  # noqa: Y015
+
+@_typing.final
+class RecordWarning(_message.Message):
+    """A move in a file that broke the rules."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class MetadataEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    GAME_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    TURN_INDEX_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
+    game: _builtins.int
+    """Its game, counted from 1."""
+    line: _builtins.int
+    """Its line in the file, counted from 1."""
+    reason: _errors_pb2.ErrorReason.ValueType
+    """The rule that it broke."""
+    message: _builtins.str
+    """The same in a sentence, which starts with the game and the line."""
+    turn_index: _builtins.int
+    """Its place in that game's `turns`, counted from 0."""
+    @_builtins.property
+    def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The facts of `message`, as in a refusal's `ErrorInfo.metadata`."""
+
+    def __init__(
+        self,
+        *,
+        game: _builtins.int = ...,
+        line: _builtins.int = ...,
+        reason: _errors_pb2.ErrorReason.ValueType = ...,
+        message: _builtins.str = ...,
+        turn_index: _builtins.int = ...,
+        metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "line", b"line", "message", b"message", "metadata", b"metadata", "reason", b"reason", "turn_index", b"turn_index"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecordWarning: _TypeAlias = RecordWarning  # noqa: Y015
 
 @_typing.final
 class WriteRecordRequest(_message.Message):
@@ -74,6 +174,9 @@ class WriteRecordRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     RECORD_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
+    format: Global___RecordFormat.ValueType
+    """How it should be written."""
     @_builtins.property
     def record(self) -> Global___Record:
         """What it should hold."""
@@ -82,10 +185,11 @@ class WriteRecordRequest(_message.Message):
         self,
         *,
         record: Global___Record | None = ...,
+        format: Global___RecordFormat.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["record", b"record"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["record", b"record"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "record", b"record"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -114,11 +218,116 @@ class WriteRecordResponse(_message.Message):
 Global___WriteRecordResponse: _TypeAlias = WriteRecordResponse  # noqa: Y015
 
 @_typing.final
+class ReplayRecordRequest(_message.Message):
+    """Asks for the positions of a record."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECORD_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    offset: _builtins.int
+    """How many positions to leave out at the start."""
+    limit: _builtins.int
+    """The most positions to return. 0 is all of them."""
+    @_builtins.property
+    def record(self) -> Global___Record:
+        """The record."""
+
+    def __init__(
+        self,
+        *,
+        record: Global___Record | None = ...,
+        offset: _builtins.int = ...,
+        limit: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["record", b"record"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["limit", b"limit", "offset", b"offset", "record", b"record"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplayRecordRequest: _TypeAlias = ReplayRecordRequest  # noqa: Y015
+
+@_typing.final
+class ReplayRecordResponse(_message.Message):
+    """The positions of a record."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    total: _builtins.int
+    """How many positions the whole record has."""
+    @_builtins.property
+    def games(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Game]:
+        """Each position in order: one before every roll, one before every move, and the last of each
+        game. Their tokens go on with the caller's dice.
+        """
+
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReplayStep]:
+        """For each of `games`, where it is in the record and what was done in it."""
+
+    def __init__(
+        self,
+        *,
+        games: _abc.Iterable[_game_pb2.Game] | None = ...,
+        steps: _abc.Iterable[Global___ReplayStep] | None = ...,
+        total: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "steps", b"steps", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplayRecordResponse: _TypeAlias = ReplayRecordResponse  # noqa: Y015
+
+@_typing.final
+class ReplayStep(_message.Message):
+    """A position's place in a record."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_INDEX_FIELD_NUMBER: _builtins.int
+    TURN_INDEX_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    ILLEGAL_FIELD_NUMBER: _builtins.int
+    game_index: _builtins.int
+    """An index into `Record.games`."""
+    turn_index: _builtins.int
+    """An index into that game's `turns`, as in a `Verdict`. For its last position, their number."""
+    illegal: _builtins.bool
+    """That move broke the rules and stood."""
+    @_builtins.property
+    def move(self) -> _game_pb2.Move:
+        """The move or the `roll` that was made in the position. Unset for the last of a game."""
+
+    def __init__(
+        self,
+        *,
+        game_index: _builtins.int = ...,
+        turn_index: _builtins.int = ...,
+        move: _game_pb2.Move | None = ...,
+        illegal: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_index", b"game_index", "illegal", b"illegal", "move", b"move", "turn_index", b"turn_index"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplayStep: _TypeAlias = ReplayStep  # noqa: Y015
+
+@_typing.final
 class Record(_message.Message):
     """A game, a match or a money session, move by move.
 
-    To build one, copy the table's `options`, and add a `Turn` for each `move` that the server
-    returns. `roll` may be left out or in; `next` starts a new `GameRecord`.
+    `ApplyMoves` returns one. To build one by hand, copy the table's `options`, and add a `Turn` for
+    each `move` that the server returns. `roll` may be left out or in; `next` starts a new
+    `GameRecord`.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -129,6 +338,8 @@ class Record(_message.Message):
     GAMES_FIELD_NUMBER: _builtins.int
     DICE_PROOF_FIELD_NUMBER: _builtins.int
     HEADERS_FIELD_NUMBER: _builtins.int
+    CLOCK_FIELD_NUMBER: _builtins.int
+    START_CLOCK_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def player_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Indexed by player."""
@@ -153,6 +364,14 @@ class Record(_message.Message):
     def headers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Header]:
         """The file's other headers, such as `Site` or `EventDate`, in order."""
 
+    @_builtins.property
+    def clock(self) -> _game_pb2.TimeControl:
+        """For games played with a clock. Each move then has its `elapsed_ms`."""
+
+    @_builtins.property
+    def start_clock(self) -> _game_pb2.Clock:
+        """The clocks before the first turn, if some of the time had already been used."""
+
     def __init__(
         self,
         *,
@@ -162,10 +381,12 @@ class Record(_message.Message):
         games: _abc.Iterable[Global___GameRecord] | None = ...,
         dice_proof: _game_pb2.DiceProof | None = ...,
         headers: _abc.Iterable[Global___Header] | None = ...,
+        clock: _game_pb2.TimeControl | None = ...,
+        start_clock: _game_pb2.Clock | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["backgammon", b"backgammon", "dice_proof", b"dice_proof", "options", b"options", "tandem", b"tandem"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["backgammon", b"backgammon", "clock", b"clock", "dice_proof", b"dice_proof", "options", b"options", "start_clock", b"start_clock", "tandem", b"tandem"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["backgammon", b"backgammon", "dice_proof", b"dice_proof", "games", b"games", "headers", b"headers", "options", b"options", "player_names", b"player_names", "tandem", b"tandem"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["backgammon", b"backgammon", "clock", b"clock", "dice_proof", b"dice_proof", "games", b"games", "headers", b"headers", "options", b"options", "player_names", b"player_names", "start_clock", b"start_clock", "tandem", b"tandem"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_options: _TypeAlias = _typing.Literal["backgammon", "tandem"]  # noqa: Y015
     _WhichOneofArgType_options: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
@@ -248,10 +469,14 @@ class Turn(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     DICE_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
+    ILLEGAL_FIELD_NUMBER: _builtins.int
+    ROLL_ELAPSED_MS_FIELD_NUMBER: _builtins.int
     player: _builtins.int
     """Who. Always set in responses; in a request, `move.player` is used if it is set, and with
     neither it is whoever must act.
     """
+    roll_elapsed_ms: _builtins.int
+    """With a clock, the time taken before rolling `dice`, if any. `move.elapsed_ms` follows it."""
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Their roll, if they had rolled. In a request, empty is `move.dice`. A resignation has no dice
@@ -262,19 +487,52 @@ class Turn(_message.Message):
     def move(self) -> _game_pb2.Move:
         """Unset only in a last turn that was rolled and not played."""
 
+    @_builtins.property
+    def illegal(self) -> Global___IllegalMove:
+        """Set if `move` broke the rules and stood. Such a play has notation, and no structure."""
+
     def __init__(
         self,
         *,
         player: _builtins.int | None = ...,
         dice: _abc.Iterable[_builtins.int] | None = ...,
         move: _game_pb2.Move | None = ...,
+        illegal: Global___IllegalMove | None = ...,
+        roll_elapsed_ms: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_player", b"_player", "move", b"move", "player", b"player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_player", b"_player", "_roll_elapsed_ms", b"_roll_elapsed_ms", "illegal", b"illegal", "move", b"move", "player", b"player", "roll_elapsed_ms", b"roll_elapsed_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_player", b"_player", "dice", b"dice", "move", b"move", "player", b"player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_player", b"_player", "_roll_elapsed_ms", b"_roll_elapsed_ms", "dice", b"dice", "illegal", b"illegal", "move", b"move", "player", b"player", "roll_elapsed_ms", b"roll_elapsed_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__player: _TypeAlias = _typing.Literal["player"]  # noqa: Y015
     _WhichOneofArgType__player: _TypeAlias = _typing.Literal["_player", b"_player"]  # noqa: Y015
+    _WhichOneofReturnType__roll_elapsed_ms: _TypeAlias = _typing.Literal["roll_elapsed_ms"]  # noqa: Y015
+    _WhichOneofArgType__roll_elapsed_ms: _TypeAlias = _typing.Literal["_roll_elapsed_ms", b"_roll_elapsed_ms"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__player) -> _WhichOneofReturnType__player | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__roll_elapsed_ms) -> _WhichOneofReturnType__roll_elapsed_ms | None: ...
 
 Global___Turn: _TypeAlias = Turn  # noqa: Y015
+
+@_typing.final
+class IllegalMove(_message.Message):
+    """A backgammon play, pass, double or beaver that broke the rules, and was allowed to stand."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POSITION_AFTER_FIELD_NUMBER: _builtins.int
+    position_after: _builtins.str
+    """For a play or a pass, the position text that it left. The game goes on from its checkers."""
+    def __init__(
+        self,
+        *,
+        position_after: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["position_after", b"position_after"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___IllegalMove: _TypeAlias = IllegalMove  # noqa: Y015

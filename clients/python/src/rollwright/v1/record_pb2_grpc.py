@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class RecordServiceStub(object):
-    """Records of games as files: match text (.mat, .txt) for backgammon, and Tandem's own text.
+    """Records of games, and their files: match text (.mat, .txt) and SGF for backgammon, and Tandem's
+    own text.
     """
 
     def __init__(self, channel):
@@ -45,10 +46,16 @@ class RecordServiceStub(object):
                 request_serializer=rollwright_dot_v1_dot_record__pb2.WriteRecordRequest.SerializeToString,
                 response_deserializer=rollwright_dot_v1_dot_record__pb2.WriteRecordResponse.FromString,
                 _registered_method=True)
+        self.ReplayRecord = channel.unary_unary(
+                '/rollwright.v1.RecordService/ReplayRecord',
+                request_serializer=rollwright_dot_v1_dot_record__pb2.ReplayRecordRequest.SerializeToString,
+                response_deserializer=rollwright_dot_v1_dot_record__pb2.ReplayRecordResponse.FromString,
+                _registered_method=True)
 
 
 class RecordServiceServicer(object):
-    """Records of games as files: match text (.mat, .txt) for backgammon, and Tandem's own text.
+    """Records of games, and their files: match text (.mat, .txt) and SGF for backgammon, and Tandem's
+    own text.
     """
 
     def ReadRecord(self, request, context):
@@ -60,6 +67,13 @@ class RecordServiceServicer(object):
 
     def WriteRecord(self, request, context):
         """Checks every move of a record, and writes it as a file.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReplayRecord(self, request, context):
+        """Checks every move of a record, and gives each position that it passes through.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -78,6 +92,11 @@ def add_RecordServiceServicer_to_server(servicer, server):
                     request_deserializer=rollwright_dot_v1_dot_record__pb2.WriteRecordRequest.FromString,
                     response_serializer=rollwright_dot_v1_dot_record__pb2.WriteRecordResponse.SerializeToString,
             ),
+            'ReplayRecord': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReplayRecord,
+                    request_deserializer=rollwright_dot_v1_dot_record__pb2.ReplayRecordRequest.FromString,
+                    response_serializer=rollwright_dot_v1_dot_record__pb2.ReplayRecordResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'rollwright.v1.RecordService', rpc_method_handlers)
@@ -87,7 +106,8 @@ def add_RecordServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class RecordService(object):
-    """Records of games as files: match text (.mat, .txt) for backgammon, and Tandem's own text.
+    """Records of games, and their files: match text (.mat, .txt) and SGF for backgammon, and Tandem's
+    own text.
     """
 
     @staticmethod
@@ -134,6 +154,33 @@ class RecordService(object):
             '/rollwright.v1.RecordService/WriteRecord',
             rollwright_dot_v1_dot_record__pb2.WriteRecordRequest.SerializeToString,
             rollwright_dot_v1_dot_record__pb2.WriteRecordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReplayRecord(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rollwright.v1.RecordService/ReplayRecord',
+            rollwright_dot_v1_dot_record__pb2.ReplayRecordRequest.SerializeToString,
+            rollwright_dot_v1_dot_record__pb2.ReplayRecordResponse.FromString,
             options,
             channel_credentials,
             insecure,

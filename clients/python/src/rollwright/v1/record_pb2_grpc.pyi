@@ -27,7 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class RecordServiceStub:
-    """Records of games as files: match text (.mat, .txt) for backgammon, and Tandem's own text."""
+    """Records of games, and their files: match text (.mat, .txt) and SGF for backgammon, and Tandem's
+    own text.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -37,19 +39,27 @@ class RecordServiceStub:
     """Reads a file, and checks every move in it."""
     WriteRecord: _grpc.UnaryUnaryMultiCallable[_record_pb2.WriteRecordRequest, _record_pb2.WriteRecordResponse]
     """Checks every move of a record, and writes it as a file."""
+    ReplayRecord: _grpc.UnaryUnaryMultiCallable[_record_pb2.ReplayRecordRequest, _record_pb2.ReplayRecordResponse]
+    """Checks every move of a record, and gives each position that it passes through."""
 
 @_typing.type_check_only
 class RecordServiceAsyncStub(RecordServiceStub):
-    """Records of games as files: match text (.mat, .txt) for backgammon, and Tandem's own text."""
+    """Records of games, and their files: match text (.mat, .txt) and SGF for backgammon, and Tandem's
+    own text.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ReadRecord: _aio.UnaryUnaryMultiCallable[_record_pb2.ReadRecordRequest, _record_pb2.ReadRecordResponse]  # type: ignore[assignment]
     """Reads a file, and checks every move in it."""
     WriteRecord: _aio.UnaryUnaryMultiCallable[_record_pb2.WriteRecordRequest, _record_pb2.WriteRecordResponse]  # type: ignore[assignment]
     """Checks every move of a record, and writes it as a file."""
+    ReplayRecord: _aio.UnaryUnaryMultiCallable[_record_pb2.ReplayRecordRequest, _record_pb2.ReplayRecordResponse]  # type: ignore[assignment]
+    """Checks every move of a record, and gives each position that it passes through."""
 
 class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Records of games as files: match text (.mat, .txt) for backgammon, and Tandem's own text."""
+    """Records of games, and their files: match text (.mat, .txt) and SGF for backgammon, and Tandem's
+    own text.
+    """
 
     @_abc_1.abstractmethod
     def ReadRecord(
@@ -66,5 +76,13 @@ class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_record_pb2.WriteRecordResponse, _abc.Awaitable[_record_pb2.WriteRecordResponse]]:
         """Checks every move of a record, and writes it as a file."""
+
+    @_abc_1.abstractmethod
+    def ReplayRecord(
+        self,
+        request: _record_pb2.ReplayRecordRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_record_pb2.ReplayRecordResponse, _abc.Awaitable[_record_pb2.ReplayRecordResponse]]:
+        """Checks every move of a record, and gives each position that it passes through."""
 
 def add_RecordServiceServicer_to_server(servicer: RecordServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

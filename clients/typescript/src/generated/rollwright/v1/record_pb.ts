@@ -2,11 +2,13 @@
 // @generated from file rollwright/v1/record.proto (package rollwright.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { BackgammonOptions } from "./backgammon_pb.js";
 import { file_rollwright_v1_backgammon } from "./backgammon_pb.js";
-import type { DiceProof, Move, Result } from "./game_pb.js";
+import type { ErrorReason } from "./errors_pb.js";
+import { file_rollwright_v1_errors } from "./errors_pb.js";
+import type { Clock, DiceProof, Game, Move, Result, TimeControl } from "./game_pb.js";
 import { file_rollwright_v1_game } from "./game_pb.js";
 import type { TandemOptions } from "./tandem_pb.js";
 import { file_rollwright_v1_tandem } from "./tandem_pb.js";
@@ -16,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rollwright/v1/record.proto.
  */
 export const file_rollwright_v1_record: GenFile = /*@__PURE__*/
-  fileDesc("Chpyb2xsd3JpZ2h0L3YxL3JlY29yZC5wcm90bxINcm9sbHdyaWdodC52MSIkChFSZWFkUmVjb3JkUmVxdWVzdBIPCgdjb250ZW50GAEgASgMIjsKElJlYWRSZWNvcmRSZXNwb25zZRIlCgZyZWNvcmQYASABKAsyFS5yb2xsd3JpZ2h0LnYxLlJlY29yZCI7ChJXcml0ZVJlY29yZFJlcXVlc3QSJQoGcmVjb3JkGAEgASgLMhUucm9sbHdyaWdodC52MS5SZWNvcmQiJgoTV3JpdGVSZWNvcmRSZXNwb25zZRIPCgdjb250ZW50GAEgASgMIpECCgZSZWNvcmQSFAoMcGxheWVyX25hbWVzGAEgAygJEjYKCmJhY2tnYW1tb24YFCABKAsyIC5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25PcHRpb25zSAASLgoGdGFuZGVtGBUgASgLMhwucm9sbHdyaWdodC52MS5UYW5kZW1PcHRpb25zSAASKAoFZ2FtZXMYAiADKAsyGS5yb2xsd3JpZ2h0LnYxLkdhbWVSZWNvcmQSLAoKZGljZV9wcm9vZhgDIAEoCzIYLnJvbGx3cmlnaHQudjEuRGljZVByb29mEiYKB2hlYWRlcnMYBCADKAsyFS5yb2xsd3JpZ2h0LnYxLkhlYWRlckIJCgdvcHRpb25zIiQKBkhlYWRlchILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAkieQoKR2FtZVJlY29yZBIQCghwb3NpdGlvbhgBIAEoCRIOCgZzY29yZXMYAiADKAUSIgoFdHVybnMYAyADKAsyEy5yb2xsd3JpZ2h0LnYxLlR1cm4SJQoGcmVzdWx0GAQgASgLMhUucm9sbHdyaWdodC52MS5SZXN1bHQiVwoEVHVybhITCgZwbGF5ZXIYASABKAVIAIgBARIMCgRkaWNlGAIgAygFEiEKBG1vdmUYAyABKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmVCCQoHX3BsYXllcjK4AQoNUmVjb3JkU2VydmljZRJRCgpSZWFkUmVjb3JkEiAucm9sbHdyaWdodC52MS5SZWFkUmVjb3JkUmVxdWVzdBohLnJvbGx3cmlnaHQudjEuUmVhZFJlY29yZFJlc3BvbnNlElQKC1dyaXRlUmVjb3JkEiEucm9sbHdyaWdodC52MS5Xcml0ZVJlY29yZFJlcXVlc3QaIi5yb2xsd3JpZ2h0LnYxLldyaXRlUmVjb3JkUmVzcG9uc2VCHgoNcm9sbHdyaWdodC52MUILUmVjb3JkUHJvdG9QAWIGcHJvdG8z", [file_rollwright_v1_backgammon, file_rollwright_v1_game, file_rollwright_v1_tandem]);
+  fileDesc("Chpyb2xsd3JpZ2h0L3YxL3JlY29yZC5wcm90bxINcm9sbHdyaWdodC52MSJBChFSZWFkUmVjb3JkUmVxdWVzdBIPCgdjb250ZW50GAEgASgMEhsKE2FsbG93X2lsbGVnYWxfcGxheXMYAiABKAgiawoSUmVhZFJlY29yZFJlc3BvbnNlEiUKBnJlY29yZBgBIAEoCzIVLnJvbGx3cmlnaHQudjEuUmVjb3JkEi4KCHdhcm5pbmdzGAIgAygLMhwucm9sbHdyaWdodC52MS5SZWNvcmRXYXJuaW5nIusBCg1SZWNvcmRXYXJuaW5nEgwKBGdhbWUYASABKAUSDAoEbGluZRgCIAEoBRIqCgZyZWFzb24YAyABKA4yGi5yb2xsd3JpZ2h0LnYxLkVycm9yUmVhc29uEg8KB21lc3NhZ2UYBCABKAkSEgoKdHVybl9pbmRleBgFIAEoBRI8CghtZXRhZGF0YRgGIAMoCzIqLnJvbGx3cmlnaHQudjEuUmVjb3JkV2FybmluZy5NZXRhZGF0YUVudHJ5Gi8KDU1ldGFkYXRhRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASJoChJXcml0ZVJlY29yZFJlcXVlc3QSJQoGcmVjb3JkGAEgASgLMhUucm9sbHdyaWdodC52MS5SZWNvcmQSKwoGZm9ybWF0GAIgASgOMhsucm9sbHdyaWdodC52MS5SZWNvcmRGb3JtYXQiJgoTV3JpdGVSZWNvcmRSZXNwb25zZRIPCgdjb250ZW50GAEgASgMIlsKE1JlcGxheVJlY29yZFJlcXVlc3QSJQoGcmVjb3JkGAEgASgLMhUucm9sbHdyaWdodC52MS5SZWNvcmQSDgoGb2Zmc2V0GAIgASgFEg0KBWxpbWl0GAMgASgFInMKFFJlcGxheVJlY29yZFJlc3BvbnNlEiIKBWdhbWVzGAEgAygLMhMucm9sbHdyaWdodC52MS5HYW1lEigKBXN0ZXBzGAIgAygLMhkucm9sbHdyaWdodC52MS5SZXBsYXlTdGVwEg0KBXRvdGFsGAMgASgFImgKClJlcGxheVN0ZXASEgoKZ2FtZV9pbmRleBgBIAEoBRISCgp0dXJuX2luZGV4GAIgASgFEiEKBG1vdmUYAyABKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmUSDwoHaWxsZWdhbBgEIAEoCCLnAgoGUmVjb3JkEhQKDHBsYXllcl9uYW1lcxgBIAMoCRI2CgpiYWNrZ2FtbW9uGBQgASgLMiAucm9sbHdyaWdodC52MS5CYWNrZ2FtbW9uT3B0aW9uc0gAEi4KBnRhbmRlbRgVIAEoCzIcLnJvbGx3cmlnaHQudjEuVGFuZGVtT3B0aW9uc0gAEigKBWdhbWVzGAIgAygLMhkucm9sbHdyaWdodC52MS5HYW1lUmVjb3JkEiwKCmRpY2VfcHJvb2YYAyABKAsyGC5yb2xsd3JpZ2h0LnYxLkRpY2VQcm9vZhImCgdoZWFkZXJzGAQgAygLMhUucm9sbHdyaWdodC52MS5IZWFkZXISKQoFY2xvY2sYBSABKAsyGi5yb2xsd3JpZ2h0LnYxLlRpbWVDb250cm9sEikKC3N0YXJ0X2Nsb2NrGAYgASgLMhQucm9sbHdyaWdodC52MS5DbG9ja0IJCgdvcHRpb25zIiQKBkhlYWRlchILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAkieQoKR2FtZVJlY29yZBIQCghwb3NpdGlvbhgBIAEoCRIOCgZzY29yZXMYAiADKAUSIgoFdHVybnMYAyADKAsyEy5yb2xsd3JpZ2h0LnYxLlR1cm4SJQoGcmVzdWx0GAQgASgLMhUucm9sbHdyaWdodC52MS5SZXN1bHQitgEKBFR1cm4SEwoGcGxheWVyGAEgASgFSACIAQESDAoEZGljZRgCIAMoBRIhCgRtb3ZlGAMgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlEisKB2lsbGVnYWwYBCABKAsyGi5yb2xsd3JpZ2h0LnYxLklsbGVnYWxNb3ZlEhwKD3JvbGxfZWxhcHNlZF9tcxgFIAEoBUgBiAEBQgkKB19wbGF5ZXJCEgoQX3JvbGxfZWxhcHNlZF9tcyIlCgtJbGxlZ2FsTW92ZRIWCg5wb3NpdGlvbl9hZnRlchgBIAEoCSpcCgxSZWNvcmRGb3JtYXQSHQoZUkVDT1JEX0ZPUk1BVF9VTlNQRUNJRklFRBAAEhYKElJFQ09SRF9GT1JNQVRfVEVYVBABEhUKEVJFQ09SRF9GT1JNQVRfU0dGEAIykQIKDVJlY29yZFNlcnZpY2USUQoKUmVhZFJlY29yZBIgLnJvbGx3cmlnaHQudjEuUmVhZFJlY29yZFJlcXVlc3QaIS5yb2xsd3JpZ2h0LnYxLlJlYWRSZWNvcmRSZXNwb25zZRJUCgtXcml0ZVJlY29yZBIhLnJvbGx3cmlnaHQudjEuV3JpdGVSZWNvcmRSZXF1ZXN0GiIucm9sbHdyaWdodC52MS5Xcml0ZVJlY29yZFJlc3BvbnNlElcKDFJlcGxheVJlY29yZBIiLnJvbGx3cmlnaHQudjEuUmVwbGF5UmVjb3JkUmVxdWVzdBojLnJvbGx3cmlnaHQudjEuUmVwbGF5UmVjb3JkUmVzcG9uc2VCHgoNcm9sbHdyaWdodC52MUILUmVjb3JkUHJvdG9QAWIGcHJvdG8z", [file_rollwright_v1_backgammon, file_rollwright_v1_errors, file_rollwright_v1_game, file_rollwright_v1_tandem]);
 
 /**
  * Asks to read a file.
@@ -25,11 +27,18 @@ export const file_rollwright_v1_record: GenFile = /*@__PURE__*/
  */
 export type ReadRecordRequest = Message<"rollwright.v1.ReadRecordRequest"> & {
   /**
-   * The file's bytes, in UTF-8, UTF-16 or Windows-1252.
+   * The file's bytes, in UTF-8, UTF-16 or Windows-1252. Its format is known by what it holds.
    *
    * @generated from field: bytes content = 1;
    */
   content: Uint8Array;
+
+  /**
+   * Backgammon: read on past a play or a double that breaks the rules. Unset, the file is refused.
+   *
+   * @generated from field: bool allow_illegal_plays = 2;
+   */
+  allowIllegalPlays: boolean;
 };
 
 /**
@@ -51,6 +60,13 @@ export type ReadRecordResponse = Message<"rollwright.v1.ReadRecordResponse"> & {
    * @generated from field: rollwright.v1.Record record = 1;
    */
   record?: Record | undefined;
+
+  /**
+   * With `allow_illegal_plays`, one for each play or double that broke the rules and stood.
+   *
+   * @generated from field: repeated rollwright.v1.RecordWarning warnings = 2;
+   */
+  warnings: RecordWarning[];
 };
 
 /**
@@ -59,6 +75,62 @@ export type ReadRecordResponse = Message<"rollwright.v1.ReadRecordResponse"> & {
  */
 export const ReadRecordResponseSchema: GenMessage<ReadRecordResponse> = /*@__PURE__*/
   messageDesc(file_rollwright_v1_record, 1);
+
+/**
+ * A move in a file that broke the rules.
+ *
+ * @generated from message rollwright.v1.RecordWarning
+ */
+export type RecordWarning = Message<"rollwright.v1.RecordWarning"> & {
+  /**
+   * Its game, counted from 1.
+   *
+   * @generated from field: int32 game = 1;
+   */
+  game: number;
+
+  /**
+   * Its line in the file, counted from 1.
+   *
+   * @generated from field: int32 line = 2;
+   */
+  line: number;
+
+  /**
+   * The rule that it broke.
+   *
+   * @generated from field: rollwright.v1.ErrorReason reason = 3;
+   */
+  reason: ErrorReason;
+
+  /**
+   * The same in a sentence, which starts with the game and the line.
+   *
+   * @generated from field: string message = 4;
+   */
+  message: string;
+
+  /**
+   * Its place in that game's `turns`, counted from 0.
+   *
+   * @generated from field: int32 turn_index = 5;
+   */
+  turnIndex: number;
+
+  /**
+   * The facts of `message`, as in a refusal's `ErrorInfo.metadata`.
+   *
+   * @generated from field: map<string, string> metadata = 6;
+   */
+  metadata: { [key: string]: string };
+};
+
+/**
+ * Describes the message rollwright.v1.RecordWarning.
+ * Use `create(RecordWarningSchema)` to create a new message.
+ */
+export const RecordWarningSchema: GenMessage<RecordWarning> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_record, 2);
 
 /**
  * Asks to write a file.
@@ -72,6 +144,13 @@ export type WriteRecordRequest = Message<"rollwright.v1.WriteRecordRequest"> & {
    * @generated from field: rollwright.v1.Record record = 1;
    */
   record?: Record | undefined;
+
+  /**
+   * How it should be written.
+   *
+   * @generated from field: rollwright.v1.RecordFormat format = 2;
+   */
+  format: RecordFormat;
 };
 
 /**
@@ -79,7 +158,7 @@ export type WriteRecordRequest = Message<"rollwright.v1.WriteRecordRequest"> & {
  * Use `create(WriteRecordRequestSchema)` to create a new message.
  */
 export const WriteRecordRequestSchema: GenMessage<WriteRecordRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_record, 2);
+  messageDesc(file_rollwright_v1_record, 3);
 
 /**
  * A file written.
@@ -100,13 +179,127 @@ export type WriteRecordResponse = Message<"rollwright.v1.WriteRecordResponse"> &
  * Use `create(WriteRecordResponseSchema)` to create a new message.
  */
 export const WriteRecordResponseSchema: GenMessage<WriteRecordResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_record, 3);
+  messageDesc(file_rollwright_v1_record, 4);
+
+/**
+ * Asks for the positions of a record.
+ *
+ * @generated from message rollwright.v1.ReplayRecordRequest
+ */
+export type ReplayRecordRequest = Message<"rollwright.v1.ReplayRecordRequest"> & {
+  /**
+   * The record.
+   *
+   * @generated from field: rollwright.v1.Record record = 1;
+   */
+  record?: Record | undefined;
+
+  /**
+   * How many positions to leave out at the start.
+   *
+   * @generated from field: int32 offset = 2;
+   */
+  offset: number;
+
+  /**
+   * The most positions to return. 0 is all of them.
+   *
+   * @generated from field: int32 limit = 3;
+   */
+  limit: number;
+};
+
+/**
+ * Describes the message rollwright.v1.ReplayRecordRequest.
+ * Use `create(ReplayRecordRequestSchema)` to create a new message.
+ */
+export const ReplayRecordRequestSchema: GenMessage<ReplayRecordRequest> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_record, 5);
+
+/**
+ * The positions of a record.
+ *
+ * @generated from message rollwright.v1.ReplayRecordResponse
+ */
+export type ReplayRecordResponse = Message<"rollwright.v1.ReplayRecordResponse"> & {
+  /**
+   * Each position in order: one before every roll, one before every move, and the last of each
+   * game. Their tokens go on with the caller's dice.
+   *
+   * @generated from field: repeated rollwright.v1.Game games = 1;
+   */
+  games: Game[];
+
+  /**
+   * For each of `games`, where it is in the record and what was done in it.
+   *
+   * @generated from field: repeated rollwright.v1.ReplayStep steps = 2;
+   */
+  steps: ReplayStep[];
+
+  /**
+   * How many positions the whole record has.
+   *
+   * @generated from field: int32 total = 3;
+   */
+  total: number;
+};
+
+/**
+ * Describes the message rollwright.v1.ReplayRecordResponse.
+ * Use `create(ReplayRecordResponseSchema)` to create a new message.
+ */
+export const ReplayRecordResponseSchema: GenMessage<ReplayRecordResponse> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_record, 6);
+
+/**
+ * A position's place in a record.
+ *
+ * @generated from message rollwright.v1.ReplayStep
+ */
+export type ReplayStep = Message<"rollwright.v1.ReplayStep"> & {
+  /**
+   * An index into `Record.games`.
+   *
+   * @generated from field: int32 game_index = 1;
+   */
+  gameIndex: number;
+
+  /**
+   * An index into that game's `turns`, as in a `Verdict`. For its last position, their number.
+   *
+   * @generated from field: int32 turn_index = 2;
+   */
+  turnIndex: number;
+
+  /**
+   * The move or the `roll` that was made in the position. Unset for the last of a game.
+   *
+   * @generated from field: rollwright.v1.Move move = 3;
+   */
+  move?: Move | undefined;
+
+  /**
+   * That move broke the rules and stood.
+   *
+   * @generated from field: bool illegal = 4;
+   */
+  illegal: boolean;
+};
+
+/**
+ * Describes the message rollwright.v1.ReplayStep.
+ * Use `create(ReplayStepSchema)` to create a new message.
+ */
+export const ReplayStepSchema: GenMessage<ReplayStep> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_record, 7);
 
 /**
  * A game, a match or a money session, move by move.
  *
- * To build one, copy the table's `options`, and add a `Turn` for each `move` that the server
- * returns. `roll` may be left out or in; `next` starts a new `GameRecord`.
+ * `ApplyMoves` returns one. To build one by hand, copy the table's `options`, and add a `Turn` for
+ * each `move` that the server returns. `roll` may be left out or in; `next` starts a new
+ * `GameRecord`.
  *
  * @generated from message rollwright.v1.Record
  */
@@ -161,6 +354,20 @@ export type Record = Message<"rollwright.v1.Record"> & {
    * @generated from field: repeated rollwright.v1.Header headers = 4;
    */
   headers: Header[];
+
+  /**
+   * For games played with a clock. Each move then has its `elapsed_ms`.
+   *
+   * @generated from field: rollwright.v1.TimeControl clock = 5;
+   */
+  clock?: TimeControl | undefined;
+
+  /**
+   * The clocks before the first turn, if some of the time had already been used.
+   *
+   * @generated from field: rollwright.v1.Clock start_clock = 6;
+   */
+  startClock?: Clock | undefined;
 };
 
 /**
@@ -168,7 +375,7 @@ export type Record = Message<"rollwright.v1.Record"> & {
  * Use `create(RecordSchema)` to create a new message.
  */
 export const RecordSchema: GenMessage<Record> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_record, 4);
+  messageDesc(file_rollwright_v1_record, 8);
 
 /**
  * A line such as `; [Site "Our club"]`.
@@ -196,7 +403,7 @@ export type Header = Message<"rollwright.v1.Header"> & {
  * Use `create(HeaderSchema)` to create a new message.
  */
 export const HeaderSchema: GenMessage<Header> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_record, 5);
+  messageDesc(file_rollwright_v1_record, 9);
 
 /**
  * One game of a record.
@@ -238,7 +445,7 @@ export type GameRecord = Message<"rollwright.v1.GameRecord"> & {
  * Use `create(GameRecordSchema)` to create a new message.
  */
 export const GameRecordSchema: GenMessage<GameRecord> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_record, 6);
+  messageDesc(file_rollwright_v1_record, 10);
 
 /**
  * One thing that a player did.
@@ -268,6 +475,20 @@ export type Turn = Message<"rollwright.v1.Turn"> & {
    * @generated from field: rollwright.v1.Move move = 3;
    */
   move?: Move | undefined;
+
+  /**
+   * Set if `move` broke the rules and stood. Such a play has notation, and no structure.
+   *
+   * @generated from field: rollwright.v1.IllegalMove illegal = 4;
+   */
+  illegal?: IllegalMove | undefined;
+
+  /**
+   * With a clock, the time taken before rolling `dice`, if any. `move.elapsed_ms` follows it.
+   *
+   * @generated from field: optional int32 roll_elapsed_ms = 5;
+   */
+  rollElapsedMs?: number | undefined;
 };
 
 /**
@@ -275,10 +496,66 @@ export type Turn = Message<"rollwright.v1.Turn"> & {
  * Use `create(TurnSchema)` to create a new message.
  */
 export const TurnSchema: GenMessage<Turn> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_record, 7);
+  messageDesc(file_rollwright_v1_record, 11);
 
 /**
- * Records of games as files: match text (.mat, .txt) for backgammon, and Tandem's own text.
+ * A backgammon play, pass, double or beaver that broke the rules, and was allowed to stand.
+ *
+ * @generated from message rollwright.v1.IllegalMove
+ */
+export type IllegalMove = Message<"rollwright.v1.IllegalMove"> & {
+  /**
+   * For a play or a pass, the position text that it left. The game goes on from its checkers.
+   *
+   * @generated from field: string position_after = 1;
+   */
+  positionAfter: string;
+};
+
+/**
+ * Describes the message rollwright.v1.IllegalMove.
+ * Use `create(IllegalMoveSchema)` to create a new message.
+ */
+export const IllegalMoveSchema: GenMessage<IllegalMove> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_record, 12);
+
+/**
+ * The formats in which a record can be written.
+ *
+ * @generated from enum rollwright.v1.RecordFormat
+ */
+export enum RecordFormat {
+  /**
+   * Text.
+   *
+   * @generated from enum value: RECORD_FORMAT_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Match text (.mat) for backgammon, and Tandem's own text.
+   *
+   * @generated from enum value: RECORD_FORMAT_TEXT = 1;
+   */
+  TEXT = 1,
+
+  /**
+   * Backgammon only: Smart Game Format (.sgf), as GNU Backgammon saves it.
+   *
+   * @generated from enum value: RECORD_FORMAT_SGF = 2;
+   */
+  SGF = 2,
+}
+
+/**
+ * Describes the enum rollwright.v1.RecordFormat.
+ */
+export const RecordFormatSchema: GenEnum<RecordFormat> = /*@__PURE__*/
+  enumDesc(file_rollwright_v1_record, 0);
+
+/**
+ * Records of games, and their files: match text (.mat, .txt) and SGF for backgammon, and Tandem's
+ * own text.
  *
  * @generated from service rollwright.v1.RecordService
  */
@@ -302,6 +579,16 @@ export const RecordService: GenService<{
     methodKind: "unary";
     input: typeof WriteRecordRequestSchema;
     output: typeof WriteRecordResponseSchema;
+  },
+  /**
+   * Checks every move of a record, and gives each position that it passes through.
+   *
+   * @generated from rpc rollwright.v1.RecordService.ReplayRecord
+   */
+  replayRecord: {
+    methodKind: "unary";
+    input: typeof ReplayRecordRequestSchema;
+    output: typeof ReplayRecordResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_rollwright_v1_record, 0);
