@@ -3,6 +3,7 @@ package rollwright_test
 import (
 	"context"
 	"errors"
+	"maps"
 	"net"
 	"slices"
 	"strings"
@@ -88,6 +89,43 @@ func TestACallCarriesTheKeyAndADefaultDeadline(t *testing.T) {
 	}
 	if key := metadata.ValueFromIncomingContext(call, "authorization"); !slices.Equal(key, []string{"Bearer sesame"}) {
 		t.Errorf("authorization is %q", key)
+	}
+}
+
+func TestEachCallHasTheDeadlineOfItsKind(t *testing.T) {
+	deadlines := make(chan time.Time, 1)
+	conn := serve(t, func(_ any, call grpc.ServerStream) error {
+		deadline, _ := call.Context().Deadline()
+		deadlines <- deadline
+		return call.SendMsg(&pb.GetGameResponse{})
+	})
+	for method, want := range map[string]time.Duration{
+		pb.EngineService_RenderBoard_FullMethodName:  10 * time.Second,
+		pb.AiService_AnalysePosition_FullMethodName:  30 * time.Second,
+		pb.AiService_Rollout_FullMethodName:          10 * time.Minute,
+		pb.EngineService_ApplyMoves_FullMethodName:   10 * time.Minute,
+		pb.RecordService_ReplayRecord_FullMethodName: 10 * time.Minute,
+	} {
+		if err := conn.Invoke(context.Background(), method, &pb.GetGameRequest{}, &pb.GetGameResponse{}); err != nil {
+			t.Fatal(err)
+		}
+		if left := time.Until(<-deadlines); left < want/2 || left > want {
+			t.Errorf("%s has %v, want %v", method, left, want)
+		}
+	}
+}
+
+func TestARefusalsFactsAreRead(t *testing.T) {
+	facts := map[string]string{"from": "24", "to": "19"}
+	blocked, _ := status.New(codes.InvalidArgument, "no").WithDetails(
+		&errdetails.ErrorInfo{Domain: "rollwright", Reason: "ERROR_REASON_BLOCKED", Metadata: facts})
+	conn, _ := failOnce(t, blocked.Err())
+	_, err := pb.NewEngineServiceClient(conn).ApplyMoves(t.Context(), &pb.ApplyMovesRequest{})
+	if got := rollwright.Facts(err); !maps.Equal(got, facts) {
+		t.Errorf("got %v", got)
+	}
+	if got := rollwright.Facts(errors.New("no")); len(got) != 0 {
+		t.Errorf("got %v for an error of no call", got)
 	}
 }
 

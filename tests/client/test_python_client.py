@@ -4,11 +4,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
+from importlib import import_module
+from pathlib import Path
 
 import grpc
 import pytest
 from google.rpc import error_details_pb2, status_pb2
 
+import rollwright
 from engine_service.api.routes import ROUTES
 from rollwright import (
     AsyncClient,
@@ -24,12 +27,13 @@ from rollwright.v1.ai_pb2 import ReviewRecordResponse
 from tests.support.calls import START
 
 DOWN, FULL = grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.RESOURCE_EXHAUSTED
+FACTS = {"from": "24", "to": "19"}
 
 
 def fail(code, reason="ERROR_REASON_NO_WORKERS", retry_after=None):
     def step(context):
         status = status_pb2.Status()
-        status.details.add().Pack(error_details_pb2.ErrorInfo(reason=reason))
+        status.details.add().Pack(error_details_pb2.ErrorInfo(reason=reason, metadata=FACTS))
         if retry_after is not None:
             delay = timedelta(seconds=retry_after)
             status.details.add().Pack(error_details_pb2.RetryInfo(retry_delay=delay))
@@ -126,6 +130,7 @@ async def test_other_failures_are_not_tried_again(call, code):
     ):
         await call(address)
     assert (caught.value.code, caught.value.reason) == (code, ErrorReason.ERROR_REASON_UNSPECIFIED)
+    assert caught.value.facts == FACTS
 
 
 async def test_retries_run_out(call):
@@ -149,11 +154,35 @@ async def test_an_infinite_timeout_is_no_deadline(call):
     assert len(tries) == 2
 
 
-def test_a_batch_gets_ten_minutes_unless_it_asks_for_less():
-    with scripted(succeed, succeed) as (address, tries), Client(address) as client:
+def test_a_long_call_gets_ten_minutes_unless_it_asks_for_less():
+    with scripted(*[succeed] * 5) as (address, tries), Client(address) as client:
         client.choose_moves([])
+        client.apply_moves(START, [])
+        list(client.rollout(START))
         client.choose_moves([], timeout=20)
-    assert [left for _, left in tries] == pytest.approx([600, 20], abs=5)
+        client.analyse_position(START)
+    assert [left for _, left in tries] == pytest.approx([600, 600, 600, 20, 30], abs=5)
+
+
+@pytest.mark.parametrize("method", ["apply_moves", "analyse_position"])
+def test_one_move_in_place_of_a_list_is_refused(client, method):
+    with pytest.raises(TypeError, match="moves is a list"):
+        getattr(client, method)(START, moves="8/5 6/5")
+
+
+def test_every_message_and_enum_imports_from_the_package():
+    stubs = Path(rollwright.__file__).parent.glob("v1/*_pb2.py")
+    modules = [import_module(f"rollwright.v1.{stub.stem}") for stub in stubs]
+    types = {
+        name: getattr(module, name)
+        for module in modules
+        for name in (
+            *module.DESCRIPTOR.message_types_by_name,
+            *module.DESCRIPTOR.enum_types_by_name,
+        )
+    }
+    assert {"Grade", "BackgammonBoard"} <= types.keys() <= {*rollwright.__all__}
+    assert {name: getattr(rollwright, name) for name in types} == types
 
 
 async def test_the_asyncio_client_plays_a_game_and_reads_a_reason(server):

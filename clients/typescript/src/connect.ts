@@ -7,14 +7,19 @@ import { EngineService } from "./generated/rollwright/v1/engine_pb.js";
 import { RecordService } from "./generated/rollwright/v1/record_pb.js";
 import { withRetries } from "./retries.js";
 
-const LONG_CALLS: DescMethod[] = [AiService.method.chooseMoves, AiService.method.reviewRecord];
+const LONG_CALLS: DescMethod[] = [
+  AiService.method.chooseMoves,
+  AiService.method.rollout,
+  AiService.method.reviewRecord,
+  EngineService.method.applyMoves,
+];
 
 export interface ConnectOptions {
   /** Sent with every call as `authorization: Bearer KEY`. */
   apiKey?: string;
   /** The deadline of a call, retries included. 10 seconds by default; 0 is none. */
   timeoutMs?: number;
-  /** The deadline of `chooseMoves` and `reviewRecord`. 10 minutes by default; 0 is none. */
+  /** The deadline of a batch, a replay, a review or a rollout. 10 minutes by default; 0 is none. */
   longTimeoutMs?: number;
   /** How many times a call is tried at most. 4 by default; 1 turns retries off. */
   maxAttempts?: number;

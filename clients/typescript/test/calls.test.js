@@ -30,11 +30,18 @@ async function serve(t, replies, options) {
 const json = (status, body) => (response) =>
   response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
 
-/** @type {(type: string, field: Buffer) => object} */
-const detail = (type, field) => ({
+/** @type {(number: number, value: Buffer) => Buffer} */
+const field = (number, value) => Buffer.from([(number << 3) | 2, value.length, ...value]);
+
+/** @type {(type: string, first: Buffer, ...others: Buffer[]) => object} */
+const detail = (type, first, ...others) => ({
   type: `google.rpc.${type}`,
-  value: Buffer.from([0x0a, field.length, ...field]).toString("base64"),
+  value: Buffer.concat([field(1, first), ...others]).toString("base64"),
 });
+
+/** @type {(key: string, value: string) => Buffer} */
+const fact = (key, value) =>
+  field(3, Buffer.concat([field(1, Buffer.from(key)), field(2, Buffer.from(value))]));
 
 /** @type {(flags: number, body: object) => Buffer} */
 function envelope(flags, body) {
@@ -57,8 +64,9 @@ const busy = (seconds) =>
 const ok = json(200, { version: "1" });
 const unavailable = json(503, { code: "unavailable" });
 
-test("an error carries its reason and a plain message, and is not retried", async (t) => {
-  const details = [detail("ErrorInfo", Buffer.from("ERROR_REASON_BLOCKED"))];
+test("an error carries its reason, facts and a plain message, and is not retried", async (t) => {
+  const facts = [fact("from", "13"), fact("to", "8")];
+  const details = [detail("ErrorInfo", Buffer.from("ERROR_REASON_BLOCKED"), ...facts)];
   const refusal = json(400, { code: "invalid_argument", message: "13/8 is blocked", details });
   const { engine, requests } = await serve(t, [refusal]);
   const call = engine.applyMove({});
@@ -66,6 +74,7 @@ test("an error carries its reason and a plain message, and is not retried", asyn
   await assert.rejects(call, {
     code: Code.InvalidArgument,
     reason: ErrorReason.BLOCKED,
+    facts: { from: "13", to: "8" },
     message: "13/8 is blocked",
   });
   assert.equal(requests.length, 1);
@@ -155,13 +164,18 @@ test("leaving a review early ends the call", { timeout: 5000 }, async (t) => {
   await closed;
 });
 
-test("a batch and a review get the long deadline", async (t) => {
-  const { ai, requests } = await serve(t, [json(200, {}), json(200, {}), stream(envelope(2, {}))]);
+test("batches, replays, reviews and rollouts get the long deadline", async (t) => {
+  const replies = [...Array(5).fill(json(200, {})), stream(envelope(2, {}))];
+  const { ai, engine, requests } = await serve(t, replies);
   await ai.chooseMove({});
+  await ai.analysePosition({});
+  await engine.renderBoard({});
   await ai.chooseMoves({});
+  await engine.applyMoves({});
   for await (const _ of ai.reviewRecord({}));
+  for await (const _ of ai.rollout({}));
   const seconds = requests.map((sent) => Math.round(Number(sent["connect-timeout-ms"]) / 1000));
-  assert.deepEqual(seconds, [10, 600, 600]);
+  assert.deepEqual(seconds, [10, 10, 10, 600, 600, 600, 600]);
 });
 
 test("a bad address or key is refused at once, and the key is not repeated", () => {

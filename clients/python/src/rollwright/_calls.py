@@ -210,6 +210,54 @@ def choose_moves(
     return Call(AiServiceStub, ai_pb2.ChooseMovesRequest(requests=requests), timeout)
 
 
+def analyse_position(
+    state: str,
+    *,
+    dice: Iterable[int] = (),
+    level: int | None = None,
+    max_candidates: int | None = None,
+    moves: Iterable[str] = (),
+    include_rolls: bool = False,
+    timeout: float | None = None,
+) -> Call[ai_pb2.AnalysePositionResponse]:
+    """Judge the best moves of a position, and those named in `moves` as deeply."""
+    request = ai_pb2.AnalysePositionRequest(
+        state=state,
+        dice=dice,
+        level=level,
+        max_candidates=max_candidates,
+        moves=_listed(moves),
+        include_rolls=include_rolls,
+    )
+    return Call(AiServiceStub, request, timeout)
+
+
+def rollout(
+    state: str,
+    *,
+    dice: Iterable[int] = (),
+    moves: Iterable[str] = (),
+    trials: int | None = None,
+    seed: int | None = None,
+    truncate_turns: int = 0,
+    level: int | None = None,
+    no_early_stop: bool = False,
+    timeout: float | None = None,
+) -> Call[ai_pb2.RolloutResponse]:
+    """Yield a rollout's figures as they firm up. The last is the result; leaving stops it."""
+    request = ai_pb2.RolloutRequest(
+        state=state,
+        dice=dice,
+        moves=_listed(moves),
+        trials=trials,
+        seed=seed,
+        truncate_turns=truncate_turns,
+        level=level,
+        no_early_stop=no_early_stop,
+    )
+    return Call(AiServiceStub, request, timeout)
+
+
 def review_record(
     record: record_pb2.Record, *, level: int | None = None, timeout: float | None = None
 ) -> Call[ai_pb2.ReviewRecordResponse]:

@@ -62,6 +62,8 @@ class Client(Connection[grpc.Channel]):
     render_board = _unary(_calls.render_board)
     choose_move = _unary(_calls.choose_move)
     choose_moves = _unary(_calls.choose_moves)
+    analyse_position = _unary(_calls.analyse_position)
+    rollout = _stream(_calls.rollout)
     review_record = _stream(_calls.review_record)
     read_record = _unary(_calls.read_record)
     write_record = _unary(_calls.write_record)

@@ -25,10 +25,13 @@ import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import rollwright.v1.AiServiceGrpc;
+import rollwright.v1.AnalysePositionRequest;
+import rollwright.v1.AnalysePositionResponse;
 import rollwright.v1.ChooseMoveRequest;
 import rollwright.v1.ChooseMoveResponse;
 import rollwright.v1.ChooseMoveResult;
@@ -36,6 +39,8 @@ import rollwright.v1.ChooseMovesRequest;
 import rollwright.v1.ChooseMovesResponse;
 import rollwright.v1.ErrorReason;
 import rollwright.v1.RequestError;
+import rollwright.v1.RolloutRequest;
+import rollwright.v1.RolloutResponse;
 
 class RollwrightTest {
   private final List<Metadata> attempts = new CopyOnWriteArrayList<>();
@@ -140,6 +145,42 @@ class RollwrightTest {
         };
     var ai = serve(service.bindService());
     assertEquals(1, ai.chooseMoves(ChooseMovesRequest.getDefaultInstance()).getResultsCount());
+  }
+
+  @Test
+  void anAnalysisHasAMovesDeadlineAndARolloutALongOne() throws IOException {
+    var service =
+        new AiServiceGrpc.AiServiceImplBase() {
+          @Override
+          public void analysePosition(
+              AnalysePositionRequest request, StreamObserver<AnalysePositionResponse> caller) {
+            deadline = Context.current().getDeadline();
+            caller.onNext(AnalysePositionResponse.getDefaultInstance());
+            caller.onCompleted();
+          }
+
+          @Override
+          public void rollout(RolloutRequest request, StreamObserver<RolloutResponse> caller) {
+            deadline = Context.current().getDeadline();
+            caller.onNext(RolloutResponse.newBuilder().setTrials(request.getTrials()).build());
+            caller.onCompleted();
+          }
+        };
+    var ai = serve(service.bindService());
+    ai.analysePosition(AnalysePositionRequest.getDefaultInstance());
+    assertTrue(deadline.timeRemaining(SECONDS) <= 30);
+    var progress = ai.rollout(RolloutRequest.newBuilder().setTrials(36).build());
+    assertEquals(36, progress.next().getTrials());
+    assertTrue(deadline.timeRemaining(SECONDS) > 500);
+  }
+
+  @Test
+  void theFactsOfARefusalAreRead() {
+    var facts = Map.of("from", "24", "to", "19");
+    var info = ErrorInfo.newBuilder().setDomain("rollwright").putAllMetadata(facts).build();
+    var status = com.google.rpc.Status.newBuilder().setCode(3).addDetails(Any.pack(info)).build();
+    assertEquals(facts, Rollwright.facts(StatusProto.toStatusRuntimeException(status)));
+    assertEquals(Map.of(), Rollwright.facts(new IOException()));
   }
 
   @Test
