@@ -5,14 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
 from importlib import import_module
+from inspect import signature
 from pathlib import Path
 
 import grpc
 import pytest
+from google.protobuf.message_factory import GetMessageClass
 from google.rpc import error_details_pb2, status_pb2
 
 import rollwright
-from engine_service.api.routes import ROUTES
 from rollwright import (
     AsyncClient,
     Client,
@@ -22,12 +23,33 @@ from rollwright import (
     Phase,
     RollwrightError,
     UnavailableError,
+    _calls,
 )
+from rollwright.v1 import ai_pb2, engine_pb2, record_pb2
 from rollwright.v1.ai_pb2 import ReviewRecordResponse
 from tests.support.calls import START
 
 DOWN, FULL = grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.RESOURCE_EXHAUSTED
+METHODS = [
+    method
+    for module in (ai_pb2, engine_pb2, record_pb2)
+    for service in module.DESCRIPTOR.services_by_name.values()
+    for method in service.methods
+]
 FACTS = {"from": "24", "to": "19"}
+
+
+def snake_case(name):
+    return "".join(f"_{c.lower()}" if c.isupper() else c for c in name)[1:]
+
+
+def sample(field):
+    """A value that is not the field's default."""
+    plain = {field.TYPE_STRING: "x", field.TYPE_BYTES: b"x", field.TYPE_BOOL: True}
+    value = (
+        GetMessageClass(field.message_type)() if field.message_type else plain.get(field.type, 2)
+    )
+    return [value] if field.is_repeated else value
 
 
 def fail(code, reason="ERROR_REASON_NO_WORKERS", retry_after=None):
@@ -195,9 +217,25 @@ async def test_the_asyncio_client_plays_a_game_and_reads_a_reason(server):
     assert pickle.loads(pickle.dumps(caught.value)).reason == ErrorReason.ERROR_REASON_BLOCKED
 
 
-@pytest.mark.parametrize("route", ROUTES, ids=lambda route: route.method)
+@pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
 @pytest.mark.parametrize("kind", [Client, AsyncClient])
-def test_each_call_is_a_method_that_takes_every_field_of_its_request(kind, route):
-    name = "".join(f"_{c.lower()}" if c.isupper() else c for c in route.method)[1:]
-    fields = set(route.request_type.DESCRIPTOR.fields_by_name) - {"notation"}
+def test_each_call_is_a_method_that_takes_every_field_of_its_request(kind, method):
+    name = snake_case(method.name)
+    fields = set(method.input_type.fields_by_name) - {"notation"}
     assert set(getattr(kind, name).__signature__.parameters) == {"self", "timeout", *fields}
+
+
+@pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
+def test_every_argument_reaches_the_request(method):
+    describe = getattr(_calls, snake_case(method.name))
+    samples = {field.name: sample(field) for field in method.input_type.fields}
+    samples.pop("notation", None)
+    required = [
+        name
+        for name, parameter in signature(describe).parameters.items()
+        if parameter.default is parameter.empty
+    ]
+    for name, value in samples.items():
+        request = describe(**{key: samples[key] for key in {*required, name}}).request
+        assert (name, getattr(request, name)) == (name, value)
+        assert name in [field.name for field, _ in request.ListFields()]

@@ -12,6 +12,7 @@ const LONG_CALLS: DescMethod[] = [
   AiService.method.rollout,
   AiService.method.reviewRecord,
   EngineService.method.applyMoves,
+  RecordService.method.replayRecord,
 ];
 
 export interface ConnectOptions {

@@ -165,17 +165,18 @@ test("leaving a review early ends the call", { timeout: 5000 }, async (t) => {
 });
 
 test("batches, replays, reviews and rollouts get the long deadline", async (t) => {
-  const replies = [...Array(5).fill(json(200, {})), stream(envelope(2, {}))];
-  const { ai, engine, requests } = await serve(t, replies);
+  const replies = [...Array(6).fill(json(200, {})), stream(envelope(2, {}))];
+  const { ai, engine, records, requests } = await serve(t, replies);
   await ai.chooseMove({});
   await ai.analysePosition({});
   await engine.renderBoard({});
   await ai.chooseMoves({});
   await engine.applyMoves({});
+  await records.replayRecord({});
   for await (const _ of ai.reviewRecord({}));
   for await (const _ of ai.rollout({}));
   const seconds = requests.map((sent) => Math.round(Number(sent["connect-timeout-ms"]) / 1000));
-  assert.deepEqual(seconds, [10, 10, 10, 600, 600, 600, 600]);
+  assert.deepEqual(seconds, [10, 10, 10, 600, 600, 600, 600, 600]);
 });
 
 test("a bad address or key is refused at once, and the key is not repeated", () => {

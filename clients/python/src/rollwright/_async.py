@@ -71,6 +71,7 @@ class AsyncClient(Connection[grpc.aio.Channel]):
     review_record = _stream(_calls.review_record)
     read_record = _unary(_calls.read_record)
     write_record = _unary(_calls.write_record)
+    replay_record = _unary(_calls.replay_record)
 
     async def close(self) -> None:
         await self._channel.close()

@@ -266,14 +266,27 @@ def review_record(
 
 
 def read_record(
-    content: bytes, *, timeout: float | None = None
+    content: bytes, *, allow_illegal_plays: bool = False, timeout: float | None = None
 ) -> Call[record_pb2.ReadRecordResponse]:
     """Read a match file or a Tandem record."""
-    return Call(RecordServiceStub, record_pb2.ReadRecordRequest(content=content), timeout)
+    request = record_pb2.ReadRecordRequest(content=content, allow_illegal_plays=allow_illegal_plays)
+    return Call(RecordServiceStub, request, timeout)
 
 
 def write_record(
-    record: record_pb2.Record, *, timeout: float | None = None
+    record: record_pb2.Record,
+    *,
+    format: record_pb2.RecordFormat.ValueType = record_pb2.RECORD_FORMAT_UNSPECIFIED,
+    timeout: float | None = None,
 ) -> Call[record_pb2.WriteRecordResponse]:
     """Write a record as a file's bytes."""
-    return Call(RecordServiceStub, record_pb2.WriteRecordRequest(record=record), timeout)
+    request = record_pb2.WriteRecordRequest(record=record, format=format)
+    return Call(RecordServiceStub, request, timeout)
+
+
+def replay_record(
+    record: record_pb2.Record, *, offset: int = 0, limit: int = 0, timeout: float | None = None
+) -> Call[record_pb2.ReplayRecordResponse]:
+    """List the positions that a record passes through, or `limit` of them from `offset` on."""
+    request = record_pb2.ReplayRecordRequest(record=record, offset=offset, limit=limit)
+    return Call(RecordServiceStub, request, timeout)

@@ -67,6 +67,7 @@ class Client(Connection[grpc.Channel]):
     review_record = _stream(_calls.review_record)
     read_record = _unary(_calls.read_record)
     write_record = _unary(_calls.write_record)
+    replay_record = _unary(_calls.replay_record)
 
     def close(self) -> None:
         self._channel.close()
