@@ -1,8 +1,8 @@
-"""Verdicts, as the job contract words them."""
+"""Evaluations, as the job contract words them."""
 
 import numpy as np
 
-from ai_worker.backgammon.cubeful import EQUITY, VERDICT_SIZE, Stakes, Verdict
+from ai_worker.backgammon.cubeful import EQUITY, EVALUATION_SIZE, Evaluation, Stakes
 from ai_worker.backgammon.evaluator import LOSE, WIN
 from engine_service.games.backgammon import plays
 from engine_service.games.backgammon.points import BAR
@@ -10,9 +10,9 @@ from engine_service.games.backgammon.state import State
 from engine_service.jobs.kinds import Candidate
 
 
-def candidate(notation: str, player: int, verdict: Verdict, depth: int) -> Candidate:
-    """A move by `player`, from their verdict on it."""
-    figures = verdict.tolist()
+def candidate(notation: str, player: int, evaluation: Evaluation, depth: int) -> Candidate:
+    """A move by `player`, from their evaluation of it."""
+    figures = evaluation.tolist()
     mine, theirs = figures[WIN : WIN + 3], figures[LOSE::-1]
     first, second = (theirs, mine) if player else (mine, theirs)
     wins = min(sum(first), 1.0)
@@ -21,13 +21,13 @@ def candidate(notation: str, player: int, verdict: Verdict, depth: int) -> Candi
     return Candidate(notation, (wins, 1 - wins), figures[EQUITY], depth, gammons, backgammons)
 
 
-def ended(stakes: Stakes, player: int, winner: int | None, size: int) -> Verdict:
-    """The player's verdict on a game that is over, at the present cube."""
+def ended(stakes: Stakes, player: int, winner: int | None, size: int) -> Evaluation:
+    """The player's evaluation of a game that is over, at the present cube."""
     outcome = LOSE + size if winner == player else WIN - size
-    verdict = np.zeros(VERDICT_SIZE)
-    verdict[outcome] = 1
-    verdict[EQUITY] = stakes.prizes[player, 0, outcome]
-    return verdict
+    evaluation = np.zeros(EVALUATION_SIZE)
+    evaluation[outcome] = 1
+    evaluation[EQUITY] = stakes.payoffs[player, 0, outcome]
+    return evaluation
 
 
 def notation_of(state: State, play: int) -> str:

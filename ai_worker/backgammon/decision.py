@@ -6,9 +6,9 @@ from random import Random
 import numpy as np
 
 from ai_worker.backgammon.candidates import candidate, ended, notation_of
-from ai_worker.backgammon.cubeful import EQUITY, Verdict, slot, turn_verdict
-from ai_worker.backgammon.levels import LEVELS, misjudgements, temptations
-from ai_worker.backgammon.lookahead import Desk
+from ai_worker.backgammon.cubeful import EQUITY, Evaluation, slot, turn_evaluation
+from ai_worker.backgammon.levels import LEVELS, biases, random_errors
+from ai_worker.backgammon.lookahead import Workspace
 from ai_worker.backgammon.rolls import DICE, ROLL_CHANCES, roll_index
 from ai_worker.backgammon.search import Choices, Search
 from ai_worker.backgammon.stakes import stakes_of, worth_of_equity
@@ -27,7 +27,7 @@ Candidates = tuple[Candidate, ...]
 
 _PLACES = 9
 """Equities that agree to this many places tie, and the first of the moves is made."""
-_GOOD_GRACE = 0.001
+_RESIGNATION_TOLERANCE = 0.001
 """A resignation is not refused for a gain that may be only the nets' noise."""
 
 
@@ -35,19 +35,19 @@ def board_for(state: State, player: int) -> Board:
     return board_of(state.sides[player], state.sides[1 - player])
 
 
-def _turned(verdict: Verdict) -> Verdict:
-    verdict = verdict.copy()
-    turn_verdict(verdict)
-    return verdict
+def _turned(evaluation: Evaluation) -> Evaluation:
+    evaluation = evaluation.copy()
+    turn_evaluation(evaluation)
+    return evaluation
 
 
 class Decision:
-    def __init__(self, desk: Desk, question: Choose | Analyse, deadline: float) -> None:
+    def __init__(self, workspace: Workspace, question: Choose | Analyse, deadline: float) -> None:
         self._question = question
         self._state = state = GAME.unpack(question.position)
         self._level = LEVELS[question.level]
         self._stakes = stakes_of(state)
-        self._search = Search(desk, self._stakes, deadline)
+        self._search = Search(workspace, self._stakes, deadline)
         self._board = board_for(state, state.on_roll)
         self._cube: CubeEquities | None = None
         self._rolled = bool(state.dice and not state.resignation)
@@ -75,16 +75,16 @@ class Decision:
         state, level = self._state, self._level
         choices = self._search.choices(self._board, state.on_roll, state.dice)
         named = [self._index_of(choices, move) for move in moves]
-        ranking = self._search.deepen(choices, state.on_roll, level.sieves, named)
-        if level.doubt and len(ranking) > 1:
-            seen = choices.verdicts[:, EQUITY] + temptations(level, choices.boards)
-            seen += misjudgements(level, len(seen), self._random())
+        ranking = self._search.deepen(choices, state.on_roll, level.filters, named)
+        if level.noise and len(ranking) > 1:
+            seen = choices.evaluations[:, EQUITY] + biases(level, choices.boards)
+            seen += random_errors(level, len(seen), self._random())
             ranking.insert(0, ranking.pop(ranking.index(int(seen.argmax()))))
 
         def described(index: int) -> Candidate:
             notation = notation_of(state, int(choices.plays[index]))
             return candidate(
-                notation, state.on_roll, choices.verdicts[index], choices.depths[index]
+                notation, state.on_roll, choices.evaluations[index], choices.depths[index]
             )
 
         best = ranking[: self._question.max_candidates]
@@ -109,29 +109,29 @@ class Decision:
         state = self._state
         if state.result:
             size = state.result.win_type or WinType.SINGLE
-            verdicts = {"next": ended(self._stakes, state.player, state.result.winner, size)}
+            evaluations = {"next": ended(self._stakes, state.player, state.result.winner, size)}
         elif state.resignation:
             size = state.resignation.win_type
             accepted = ended(self._stakes, state.player, state.player, size)
-            verdicts = {"accept": accepted, "decline": self._played_on()}
+            evaluations = {"accept": accepted, "decline": self._played_on()}
         else:
-            verdicts = self._cube_actions(state)
+            evaluations = self._cube_actions(state)
         depth = self._search.depth
-        options = {word: candidate(word, state.player, v, depth) for word, v in verdicts.items()}
+        options = {word: candidate(word, state.player, v, depth) for word, v in evaluations.items()}
         ranking = sorted(options.values(), key=lambda option: -round(option.value, _PLACES))
         if state.resignation:
-            if options["accept"].value > options["decline"].value - _GOOD_GRACE:
+            if options["accept"].value > options["decline"].value - _RESIGNATION_TOLERANCE:
                 ranking = [options["accept"], options["decline"]]
-        elif self._level.doubt:
-            errors = misjudgements(self._level, len(ranking), self._random())
+        elif self._level.noise:
+            errors = random_errors(self._level, len(ranking), self._random())
             ranking.insert(0, ranking.pop(int(np.argmax([o.value for o in ranking] + errors))))
         named = tuple(options[move.notation] for move in moves)
         return tuple(ranking[: self._question.max_candidates]), named
 
-    def _cube_actions(self, state: State) -> dict[str, Verdict]:
-        """The verdicts of the player to act on each of their moves before a roll."""
+    def _cube_actions(self, state: State) -> dict[str, Evaluation]:
+        """The evaluations of the player to act on each of their moves before a roll."""
         doubler, taker = state.on_roll, 1 - state.on_roll
-        depth = len(self._level.sieves)
+        depth = len(self._level.filters)
         rolled = self._search.before_roll(self._board, doubler, depth)
         if state.opening:
             theirs = self._search.before_roll(board_for(state, taker), taker, depth)
@@ -139,10 +139,10 @@ class Decision:
         if not (state.doubled or cube.may_double(state)):
             return {"roll": rolled}
 
-        def with_cube(level: int) -> Verdict:
-            verdict = rolled.copy()
-            verdict[EQUITY] = rolled[slot(level, taker)]
-            return verdict
+        def with_cube(level: int) -> Evaluation:
+            evaluation = rolled.copy()
+            evaluation[EQUITY] = rolled[slot(level, taker)]
+            return evaluation
 
         answers = {"take": with_cube(1), "drop": ended(self._stakes, doubler, doubler, 1)}
         if not cube.why_no_beaver(state):
@@ -152,22 +152,24 @@ class Decision:
             equities = (sign * float(each[EQUITY]) for each in (rolled, *answers.values()))
             self._cube = CubeEquities(*equities)
         if state.doubled:
-            return {word: _turned(verdict) for word, verdict in answers.items()}
+            return {word: _turned(evaluation) for word, evaluation in answers.items()}
         doubled = rolled.copy()
-        doubled[EQUITY] = min(verdict[EQUITY] for verdict in answers.values())
+        doubled[EQUITY] = min(evaluation[EQUITY] for evaluation in answers.values())
         # Where doubling costs nothing, it ends a settled game sooner, and gives a chance to err.
         return {"double": doubled, "roll": rolled}
 
-    def _played_on(self) -> Verdict:
-        """The verdict of the player who has been offered a resignation, if they decline."""
+    def _played_on(self) -> Evaluation:
+        """The evaluation of the player who has been offered a resignation, if they decline."""
         state = self._state._replace(resignation=None)
         if state.dice:
             choices = self._search.choices(self._board, state.on_roll, state.dice)
-            ranking = self._search.deepen(choices, state.on_roll, self._level.sieves)
-            verdict: Verdict = choices.verdicts[ranking[0]]
+            ranking = self._search.deepen(choices, state.on_roll, self._level.filters)
+            evaluation: Evaluation = choices.evaluations[ranking[0]]
         else:
-            verdict = max(self._cube_actions(state).values(), key=lambda each: float(each[EQUITY]))
-        return verdict if state.player == self._state.player else _turned(verdict)
+            evaluation = max(
+                self._cube_actions(state).values(), key=lambda each: float(each[EQUITY])
+            )
+        return evaluation if state.player == self._state.player else _turned(evaluation)
 
     def _random(self) -> Random:
         """One seed gives different slips in different positions."""

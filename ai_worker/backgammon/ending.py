@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai_worker.backgammon.bearoff import Successors, home_index
-from ai_worker.backgammon.cubeful import EQUITY, TURNS, VERDICT_SIZE, Stakes, Verdict
+from ai_worker.backgammon.cubeful import DOUBLES_AHEAD, EQUITY, EVALUATION_SIZE, Evaluation, Stakes
 from ai_worker.backgammon.evaluator import BEAROFF, WIN, stage_of
-from ai_worker.backgammon.lookahead import hand_back
+from ai_worker.backgammon.lookahead import back_up
 from ai_worker.backgammon.rolls import ROLL_CHANCES
 from engine_service.games.backgammon.bits import OPPONENT, Board
 from engine_service.games.backgammon.points import OFF
@@ -23,34 +23,34 @@ MAX_BOARDS = 8000
 
 def solve_ending(
     successors: Successors, stakes: Stakes, player: int, board: Board
-) -> Verdict | None:
-    """The player's verdict if they roll without doubling, if the game is near enough its end."""
+) -> Evaluation | None:
+    """The player's evaluation if they roll without doubling, if the game is near enough its end."""
     if stage_of(board) != BEAROFF or not (board[OFF] and board[OPPONENT + OFF]):
         return None
     mine, theirs = (np.array([home_index(board, side)], np.uint16) for side in (0, OPPONENT))
-    verdicts = _solve(successors, stakes, player, mine, theirs)
-    return None if verdicts is None else verdicts.ravel()
+    evaluations = _solve(successors, stakes, player, mine, theirs)
+    return None if evaluations is None else evaluations.ravel()
 
 
 def _solve(
     successors: Successors, stakes: Stakes, player: int, mine: Homes, theirs: Homes
-) -> Verdict | None:
-    """The player's verdicts, by their home board and then the opponent's."""
+) -> Evaluation | None:
+    """The player's evaluations, by their home board and then the opponent's."""
     if len(mine) * len(theirs) > MAX_BOARDS:
         return None
     # The empty board is row 0 of the table, and so always comes first.
     reached = np.union1d(successors[mine], np.zeros(1, np.uint16))
-    going_on = np.zeros((len(theirs), 0, VERDICT_SIZE))
+    going_on = np.zeros((len(theirs), 0, EVALUATION_SIZE))
     if len(reached) > 1:
         replies = _solve(successors, stakes, 1 - player, theirs, reached[1:])
         if replies is None:
             return None
         going_on = replies
-        hand_back(stakes, 1 - player, going_on.reshape(-1, VERDICT_SIZE))
+        back_up(stakes, 1 - player, going_on.reshape(-1, EVALUATION_SIZE))
 
-    after = np.zeros((len(reached), len(theirs), VERDICT_SIZE))
+    after = np.zeros((len(reached), len(theirs), EVALUATION_SIZE))
     after[0, :, WIN] = 1
-    after[0, :, EQUITY:] = stakes.prizes[player, : TURNS + 1, WIN].repeat(2)[1:]
+    after[0, :, EQUITY:] = stakes.payoffs[player, : DOUBLES_AHEAD + 1, WIN].repeat(2)[1:]
     after[1:] = going_on.transpose(1, 0, 2)
     odds = np.zeros((len(mine), len(reached)))
     columns = reached.searchsorted(successors[mine])

@@ -10,7 +10,7 @@ from engine_service.games.backgammon.bits import OPPONENT, Board
 from engine_service.games.backgammon.points import BAR, OFF
 
 
-class Sieve(NamedTuple):
+class MoveFilter(NamedTuple):
     """Which plays get one more turn of lookahead."""
 
     most: int
@@ -21,33 +21,33 @@ class Sieve(NamedTuple):
 
 
 class Level(NamedTuple):
-    sieves: tuple[Sieve, ...] = ()
-    habit: float = 0.0
-    """The equity that a learner will give up to tidy a blot away, to hit, or to bear off."""
-    doubt: float = 0.0
+    filters: tuple[MoveFilter, ...] = ()
+    bias: float = 0.0
+    """The equity that a beginner will give up to tidy a blot away, to hit, or to bear off."""
+    noise: float = 0.0
     """The standard deviation of their judgement, in equity."""
 
 
 LEVELS = {
-    1: Level(habit=0.45, doubt=0.4),
-    2: Level(habit=0.15, doubt=0.15),
-    3: Level(habit=0.06, doubt=0.06),
-    4: Level(habit=0.025, doubt=0.03),
+    1: Level(bias=0.45, noise=0.4),
+    2: Level(bias=0.15, noise=0.15),
+    3: Level(bias=0.06, noise=0.06),
+    4: Level(bias=0.025, noise=0.03),
     5: Level(),
-    6: Level((Sieve(6, 0.1),)),
-    7: Level((Sieve(8, 0.14), Sieve(5, 0.05))),
-    8: Level((Sieve(12, 0.2), Sieve(6, 0.07), Sieve(3, 0.015, fewest=2))),
+    6: Level((MoveFilter(6, 0.1),)),
+    7: Level((MoveFilter(8, 0.14), MoveFilter(5, 0.05))),
+    8: Level((MoveFilter(12, 0.2), MoveFilter(6, 0.07), MoveFilter(3, 0.015, fewest=2))),
 }
 
 
-def misjudgements(level: Level, count: int, random: Random) -> NDArray[np.float64]:
-    return np.array([random.gauss(0, level.doubt) for _ in range(count)])
+def random_errors(level: Level, count: int, random: Random) -> NDArray[np.float64]:
+    return np.array([random.gauss(0, level.noise) for _ in range(count)])
 
 
-def temptations(level: Level, boards: Board) -> NDArray[np.float64]:
-    """How much a learner overrates each play, given the turned board that it leaves."""
+def biases(level: Level, boards: Board) -> NDArray[np.float64]:
+    """How much a beginner overrates each play, given the turned board that it leaves."""
     # A blot is nothing to fear once the two sides have passed each other.
     exposed = np.maximum.accumulate(boards[:, BAR:OFF:-1], axis=1)[:, : BAR - 1] > 0
     blots = np.count_nonzero((boards[:, OPPONENT + 1 : OPPONENT + BAR] == 1) & exposed, axis=1)
     appeal: NDArray[np.float64] = 1.5 * boards[:, BAR] + boards[:, OPPONENT + OFF] - blots
-    return level.habit * appeal
+    return level.bias * appeal

@@ -1,4 +1,4 @@
-"""The kernels of the search: verdicts on boards, with no lookahead or with one turn of it.
+"""The kernels of the search: evaluations of boards, with no lookahead or with one turn of it.
 
 Boards are turned for the player about to roll, as the evaluator takes them.
 """
@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from ai_worker.backgammon.cubeful import (
     CONTACT_EFFICIENCY,
-    VERDICT_SIZE,
+    EVALUATION_SIZE,
+    Evaluation,
     Stakes,
-    Verdict,
     decide_cube,
     fill_equities,
-    turn_verdict,
+    turn_evaluation,
 )
 from ai_worker.backgammon.evaluator import (
     CONTACT,
@@ -28,7 +28,13 @@ from ai_worker.backgammon.evaluator import (
     stage_of,
 )
 from ai_worker.backgammon.planes import checkers_left, pips
-from ai_worker.backgammon.replies import Bench, find_replies, lay_out, new_bench, new_boards
+from ai_worker.backgammon.replies import (
+    PlayBuffers,
+    expand,
+    find_replies,
+    new_boards,
+    new_play_buffers,
+)
 from ai_worker.backgammon.rolls import ROLL_CHANCES, ROLLS
 from ai_worker.nets.net import Floats, aligned
 from engine_service.compiling.kernels import (
@@ -42,28 +48,28 @@ NEGLIGIBLE = 1e-4
 """In a race, a smaller chance from the net counts as none, so that settled results tie."""
 
 
-class Desk(NamedTuple):
+class Workspace(NamedTuple):
     """All that a search reads and writes: one thread may use it at a time."""
 
     evaluator: Evaluator
-    bench: Bench
+    buffers: PlayBuffers
     replies: Board
     chances: Floats
-    verdicts: Verdict
+    evaluations: Evaluation
     """Of the replies."""
     keys: NDArray[np.int64]
-    cached: Verdict
+    cached: Evaluation
 
 
-def new_desk(evaluator: Evaluator) -> Desk:
-    return Desk(
+def new_workspace(evaluator: Evaluator) -> Workspace:
+    return Workspace(
         evaluator,
-        new_bench(),
+        new_play_buffers(),
         replies=new_boards(ROLLS),
         chances=aligned(ROLLS, OUTCOMES),
-        verdicts=np.zeros((ROLLS, VERDICT_SIZE)),
+        evaluations=np.zeros((ROLLS, EVALUATION_SIZE)),
         keys=np.zeros(CACHE_SIZE, np.int64),
-        cached=np.zeros((CACHE_SIZE, VERDICT_SIZE)),
+        cached=np.zeros((CACHE_SIZE, EVALUATION_SIZE)),
     )
 
 
@@ -78,56 +84,74 @@ def _efficiency(board: Board, stage: int) -> float:
 
 
 @kernel
-def _weigh(stakes: Stakes, player: int, boards: Board, chances: Floats, verdicts: Verdict) -> None:
+def _add_equities(
+    stakes: Stakes, player: int, boards: Board, chances: Floats, evaluations: Evaluation
+) -> None:
     for index in range(len(boards)):
         stage = stage_of(boards[index])
         total = 0.0
         for outcome in range(OUTCOMES):
             chance = chances[index, outcome]
-            verdicts[index, outcome] = 0 if stage == RACE and chance < NEGLIGIBLE else chance
-            total += verdicts[index, outcome]
+            evaluations[index, outcome] = 0 if stage == RACE and chance < NEGLIGIBLE else chance
+            total += evaluations[index, outcome]
         for outcome in range(OUTCOMES):
-            verdicts[index, outcome] /= total
-        fill_equities(stakes, player, _efficiency(boards[index], stage), verdicts[index])
+            evaluations[index, outcome] /= total
+        fill_equities(stakes, player, _efficiency(boards[index], stage), evaluations[index])
 
 
 @kernel
-def hand_back(stakes: Stakes, player: int, verdicts: Verdict) -> None:
-    """Let `player` use the cube, and make the verdicts those of the player who has just moved."""
-    for index in range(len(verdicts)):
-        decide_cube(stakes, player, verdicts[index])
-        turn_verdict(verdicts[index])
+def back_up(stakes: Stakes, player: int, evaluations: Evaluation) -> None:
+    """Let `player` use the cube, and turn the evaluations for the player who has just moved."""
+    for index in range(len(evaluations)):
+        decide_cube(stakes, player, evaluations[index])
+        turn_evaluation(evaluations[index])
 
 
 @kernel
-def judge_boards(desk: Desk, stakes: Stakes, player: int, boards: Board, verdicts: Verdict) -> None:
-    """The player's verdicts with no lookahead, supposing that they do not double."""
-    evaluate(desk.evaluator, desk.evaluator.contact, boards, desk.bench.chances)
-    _weigh(stakes, player, boards, desk.bench.chances, verdicts)
+def judge_boards(
+    workspace: Workspace, stakes: Stakes, player: int, boards: Board, evaluations: Evaluation
+) -> None:
+    """The player's evaluations with no lookahead, supposing that they do not double."""
+    evaluate(workspace.evaluator, workspace.evaluator.contact, boards, workspace.buffers.chances)
+    _add_equities(stakes, player, boards, workspace.buffers.chances, evaluations)
 
 
 @kernel
 def judge_plays(
-    desk: Desk, stakes: Stakes, player: int, board: Board, die: int, other: int, verdicts: Verdict
+    workspace: Workspace,
+    stakes: Stakes,
+    player: int,
+    board: Board,
+    die: int,
+    other: int,
+    evaluations: Evaluation,
 ) -> int:
-    """Lay the roll's plays out on the bench, with the mover's verdicts, and count them."""
-    count = lay_out(desk.bench, board, die, other)
-    judge_boards(desk, stakes, 1 - player, desk.bench.boards[:count], verdicts)
-    hand_back(stakes, 1 - player, verdicts[:count])
+    """List the roll's plays in the buffers, with the mover's evaluations, and count them."""
+    count = expand(workspace.buffers, board, die, other)
+    judge_boards(workspace, stakes, 1 - player, workspace.buffers.boards[:count], evaluations)
+    back_up(stakes, 1 - player, evaluations[:count])
     return count
 
 
 @kernel
-def judge_rolls(desk: Desk, stakes: Stakes, player: int, board: Board) -> None:
-    """Put on the desk the best reply with each roll, and the mover's verdict on it."""
-    prizes = stakes.prizes[player, 0]
+def judge_rolls(workspace: Workspace, stakes: Stakes, player: int, board: Board) -> None:
+    """Put in the workspace the best reply with each roll, and the mover's evaluation of it."""
+    payoffs = stakes.payoffs[player, 0]
     # While the cube can still be turned, gammons count even if they would not yet be paid.
-    if prizes[-1] == 1 and prizes[0] == -1 and stakes.may_double[player, 0]:
-        prizes = stakes.prizes[player, 1]
-    margin = SCOUT_MARGIN * prizes[OUTCOMES // 2]
-    find_replies(desk.evaluator, desk.bench, board, prizes, margin, desk.replies, desk.chances)
-    _weigh(stakes, 1 - player, desk.replies, desk.chances, desk.verdicts)
-    hand_back(stakes, 1 - player, desk.verdicts)
+    if payoffs[-1] == 1 and payoffs[0] == -1 and stakes.may_double[player, 0]:
+        payoffs = stakes.payoffs[player, 1]
+    margin = SCOUT_MARGIN * payoffs[OUTCOMES // 2]
+    find_replies(
+        workspace.evaluator,
+        workspace.buffers,
+        board,
+        payoffs,
+        margin,
+        workspace.replies,
+        workspace.chances,
+    )
+    _add_equities(stakes, 1 - player, workspace.replies, workspace.chances, workspace.evaluations)
+    back_up(stakes, 1 - player, workspace.evaluations)
 
 
 @kernel
@@ -139,23 +163,27 @@ def _key(stakes: Stakes, player: int, board: Board) -> int:
 
 
 @kernel
-def look_ahead(desk: Desk, stakes: Stakes, player: int, boards: Board, verdicts: Verdict) -> None:
+def look_ahead(
+    workspace: Workspace, stakes: Stakes, player: int, boards: Board, evaluations: Evaluation
+) -> None:
     """As `judge_boards`, but averaged over the player's best play of every roll."""
     for index in range(len(boards)):
         board = boards[index]
         if stage_of(board) == FINISHED:
-            look_up(desk.evaluator.bearoff, board, desk.chances[0])
-            _weigh(stakes, player, boards[index : index + 1], desk.chances, verdicts[index:])
+            look_up(workspace.evaluator.bearoff, board, workspace.chances[0])
+            _add_equities(
+                stakes, player, boards[index : index + 1], workspace.chances, evaluations[index:]
+            )
             continue
         key = _key(stakes, player, board)
         line = key & CACHE_SIZE - 1
-        if desk.keys[line] != key:
-            judge_rolls(desk, stakes, player, board)
-            desk.keys[line] = key
-            for at in range(VERDICT_SIZE):
+        if workspace.keys[line] != key:
+            judge_rolls(workspace, stakes, player, board)
+            workspace.keys[line] = key
+            for at in range(EVALUATION_SIZE):
                 mean = 0.0
                 for roll in range(ROLLS):
-                    mean += ROLL_CHANCES[roll] * desk.verdicts[roll, at]
-                desk.cached[line, at] = mean
-        for at in range(VERDICT_SIZE):
-            verdicts[index, at] = desk.cached[line, at]
+                    mean += ROLL_CHANCES[roll] * workspace.evaluations[roll, at]
+                workspace.cached[line, at] = mean
+        for at in range(EVALUATION_SIZE):
+            evaluations[index, at] = workspace.cached[line, at]

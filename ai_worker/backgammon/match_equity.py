@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from ai_worker.backgammon.cubeful import (
     CENTRED,
+    CUBE_LEVELS,
     EQUITY,
-    LEVELS,
-    VERDICT_SIZE,
+    EVALUATION_SIZE,
     Stakes,
     fill_equities,
 )
@@ -31,7 +31,7 @@ FREE_DROP = 0.025
 
 _WINS = np.array([1 - GAMMON_RATE, GAMMON_RATE - BACKGAMMON_RATE, BACKGAMMON_RATE])
 _AT_THE_START = np.concatenate([_WINS[::-1], _WINS]) / 2
-_LEVELS = 1 << np.arange(LEVELS)
+_LEVELS = 1 << np.arange(CUBE_LEVELS)
 
 
 def points_at_stake(rules: Rules, cube: int) -> NDArray[np.int64]:
@@ -77,12 +77,15 @@ def match_equities(rules: Rules) -> Table:
             chance = match_chances(table, points[0], (behind, 1)) @ _AT_THE_START
             table[0, behind, 1], table[0, 1, behind] = chance, 1 - chance
 
-    verdict = np.zeros(VERDICT_SIZE)
-    verdict[:OUTCOMES] = _AT_THE_START
+    evaluation = np.zeros(EVALUATION_SIZE)
+    evaluation[:OUTCOMES] = _AT_THE_START
     for behind in range(3, size):
         for ahead in range(2, behind):
-            prizes = match_chances(table, points, (behind, ahead))[None]
-            stakes = Stakes(prizes, doubling_rights(rules, 1, (behind, ahead)), CENTRED, 0)
-            fill_equities(stakes, 0, EFFICIENCY, verdict)
-            table[0, behind, ahead], table[0, ahead, behind] = verdict[EQUITY], 1 - verdict[EQUITY]
+            payoffs = match_chances(table, points, (behind, ahead))[None]
+            stakes = Stakes(payoffs, doubling_rights(rules, 1, (behind, ahead)), CENTRED, 0)
+            fill_equities(stakes, 0, EFFICIENCY, evaluation)
+            table[0, behind, ahead], table[0, ahead, behind] = (
+                evaluation[EQUITY],
+                1 - evaluation[EQUITY],
+            )
     return table

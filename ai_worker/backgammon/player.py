@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ai_worker.backgammon.decision import GAME, Decision
 from ai_worker.backgammon.evaluator import WEIGHTS, load_evaluator
-from ai_worker.backgammon.lookahead import new_desk
+from ai_worker.backgammon.lookahead import new_workspace
 from engine_service.jobs.kinds import Analyse, Analysis, Choice, Choose
 
 # Between them these run every kernel: a settled race, reviewed, and a cube in a match.
@@ -19,13 +19,13 @@ class Player:
     """See `ai_worker.player.Player`."""
 
     def __init__(self, weights: Path = WEIGHTS) -> None:
-        self._desk = new_desk(load_evaluator(weights))
+        self._workspace = new_workspace(load_evaluator(weights))
         for position, played in _WARM_UPS:
             packed = GAME.pack(GAME.parse_position(position))
             self.analyse(Analyse(GAME.name, packed, moves=(played,), luck=True), math.inf)
 
     def choose(self, question: Choose, deadline: float) -> Choice:
-        return Decision(self._desk, question, deadline).choice()
+        return Decision(self._workspace, question, deadline).choice()
 
     def analyse(self, question: Analyse, deadline: float) -> Analysis:
-        return Decision(self._desk, question, deadline).analysis(question.moves, question.luck)
+        return Decision(self._workspace, question, deadline).analysis(question.moves, question.luck)

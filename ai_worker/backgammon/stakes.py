@@ -45,11 +45,11 @@ def _stakes(
         points[0] = cube * np.sign(points[0])
     length = rules.match_length
     away = (length - scores[0], length - scores[1]) if length else (0, 0)
-    prizes = match_chances(match_equities(rules), points, away) if length else points
-    win, loss = prizes[0, WIN], prizes[0, LOSE]
-    prizes = 2 * (prizes - loss) / (win - loss) - 1
+    payoffs = match_chances(match_equities(rules), points, away) if length else points
+    win, loss = payoffs[0, WIN], payoffs[0, LOSE]
+    payoffs = 2 * (payoffs - loss) / (win - loss) - 1
     return Stakes(
-        prizes=np.array([prizes, -prizes[:, ::-1]]),
+        payoffs=np.array([payoffs, -payoffs[:, ::-1]]),
         may_double=doubling_rights(rules, cube, away) & (not crawford_game),
         owner=CENTRED if owner is None else owner,
         serial=next(_serials),

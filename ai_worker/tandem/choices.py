@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from ai_worker.tandem.evaluator import (
     DECISIVE,
     DRAW,
+    EVALUATION_SIZE,
     STRENGTH,
-    VERDICT_SIZE,
     Evaluator,
     Numbers,
     evaluate,
@@ -54,10 +54,10 @@ class Turn(NamedTuple):
 
 
 class Choices(NamedTuple):
-    """A roll's plays, each with the verdict on what it leaves, and whether that ends the game."""
+    """A roll's plays, each with the evaluation of what it leaves and whether that ends the game."""
 
     plays: Plays
-    verdicts: Numbers
+    evaluations: Numbers
     final: NDArray[np.bool_]
     races: Numbers
     """The lone-fence turns that each leaves the mover."""
@@ -67,21 +67,21 @@ class Choices(NamedTuple):
 
 def new_choices() -> Choices:
     size = MAX_PLAYS + 1
-    verdicts, (races, scores) = np.zeros((size, VERDICT_SIZE)), np.zeros((2, size))
-    return Choices(np.zeros(size, np.int64), verdicts, np.zeros(size, bool), races, scores)
+    evaluations, (races, scores) = np.zeros((size, EVALUATION_SIZE)), np.zeros((2, size))
+    return Choices(np.zeros(size, np.int64), evaluations, np.zeros(size, bool), races, scores)
 
 
 @inline_kernel
-def merit(verdict: Numbers, player: int) -> float:
+def merit(evaluation: Numbers, player: int) -> float:
     """The log-odds of a win, which still tell moves apart when the game is all but decided.
 
     Being stranded is worse than any other lost cause, and the player's strength settles ties.
     """
     rest = _TINY
     for outcome in range(DRAW + 1):
-        rest += verdict[outcome] if outcome != player else 0.0
-    strength = float(verdict[STRENGTH + player])
-    odds = math.log((verdict[player] + _TINY) / rest)
+        rest += evaluation[outcome] if outcome != player else 0.0
+    strength = float(evaluation[STRENGTH + player])
+    odds = math.log((evaluation[player] + _TINY) / rest)
     return odds + 1e-9 * strength - DECISIVE * (strength < -DECISIVE / 2)
 
 
@@ -100,14 +100,14 @@ def judge(evaluator: Evaluator, board: Board, turn: Turn, count: int, choices: C
         count += 1
     following = next_player(board, players, player)
     for index in range(count):
-        play, verdict = choices.plays[index], choices.verdicts[index]
+        play, evaluation = choices.plays[index], choices.evaluations[index]
         old = board[slot_of(play)]
         make_play(board, play)
         choices.final[index] = evaluate(
-            evaluator, board, players, following, turns_left - 1, verdict
+            evaluator, board, players, following, turns_left - 1, evaluation
         )
         race = choices.races[index] = evaluator.race[player]
-        choices.scores[index] = merit(verdict, player) + HASTE * plain_strength(race)
+        choices.scores[index] = merit(evaluation, player) + HASTE * plain_strength(race)
         if play != PASS:
             move_fence(board, slot_of(play), old)
     return count

@@ -46,8 +46,8 @@ CORRECTION, LOG_TURNS, LOG_SPREAD = range(3)
 
 DRAW = 4
 STRENGTH = 5
-VERDICT_SIZE = STRENGTH + 4
-"""A verdict holds each seat's chance, that of a `DRAW`, and from `STRENGTH` their strengths."""
+EVALUATION_SIZE = STRENGTH + 4
+"""An evaluation holds each seat's chance, that of a `DRAW`, and from `STRENGTH` their strengths."""
 
 DECISIVE = 1000.0
 """The strength of a winner. A stranded seat loses as much."""
@@ -196,15 +196,20 @@ def read_inputs(
 
 @kernel
 def evaluate(
-    evaluator: Evaluator, board: Board, players: int, player: int, turns_left: int, verdict: Numbers
+    evaluator: Evaluator,
+    board: Board,
+    players: int,
+    player: int,
+    turns_left: int,
+    evaluation: Numbers,
 ) -> bool:
     """Judge a board of two or more seats, with `player` to roll. True if the game is over."""
     read_inputs(evaluator, board, players, player, turns_left)
-    for column in range(VERDICT_SIZE):
-        verdict[column] = 0.0
+    for column in range(EVALUATION_SIZE):
+        evaluation[column] = 0.0
     for seat in range(players):
         if seated(board, seat) and not evaluator.unfrozen[seat]:
-            verdict[seat], verdict[STRENGTH + seat] = 1.0, DECISIVE
+            evaluation[seat], evaluation[STRENGTH + seat] = 1.0, DECISIVE
             return True
 
     inputs, signals = evaluator.inputs.ctypes.data, evaluator.signals.ctypes.data
@@ -223,18 +228,18 @@ def evaluate(
             strength -= DECISIVE
         else:
             strength += worth_of_a_turn(race) * evaluator.outputs[seat, CORRECTION]
-            verdict[seat] = math.exp(strength)
-            total += verdict[seat]
-        verdict[STRENGTH + seat] = strength
+            evaluation[seat] = math.exp(strength)
+            total += evaluation[seat]
+        evaluation[STRENGTH + seat] = strength
     if not total:
-        verdict[DRAW] = 1.0
+        evaluation[DRAW] = 1.0
         return True
     for seat in range(players):
-        verdict[seat] /= total
+        evaluation[seat] /= total
         if evaluator.slack[seat] < np.inf:
             # The turns that a winner needs follow a log-logistic law.
             margin = evaluator.slack[seat] - evaluator.outputs[seat, LOG_TURNS]
             odds = math.exp(margin / math.exp(evaluator.outputs[seat, LOG_SPREAD]))
-            verdict[DRAW] += verdict[seat] / (1 + odds)
-            verdict[seat] /= 1 + 1 / odds
+            evaluation[DRAW] += evaluation[seat] / (1 + odds)
+            evaluation[seat] /= 1 + 1 / odds
     return turns_left <= 0

@@ -12,8 +12,8 @@ from ai_worker.tandem.choices import HASTE, PASS, Turn, judge_roll, make_play, m
 from ai_worker.tandem.evaluator import (
     DECISIVE,
     DRAW,
+    EVALUATION_SIZE,
     STRENGTH,
-    VERDICT_SIZE,
     Numbers,
     Weights,
     build_evaluator,
@@ -22,7 +22,15 @@ from ai_worker.tandem.evaluator import (
     plain_strength,
     worth_of_a_turn,
 )
-from ai_worker.tandem.levels import IMPATIENCE, LEARNERS, PATIENCE, STAGES, WAVE, Learner, Stage
+from ai_worker.tandem.levels import (
+    FILTERS,
+    HANDICAPS,
+    IMPATIENCE,
+    PATIENCE,
+    WAVE,
+    Handicap,
+    MoveFilter,
+)
 from ai_worker.tandem.replies import start_from
 from engine_service.games.tandem import kernels
 from engine_service.games.tandem.board import board_of
@@ -40,7 +48,7 @@ class Option:
     play: int | None
     """None for the roll."""
     final: bool
-    verdict: Numbers
+    evaluation: Numbers
     race: float = 0.0
     merit: float = 0.0
     haste: float = 0.0
@@ -76,8 +84,10 @@ class Player:
         options = self._options(state, HASTE + IMPATIENCE * (overtime % WAVE))
         options, depth, cut_short = self._deepen(state, options, (), question, deadline)
         best = options[0]
-        if learner := LEARNERS.get(question.level):
-            options.insert(0, options.pop(self._learners_choice(state, options, learner, question)))
+        if handicap := HANDICAPS.get(question.level):
+            options.insert(
+                0, options.pop(self._handicapped_choice(state, options, handicap, question))
+            )
         shown = options[: question.max_candidates]
         candidates = tuple(_candidate(state, option, best) for option in shown)
         return Choice(candidates, depth, cut_short=cut_short)
@@ -100,23 +110,23 @@ class Player:
         """Every legal move, best first by the evaluator alone."""
         board, turn, choices = board_of(state.fences), _turn(state), self._choices
         if not state.dice:
-            verdict = np.zeros(VERDICT_SIZE)
-            evaluate(self._evaluator, board, turn.players, turn.player, turn.turns_left, verdict)
-            return [Option(None, False, verdict)]
+            evaluation = np.zeros(EVALUATION_SIZE)
+            evaluate(self._evaluator, board, turn.players, turn.player, turn.turns_left, evaluation)
+            return [Option(None, False, evaluation)]
         count = judge_roll(self._evaluator, board, turn, state.dice[0], choices)
         columns = (choices.plays, choices.final, choices.races)
         plays, finals, races = (column[:count].tolist() for column in columns)
-        verdicts = choices.verdicts[:count].copy()
+        evaluations = choices.evaluations[:count].copy()
         options = [
             Option(
                 play,
                 final,
-                verdict,
+                evaluation,
                 race,
-                merit(verdict, turn.player),
+                merit(evaluation, turn.player),
                 haste * plain_strength(race),
             )
-            for play, final, verdict, race in zip(plays, finals, verdicts, races, strict=True)
+            for play, final, evaluation, race in zip(plays, finals, evaluations, races, strict=True)
         ]
         return _best_first(options)
 
@@ -129,59 +139,59 @@ class Player:
         deadline: float,
     ) -> tuple[list[Option], int, bool]:
         """The best options, the depth to which all of them were searched, and if time ran out."""
-        stages = STAGES.get(question.level)
-        if not stages:
+        filters = FILTERS.get(question.level)
+        if not filters:
             return options, 0, False
         seconds = 0.0
         start_from(self._tree.ranking, board_of(state.fences))
-        for depth, stage in enumerate(stages, 1):
-            kept = _shortlist(options, stage, question.max_candidates)
+        for depth, move_filter in enumerate(filters, 1):
+            kept = _shortlist(options, move_filter, question.max_candidates)
             kept += [option for option in dict.fromkeys(named) if option not in kept]
-            verdicts = []
+            evaluations = []
             seconds *= 6
             for option in kept:
                 # A search cannot be stopped midway, so none starts that would end too late.
                 start, cpu_start = time.monotonic(), time.thread_time()
                 if start + seconds >= deadline:
                     return options, depth - 1, True
-                verdicts.append(self._looked_ahead(state, option, depth))
+                evaluations.append(self._looked_ahead(state, option, depth))
                 seconds = time.thread_time() - cpu_start
-            for option, verdict in zip(kept, verdicts, strict=True):
-                option.verdict, option.merit = verdict, merit(verdict, state.player)
+            for option, evaluation in zip(kept, evaluations, strict=True):
+                option.evaluation, option.merit = evaluation, merit(evaluation, state.player)
                 option.depth = depth
             options = _best_first(kept)
             if len(kept) == 1:
                 # The choice is made, and a deeper search would only refine its figures.
                 return options, depth, False
-        return options, len(stages), False
+        return options, len(filters), False
 
     def _looked_ahead(self, state: State, option: Option, depth: int) -> Numbers:
-        verdict = option.verdict.copy()
+        evaluation = option.evaluation.copy()
         if option.final:
-            return verdict
+            return evaluation
         board, turn = self._tree.ranking.board.copy(), _turn(state)
         if option.play is not None:
             make_play(board, option.play)
             following = kernels.next_player(board, state.players, state.player)
             turn = turn._replace(player=following, turns_left=turn.turns_left - 1)
-        search.look_ahead(self._evaluator, self._tree, board, turn, depth, verdict)
-        return verdict
+        search.look_ahead(self._evaluator, self._tree, board, turn, depth, evaluation)
+        return evaluation
 
-    def _learners_choice(
-        self, state: State, options: list[Option], learner: Learner, question: Choose
+    def _handicapped_choice(
+        self, state: State, options: list[Option], handicap: Handicap, question: Choose
     ) -> int:
-        """Even a learner takes a win, and sees a move that would strand them."""
+        """Even a beginner takes a win, and sees a move that would strand them."""
         races, player = [option.race for option in options], state.player
-        strengths = np.array([option.verdict[STRENGTH:] for option in options])
+        strengths = np.array([option.evaluation[STRENGTH:] for option in options])
         own, plain = strengths[:, player], np.array([plain_strength(race) for race in races])
-        seen = np.where(abs(own) > DECISIVE / 2, own, plain + learner.foresight * (own - plain))
+        seen = np.where(abs(own) > DECISIVE / 2, own, plain + handicap.foresight * (own - plain))
         rivals = [seat for seat in range(state.players) if seat != player and state.fences[seat]]
         # Stranding a rival is worth less than not being stranded.
         threat = np.logaddexp.reduce(np.maximum(strengths[:, rivals], -DECISIVE / 2), axis=1)
-        seen += [option.haste for option in options] - learner.rivalry * threat
+        seen += [option.haste for option in options] - handicap.rivalry * threat
         seed = None if question.seed is None else [question.seed % 2**64, *question.position]
         slips = np.random.default_rng(seed).gumbel(size=len(options))
-        return int(np.argmax(seen + learner.carelessness * worth_of_a_turn(min(races)) * slips))
+        return int(np.argmax(seen + handicap.noise * worth_of_a_turn(min(races)) * slips))
 
     def luck(self, state: State) -> tuple[float, ...]:
         """What the roll added to each player's chances, without lookahead. It averages zero."""
@@ -189,8 +199,8 @@ class Player:
         chances = np.empty((6, state.players))
         for die in range(1, 7):
             count = judge_roll(self._evaluator, board, turn, die, choices)
-            best = choices.verdicts[:count, state.player].argmax()
-            chances[die - 1] = choices.verdicts[best, : state.players]
+            best = choices.evaluations[:count, state.player].argmax()
+            chances[die - 1] = choices.evaluations[best, : state.players]
         return tuple((chances[state.dice[0] - 1] - chances.mean(axis=0)).tolist())
 
 
@@ -203,14 +213,14 @@ def _best_first(options: list[Option]) -> list[Option]:
     return sorted(options, key=lambda option: -option.score)
 
 
-def _shortlist(options: list[Option], stage: Stage, wanted: int) -> list[Option]:
-    close = sum(option.score >= options[0].score - stage.margin for option in options)
-    return options[: max(wanted, min(close, stage.width))]
+def _shortlist(options: list[Option], move_filter: MoveFilter, wanted: int) -> list[Option]:
+    close = sum(option.score >= options[0].score - move_filter.margin for option in options)
+    return options[: max(wanted, min(close, move_filter.width))]
 
 
 def _candidate(state: State, option: Option, best: Option) -> Candidate:
     """Haste corrects the gap to the best move, so the chances rank moves as the choice does."""
-    chances = option.verdict[: DRAW + 1].tolist()
+    chances = option.evaluation[: DRAW + 1].tolist()
     if 0 < chances[state.player] < 1:
         chances[state.player] *= math.exp(max(-50.0, min(option.haste - best.haste, 50.0)))
     total = sum(chances)

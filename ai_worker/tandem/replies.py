@@ -34,7 +34,7 @@ from engine_service.games.tandem.kernels import (
     slot_of,
 )
 
-_FAVOURITES = 5
+_KEPT_BY_RANK = 5
 _SETBACK = 0.6
 """Three plays in ten lose more turns than this, and the best play is seldom among them."""
 _UNRANKED = -1
@@ -125,19 +125,19 @@ def list_replies(
     plays, ranks = choices.plays, ranking.ranks[die]
     listed = _list_forward(evaluator, board, turn, die, plays)
     # Two bit sets: of the plays that their rank cannot speak for, and of the others' ranks.
-    doubtful = also_rans = 0
+    doubtful = outranked = 0
     for index in range(listed):
         play, rank = plays[index], ranks[_place(plays[index])]
         freezes = frozen(slot_of(play) >> 2, fence_after(play))
         if rank == _UNRANKED or freezes or _affected(ranking.board, board, play):
             doubtful |= 1 << index
         else:
-            also_rans |= 1 << rank
-    for _ in range(_FAVOURITES):
-        also_rans &= also_rans - 1
+            outranked |= 1 << rank
+    for _ in range(_KEPT_BY_RANK):
+        outranked &= outranked - 1
     count = 0
     for index in range(listed):
-        if doubtful >> index & 1 or not also_rans >> ranks[_place(plays[index])] & 1:
+        if doubtful >> index & 1 or not outranked >> ranks[_place(plays[index])] & 1:
             plays[count] = plays[index]
             count += 1
     return count

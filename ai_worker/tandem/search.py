@@ -43,16 +43,16 @@ def copy_board(source: Board, target: Board) -> None:
 
 @kernel
 def look_ahead(
-    evaluator: Evaluator, tree: Tree, board: Board, turn: Turn, depth: int, verdict: Numbers
+    evaluator: Evaluator, tree: Tree, board: Board, turn: Turn, depth: int, evaluation: Numbers
 ) -> None:
-    """Replace the verdict's chances with their average over every roll of the next `depth` turns.
+    """Replace an evaluation's chances with their mean over every roll of the next `depth` turns.
 
     Each roll is played as the evaluator alone would play it. Call `start_from` on the tree's
     ranking first, with this board or one shortly before it.
     """
     players, choices = turn.players, tree.choices
     for outcome in range(DRAW + 1):
-        verdict[outcome] = 0.0
+        evaluation[outcome] = 0.0
     copy_board(board, tree.boards[0])
     tree.movers[0], tree.depths[0] = turn.player, 1
     waiting = 1
@@ -67,7 +67,7 @@ def look_ahead(
             best = best_choice(choices, judge(evaluator, tree.board, now, count, choices))
             if reached == depth or choices.final[best]:
                 for outcome in range(DRAW + 1):
-                    verdict[outcome] += share * choices.verdicts[best, outcome]
+                    evaluation[outcome] += share * choices.evaluations[best, outcome]
             else:
                 copy_board(tree.board, tree.boards[waiting])
                 make_play(tree.boards[waiting], choices.plays[best])

@@ -16,14 +16,14 @@ from ai_worker.backgammon.evaluator import (
     stage_of,
 )
 from ai_worker.backgammon.replies import (
-    Bench,
-    Doubles,
+    PlayBuffers,
+    Values,
     best_of,
+    expand,
     find_replies,
     judge,
-    lay_out,
-    new_bench,
     new_boards,
+    new_play_buffers,
 )
 from ai_worker.backgammon.rolls import DICE, ROLL_CHANCES, ROLLS
 from ai_worker.nets.net import Floats, aligned
@@ -64,10 +64,10 @@ def starting_board(random: np.random.Generator) -> Board:
 @kernel
 def _play(
     evaluator: Evaluator,
-    bench: Bench,
+    buffers: PlayBuffers,
     rolls: Board,
-    slips: Doubles,
-    noise: Doubles,
+    slips: Values,
+    noise: Values,
     carry: float,
     replies: Board,
     chances: Floats,
@@ -78,7 +78,7 @@ def _play(
     turns = 0
     while turns < MAX_TURNS and stage_of(boards[turns]) >= RACE:
         board, roll = boards[turns], rolls[turns]
-        find_replies(evaluator, bench, board, POINTS_WON, SCOUT_MARGIN, replies, chances)
+        find_replies(evaluator, buffers, board, POINTS_WON, SCOUT_MARGIN, replies, chances)
         for outcome in range(OUTCOMES):
             mean = 0.0
             for each in range(ROLLS):
@@ -86,11 +86,11 @@ def _play(
             targets[turns, outcome] = mean
         copy_board(replies[roll], boards[turns + 1])
         if slips[turns]:
-            count = lay_out(bench, board, DICE[roll, 0], DICE[roll, 1])
-            judge(evaluator, evaluator.scout, bench, bench.boards[:count], POINTS_WON)
+            count = expand(buffers, board, DICE[roll, 0], DICE[roll, 1])
+            judge(evaluator, evaluator.scout, buffers, buffers.boards[:count], POINTS_WON)
             for index in range(count):
-                bench.worths[index] += slips[turns] * noise[(turns * 31 + index) % len(noise)]
-            copy_board(bench.boards[best_of(bench.worths[:count])], boards[turns + 1])
+                buffers.values[index] += slips[turns] * noise[(turns * 31 + index) % len(noise)]
+            copy_board(buffers.boards[best_of(buffers.values[:count])], boards[turns + 1])
         turns += 1
     evaluate(evaluator, evaluator.contact, boards[:turns], guesses)
     for turn in range(turns - 1, 0, -1):
@@ -104,7 +104,7 @@ class SelfPlay:
     def __init__(self, evaluator: Evaluator, random: np.random.Generator) -> None:
         self._evaluator = evaluator
         self._random = random
-        self._bench = new_bench()
+        self._buffers = new_play_buffers()
         self._replies = new_boards(ROLLS), aligned(ROLLS, OUTCOMES)
 
     def game(self, carry: float) -> tuple[Board, Floats, Floats]:
@@ -123,7 +123,7 @@ class SelfPlay:
         noise = random.normal(size=1024)
         turns = _play(
             self._evaluator,
-            self._bench,
+            self._buffers,
             rolls,
             slips,
             noise,

@@ -138,8 +138,8 @@ def _play(
         log.positions[index, PLAYER] = following
         log.positions[index, TURNS_LEFT] = turn.turns_left
         for seat in range(DRAW):
-            log.chosen[index, seat] = choices.verdicts[chosen, seat]
-            log.best[index, seat] = choices.verdicts[best, seat]
+            log.chosen[index, seat] = choices.evaluations[chosen, seat]
+            log.best[index, seat] = choices.evaluations[best, seat]
         if choices.final[chosen] or delay > _DEADLOCK:
             return index + 1
     return len(dice)

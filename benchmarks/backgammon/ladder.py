@@ -14,7 +14,7 @@ from random import Random
 from ai_worker.backgammon.cubeful import EQUITY
 from ai_worker.backgammon.decision import GAME, board_for
 from ai_worker.backgammon.evaluator import load_evaluator
-from ai_worker.backgammon.lookahead import new_desk
+from ai_worker.backgammon.lookahead import new_workspace
 from ai_worker.backgammon.player import Player
 from ai_worker.backgammon.rolls import ROLL_CHANCES, roll_index
 from ai_worker.backgammon.search import Search
@@ -28,7 +28,7 @@ GAMES = {2: 400, 3: 400, 4: 400, 5: 400, 6: 30_000, 7: 2000, 8: 400}
 
 def contest(player, level, games, random):
     """For each game, whether the upper level won, and the same less its luck."""
-    search = Search(new_desk(load_evaluator()), stakes_of(GAME.new(Options())), math.inf)
+    search = Search(new_workspace(load_evaluator()), stakes_of(GAME.new(Options())), math.inf)
     for game in range(games):
         start = GAME.new(Options(), first_player=game % 2)
         turns = list(play(player, start, (level, level - 1), random))

@@ -13,15 +13,15 @@ import numpy as np
 
 from ai_worker.backgammon.cubeful import (
     CENTRED,
+    DOUBLES_AHEAD,
     EQUITY,
-    TURNS,
-    VERDICT_SIZE,
+    EVALUATION_SIZE,
     fill_equities,
     slot,
 )
 from ai_worker.backgammon.decision import GAME, board_for
 from ai_worker.backgammon.evaluator import OUTCOMES, WIN, load_evaluator
-from ai_worker.backgammon.lookahead import judge_boards, new_desk
+from ai_worker.backgammon.lookahead import judge_boards, new_workspace
 from ai_worker.backgammon.player import Player
 from ai_worker.backgammon.search import Search
 from ai_worker.backgammon.stakes import stakes_of
@@ -38,15 +38,15 @@ def positions_of(player, random):
     return np.array([board_for(state, state.on_roll) for state, *_ in turns][1:])
 
 
-def gain_from_doubling(stakes, verdicts, player):
+def gain_from_doubling(stakes, evaluations, player):
     """Player 0's gain over a dead cube, in a game in which `player` has the first of the turns."""
     gain, level, owner = 0.0, 0, CENTRED
-    for turn in range(len(verdicts[0])):
-        verdict, prizes = verdicts[player][turn].tolist(), stakes.prizes[player]
-        if level < TURNS and owner != 1 - player and stakes.may_double[player, level]:
-            taken, cashed = verdict[slot(level + 1, 1 - player)], prizes[level, WIN]
-            if min(taken, cashed) > verdict[slot(level, player)]:
-                before, after = prizes[level : level + 2] @ verdict[:OUTCOMES]
+    for turn in range(len(evaluations[0])):
+        evaluation, payoffs = evaluations[player][turn].tolist(), stakes.payoffs[player]
+        if level < DOUBLES_AHEAD and owner != 1 - player and stakes.may_double[player, level]:
+            taken, cashed = evaluation[slot(level + 1, 1 - player)], payoffs[level, WIN]
+            if min(taken, cashed) > evaluation[slot(level, player)]:
+                before, after = payoffs[level : level + 2] @ evaluation[:OUTCOMES]
                 gain += (1 - 2 * player) * ((cashed if taken > cashed else after) - before)
                 if taken > cashed:
                     break
@@ -55,7 +55,7 @@ def gain_from_doubling(stakes, verdicts, player):
     return gain
 
 
-def efficiency(desk, games, start):
+def efficiency(workspace, games, start):
     """The share of a perfect cube's worth that fits the games best, over all uneven scores."""
     found, perfect = [], []
     for ahead in range(1, LENGTH - 1):
@@ -63,10 +63,10 @@ def efficiency(desk, games, start):
             stakes = stakes_of(GAME.new(Options(match_length=LENGTH, scores=(behind, ahead))))
             gains = []
             for boards in games:
-                verdicts = np.zeros((2, len(boards), VERDICT_SIZE))
+                evaluations = np.zeros((2, len(boards), EVALUATION_SIZE))
                 for player in 0, 1:
-                    judge_boards(desk, stakes, player, boards, verdicts[player])
-                gains += [gain_from_doubling(stakes, verdicts, player) for player in (0, 1)]
+                    judge_boards(workspace, stakes, player, boards, evaluations[player])
+                gains += [gain_from_doubling(stakes, evaluations, player) for player in (0, 1)]
             dead, live = start.copy(), start.copy()
             fill_equities(stakes, 0, 0.0, dead)
             fill_equities(stakes, 0, 1.0, live)
@@ -75,12 +75,12 @@ def efficiency(desk, games, start):
     return np.dot(found, perfect) / np.dot(perfect, perfect)
 
 
-def free_drop(desk, stakes, games):
+def free_drop(workspace, stakes, games):
     """The trailer doubles at the first chance, and the leader drops whenever behind in the game."""
-    verdicts = np.zeros((len(games), 2, VERDICT_SIZE))
-    for boards, verdict in zip(games, verdicts, strict=True):
-        judge_boards(desk, stakes, 0, boards[:2], verdict)
-    return 1 - 2 * np.minimum(verdicts[..., WIN:OUTCOMES].sum(axis=-1), 0.5).mean()
+    evaluations = np.zeros((len(games), 2, EVALUATION_SIZE))
+    for boards, evaluation in zip(games, evaluations, strict=True):
+        judge_boards(workspace, stakes, 0, boards[:2], evaluation)
+    return 1 - 2 * np.minimum(evaluations[..., WIN:OUTCOMES].sum(axis=-1), 0.5).mean()
 
 
 def main():
@@ -88,18 +88,18 @@ def main():
     parser.add_argument("--games", type=int, default=5000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    player, desk, random = Player(), new_desk(load_evaluator()), Random(options.seed)
+    player, workspace, random = Player(), new_workspace(load_evaluator()), Random(options.seed)
     games = [positions_of(player, random) for _ in range(options.games)]
 
     opening = GAME.new(Options(gammons=True))
     stakes = stakes_of(opening)
-    start = Search(desk, stakes, math.inf).before_roll(board_for(opening, 0), 0, 3)
+    start = Search(workspace, stakes, math.inf).before_roll(board_for(opening, 0), 0, 3)
     start[:OUTCOMES] = (start[:OUTCOMES] + start[OUTCOMES - 1 :: -1]) / 2
     constants = {
         "GAMMON_RATE": 2 * start[WIN + 1 : OUTCOMES].sum(),
         "BACKGAMMON_RATE": 2 * start[WIN + 2],
-        "EFFICIENCY": efficiency(desk, games, start),
-        "FREE_DROP": free_drop(desk, stakes, games),
+        "EFFICIENCY": efficiency(workspace, games, start),
+        "FREE_DROP": free_drop(workspace, stakes, games),
     }
     print_table(["Constant", "Measured"], [[name, f"{x:.3f}"] for name, x in constants.items()])
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import astuple
 
-from ai_worker.backgammon.cubeful import EQUITY, VERDICT_SIZE, fill_equities, slot
+from ai_worker.backgammon.cubeful import EQUITY, EVALUATION_SIZE, fill_equities, slot
 from ai_worker.backgammon.evaluator import LOSE, WIN
 from ai_worker.backgammon.match_equity import match_equities
 from ai_worker.backgammon.stakes import stakes_of
@@ -105,11 +105,11 @@ def test_gammons_count_for_nothing_at_double_match_point():
 
 @pytest.mark.parametrize(("efficiency", "take_point"), [(0, 0.25), (1, 0.2)])
 def test_the_cube_model_has_the_textbook_take_points(efficiency, take_point):
-    verdict = np.zeros(VERDICT_SIZE)
-    verdict[WIN], verdict[LOSE] = take_point, 1 - take_point
-    fill_equities(stakes_of(position(cube=True)), 0, efficiency, verdict)
-    assert verdict[slot(1, 0)] == pytest.approx(-1, abs=0.002)
-    assert verdict[EQUITY] < 0
+    evaluation = np.zeros(EVALUATION_SIZE)
+    evaluation[WIN], evaluation[LOSE] = take_point, 1 - take_point
+    fill_equities(stakes_of(position(cube=True)), 0, efficiency, evaluation)
+    assert evaluation[slot(1, 0)] == pytest.approx(-1, abs=0.002)
+    assert evaluation[EQUITY] < 0
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from ai_worker.nets.files import WeightsError, save_arrays
 from ai_worker.tandem.evaluator import (
     DRAW,
-    VERDICT_SIZE,
+    EVALUATION_SIZE,
     WEIGHTS,
     build_evaluator,
     evaluate,
@@ -26,9 +26,9 @@ def evaluator():
 
 
 def chances(evaluator, fences, players, player):
-    verdict = np.zeros(VERDICT_SIZE)
-    evaluate(evaluator, board_of(fences), players, player, 2000, verdict)
-    return verdict[:DRAW]
+    evaluation = np.zeros(EVALUATION_SIZE)
+    evaluate(evaluator, board_of(fences), players, player, 2000, evaluation)
+    return evaluation[:DRAW]
 
 
 def turns(fence):

@@ -4,7 +4,7 @@ from click.testing import CliRunner
 
 from ai_worker.tandem.evaluator import (
     DRAW,
-    VERDICT_SIZE,
+    EVALUATION_SIZE,
     WEIGHTS,
     build_evaluator,
     evaluate,
@@ -23,11 +23,11 @@ def lessons(games, carry):
 
 
 def chances(weights, positions):
-    evaluator, verdicts = build_evaluator(weights), np.zeros((len(positions), VERDICT_SIZE))
-    for position, verdict in zip(positions.tolist(), verdicts, strict=True):
+    evaluator, evaluations = build_evaluator(weights), np.zeros((len(positions), EVALUATION_SIZE))
+    for position, evaluation in zip(positions.tolist(), evaluations, strict=True):
         lay_out(board := unmarked_board(position[:SLOTS]))
-        evaluate(evaluator, board, 3, position[PLAYER], position[TURNS_LEFT], verdict)
-    return verdicts[:, :DRAW]
+        evaluate(evaluator, board, 3, position[PLAYER], position[TURNS_LEFT], evaluation)
+    return evaluations[:, :DRAW]
 
 
 def test_a_lesson_ends_with_a_win_for_the_player_to_move_or_a_draw_by_the_limit():
