@@ -12,6 +12,8 @@ from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import Move
 from engine_service.jobs.contract import DEFAULT_LEVEL, LEVELS, Failure, Trouble
 from engine_service.jobs.kinds import Candidate, Choice, Choose, CubeEquities
+from engine_service.table.clock import check_elapsed
+from engine_service.table.playing import play
 from engine_service.table.table import Table, require_in_play
 from rollwright.v1 import ai_pb2 as pb
 from rollwright.v1.backgammon_pb2 import CubeAnalysis
@@ -75,10 +77,13 @@ def _question(call: Call, request: pb.ChooseMoveRequest) -> tuple[Table, Choose]
     candidates = request.max_candidates if request.HasField("max_candidates") else 1
     if candidates < 1:
         raise bad_request(f"max_candidates must be 1 or more, not {candidates}")
-    if request.entropy and not request.apply:
-        raise bad_request("entropy goes only with apply")
+    if not request.apply and (request.entropy or request.HasField("elapsed_ms")):
+        field = "entropy" if request.entropy else "elapsed_ms"
+        raise bad_request(f"{field} goes only with apply", field=field)
     table = read_table(call, request.state, request.dice)
     require_in_play(table)
+    if request.apply:
+        check_elapsed(table.clock, optional(request, "elapsed_ms"))
     position = table.game.pack(table.state)
     return table, Choose(table.game.name, position, level, candidates, optional(request, "seed"))
 
@@ -93,9 +98,9 @@ def _response(
     )
     moves = [write_candidate(response.candidates.add(), table, c) for c in answer.candidates]
     if request.apply:
-        respond_with_move(
-            call, response, table, moves[0], request.include_moves, entropy=request.entropy
-        )
+        elapsed_ms = optional(request, "elapsed_ms")
+        played = play(table, lambda _: moves[0], elapsed_ms=elapsed_ms, entropy=request.entropy)
+        respond_with_move(call, response, played, request.include_moves)
     else:
         write_move(response.move, table.game, moves[0])
     return response

@@ -4,9 +4,14 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from engine_service.jobs.contract import A, Answer, Failure, Question
+from engine_service.table.sealing import TokenKeys
 
 
 class Call(Protocol):
+    @property
+    def token_keys(self) -> TokenKeys:
+        """What seals and opens this server's tokens."""
+
     async def ask(
         self, questions: Sequence[Question[A]], *, bulk: bool = False, admitted: bool = False
     ) -> list[A | Failure]:

@@ -1,16 +1,18 @@
 """EngineService: the rule calls."""
 
 from engine_service.api.call import Call
+from engine_service.api.clocks import read_time_control
 from engine_service.api.fields import known, optional
 from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.moves import is_roll, read_move, write_moves
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.tables import read_table, respond_with_game, respond_with_move, write_game
 from engine_service.games.catalogue import GAMES
-from engine_service.games.errors import Reason, RuleError
+from engine_service.games.errors import Reason
 from engine_service.games.protocol import AnyGame
 from engine_service.table.dice import Source, new_dice_state
-from engine_service.table.table import dice_required, require_in_play, start_table
+from engine_service.table.playing import play
+from engine_service.table.table import new_state, require_in_play, start_table
 from engine_service.table.tokens import game_of_position
 from rollwright.v1 import engine_pb2 as pb
 
@@ -19,15 +21,15 @@ async def new_game(request: pb.NewGameRequest, call: Call) -> pb.NewGameResponse
     game = _game_asked_for(request)
     source = known(Source, request.dice_source, "dice_source") or Source.SERVER
     dice_state = new_dice_state(source, optional(request, "seed"))
-    mapping = MAPPINGS[game.name]
     start = request.WhichOneof("start")
     board = getattr(request, start) if start == f"{game.name}_board" else None
-    options = mapping.read_options(getattr(request, game.name), board)
-    state = game.new(options, request.position or None, optional(request, "first_player"))
-    if state.opening and source == Source.CALLER and not mapping.caller_rolls_for_start:
-        state = game.new(options, request.position or None, first_player=state.player)
+    options = MAPPINGS[game.name].read_options(getattr(request, game.name), board)
+    first_player = optional(request, "first_player")
+    state = new_state(game, options, request.position or None, first_player, source)
+    control = read_time_control(request.clock) if request.HasField("clock") else None
+    table = start_table(game, state, dice_state, control)
     response = pb.NewGameResponse()
-    respond_with_game(call, response, start_table(game, state, dice_state), request.include_moves)
+    respond_with_game(call, response, table, request.include_moves)
     return response
 
 
@@ -40,11 +42,18 @@ def _game_asked_for(request: pb.NewGameRequest) -> AnyGame:
         started = start and start.removesuffix("_board")
     if named and started and named != started:
         raise Refusal(
-            Reason.INVALID_OPTIONS, f"the options are for {named}, but the {start} is not"
+            Reason.INVALID_OPTIONS,
+            f"the options are for {named}, but the {start} is not",
+            field=start,
+            game=named,
         )
     if name := named or started:
         return GAMES[name]
-    raise bad_request(f"name the game by setting {' or '.join(GAMES)}, even to no options")
+    raise bad_request(
+        f"name the game by setting {' or '.join(GAMES)}, even to no options",
+        field="options",
+        games=tuple(GAMES),
+    )
 
 
 async def get_game(request: pb.GetGameRequest, call: Call) -> pb.GetGameResponse:
@@ -54,7 +63,7 @@ async def get_game(request: pb.GetGameRequest, call: Call) -> pb.GetGameResponse
 
 
 async def legal_moves(request: pb.LegalMovesRequest, call: Call) -> pb.LegalMovesResponse:
-    game, state, _ = read_table(call, request.state, request.dice)
+    game, state, _, _ = read_table(call, request.state, request.dice)
     response = pb.LegalMovesResponse()
     if not (request.step_by_step and MAPPINGS[game.name].write_step_graph(response, state)):
         write_moves(response.moves, game, game.legal_moves(state))
@@ -62,20 +71,22 @@ async def legal_moves(request: pb.LegalMovesRequest, call: Call) -> pb.LegalMove
 
 
 async def apply_move(request: pb.ApplyMoveRequest, call: Call) -> pb.ApplyMoveResponse:
-    choice = request.move if request.HasField("move") else request.notation
-    # With `roll`, the dice are the move itself, and not a roll that comes before it.
-    before, rolled = ((), request.dice) if is_roll(choice) else (request.dice, ())
-    table = read_table(call, request.state, before)
+    table = read_table(call, request.state)
     require_in_play(table)
     if not request.WhichOneof("choice"):
-        raise bad_request("give the move, as notation or as move")
-    try:
-        move = read_move(choice, table.game, table.state, optional(request, "player"))
-    except RuleError as error:
-        # The rules say "roll first", since they do not know who rolls.
-        if error.reason == Reason.DICE_REQUIRED and table.dice_state.source == Source.CALLER:
-            raise dice_required() from None
-        raise
+        raise bad_request("give the move, as notation or as move", field="move")
+    choice = request.move if request.HasField("move") else request.notation
+    player = optional(request, "player")
+    played = play(
+        table,
+        lambda state: read_move(choice, table.game, state, player),
+        elapsed_ms=optional(
+            request if request.HasField("elapsed_ms") else request.move, "elapsed_ms"
+        ),
+        dice=tuple(request.dice),
+        is_roll=bool(request.dice) and is_roll(choice),
+        entropy=request.entropy,
+    )
     response = pb.ApplyMoveResponse()
-    respond_with_move(call, response, table, move, request.include_moves, rolled, request.entropy)
+    respond_with_move(call, response, played, request.include_moves)
     return response

@@ -20,4 +20,6 @@ def known(kind: type[E], value: int, field: str) -> E | None:
     try:
         return kind(value) if value else None
     except ValueError:
-        raise bad_request(f"{value} is not a known value of {field}") from None
+        raise bad_request(
+            f"{value} is not a known value of {field}", field=field, value=value
+        ) from None

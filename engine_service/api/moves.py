@@ -8,7 +8,7 @@ from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 
 from engine_service.api.fields import known, optional
 from engine_service.api.games.catalogue import MAPPINGS
-from engine_service.api.refusals import Refusal, bad_request
+from engine_service.api.refusals import Refusal
 from engine_service.games.errors import Reason
 from engine_service.games.protocol import AnyGame, Dice, Game, Move, MoveKind
 from rollwright.v1 import game_pb2
@@ -45,9 +45,7 @@ def read_move(
     if isinstance(choice, str):
         return game.parse_move(state, choice, player)
     named = optional(choice, "player")
-    if named is not None and player not in (None, named):
-        raise bad_request(f"player is {player}, but move.player is {named}")
-    player = player if named is None else named
+    player = named if player is None else player
     kind = known(MoveKind, choice.kind, "kind")
     if structure := choice.WhichOneof("structure"):
         unchecked = MAPPINGS[game.name].read_move(
@@ -55,7 +53,9 @@ def read_move(
         )
         if unchecked is None:
             raise Refusal(
-                Reason.INVALID_MOVE, f"a {structure} move does not fit a game of {game.name}"
+                Reason.INVALID_MOVE,
+                f"a {structure} move does not fit a game of {game.name}",
+                rule="other_game",
             )
         move = game.check_move(state, unchecked)
     elif choice.notation:
@@ -63,9 +63,18 @@ def read_move(
     elif kind not in (None, MoveKind.PLAY):
         move = game.parse_move(state, kind.name.lower(), player)
     else:
-        raise Refusal(Reason.INVALID_MOVE, "the move has neither a structure nor notation")
+        raise Refusal(
+            Reason.INVALID_MOVE, "the move has neither a structure nor notation", rule="empty"
+        )
     if kind not in (None, move.kind):
         raise Refusal(
-            Reason.INVALID_MOVE, f"'{move.notation}' is not of kind MOVE_KIND_{kind.name}"
+            Reason.INVALID_MOVE,
+            f"'{move.notation}' is not of kind MOVE_KIND_{kind.name}",
+            rule="kind",
+            move=move.notation,
+            kind=f"MOVE_KIND_{kind.name}",
         )
+    if named not in (None, move.player) and move.kind not in (MoveKind.NEXT, MoveKind.TIMEOUT):
+        message = f"the move is player {named}'s, not player {player}'s"
+        raise Refusal(Reason.WRONG_PLAYER, message, player=player, owner=named)
     return move

@@ -87,6 +87,7 @@ class Refusal(Exception):
             reason=errors_pb2.ErrorReason.Value(self.reason),
             message=self.message,
             retry_after_seconds=self.retry_after,
+            metadata=self.facts,
         )
 
 

@@ -4,25 +4,28 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine_service.api.call import Call
+from engine_service.api.clocks import write_clock
 from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.moves import write_move, write_moves
-from engine_service.games.protocol import Move, MoveKind, Phase, Result
+from engine_service.games.protocol import MoveKind, Phase, Result
+from engine_service.table.clock import running_player
 from engine_service.table.dice import Source, commitment
-from engine_service.table.table import Table, make_move, take_dice
+from engine_service.table.playing import Played
+from engine_service.table.table import Table, take_dice
 from engine_service.table.tokens import read_state, write_token
 from rollwright.v1 import ai_pb2, engine_pb2, game_pb2
 
 GameResponse = engine_pb2.NewGameResponse | engine_pb2.ApplyMoveResponse | ai_pb2.ChooseMoveResponse
 
 
-def read_table(call: Call, state: str, dice: Sequence[int]) -> Table:
-    table = read_state(state)
+def read_table(call: Call, state: str, dice: Sequence[int] = ()) -> Table:
+    table = read_state(state, call.token_keys)
     return take_dice(table, tuple(dice)) if dice else table
 
 
 def write_game(call: Call, message: game_pb2.Game, table: Table) -> None:
-    game, state, dice_state = table
-    message.state = write_token(table)
+    game, state, dice_state, clock = table
+    message.state = write_token(table, call.token_keys)
     message.position = game.format_position(state)
     message.player = state.player
     message.phase = state.phase
@@ -38,6 +41,8 @@ def write_game(call: Call, message: game_pb2.Game, table: Table) -> None:
         message.dice_proof.entropy = dice_state.entropy
         if state.phase == Phase.OVER:
             message.dice_proof.secret = dice_state.secret.hex()
+    if clock:
+        write_clock(message.clock, clock, running_player(game, state))
     MAPPINGS[game.name].write_table(message, state)
 
 
@@ -57,17 +62,22 @@ def respond_with_game(
 def respond_with_move(
     call: Call,
     response: engine_pb2.ApplyMoveResponse | ai_pb2.ChooseMoveResponse,
-    table: Table,
-    move: Move,
+    played: Played,
     include_moves: bool,
-    dice: Sequence[int] = (),
-    entropy: str = "",
 ) -> None:
-    """Make the move, and fill in both it and the game that follows."""
-    after = make_move(table, move, tuple(dice), entropy)
-    write_move(response.move, table.game, move)
+    write_played(response.move, played)
+    respond_with_game(call, response, played.after, include_moves)
+
+
+def write_played(message: game_pb2.Move, played: Played) -> None:
+    """With all that `ApplyMoves` needs to make the move again."""
+    move, after = played.move, played.after
+    write_move(message, after.game, move)
     if move.kind == MoveKind.ROLL:
         # An opening roll belongs to whoever it lets start.
-        response.move.player = after.state.player
-        response.move.dice.extend(after.state.dice)
-    respond_with_game(call, response, after, include_moves)
+        message.player = after.state.player
+        message.dice.extend(after.state.dice)
+    elif move.kind == MoveKind.TIMEOUT:
+        message.dice.extend(played.state.dice)
+    if played.elapsed_ms is not None:
+        message.elapsed_ms = played.elapsed_ms

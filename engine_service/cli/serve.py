@@ -19,10 +19,12 @@ from engine_service.cli.options import (
 from engine_service.jobs.logs import configure_logs
 from engine_service.server.launch import launch
 from engine_service.server.settings import Settings, StartError
+from engine_service.table.sealing import MIN_KEY_BYTES
 
 _DEFAULTS = Settings()
 _PORT = click.IntRange(0, 65535)
 _KEY = re.compile(r"[!-~]+")
+_HEX = re.compile(r"([0-9a-fA-F]{2})+")
 _KEY_VARIABLES = ("ROLLWRIGHT_API_KEYS", "ROLLWRIGHT_API_KEYS_FILE")
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+")
 
@@ -56,6 +58,11 @@ _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+")
 @flag("--api-keys", metavar="KEYS", help="Let in only callers with one of these, comma-separated.")
 @flag("--api-keys-file", type=SECRET_FILE, help="Read API keys from a file, one on each line.")
 @flag(
+    "--token-key-file",
+    type=SECRET_FILE,
+    help="Seal tokens. The file has a key in hex on each line: the first seals, and all open.",
+)
+@flag(
     "--cors-origins",
     metavar="ORIGINS",
     default="",
@@ -63,14 +70,21 @@ _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+")
 )
 @log_flags
 def command(
-    api_keys: str | None, api_keys_file: Path | None, cors_origins: str, **others: Any
+    api_keys: str | None,
+    api_keys_file: Path | None,
+    token_key_file: Path | None,
+    cors_origins: str,
+    **others: Any,
 ) -> None:
     """Serve the API, the AI and a board for the browser.
 
     With no Redis, the AI runs in local processes. With one, start `rollwright worker` too.
     """
     settings = Settings(
-        api_keys=_keys(api_keys, api_keys_file), cors_origins=_origins(cors_origins), **others
+        api_keys=_keys(api_keys, api_keys_file),
+        token_keys=_token_keys(token_key_file),
+        cors_origins=_origins(cors_origins),
+        **others,
     )
     configure_logs(settings.log_level, settings.log_format)
     try:
@@ -94,6 +108,24 @@ def _keys(listed: str | None, file: Path | None) -> tuple[str, ...]:
     if not all(map(_KEY.fullmatch, keys)):
         raise click.ClickException("an API key must be ASCII with no spaces, to fit in a header")
     return tuple(keys)
+
+
+def _token_keys(file: Path | None) -> tuple[bytes, ...]:
+    # As with API keys, a seal that was asked for and not found must not be left off in silence.
+    if not file:
+        if "ROLLWRIGHT_TOKEN_KEY_FILE" in os.environ:
+            raise click.ClickException("ROLLWRIGHT_TOKEN_KEY_FILE names no file")
+        return ()
+    lines = [line for line in read_secrets(file) if not line.startswith("#")]
+    if not lines:
+        raise click.ClickException(f"{file} holds no token key")
+    for number, line in enumerate(lines, 1):
+        if not _HEX.fullmatch(line) or len(line) < 2 * MIN_KEY_BYTES:
+            raise click.ClickException(
+                f"key {number} of {file} is not {MIN_KEY_BYTES} or more bytes in hex: "
+                "make one with 'openssl rand -hex 32'"
+            )
+    return tuple(map(bytes.fromhex, lines))
 
 
 def _origins(listed: str) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ class Reason(StrEnum):
     INVALID_REQUEST = auto()
     INVALID_OPTIONS = auto()
     INVALID_TOKEN = auto()
+    UNKNOWN_TOKEN_KEY = auto()
     INVALID_POSITION = auto()
     IMPOSSIBLE_POSITION = auto()
     INVALID_DICE = auto()
@@ -21,6 +22,11 @@ class Reason(StrEnum):
     GAME_OVER = auto()
     MUST_MOVE = auto()
     WRONG_DISTANCE = auto()
+
+    INVALID_TIME = auto()
+    NO_CLOCK = auto()
+    TIME_LEFT = auto()
+    REPEATED_OFFER = auto()
 
     NO_CHECKER = auto()
     BLOCKED = auto()
@@ -58,6 +64,15 @@ class RuleError(ValueError):
     def at(self, place: str, /, **facts: object) -> "RuleError":
         """The same error, said to be at a place in a record or a list."""
         return RuleError(self.reason, f"{place}: {self}", **self.facts | facts)
+
+
+def out_of_turn(player: int, to_act: int) -> RuleError:
+    return RuleError(
+        Reason.WRONG_PLAYER,
+        f"it is player {to_act}'s turn, not player {player}'s",
+        player=player,
+        to_act=to_act,
+    )
 
 
 def quoted(text: str, limit: int = 40) -> str:

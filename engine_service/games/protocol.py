@@ -35,6 +35,8 @@ class MoveKind(IntEnum):
     ACCEPT = 9
     DECLINE = 10
     NEXT = 11
+    FORFEIT = 12
+    TIMEOUT = 13
 
 
 class Ending(IntEnum):
@@ -45,6 +47,15 @@ class Ending(IntEnum):
     DROPPED = 3
     STRANDED = 4
     TURN_LIMIT = 5
+    FORFEIT = 6
+    TIMEOUT = 7
+
+
+FORFEITS = {MoveKind.FORFEIT: Ending.FORFEIT, MoveKind.TIMEOUT: Ending.TIMEOUT}
+"""The moves by which a player loses a whole match. The rules know no clock, so they allow both."""
+
+UNLISTED = frozenset({MoveKind.RESIGN, *FORFEITS})
+"""The moves that are open to any player at any time."""
 
 
 class WinType(IntEnum):
@@ -131,6 +142,9 @@ class Game(Protocol[S, M, Options_contra]):
     code: int
     """Stands for the game in tokens: never reuse one."""
 
+    caller_rolls_for_start: bool
+    """Whether a caller's first dice decide who starts."""
+
     def new(
         self, options: Options_contra, position: str | None = None, first_player: int | None = None
     ) -> S:
@@ -158,7 +172,7 @@ class Game(Protocol[S, M, Options_contra]):
         """Roll in `ROLL` from endless fair dice, first for the start if it is the opening."""
 
     def legal_moves(self, state: S) -> Sequence[M]:
-        """Every move but resigning, one per outcome, in a stable order. Empty only in `OVER`."""
+        """All but `UNLISTED` moves, one per outcome, in a stable order. Empty only in `OVER`."""
 
     def count_moves(self, state: S) -> int:
         """How many `legal_moves` there are. Every reply needs this, so it should be cheaper."""

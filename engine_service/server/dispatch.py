@@ -20,6 +20,7 @@ from engine_service.jobs.contract import A, Answer, Carrier, Failure, Question
 from engine_service.server import metrics
 from engine_service.server.encodings import Encoding
 from engine_service.server.keys import Keys
+from engine_service.table.sealing import NO_KEYS, TokenKeys
 
 REQUEST_ID_HEADER = "x-request-id"
 REASON_HEADER = "rollwright-reason"
@@ -44,6 +45,7 @@ class Backend:
 
     carrier: Carrier
     keys: Keys
+    token_keys: TokenKeys = NO_KEYS
     last_call: float = -math.inf
     """When the latest call began, as a `time.perf_counter()`."""
 
@@ -59,6 +61,7 @@ class Exchange:
         headers: Mapping[str, str],
         timeout: float | None,
     ) -> None:
+        self.token_keys = backend.token_keys
         self._backend = backend
         self._transport = transport
         self._route = route

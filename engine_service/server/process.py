@@ -22,6 +22,7 @@ from engine_service.server.http_site import http_site
 from engine_service.server.keys import Keys
 from engine_service.server.metrics import QueueGauges, count_lag, expect_bugs
 from engine_service.server.settings import AiReady, Listening, Settings, StartError
+from engine_service.table.sealing import TokenKeys
 from rollwright.v1.engine_pb2 import LegalMovesResponse, NewGameRequest
 
 Report = Callable[[Listening | AiReady], None]
@@ -82,7 +83,8 @@ class _HttpServer(uvicorn.Server):
 
 async def _serve(settings: Settings, carrier: Carrier, report: Report, stop: asyncio.Event) -> None:
     host, shared = settings.host, settings.processes > 1
-    backend, health = Backend(carrier, Keys(settings.api_keys)), Health(carrier)
+    backend = Backend(carrier, Keys(settings.api_keys), TokenKeys(settings.token_keys))
+    health = Health(carrier)
     socket = ports.listen(host, settings.http_port, "--http-port", shared)
     if not shared:
         # gRPC would explain a taken port in several lines of its own.

@@ -21,6 +21,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     max_queue_seconds: float = 2.0
     drain_seconds: float = 8.0
     api_keys: tuple[str, ...] = ()
+    token_keys: tuple[bytes, ...] = ()
     cors_origins: tuple[str, ...] = ()
     log_level: str = "info"
     log_format: str = "text"

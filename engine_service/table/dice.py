@@ -40,7 +40,9 @@ CALLER_DICE = DiceState(Source.CALLER)
 def new_dice_state(source: Source, seed: int | None = None) -> DiceState:
     if seed is not None:
         if source != Source.SERVER:
-            raise RuleError(Reason.INVALID_OPTIONS, "a seed is only for DICE_SOURCE_SERVER")
+            raise RuleError(
+                Reason.INVALID_OPTIONS, "a seed is only for DICE_SOURCE_SERVER", field="seed"
+            )
         return DiceState(source, hashlib.sha256(f"seed:{seed}".encode()).digest()[:SECRET_BYTES])
     if source == Source.CALLER:
         return CALLER_DICE
@@ -49,9 +51,16 @@ def new_dice_state(source: Source, seed: int | None = None) -> DiceState:
 
 def check_entropy(entropy: str) -> None:
     if not entropy.isprintable():
-        raise RuleError(Reason.INVALID_DICE, "entropy must be one line of printable text")
+        raise RuleError(
+            Reason.INVALID_DICE, "entropy must be one line of printable text", field="entropy"
+        )
     if len(entropy.encode()) > MAX_ENTROPY_BYTES:
-        raise RuleError(Reason.TOO_LARGE, f"entropy may be {MAX_ENTROPY_BYTES} bytes at most")
+        raise RuleError(
+            Reason.TOO_LARGE,
+            f"entropy may be {MAX_ENTROPY_BYTES} bytes at most",
+            field="entropy",
+            limit=MAX_ENTROPY_BYTES,
+        )
 
 
 def commitment(secret: bytes) -> str:

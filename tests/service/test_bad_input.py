@@ -85,7 +85,7 @@ def test_a_game_that_cannot_be_is_refused(client, fields, reason, saying):
         (TANDEM, (), "c1-k1", "CROSSES_FENCE", "h1"),
         ("", (), "roll", "INVALID_TOKEN", "empty"),
         ("rw1_AAAAAAAAAAAA", (), "roll", "INVALID_TOKEN", "damaged"),
-        pytest.param("x" * 2000, (), "roll", "TOO_LARGE", "1024", id="long state"),
+        pytest.param("x" * 20_000, (), "roll", "TOO_LARGE", "16384", id="long state"),
     ],
 )
 def test_a_bad_move_names_its_cause(client, state, dice, move, reason, saying):
@@ -100,7 +100,7 @@ def test_dice_are_refused_when_the_server_rolls(client):
 
 
 def test_two_different_players_in_one_request_are_refused(client):
-    with refused("INVALID_REQUEST", "move.player"):
+    with refused("WRONG_PLAYER", "the move is player 1's"):
         client.apply_move(ROLLED, Move(notation="resign", player=1), player=0)
 
 

@@ -1,6 +1,7 @@
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from contextlib import suppress
+from types import SimpleNamespace
 from zlib import crc32
 
 import pytest
@@ -13,6 +14,7 @@ from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.tandem.state import Options as TandemOptions
 from engine_service.table.dice import DiceState, Source
+from engine_service.table.sealing import NO_KEYS
 from engine_service.table.table import make_move, start_table
 from engine_service.table.tokens import read_state, write_token
 from rollwright import Game
@@ -43,7 +45,7 @@ def sealed(data):
 def opens_soundly_or_is_refused(text):
     with suppress(RuleError):
         table = read_state(text)
-        write_game(None, Game(), table)
+        write_game(SimpleNamespace(token_keys=NO_KEYS), Game(), table)
         assert read_state(write_token(table)) == table
         for move in table.game.legal_moves(table.state)[:3]:
             make_move(table, move)
@@ -70,8 +72,8 @@ def test_any_changed_lost_or_added_character_is_noticed(case):
 
 
 def test_a_token_of_a_later_format_is_named_as_such():
-    with pytest.raises(RuleError, match="format 2"):
-        read_state("rw2_AAAA")
+    with pytest.raises(RuleError, match="format 4"):
+        read_state("rw4_AAAA")
 
 
 def test_a_token_of_an_unknown_game_is_named_as_such():

@@ -19,7 +19,6 @@ _PLAIN_OPTIONS = ("gammons", "cube", "cube_limit", "jacoby", "beavers", "match_l
 class BackgammonMapping:
     description = "The race of 15 checkers and two dice, plain or with the cube and matches."
     players = range(2, 3)
-    caller_rolls_for_start = True
 
     def read_options(
         self, options: pb.BackgammonOptions, board: pb.BackgammonBoard | None = None
@@ -57,7 +56,9 @@ class BackgammonMapping:
         if not message.HasField("backgammon"):
             return None
         if len(message.backgammon.steps) > 4:
-            raise Refusal(Reason.WRONG_DISTANCE, "a play has four steps at most")
+            raise Refusal(
+                Reason.WRONG_DISTANCE, "a play has four steps at most", rule="steps", limit=4
+            )
         steps = [Step(s.from_point, s.to_point, s.die, False) for s in message.backgammon.steps]
         return Move(MoveKind.PLAY, player, steps=tuple(steps))
 

@@ -10,8 +10,6 @@ class Mapping(Protocol):
 
     description: str
     players: range
-    caller_rolls_for_start: bool
-    """Whether a caller's first dice decide who starts. If not, the first seat does."""
 
     def read_options(self, options: Any, board: Any | None = None) -> Any:
         """The game's options, from its options message and its board message."""

@@ -25,7 +25,6 @@ _COLOURS = [pb.Colour.Value(f"COLOUR_{colour.name}") for colour in Colour]
 class TandemMapping:
     description = "A race of pegs and elastic fences across a board of 25 x 25 holes."
     players = range(2, 5)
-    caller_rolls_for_start = False
 
     def read_options(
         self, options: pb.TandemOptions, board: pb.TandemBoard | None = None
@@ -55,7 +54,7 @@ class TandemMapping:
             return None
         play = message.tandem
         if not (play.HasField("from_hole") and play.HasField("to_hole")):
-            raise bad_request("a Tandem play needs from_hole and to_hole")
+            raise bad_request("a Tandem play needs from_hole and to_hole", field="tandem")
         return Move(MoveKind.PLAY, player, start=_hole(play.from_hole), end=_hole(play.to_hole))
 
     def encode_structure(self, move: Move) -> bytes:
@@ -79,9 +78,18 @@ def _read_fences(board: pb.TandemBoard) -> Fences:
     fences: dict[int, list[Fence]] = {colour: [] for colour in _COLOURS}
     for fence in board.fences:
         if fence.colour not in fences:
-            raise bad_request(f"{fence.colour} is not a known value of a fence's colour")
+            raise bad_request(
+                f"{fence.colour} is not a known value of a fence's colour",
+                field="colour",
+                value=fence.colour,
+            )
         if len(fence.pegs) != 2:
-            raise bad_request(f"a fence has 2 pegs, not {len(fence.pegs)}")
+            raise bad_request(
+                f"a fence has 2 pegs, not {len(fence.pegs)}",
+                field="pegs",
+                count=len(fence.pegs),
+                needed=2,
+            )
         fences[fence.colour].append((_hole(fence.pegs[0]), _hole(fence.pegs[1])))
     return tuple(map(tuple, fences.values()))
 

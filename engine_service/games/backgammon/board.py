@@ -54,6 +54,7 @@ def checked_sides(counts: Sequence[Sequence[int]], variant: Variant) -> tuple[Si
         raise RuleError(
             Reason.INVALID_POSITION,
             "a board has two sides of 26 counts each: borne off, points 1 to 24, and the bar",
+            field="sides",
         )
     first = _checked_side(counts[0], 0, CHECKERS[variant])
     second = _checked_side(counts[1], 1, CHECKERS[variant])
@@ -61,23 +62,41 @@ def checked_sides(counts: Sequence[Sequence[int]], variant: Variant) -> tuple[Si
         point = next(point for point in range(1, BAR) if first[point] and second[BAR - point])
         raise impossible(
             f"both players have checkers on one point: player 0's {point}, "
-            f"which is player 1's {BAR - point}"
+            f"which is player 1's {BAR - point}",
+            rule="shared_point",
+            point=point,
         )
     if first[OFF] == second[OFF] == CHECKERS[variant]:
-        raise impossible("neither player has a checker left, and only one can bear off them all")
+        raise impossible(
+            "neither player has a checker left, and only one can bear off them all",
+            rule="both_finished",
+        )
     if first[BAR] and second[BAR] and min(first[1 : HOME + 1] + second[1 : HOME + 1]) > 1:
-        raise impossible("both players are on the bar against a closed board")
+        raise impossible(
+            "both players are on the bar against a closed board", rule="both_closed_out"
+        )
     return first, second
 
 
 def _checked_side(counts: Sequence[int], player: int, checkers: int) -> Side:
     if not isinstance(counts, bytes) and min(counts) < 0:
-        raise impossible(f"player {player} has {min(counts)} checkers on a point")
+        raise impossible(
+            f"player {player} has {min(counts)} checkers on a point",
+            rule="negative",
+            player=player,
+            count=min(counts),
+        )
     total = sum(counts)
     if total > checkers:
-        raise impossible(f"player {player} has {total} checkers, and a side has {checkers}")
+        raise impossible(
+            f"player {player} has {total} checkers, and a side has {checkers}",
+            rule="too_many",
+            player=player,
+            count=total,
+            limit=checkers,
+        )
     return bytes((counts[OFF] + checkers - total,)) + bytes(counts[1:])
 
 
-def impossible(message: str) -> RuleError:
-    return RuleError(Reason.IMPOSSIBLE_POSITION, message)
+def impossible(message: str, **facts: object) -> RuleError:
+    return RuleError(Reason.IMPOSSIBLE_POSITION, message, **facts)

@@ -55,7 +55,9 @@ def check_pass(state: State) -> Move:
     if plays.playable_dice(state):
         example = plays.legal_plays(state)[0].notation
         raise RuleError(
-            Reason.MUST_MOVE, f"a player who can move may not pass: {example} can be played"
+            Reason.MUST_MOVE,
+            f"a player who can move may not pass: {example} can be played",
+            example=example,
         )
     return plays.passing(state)
 
@@ -123,12 +125,19 @@ def _why_incomplete(state: State, steps: tuple[Step, ...]) -> RuleError | None:
             "play as many dice as can be played"
             if needed[0] == needed[1]
             else f"{played} plays only the {steps[0].die}: both dice must be played when they can",
+            move=played,
+            die=steps[0].die,
+            count=len(steps),
+            needed=len(needed),
         )
     if steps[0].die < needed[0]:
         return RuleError(
             Reason.MUST_PLAY_LARGER_DIE,
             f"{notation.write(steps)} plays the {steps[0].die}: when only one die can be played "
             f"it must be the larger, the {needed[0]}",
+            move=notation.write(steps),
+            die=steps[0].die,
+            larger=needed[0],
         )
     return None
 
@@ -147,24 +156,32 @@ def _choose_route(
         return quiet[0]
     one, other = (notation.write(route, every_stop=True) for route in routes)
     raise RuleError(
-        Reason.AMBIGUOUS_MOVE, f"{span(leg.start, leg.end)} is ambiguous: play {one} or {other}"
+        Reason.AMBIGUOUS_MOVE,
+        f"{span(leg.start, leg.end)} is ambiguous: play {one} or {other}",
+        from_=leg.start,
+        to=leg.end,
+        plays=(one, other),
     )
 
 
 def _refusal(fault: Fault, mover: Side, opponent: Side, start: int, die: int) -> RuleError:
     end = max(start - die, OFF)
-    step = span(start, end)
+    step, facts = span(start, end), {"from": start, "to": end}
     if fault is Fault.NO_CHECKER:
         where = "the bar" if start == BAR else f"point {start}"
-        return RuleError(Reason.NO_CHECKER, f"{step} has no checker to move: none is on {where}")
+        return RuleError(
+            Reason.NO_CHECKER, f"{step} has no checker to move: none is on {where}", **facts
+        )
     if fault is Fault.MUST_ENTER:
         return RuleError(
-            Reason.MUST_ENTER, f"{step} must wait: a checker on the bar must enter first"
+            Reason.MUST_ENTER, f"{step} must wait: a checker on the bar must enter first", **facts
         )
     if fault is Fault.BLOCKED:
         return RuleError(
             Reason.BLOCKED,
             f"{step} is blocked: the opponent has {opponent[BAR - end]} checkers there",
+            count=opponent[BAR - end],
+            **facts,
         )
     rearmost = len(mover.rstrip(b"\0")) - 1
     return RuleError(
@@ -172,6 +189,10 @@ def _refusal(fault: Fault, mover: Side, opponent: Side, start: int, die: int) ->
         f"{step} cannot bear off yet: a checker on {rearmost} is not home"
         if fault is Fault.NOT_ALL_HOME
         else f"{step} cannot bear off with a {die}: a checker stands higher, on {rearmost}",
+        rule=fault.name.lower(),
+        point=rearmost,
+        die=die,
+        **facts,
     )
 
 
@@ -180,11 +201,17 @@ def _backwards(leg: Leg) -> RuleError:
         return RuleError(
             Reason.INVALID_MOVE,
             f"{leg.start}/{leg.end} is off the board: points are 1 to 24, the bar 25 and off 0",
+            rule="off_board",
+            from_=leg.start,
+            to=leg.end,
         )
     return RuleError(
         Reason.WRONG_DISTANCE,
         f"{span(leg.start, leg.end)} does not go forward: each player moves from 24 down to 1 "
         "in their own numbering",
+        rule="backwards",
+        from_=leg.start,
+        to=leg.end,
     )
 
 
@@ -193,5 +220,9 @@ def _wrong_distance(state: State, legs: Sequence[Leg]) -> RuleError:
     die, other = state.dice
     dice = f"up to four steps of {die}" if die == other else f"a step of {die} and one of {other}"
     return RuleError(
-        Reason.WRONG_DISTANCE, f"{named} does not fit the dice: {die}-{other} gives {dice}"
+        Reason.WRONG_DISTANCE,
+        f"{named} does not fit the dice: {die}-{other} gives {dice}",
+        rule="dice",
+        move=named,
+        dice=state.dice,
     )

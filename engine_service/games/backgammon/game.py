@@ -18,8 +18,17 @@ from engine_service.games.backgammon import (
 from engine_service.games.backgammon.notation import Leg
 from engine_service.games.backgammon.options import set_up, set_up_from
 from engine_service.games.backgammon.state import Move, Options, Resignation, State
-from engine_service.games.errors import Reason, RuleError
-from engine_service.games.protocol import AnyGame, Dice, Ending, MoveKind, Phase, WinType
+from engine_service.games.errors import Reason, RuleError, out_of_turn
+from engine_service.games.protocol import (
+    FORFEITS,
+    UNLISTED,
+    AnyGame,
+    Dice,
+    Ending,
+    MoveKind,
+    Phase,
+    WinType,
+)
 
 
 class Backgammon:
@@ -27,16 +36,26 @@ class Backgammon:
 
     name = "backgammon"
     code = 1
+    caller_rolls_for_start = True
 
     def new(
         self, options: Options, position: str | None = None, first_player: int | None = None
     ) -> State:
         if first_player not in (None, 0, 1):
-            raise RuleError(Reason.INVALID_OPTIONS, f"first_player is 0 or 1, not {first_player}")
+            raise RuleError(
+                Reason.INVALID_OPTIONS,
+                f"first_player is 0 or 1, not {first_player}",
+                field="first_player",
+                value=first_player,
+                min=0,
+                max=1,
+            )
         if position is None:
             return set_up(options, first_player)
         if options.board is not None:
-            raise RuleError(Reason.INVALID_OPTIONS, "give a position or a board, not both")
+            raise RuleError(
+                Reason.INVALID_OPTIONS, "give a position or a board, not both", field="position"
+            )
         text = _trimmed(position)
         written = xgid.read(text) if xgid.recognises(text) else ids.read(text, first_player or 0)
         if first_player not in (None, written.on_roll):
@@ -44,6 +63,7 @@ class Backgammon:
                 raise RuleError(
                     Reason.INVALID_OPTIONS,
                     "first_player cannot change a position that has ended or has an offer waiting",
+                    field="first_player",
                 )
             written = written._replace(on_roll=first_player)
         return set_up_from(written, options)
@@ -75,6 +95,8 @@ class Backgammon:
                 Reason.INVALID_DICE,
                 f"the opening roll is one die for each player, and {die}-{other} is a tie: "
                 "roll again",
+                rule="tie",
+                dice=dice,
             )
         on_roll = int(other > die) if state.opening else state.on_roll
         return state._replace(on_roll=on_roll, dice=(die, other), opening=False, first_roll=False)
@@ -121,6 +143,8 @@ class Backgammon:
                 return state._replace(resignation=None)
             case MoveKind.NEXT:
                 return scoring.next_game(state)
+            case MoveKind.FORFEIT | MoveKind.TIMEOUT:
+                return scoring.forfeited(state, move.player, FORFEITS[move.kind])
         raise ValueError(f"{move} was not checked, or is a roll")
 
 
@@ -140,8 +164,12 @@ def _check(
     win_type: WinType | None = None,
 ) -> Move:
     _check_turn(state, kind, player)
+    if player is None:
+        player = state.player
     if kind == MoveKind.RESIGN:
-        return words.resignation(state.player if player is None else player, win_type)
+        return words.resignation(player, win_type)
+    if kind in FORFEITS or state.result:
+        return words.MOVES[kind, player]
     if _is_moving(state):
         if kind == MoveKind.PLAY:
             return checking.check_play(state, legs)
@@ -154,14 +182,21 @@ def _check_turn(state: State, kind: MoveKind, player: int | None) -> None:
     if state.result:
         if state.phase == Phase.OVER:
             raise RuleError(Reason.GAME_OVER, "the game is over")
-        if kind != MoveKind.NEXT:
-            raise RuleError(Reason.GAME_OVER, "this game is over: next starts the match's next one")
+        if kind != MoveKind.NEXT and kind not in FORFEITS:
+            raise RuleError(
+                Reason.GAME_OVER,
+                "this game is over: next starts the match's next one",
+                rule="between_games",
+            )
     if player not in (None, 0, 1):
-        raise RuleError(Reason.WRONG_PLAYER, f"there is no player {player}: they are 0 and 1")
-    if player not in (None, state.player) and kind != MoveKind.RESIGN:
         raise RuleError(
-            Reason.WRONG_PLAYER, f"it is player {state.player}'s turn, not player {player}'s"
+            Reason.WRONG_PLAYER,
+            f"there is no player {player}: they are 0 and 1",
+            player=player,
+            players=2,
         )
+    if player is not None and player != state.player and kind not in UNLISTED and not state.result:
+        raise out_of_turn(player, state.player)
 
 
 def _played(state: State, move: Move) -> State:

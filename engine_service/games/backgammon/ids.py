@@ -52,18 +52,20 @@ def match_id(state: State) -> str:
     result, plain = state.result, is_plain(state.rules)
     scores = state.scores
     decider = state.player
+    # GNU knows no forfeit, so one is written as a resignation.
+    stage = _STAGES.get(result.ending, _STAGES[Ending.RESIGNED]) if result else _PLAYING
     resigned = state.resignation.win_type if state.resignation else 0
     if result and result.winner is not None:
         if plain:
             scores = (1 - result.winner, result.winner)
-        if result.ending is Ending.RESIGNED:
+        if stage == _STAGES[Ending.RESIGNED]:
             decider, resigned = result.winner, result.win_type or 0
     fields = (
         state.cube_value.bit_length() - 1,
         _CENTRED if state.cube_owner is None else state.cube_owner,
         state.on_roll,
         state.crawford_game,
-        _STAGES[result.ending] if result else _PLAYING,
+        stage,
         decider,
         state.doubled,
         resigned,

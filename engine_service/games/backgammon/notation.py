@@ -46,6 +46,8 @@ def read(text: str) -> tuple[Leg, ...]:
             Reason.INVALID_MOVE,
             f"{quoted(text)} is not a move: write a play such as 24/18 13/11, bar/22* or "
             "6/off(2), or a word such as pass or double",
+            rule="unreadable",
+            text=text,
         )
     return legs
 
@@ -63,7 +65,10 @@ def _read(words: str) -> tuple[Leg, ...]:
         for name, _ in stops:
             if name not in _POINTS:
                 raise RuleError(
-                    Reason.INVALID_MOVE, f"there is no point {quoted(name)}: they run from 1 to 24"
+                    Reason.INVALID_MOVE,
+                    f"there is no point {quoted(name)}: they run from 1 to 24",
+                    rule="no_point",
+                    text=name,
                 )
         legs += [
             Leg(_POINTS[start], _POINTS[end], starred=bool(star))

@@ -16,18 +16,31 @@ def settle(options: Options, implied: Rules = _PLAIN) -> Rules:
     """The rules in force: what is asked for, else what position text implies, else the default."""
     length = _first(options.match_length, implied.match_length)
     if not 0 <= length <= MAX_MATCH_LENGTH:
-        raise _invalid(f"a match is 1 to {MAX_MATCH_LENGTH} points long, not {length}")
+        raise _invalid(
+            f"a match is 1 to {MAX_MATCH_LENGTH} points long, not {length}",
+            "match_length",
+            value=length,
+            min=1,
+            max=MAX_MATCH_LENGTH,
+        )
     limit = _first(options.cube_limit, implied.cube_limit)
     if not 1 <= limit <= MAX_CUBE or limit.bit_count() != 1:
-        raise _invalid(f"the cube's limit is a power of two from 1 to {MAX_CUBE}, not {limit}")
+        raise _invalid(
+            f"the cube's limit is a power of two from 1 to {MAX_CUBE}, not {limit}",
+            "cube_limit",
+            value=limit,
+            min=1,
+            max=MAX_CUBE,
+        )
 
     made_a_match = bool(length) and not implied.match_length
     cube = limit > 1 and bool(_first(options.cube, implied.cube or made_a_match))
-    for name, asked in ("the Jacoby rule", options.jacoby), ("beavering", options.beavers):
+    for field, name in ("jacoby", "the Jacoby rule"), ("beavers", "beavering"):
+        asked = getattr(options, field)
         if asked and length:
-            raise _invalid(f"{name} is for money play, not for a match")
+            raise _invalid(f"{name} is for money play, not for a match", field, rule="money_only")
         if asked and not cube:
-            raise _invalid(f"{name} needs the cube")
+            raise _invalid(f"{name} needs the cube", field, rule="no_cube")
     money = cube and not length
     return Rules(
         variant=options.variant or implied.variant,
@@ -71,6 +84,9 @@ def set_up_from(written: State, options: Options) -> State:
         raise RuleError(
             Reason.INVALID_POSITION,
             f"a match is at most {MAX_MATCH_LENGTH} points long, not {written.rules.match_length}",
+            field="match_length",
+            value=written.rules.match_length,
+            max=MAX_MATCH_LENGTH,
         )
     rules = settle(options, written.rules._replace(variant=board.variant_shown(written.sides)))
     written = written._replace(sides=board.checked_sides(written.sides, rules.variant))
@@ -107,7 +123,9 @@ def _before_scoring(written: State, result: Result, rules: Rules) -> State:
     )
     result = scoring.finished_if_borne_off(played).result or result
     if result.winner is None or not result.win_type:
-        raise board.impossible("the Match ID says the game is over, and both have checkers")
+        raise board.impossible(
+            "the Match ID says the game is over, and both have checkers", rule="not_finished"
+        )
     winner, scores, length = result.winner, written.scores, written.rules.match_length
     before = max(scores[winner] - scoring.points(played, result.win_type), 0)
     if written.crawford_game and scores[winner] >= length and scores[1 - winner] != length - 1:
@@ -119,12 +137,22 @@ def _scores(options: Options, rules: Rules) -> tuple[int, int] | None:
     if not options.scores:
         return None
     if len(options.scores) != 2:
-        raise _invalid(f"a score has two numbers, not {len(options.scores)}")
+        raise _invalid(
+            f"a score has two numbers, not {len(options.scores)}",
+            "scores",
+            count=len(options.scores),
+            needed=2,
+        )
     first, second = options.scores
     if not rules.match_length and (first or second):
-        raise _invalid("a score needs a match: set match_length too")
+        raise _invalid("a score needs a match: set match_length too", "scores", rule="match_only")
     if not 0 <= min(first, second) <= max(first, second) < max(rules.match_length, 1):
-        raise _invalid(f"a match to {rules.match_length} cannot start at {first}-{second}")
+        raise _invalid(
+            f"a match to {rules.match_length} cannot start at {first}-{second}",
+            "scores",
+            value=options.scores,
+            match_length=rules.match_length,
+        )
     return first, second
 
 
@@ -132,5 +160,5 @@ def _first(asked: int | None, otherwise: int) -> int:
     return otherwise if asked is None else asked
 
 
-def _invalid(message: str) -> RuleError:
-    return RuleError(Reason.INVALID_OPTIONS, message)
+def _invalid(message: str, field: str, **facts: object) -> RuleError:
+    return RuleError(Reason.INVALID_OPTIONS, message, field=field, **facts)

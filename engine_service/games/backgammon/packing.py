@@ -1,6 +1,6 @@
 """A whole state as 20 bytes: the checkers, the turn count, and the situation (all the rest).
 
-Users keep these bytes inside tokens, so the layout never changes.
+Users keep these bytes inside tokens, so no field ever moves: new ones take spare bits.
 """
 
 from functools import lru_cache
@@ -17,7 +17,7 @@ MAX_TURN = 0xFFFF
 
 _LAYOUT = Struct(f"<{ids.KEY_BYTES}sHQ")
 # The situation's fields, from its lowest bit, in the order of `_pack_situation`.
-_SITUATION = Fields(2, 1, 1, 4, 1, 1, 7, 1, 1, 3, 3, 1, 1, 4, 2, 1, 6, 6, 1, 2, 1, 2)
+_SITUATION = Fields(2, 1, 1, 4, 1, 1, 7, 1, 1, 3, 3, 1, 1, 4, 2, 1, 6, 6, 1, 2, 1, 2, 1)
 _NO_SIDES = (b"", b"")
 
 
@@ -69,9 +69,10 @@ def _pack_situation(state: State) -> int:
         state.doubled,
         *(state.scores_before if result else state.scores),
         state.crawford_game,
-        ending,
+        ending & 3,
         whose,
         size,
+        ending >> 2,
     )
     return _SITUATION.join(fields)
 
@@ -82,10 +83,13 @@ def _unpack_situation(bits: int) -> tuple[Any, ...]:
     (
         variant, gammons, cube, log_limit, jacoby, beavers, length, crawford,
         on_roll, die, other_die, opening, first_roll, log_cube, owner, doubled,
-        score, other_score, crawford_game, ending, whose, size,
+        score, other_score, crawford_game, ending, whose, size, high_ending,
     ) = _SITUATION.split(bits)  # fmt: skip
+    ending |= high_ending << 2
     unsound = board.impossible("it holds a value that no game has")
     if not variant or owner > 2 or (ending and not size) or (opening and (on_roll or first_roll)):
+        raise unsound
+    if ending in (Ending.STRANDED, Ending.TURN_LIMIT):
         raise unsound
     rules = Rules(
         Variant(variant),

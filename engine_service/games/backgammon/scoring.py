@@ -2,7 +2,7 @@
 
 from engine_service.games.backgammon import board
 from engine_service.games.backgammon.state import Rules, State
-from engine_service.games.protocol import Ending, Result, WinType
+from engine_service.games.protocol import FORFEITS, Ending, Result, WinType
 
 
 def points(state: State, win_type: WinType) -> int:
@@ -20,8 +20,9 @@ def smallest_win_worth(state: State, wanted: int) -> WinType:
 
 def finished(state: State, winner: int, ending: Ending, win_type: WinType) -> State:
     """The game ended and scored."""
-    won = points(state, win_type)
     length = state.rules.match_length
+    takes_the_match = length and ending in FORFEITS.values()
+    won = length - state.scores[winner] if takes_the_match else points(state, win_type)
     score = min(state.scores[winner] + won, length)
     match_winner = winner if length and score == length else None
     return state._replace(
@@ -34,6 +35,16 @@ def finished(state: State, winner: int, ending: Ending, win_type: WinType) -> St
         scores_before=state.scores,
         result=Result(winner, won, ending, win_type, match_winner),
     )
+
+
+def forfeited(state: State, loser: int, ending: Ending) -> State:
+    """The whole match lost. Between two games, it is the next one that is forfeited."""
+    if state.result:
+        state = next_game(state)
+    # For money it is scored as the board stands, or it would be a way out of a gammon.
+    for_money = state.rules.gammons and not state.rules.match_length
+    size = board.win_type(state.sides[loser]) if for_money else WinType.SINGLE
+    return finished(state, 1 - loser, ending, size)
 
 
 def finished_if_borne_off(state: State) -> State:

@@ -10,7 +10,7 @@ SPELLINGS: dict[str, tuple[MoveKind, WinType | None]] = {
     **{f"resign {size.name.lower()}": (MoveKind.RESIGN, size) for size in WinType},
 }
 
-_MOVES = {
+MOVES = {
     (kind, player): Move(kind, player, notation=kind.name.lower())
     for kind in MoveKind
     for player in (0, 1)
@@ -27,11 +27,11 @@ def listed(state: State) -> list[Move]:
     elif state.resignation:
         kinds = _ANSWERS_TO_A_RESIGNATION
     elif state.doubled:
-        kinds = _ANSWERS_TO_A_DOUBLE[: 2 if cube.why_no_beaver(state) else 3]
+        kinds = _ANSWERS_TO_A_DOUBLE[: 2 if cube.rule_against_beaver(state) else 3]
     else:
         kinds = (MoveKind.ROLL, MoveKind.DOUBLE) if cube.may_double(state) else (MoveKind.ROLL,)
     player = state.player
-    return [_MOVES[kind, player] for kind in kinds]
+    return [MOVES[kind, player] for kind in kinds]
 
 
 def resignation(player: int, win_type: WinType | None) -> Move:
@@ -43,32 +43,40 @@ def check_word(state: State, kind: MoveKind) -> Move:
     """Prove legal, for whoever must act, anything but resigning or using the dice in `MOVE`."""
     if kind == MoveKind.PASS and state.doubled:
         kind = MoveKind.DROP
-    move = _MOVES[kind, state.player]
+    move = MOVES[kind, state.player]
     if state.phase != Phase.MOVE and move in listed(state):
         return move
     raise _refusal(state, kind)
 
 
 def _refusal(state: State, kind: MoveKind) -> RuleError:
+    word = kind.name.lower()
+
+    def wrong_phase(message: str, rule: str, **facts: object) -> RuleError:
+        return RuleError(Reason.WRONG_PHASE, message, move=word, rule=rule, **facts)
+
+    def cannot_double(message: str, rule: str | None) -> RuleError:
+        limit = state.rules.cube_limit
+        return RuleError(Reason.CANNOT_DOUBLE, message, move=word, rule=rule, limit=limit)
+
     if state.resignation:
-        return _wrong_phase("a resignation is waiting: accept or decline it")
+        return wrong_phase("a resignation is waiting: accept or decline it", "resignation_waits")
     if state.doubled:
         if kind == MoveKind.BEAVER:
-            return RuleError(Reason.CANNOT_DOUBLE, f"cannot beaver: {cube.why_no_beaver(state)}")
-        reason = Reason.CANNOT_DOUBLE if kind == MoveKind.DOUBLE else Reason.WRONG_PHASE
-        return RuleError(reason, "a double is waiting: take or drop it")
+            why = cube.why_no_beaver(state)
+            return cannot_double(f"cannot beaver: {why}", cube.rule_against_beaver(state))
+        refuse = cannot_double if kind == MoveKind.DOUBLE else wrong_phase
+        return refuse("a double is waiting: take or drop it", "double_waits")
     if kind == MoveKind.DOUBLE:
-        return RuleError(Reason.CANNOT_DOUBLE, f"cannot double: {cube.why_no_double(state)}")
+        why = cube.why_no_double(state)
+        return cannot_double(f"cannot double: {why}", cube.rule_against_double(state))
     if kind in _ANSWERS_TO_A_DOUBLE:
-        return _wrong_phase(f"there is no double to {kind.name.lower()}")
+        return wrong_phase(f"there is no double to {word}", "no_double")
     if kind in _ANSWERS_TO_A_RESIGNATION:
-        return _wrong_phase(f"there is no resignation to {kind.name.lower()}")
+        return wrong_phase(f"there is no resignation to {word}", "no_resignation")
     if kind == MoveKind.NEXT:
-        return _wrong_phase("the next game starts only when this one has ended")
+        return wrong_phase("the next game starts only when this one has ended", "game_goes_on")
     if kind == MoveKind.ROLL:
-        return _wrong_phase(f"{state.dice[0]}-{state.dice[1]} has already been rolled: play it")
+        message = f"{state.dice[0]}-{state.dice[1]} has already been rolled: play it"
+        return wrong_phase(message, "rolled", dice=state.dice)
     return RuleError(Reason.DICE_REQUIRED, "the dice have not been rolled: roll first")
-
-
-def _wrong_phase(message: str) -> RuleError:
-    return RuleError(Reason.WRONG_PHASE, message)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine_service.games.errors import Reason, RuleError
-from engine_service.games.protocol import AnyGame, Dice, MoveKind
+from engine_service.games.errors import Reason, RuleError, out_of_turn
+from engine_service.games.protocol import FORFEITS, UNLISTED, AnyGame, Dice, MoveKind
 from engine_service.games.tandem import kernels, notation, packing
 from engine_service.games.tandem.board import HOLES, board_of, seats, starting_fences
 from engine_service.games.tandem.checking import (
@@ -13,6 +13,7 @@ from engine_service.games.tandem.checking import (
     checked_rules,
     checked_state,
     result_of,
+    with_forfeit,
 )
 from engine_service.games.tandem.refusals import refusal
 from engine_service.games.tandem.state import Fences, Hole, Move, Options, Rules, State
@@ -27,13 +28,16 @@ class Tandem:
 
     name = "tandem"
     code = 2
+    caller_rolls_for_start = False
 
     def new(
         self, options: Options, position: str | None = None, first_player: int | None = None
     ) -> State:
         """Without `position` or `first_player`, the players roll for the start."""
         if position is not None and options.board is not None:
-            raise RuleError(Reason.INVALID_OPTIONS, "give a position or a board, not both")
+            raise RuleError(
+                Reason.INVALID_OPTIONS, "give a position or a board, not both", field="position"
+            )
         text = None if position is None else _read_position(position)
         players = text.players if text else _DEFAULTS.players
         rules = Rules(
@@ -46,6 +50,10 @@ class Tandem:
             raise RuleError(
                 Reason.INVALID_OPTIONS,
                 f"first_player is from 0 to {rules.players - 1}, not {first_player}",
+                field="first_player",
+                value=first_player,
+                min=0,
+                max=rules.players - 1,
             )
         if text:
             dice = (text.die,) if text.die else ()
@@ -78,11 +86,16 @@ class Tandem:
         """A caller's die never decides who starts: at the opening it is the first seat's."""
         _check_ongoing(state)
         if state.dice:
-            raise RuleError(Reason.DICE_NOT_EXPECTED, _already_rolled(state))
+            raise _already_rolled(Reason.DICE_NOT_EXPECTED, state)
         if len(dice) != 1:
-            raise RuleError(Reason.INVALID_DICE, f"Tandem has one die, not {len(dice)}")
+            raise RuleError(
+                Reason.INVALID_DICE,
+                f"Tandem has one die, not {len(dice)}",
+                count=len(dice),
+                needed=1,
+            )
         if not 1 <= dice[0] <= 6:
-            raise RuleError(Reason.INVALID_DICE, f"a die shows 1 to 6, not {dice[0]}")
+            raise RuleError(Reason.INVALID_DICE, f"a die shows 1 to 6, not {dice[0]}", die=dice[0])
         return State(state.rules, state.fences, state.player, (dice[0],), state.turn)
 
     def draw(self, state: State, dice: Iterator[int]) -> State:
@@ -119,25 +132,31 @@ class Tandem:
     def check_move(self, state: State, move: Move) -> Move:
         _check_ongoing(state)
         _check_player(state, move)
-        if move.kind == MoveKind.RESIGN:
-            return Move(MoveKind.RESIGN, move.player, notation="resign")
+        word = move.kind.name.lower()
+        if move.kind in UNLISTED:
+            return Move(move.kind, move.player, notation=word)
         if move.kind == MoveKind.ROLL:
             if state.dice:
-                raise RuleError(Reason.WRONG_PHASE, _already_rolled(state))
+                raise _already_rolled(Reason.WRONG_PHASE, state)
             return _word(state, MoveKind.ROLL)
         if move.kind not in (MoveKind.PLAY, MoveKind.PASS):
-            raise RuleError(Reason.WRONG_PHASE, f"Tandem has no '{move.kind.name.lower()}'")
+            raise RuleError(
+                Reason.WRONG_PHASE, f"Tandem has no '{word}'", move=word, rule="other_game"
+            )
         if not state.dice:
             raise RuleError(Reason.DICE_REQUIRED, "roll the die before moving")
         if move.kind == MoveKind.PASS:
             return _checked_pass(state)
         if move.start is None or move.end is None:
-            raise RuleError(Reason.INVALID_MOVE, "a play names a peg's hole and its new hole")
+            raise RuleError(
+                Reason.INVALID_MOVE, "a play names a peg's hole and its new hole", rule="unreadable"
+            )
         return _checked_play(state, move.start, move.end)
 
     def apply(self, state: State, move: Move) -> State:
-        if move.kind == MoveKind.RESIGN:
-            return _after_resigning(state, move.player)
+        if move.kind in UNLISTED:
+            after = _after_resigning(state, move.player)
+            return with_forfeit(after, FORFEITS[move.kind]) if move.kind in FORFEITS else after
         fences, turn = state.fences, state.turn + 1
         if move.start and move.end and move.anchor:
             fences = _after_play(state, move.start, move.end, move.anchor)
@@ -165,7 +184,9 @@ def _read_position(position: str) -> notation.PositionText:
     checked_rules(Rules(text.players), Reason.IMPOSSIBLE_POSITION)
     if text.die > 6:
         raise RuleError(
-            Reason.INVALID_DICE, f"a die shows 1 to 6, or 0 before the roll, not {text.die}"
+            Reason.INVALID_DICE,
+            f"a die shows 1 to 6, or 0 before the roll, not {text.die}",
+            die=text.die,
         )
     return text
 
@@ -182,8 +203,9 @@ def _word(state: State, kind: MoveKind) -> Move:
     return Move(kind, state.player, state.dice, kind.name.lower())
 
 
-def _already_rolled(state: State) -> str:
-    return f"the die is already rolled: player {state.player} has a {state.dice[0]} to play"
+def _already_rolled(reason: Reason, state: State) -> RuleError:
+    message = f"the die is already rolled: player {state.player} has a {state.dice[0]} to play"
+    return RuleError(reason, message, rule="rolled", player=state.player, dice=state.dice)
 
 
 def _check_ongoing(state: State) -> None:
@@ -192,22 +214,24 @@ def _check_ongoing(state: State) -> None:
 
 
 def _check_player(state: State, move: Move) -> None:
-    if not 0 <= move.player < state.players:
-        fault = f"there is no player {move.player} in a game of {state.players}"
-    elif not state.fences[move.player]:
-        fault = f"player {move.player} has resigned"
-    elif move.player != state.player and move.kind != MoveKind.RESIGN:
-        fault = f"it is player {state.player}'s turn, not player {move.player}'s"
-    else:
-        return
-    raise RuleError(Reason.WRONG_PLAYER, fault)
+    player, players = move.player, state.players
+    if not 0 <= player < players:
+        message = f"there is no player {player} in a game of {players}"
+        raise RuleError(Reason.WRONG_PLAYER, message, player=player, players=players)
+    if not state.fences[player]:
+        message = f"player {player} has resigned"
+        raise RuleError(Reason.WRONG_PLAYER, message, player=player, rule="resigned")
+    if player != state.player and move.kind not in UNLISTED:
+        raise out_of_turn(player, state.player)
 
 
 def _checked_pass(state: State) -> Move:
     if not state.rules.may_pass and (plays := _plays(state)):
+        example = play_move(state, plays[0]).notation
         raise RuleError(
             Reason.MUST_MOVE,
-            f"a player who can move must move, and {play_move(state, plays[0]).notation} is legal",
+            f"a player who can move must move, and {example} is legal",
+            example=example,
         )
     return _word(state, MoveKind.PASS)
 

@@ -50,6 +50,8 @@ def read_move(text: str, player: int) -> Move:
         Reason.INVALID_MOVE,
         f"{quoted(text)} is not a move: write a peg's hole and its new hole, such as c1-g5, "
         "or pass, roll or resign",
+        rule="unreadable",
+        text=text,
     )
 
 
@@ -66,12 +68,16 @@ def read_position(text: str) -> PositionText:
             Reason.INVALID_POSITION,
             f"{quoted(text)} is not a Tandem position: it must start with "
             "TANDEM=players:player to move:die:",
+            rule="heading",
+            text=text,
         )
     colours = bare[heading.end() :].split("/")
     if len(colours) != len(Colour):
         raise RuleError(
             Reason.INVALID_POSITION,
             f"a Tandem position lists 4 colours as south/west/north/east, not {len(colours)}",
+            rule="colours",
+            count=len(colours),
         )
     fences = tuple(tuple(map(_read_fence, own.split(","))) if own else () for own in colours)
     players, player, die = map(int, heading.groups())
@@ -109,4 +115,6 @@ def _read_fence(bare: str) -> Fence:
     raise RuleError(
         Reason.INVALID_POSITION,
         f"{quoted(bare)} is not a fence: write its two pegs, each from a1 to y25, such as c1g1",
+        rule="fence",
+        text=bare,
     )
