@@ -53,6 +53,8 @@ class Trouble(StrEnum):
     BROKER_UNAVAILABLE = auto()
     NO_WORKERS = auto()
     QUEUE_FULL = auto()
+    SHARE_USED = auto()
+    LEVEL_NOT_ALLOWED = auto()
     DEADLINE_EXCEEDED = auto()
     JOB_FAILED = auto()
     SHUTTING_DOWN = auto()
@@ -78,6 +80,15 @@ class Backlog(Struct, frozen=True):
     """The estimated work of the jobs that wait or run."""
     oldest_seconds: float
     """How long the first of those that wait has waited."""
+    redis_full: bool = False
+    """Whether Redis is out of memory."""
+
+
+class Share(Struct, frozen=True):
+    """The most of the workers' time that the callers of one name may take, across the fleet."""
+
+    name: str
+    fraction: float
 
 
 class CarrierError(Exception):
@@ -90,7 +101,7 @@ class Carrier(Protocol):
     async def start(self) -> None:
         """Connect, or start the workers, without waiting for them to warm up.
 
-        Raises `CarrierError` if Redis cannot be reached.
+        Raises `CarrierError` if it needs Redis from the start, and cannot use it.
         """
 
     async def ready(self) -> None:
@@ -104,11 +115,14 @@ class Carrier(Protocol):
         request_id: str,
         bulk: bool = False,
         admitted: bool = False,
+        share: Share | None = None,
+        traceparent: str | None = None,
     ) -> list[A | Failure]:
         """Answer each question, in order, by `deadline` (a `time.time()`); never raises for one.
 
         Questions are cut into short jobs. `bulk` ones, from a batch, a review or a rollout, yield
         to others. `admitted` ones go on with a call under way, so a full queue lets them in.
+        With a `share`, jobs are held back so as to keep within it.
         """
 
     def estimate(self, question: Question[Answer]) -> float:

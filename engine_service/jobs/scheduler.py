@@ -14,7 +14,7 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from typing import cast
 
-from engine_service.jobs.contract import A, Answer, Backlog, Failure, Question, Trouble
+from engine_service.jobs.contract import A, Answer, Backlog, Failure, Question, Share, Trouble
 from engine_service.jobs.costs import JOB_OVERHEAD_SECONDS, Costs, patience
 from engine_service.jobs.kinds import AnyQuestion
 from engine_service.jobs.wire import SLICE_SECONDS, Job, JobResult, Lane, Ticket
@@ -66,6 +66,8 @@ class Scheduler(ABC):
         request_id: str,
         bulk: bool = False,
         admitted: bool = False,
+        share: Share | None = None,
+        traceparent: str | None = None,
     ) -> list[A | Failure]:
         lane = Lane.BULK if bulk else Lane.QUICK
         asked = cast(Sequence[AnyQuestion], questions)

@@ -117,6 +117,11 @@ const (
 	// A proxy has had too many calls from this address. `RESOURCE_EXHAUSTED`, with a
 	// `google.rpc.RetryInfo`.
 	ErrorReason_ERROR_REASON_RATE_LIMITED ErrorReason = 108
+	// The API key may not use so high a level. `PERMISSION_DENIED`.
+	ErrorReason_ERROR_REASON_LEVEL_NOT_ALLOWED ErrorReason = 109
+	// The API key is asking for more than its share of the AI's time. `RESOURCE_EXHAUSTED`, with a
+	// `google.rpc.RetryInfo`.
+	ErrorReason_ERROR_REASON_SHARE_USED ErrorReason = 110
 )
 
 // Enum value maps for ErrorReason.
@@ -166,6 +171,8 @@ var (
 		106: "ERROR_REASON_SHUTTING_DOWN",
 		107: "ERROR_REASON_INTERNAL",
 		108: "ERROR_REASON_RATE_LIMITED",
+		109: "ERROR_REASON_LEVEL_NOT_ALLOWED",
+		110: "ERROR_REASON_SHARE_USED",
 	}
 	ErrorReason_value = map[string]int32{
 		"ERROR_REASON_UNSPECIFIED":          0,
@@ -212,6 +219,8 @@ var (
 		"ERROR_REASON_SHUTTING_DOWN":        106,
 		"ERROR_REASON_INTERNAL":             107,
 		"ERROR_REASON_RATE_LIMITED":         108,
+		"ERROR_REASON_LEVEL_NOT_ALLOWED":    109,
+		"ERROR_REASON_SHARE_USED":           110,
 	}
 )
 
@@ -339,8 +348,7 @@ const file_rollwright_v1_errors_proto_rawDesc = "" +
 	"\rMetadataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x16\n" +
-	"\x14_retry_after_seconds*\xff\n" +
-	"\n" +
+	"\x14_retry_after_seconds*\xc0\v\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12 \n" +
 	"\x1cERROR_REASON_INVALID_REQUEST\x10\x01\x12 \n" +
@@ -386,7 +394,9 @@ const file_rollwright_v1_errors_proto_rawDesc = "" +
 	"\x17ERROR_REASON_JOB_FAILED\x10i\x12\x1e\n" +
 	"\x1aERROR_REASON_SHUTTING_DOWN\x10j\x12\x19\n" +
 	"\x15ERROR_REASON_INTERNAL\x10k\x12\x1d\n" +
-	"\x19ERROR_REASON_RATE_LIMITED\x10lB\x1e\n" +
+	"\x19ERROR_REASON_RATE_LIMITED\x10l\x12\"\n" +
+	"\x1eERROR_REASON_LEVEL_NOT_ALLOWED\x10m\x12\x1b\n" +
+	"\x17ERROR_REASON_SHARE_USED\x10nB\x1e\n" +
 	"\rrollwright.v1B\vErrorsProtoP\x01b\x06proto3"
 
 var (

@@ -115,6 +115,12 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """A proxy has had too many calls from this address. `RESOURCE_EXHAUSTED`, with a
     `google.rpc.RetryInfo`.
     """
+    ERROR_REASON_LEVEL_NOT_ALLOWED: _ErrorReason.ValueType  # 109
+    """The API key may not use so high a level. `PERMISSION_DENIED`."""
+    ERROR_REASON_SHARE_USED: _ErrorReason.ValueType  # 110
+    """The API key is asking for more than its share of the AI's time. `RESOURCE_EXHAUSTED`, with a
+    `google.rpc.RetryInfo`.
+    """
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call failed. The value's name is the `reason` of the status's `google.rpc.ErrorInfo`, whose
@@ -211,6 +217,12 @@ ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 107
 """`INTERNAL`: a bug of ours."""
 ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 108
 """A proxy has had too many calls from this address. `RESOURCE_EXHAUSTED`, with a
+`google.rpc.RetryInfo`.
+"""
+ERROR_REASON_LEVEL_NOT_ALLOWED: ErrorReason.ValueType  # 109
+"""The API key may not use so high a level. `PERMISSION_DENIED`."""
+ERROR_REASON_SHARE_USED: ErrorReason.ValueType  # 110
+"""The API key is asking for more than its share of the AI's time. `RESOURCE_EXHAUSTED`, with a
 `google.rpc.RetryInfo`.
 """
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
