@@ -6,6 +6,8 @@ from importlib.resources import files
 
 from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto, FileDescriptorSet
 
+from engine_service.analysis.position import MAX_NAMED_MOVES
+from engine_service.analysis.rollout import MAX_GAMES, MAX_TRIALS
 from engine_service.api import limits
 from engine_service.api.call import Call
 from engine_service.api.games.catalogue import MAPPINGS
@@ -62,6 +64,9 @@ def _offer() -> pb.ListGamesResponse:
             max_record_request_bytes=limits.MAX_RECORD_REQUEST_BYTES,
             max_record_turns=MAX_TURNS,
             max_wait_seconds=limits.MAX_WAIT_SECONDS,
+            max_named_moves=MAX_NAMED_MOVES,
+            max_rollout_trials=MAX_TRIALS,
+            max_rollout_games=MAX_GAMES,
         ),
         version=version("rollwright"),
     )

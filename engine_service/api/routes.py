@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from engine_service.api import ai, engine, limits, listing, records, review
+from engine_service.api import ai, analysis, engine, limits, listing, records, review
 from engine_service.api.call import Call
 from rollwright.v1 import ai_pb2, engine_pb2, record_pb2
 
@@ -21,6 +21,8 @@ _HANDLERS: dict[str, Handler] = {
     "ApplyMove": engine.apply_move,
     "ChooseMove": ai.choose_move,
     "ChooseMoves": ai.choose_moves,
+    "AnalysePosition": analysis.analyse_position,
+    "Rollout": analysis.rollout,
     "ReviewRecord": review.review_record,
     "ReadRecord": records.read_record,
     "WriteRecord": records.write_record,

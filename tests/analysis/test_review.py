@@ -1,16 +1,17 @@
-"""ReviewRecord: through the API with the real AI, and its pacing with answers that we control."""
+"""ReviewRecord: through the API with the real AI, and its counting with answers that we control."""
 
-import asyncio
+from statistics import fmean
 
 import pytest
 
 from engine_service.api.refusals import Refusal
 from engine_service.api.review import review_record
-from engine_service.jobs.contract import Failure, Trouble
+from engine_service.jobs.contract import Trouble
 from engine_service.jobs.kinds import Analysis, Candidate, CubeEquities
 from rollwright import BackgammonOptions, GameRecord, Move, Record, TandemOptions, Turn
-from rollwright.v1.ai_pb2 import Grade, ReviewRecordRequest
+from rollwright.v1.ai_pb2 import CubeMistake, Grade, ReviewRecordRequest
 from tests.support.calls import refused
+from tests.support.judges import Judges
 from tests.support.records import MATCH, recorded
 
 
@@ -86,37 +87,102 @@ def test_a_verdict_names_the_turn_as_the_caller_numbered_it(client):
         )
 
 
+def money_game(*turns, position=""):
+    """Each turn is its player, its dice and its notation."""
+    played = [Turn(player=p, dice=dice, move=Move(notation=said)) for p, dice, said in turns]
+    game = GameRecord(position=position, turns=played)
+    return Record(backgammon=BackgammonOptions(cube=True), games=[game])
+
+
+def test_pr_is_500_times_the_loss_of_each_counted_decision(client):
+    verdicts, summary = review(client, client.read_record(MATCH.encode()).record)
+    for player, figures in enumerate(summary.players):
+        own = [verdict for verdict in verdicts if verdict.player == player and verdict.counted]
+        cube = [verdict.loss for verdict in own if verdict.HasField("cube")]
+        plays = [verdict.loss for verdict in own if not verdict.HasField("cube")]
+        assert (figures.checker_decisions, figures.cube_decisions) == (len(plays), len(cube))
+        assert figures.checker_pr == pytest.approx(500 * fmean(plays))
+        assert figures.cube_pr == pytest.approx(500 * fmean(cube))
+        assert figures.pr == pytest.approx(500 * fmean(plays + cube))
+        assert figures.match_chances_lost == pytest.approx(sum(v.match_chances_lost for v in own))
+    assert not any(verdict.counted for verdict in verdicts if verdict.forced)
+
+
+def test_at_double_match_point_match_chances_are_win_chances(client):
+    record = money_game((0, (3, 1), "8/5 6/5"), (1, (6, 1), "8/2 6/5"))
+    record.backgammon.CopyFrom(BackgammonOptions(match_length=1))
+    (_, wild), _ = review(client, record)
+    lost = wild.best.win_probabilities[1] - wild.played.win_probabilities[1]
+    assert wild.match_chances_lost == pytest.approx(lost, abs=1e-6)
+
+
+EVEN = "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10"
+LONG_LEAD = "XGID=---BBCB------------ccccc--:0:0:1:00:0:0:0:0:10"
+
+
+@pytest.mark.parametrize(
+    ("position", "turns", "mistakes"),
+    [
+        (EVEN, [(0, (), "double"), (1, (), "drop")], ["WRONG_DOUBLE", "WRONG_PASS"]),
+        (LONG_LEAD, [(0, (), "double"), (1, (), "take")], ["UNSPECIFIED", "WRONG_TAKE"]),
+        (
+            "XGID=--A--A------------------a-:0:0:1:00:0:0:0:0:10",
+            [(0, (6, 5), "5/off 2/off")],
+            ["MISSED_DOUBLE", "UNSPECIFIED"],
+        ),
+    ],
+)
+def test_cube_mistakes_are_named_and_counted(client, position, turns, mistakes):
+    verdicts, summary = review(client, money_game(*turns, position=position))
+    named = [CubeMistake.Name(verdict.cube_mistake) for verdict in verdicts]
+    assert named == [f"CUBE_MISTAKE_{mistake}" for mistake in mistakes]
+    doubler, taker = summary.players
+    counts = doubler.missed_doubles, doubler.wrong_doubles, taker.wrong_takes, taker.wrong_passes
+    kinds = "MISSED_DOUBLE", "WRONG_DOUBLE", "WRONG_TAKE", "WRONG_PASS"
+    assert counts == tuple(mistakes.count(kind) for kind in kinds)
+    assert not doubler.HasField("match_chances_lost")
+
+
+def test_answers_to_resignations_are_no_decisions(client):
+    plays = [(0, (3, 1), "8/5 6/5"), (1, (6, 1), "8/2 6/5")]
+    offers = [(0, (), "resign backgammon"), (1, (), "decline")] * 10
+    verdicts, pestered = review(client, money_game(*plays, *offers))
+    assert [verdict.counted for verdict in verdicts[-10:]] == [False] * 10
+    assert pestered == review(client, money_game(*plays))[1]
+
+
+def test_a_result_that_was_all_luck_leaves_the_equity_that_there_was_before(client):
+    last_roll = "XGID=--A--A------------------a-:1:1:1:00:0:0:0:0:1"
+    _, summary = review(client, money_game((0, (6, 5), "5/off 2/off"), position=last_roll))
+    assert [player.result for player in summary.players] == [2, -2]
+    adjusted = [player.luck_adjusted_result for player in summary.players]
+    assert adjusted == pytest.approx([4 / 36, -4 / 36], abs=1e-6)
+
+
+def test_a_roll_that_is_resigned_at_still_counts_as_luck(client):
+    last_roll = "XGID=--A--A------------------a-:0:0:1:00:2:2:0:3:10"
+    record = money_game((0, (2, 1), "resign"), (1, (), "accept"), position=last_roll)
+    record.backgammon.Clear()
+    _, summary = review(client, record)
+    assert summary.players[0].result == 0
+    assert summary.players[0].luck_adjusted_result == pytest.approx(19 / 36, abs=1e-6)
+
+
 def test_a_judge_that_errs_on_purpose_is_refused(client):
     with refused("INVALID_REQUEST", "5 to 8"):
         review(client, client.read_record(MATCH.encode()).record, level=4)
 
 
-class Workers:
-    """Answers each question with its played move, at a loss, after any `troubles`."""
+def judges(*troubles, loss=0.0, cube=None):
+    """They find that each move played has this loss."""
 
-    def __init__(self, *troubles, loss=0.0, cube=None):
-        self.troubles, self.loss, self.cube = list(troubles), loss, cube
-        self.asked = self.waiting = 0
-        self.open = asyncio.Event()
-        self.open.set()
-
-    async def ask(self, questions, *, bulk=False):
-        assert bulk
-        self.asked += len(questions)
-        self.waiting += 1
-        try:
-            await self.open.wait()
-        finally:
-            self.waiting -= 1
-        answers = [self._answer(question) for question in questions]
-        if self.troubles:
-            answers[-1] = Failure(self.troubles.pop(), "as arranged", retry_after=0.01)
-        return answers
-
-    def _answer(self, question):
+    def answer(question):
         (move,) = question.moves
-        best, played = (Candidate(move, (0.5, 0.5), value) for value in (self.loss, 0))
-        return Analysis((best,), (played,), self.cube, cut_short=move == "24/13")
+        best, played = (Candidate(move, (0.5, 0.5), value) for value in (loss, 0))
+        at_cube = cube if move == "roll" else None
+        return Analysis((best,), (played,), at_cube, cut_short=move == "24/13")
+
+    return Judges(answer, *troubles)
 
 
 def shuffling(games):
@@ -139,43 +205,23 @@ async def responses(request, workers):
     ("loss", "grade"), [(0.039, "GOOD"), (0.04, "DOUBTFUL"), (0.08, "ERROR"), (0.16, "BLUNDER")]
 )
 async def test_grades_start_at_their_stated_losses(loss, grade):
-    first, *_ = await responses(shuffling(1), Workers(loss=loss))
+    first, *_ = await responses(shuffling(1), judges(loss=loss))
     assert Grade.Name(first.verdict.grade) == f"GRADE_{grade}"
 
 
 @pytest.mark.parametrize(("double_take", "decisions"), [(0.4, 2), (0.3, 1)])
 async def test_not_doubling_counts_as_a_decision_only_when_it_is_close(double_take, decisions):
     cube = CubeEquities(0.5, double_take, 1.0)
-    *_, last = await responses(shuffling(1), Workers(cube=cube))
+    *_, last = await responses(shuffling(1), judges(cube=cube))
     assert last.summary.players[1].decisions == decisions
 
 
 async def test_a_verdict_says_if_its_search_was_cut_short():
-    *verdicts, _ = await responses(shuffling(1), Workers())
+    *verdicts, _ = await responses(shuffling(1), judges())
     assert [one.verdict.cut_short for one in verdicts] == [False, False, True]
 
 
-async def test_a_full_queue_is_waited_out_and_only_the_refused_questions_are_asked_again():
-    workers = Workers(*[Trouble.QUEUE_FULL] * 3)
-    *verdicts, _ = await responses(shuffling(20), workers)
-    assert [one.verdict.game_index for one in verdicts] == sorted([*range(20)] * 3)
-    assert workers.asked == 63
-
-
-async def test_any_other_trouble_ends_the_review_with_its_reason():
+async def test_trouble_with_the_workers_ends_the_review_with_its_reason():
     with pytest.raises(Refusal) as caught:
-        await responses(shuffling(20), Workers(Trouble.NO_WORKERS))
+        await responses(shuffling(20), judges(Trouble.NO_WORKERS))
     assert caught.value.reason == "ERROR_REASON_NO_WORKERS"
-
-
-async def test_a_review_asks_only_a_little_ahead_and_stops_when_it_is_cancelled():
-    workers = Workers()
-    workers.open.clear()
-    task = asyncio.create_task(responses(shuffling(100), workers))
-    for _ in range(2000):
-        await asyncio.sleep(0)
-    assert 0 < workers.asked <= 64
-    assert workers.waiting > 1
-    task.cancel()
-    await asyncio.wait([task])
-    assert workers.waiting == 0

@@ -1,0 +1,78 @@
+"""What the AI's calls share: the fields that they read alike, and candidates as messages."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from google.protobuf.message import Message
+
+from engine_service.analysis.fanout import UnansweredError
+from engine_service.analysis.grades import Graded, proper_action
+from engine_service.api.fields import optional
+from engine_service.api.moves import write_move
+from engine_service.api.refusals import Refusal, bad_request
+from engine_service.games.errors import RuleError
+from engine_service.games.protocol import AnyGame, Move
+from engine_service.jobs.contract import DEFAULT_LEVEL, Trouble
+from engine_service.jobs.kinds import CubeEquities
+from rollwright.v1 import ai_pb2 as pb
+from rollwright.v1.backgammon_pb2 import CubeAction, CubeAnalysis
+
+
+def read_level(request: Message, levels: range, default: int = DEFAULT_LEVEL) -> int:
+    given: int | None = optional(request, "level")
+    if given is not None and given not in levels:
+        low, high = levels[0], levels[-1]
+        message = f"level must be {low} to {high}, not {given}"
+        raise bad_request(message, field="level", value=given, min=low, max=high)
+    return given or default
+
+
+def read_count(request: Message, field: str, least: int, default: int) -> int:
+    given: int | None = optional(request, field)
+    return default if given is None else at_least(least, field, given)
+
+
+def at_least(least: int, field: str, given: int) -> int:
+    if given < least:
+        message = f"{field} must be {least} or more, not {given}"
+        raise bad_request(message, field=field, value=given, min=least)
+    return given
+
+
+@contextmanager
+def refusing_the_unanswered() -> Iterator[None]:
+    try:
+        yield
+    except UnansweredError as error:
+        raise Refusal.of(error.failure) from None
+
+
+def write_candidate(message: pb.Candidate, game: AnyGame, state: object, graded: Graded) -> Move:
+    """Fill `message`, and return its move, which the rules have checked again."""
+    candidate, message.loss, grade = graded
+    try:
+        move: Move = game.parse_move(state, candidate.notation)
+    except RuleError as error:
+        why = f"the AI chose a move that is not legal: {error}"
+        raise Refusal(Trouble.JOB_FAILED, why) from error
+    write_move(message.move, game, move)
+    message.depth = candidate.depth
+    message.grade = pb.Grade.ValueType(grade)
+    message.win_probabilities.extend(candidate.win_probabilities)
+    if candidate.gammon_probabilities:
+        message.gammon_probabilities.extend(candidate.gammon_probabilities)
+        message.backgammon_probabilities.extend(candidate.backgammon_probabilities)
+        message.equity = candidate.value
+    return move
+
+
+def cube_analysis(cube: CubeEquities | None) -> CubeAnalysis | None:
+    if cube is None:
+        return None
+    return CubeAnalysis(
+        no_double=cube.no_double,
+        double_take=cube.double_take,
+        double_pass=cube.double_pass,
+        double_beaver=cube.double_beaver,
+        proper_action=CubeAction.ValueType(proper_action(cube)),
+    )
