@@ -269,3 +269,17 @@ def test_a_play_after_the_win_is_refused():
     rows = MONEY.partition("Doubles")[0] + "\n      Wins 1 point\n  2) 42: 8/4 6/4\n"
     with pytest.raises(RuleError, match="line 6: the game goes on"):
         read(rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Иван Петров", "cp1251"), ("Иван", "utf-8"), ("José Núñez", "cp1252"), ("René™", "utf-8")],
+)
+def test_a_name_keeps_its_letters(name, encoding):
+    assert read(MATCH.replace("Ann", name).encode(encoding)).notes.player_names == (name, "Bob")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_file_may_stop_inside_a_character(encoding):
+    text = MATCH.replace("Ann", "Zoë")
+    assert read((text + "; é").encode(encoding)[:-1]) == read(text)

@@ -6,9 +6,9 @@ from engine_service.games.backgammon import (
     board,
     checking,
     cube,
-    ids,
     notation,
     packing,
+    pastes,
     plays,
     scoring,
     validity,
@@ -56,8 +56,7 @@ class Backgammon:
             raise RuleError(
                 Reason.INVALID_OPTIONS, "give a position or a board, not both", field="position"
             )
-        text = _trimmed(position)
-        written = xgid.read(text) if xgid.recognises(text) else ids.read(text, first_player or 0)
+        written = pastes.read(position, first_player or 0)
         if first_player not in (None, written.on_roll):
             if written.result or written.doubled or written.resignation:
                 raise RuleError(
@@ -69,8 +68,7 @@ class Backgammon:
         return set_up_from(written, options)
 
     def recognises(self, text: str) -> bool:
-        text = _trimmed(text)
-        return xgid.recognises(text) or ids.recognises(text)
+        return pastes.recognises(text)
 
     def parse_position(self, text: str) -> State:
         return self.new(Options(), text)
@@ -146,10 +144,6 @@ class Backgammon:
             case MoveKind.FORFEIT | MoveKind.TIMEOUT:
                 return scoring.forfeited(state, move.player, FORFEITS[move.kind])
         raise ValueError(f"{move} was not checked, or is a roll")
-
-
-def _trimmed(text: str) -> str:
-    return text.strip().removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}").strip()
 
 
 def _is_moving(state: State) -> bool:

@@ -4,6 +4,7 @@ import re
 from binascii import a2b_base64, b2a_base64
 
 from engine_service.games.backgammon.fields import Fields
+from engine_service.games.backgammon.options import MAX_CUBE
 from engine_service.games.backgammon.points import BAR
 from engine_service.games.backgammon.state import Resignation, Rules, Side, State
 from engine_service.games.errors import Reason, RuleError, quoted
@@ -81,6 +82,11 @@ def is_plain(rules: Rules) -> bool:
     return not (rules.gammons or rules.cube or rules.match_length)
 
 
+def is_whole(text: str) -> bool:
+    """Whether the text is a Position ID, with or without a Match ID, and nothing else."""
+    return len(text) <= _LONGEST and bool(_IDS.fullmatch(text))
+
+
 def recognises(text: str) -> bool:
     return len(text) <= _LONGEST and bool(_IDS.fullmatch(text) or _NEARLY_IDS.fullmatch(text))
 
@@ -130,6 +136,12 @@ def _read_match_id(text: str, moving: Side, waiting: Side) -> State:
         winner = {Ending.DROPPED: on_roll, Ending.RESIGNED: decider}.get(ending)
         size = WinType(resigned or 1) if ending is Ending.RESIGNED else WinType.SINGLE
         return state._replace(result=Result(winner, 0, ending, size))
+    if doubled and not resigned and decider == on_roll and owner == 1 - on_roll:
+        # A beaver, which GNU Backgammon keeps as a redouble that the doubler has yet to take.
+        value = 2 * state.cube_value
+        limit = min(max(state.rules.cube_limit, value), MAX_CUBE)
+        rules = state.rules._replace(beavers=True, cube_limit=limit)
+        return state._replace(rules=rules, cube_value=value)
     return state._replace(
         dice=(die, other_die) if die or other_die else (),
         doubled=bool(doubled),

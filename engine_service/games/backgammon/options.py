@@ -1,7 +1,7 @@
 """Settles what a caller asks for into the rules of a game, and sets the game up."""
 
 from engine_service.games.backgammon import board, scoring, validity
-from engine_service.games.backgammon.state import Options, Rules, State
+from engine_service.games.backgammon.state import Options, Rules, State, Variant
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import Ending, Result, WinType
 
@@ -88,7 +88,9 @@ def set_up_from(written: State, options: Options) -> State:
             value=written.rules.match_length,
             max=MAX_MATCH_LENGTH,
         )
-    rules = settle(options, written.rules._replace(variant=board.variant_shown(written.sides)))
+    named = written.rules.variant
+    variant = board.variant_shown(written.sides) if named is Variant.STANDARD else named
+    rules = settle(options, written.rules._replace(variant=variant))
     written = written._replace(sides=board.checked_sides(written.sides, rules.variant))
     if written.result:
         written = _before_scoring(written, written.result, rules)

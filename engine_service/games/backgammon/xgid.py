@@ -33,9 +33,7 @@ def write(state: State) -> str:
 
     The plain game is written as what it equals, a 1-point match with no cube, and read back so.
     """
-    rules, (bottom, top) = state.rules, state.sides
-    both = map(add, b"\0" + bottom[1:], top[:0:-1].translate(_TIMES_16) + b"\0")
-    letters = bytes(both).translate(_LETTERS).decode()
+    rules, letters = state.rules, write_board(state)
     owner = 0 if state.cube_owner is None else 1 - 2 * state.cube_owner
     dice = "D" if state.doubled else f"{state.dice[0]}{state.dice[1]}" if state.dice else "00"
     first, second = state.scores_before if state.result else state.scores
@@ -46,6 +44,12 @@ def write(state: State) -> str:
         f"XGID={letters}:{state.cube_value.bit_length() - 1}:{owner}:{1 - 2 * state.on_roll}:"
         f"{dice}:{first}:{second}:{flags}:{length}:{log_limit}"
     )
+
+
+def write_board(state: State) -> str:
+    bottom, top = state.sides
+    both = map(add, b"\0" + bottom[1:], top[:0:-1].translate(_TIMES_16) + b"\0")
+    return bytes(both).translate(_LETTERS).decode()
 
 
 def recognises(text: str) -> bool:
@@ -67,7 +71,13 @@ def read(text: str) -> State:
 
     length = _number(length_text, "match length", 0, 99999)
     flags = _number(flags_text, "rules field", 0, 1 if length else 3)
+    value = 1 << _number(log_cube, "cube", 0, _LOG_MAX_CUBE)
+    cube_owner = {1: 0, 0: None, -1: 1}[_number(owner, "cube owner", -1, 1)]
     limit = 1 << _number(log_limit, "cube limit", 0, _LOG_MAX_CUBE)
+    # Other programs write 0 for "no limit", so it is "no cube" only where nothing shows one.
+    turned = value > 1 or cube_owner is not None or dice.upper() in ("D", "B")
+    if limit == 1 and length != 1 and (length or flags or turned):
+        limit = max(Rules().cube_limit, value)
     mover = _number(turn, "turn", -1, 1)
     if not mover:
         raise _invalid("the XGID's turn must be 1 (bottom) or -1 (top), not 0")
@@ -81,10 +91,10 @@ def read(text: str) -> State:
             match_length=length,
             crawford=True,
         ),
-        _sides(letters),
+        read_board(letters),
         on_roll=int(mover < 0),
-        cube_value=1 << _number(log_cube, "cube", 0, _LOG_MAX_CUBE),
-        cube_owner={1: 0, 0: None, -1: 1}[_number(owner, "cube owner", -1, 1)],
+        cube_value=value,
+        cube_owner=cube_owner,
         scores=(_number(first, "score", 0, 99999), _number(second, "score", 0, 99999)),
         crawford_game=bool(length and flags),
     )
@@ -93,7 +103,7 @@ def read(text: str) -> State:
     return _with_dice(state, dice.upper())
 
 
-def _sides(letters: str) -> tuple[Side, Side]:
+def read_board(letters: str) -> tuple[Side, Side]:
     if not _BOARD.fullmatch(letters):
         raise _invalid(
             f"an XGID's board is 26 letters or hyphens, and {quoted(letters)} "

@@ -14,6 +14,8 @@ HOLE_NAMES = {hole: f"{ascii_lowercase[hole.x]}{hole.y + 1}" for hole in HOLES.v
 _PREFIX = "tandem="
 _TWO_HOLES = re.compile(r"([a-z])([0-9]{1,2})[-\u2010-\u2015]?([a-z])([0-9]{1,2})")
 _HEADING = re.compile(r"([0-9]{1,3}):([0-9]{1,3}):([0-9]{1,3}):")
+_FENCES = r"(?:,?[a-z][0-9]++[-\u2010-\u2015]?[a-z][0-9]++)*+"
+_PASTED = re.compile(rf"tandem=[0-9:]++(?:{_FENCES}/){{3}}{_FENCES}")
 _WORDS = {kind.name.lower(): kind for kind in MoveKind if kind != MoveKind.PLAY}
 
 
@@ -57,11 +59,11 @@ def read_move(text: str, player: int) -> Move:
 
 def looks_like_position(text: str) -> bool:
     bare = _bare(text)
-    return bare.startswith(_PREFIX) or bool(_HEADING.match(bare))
+    return _PREFIX in bare or bool(_HEADING.match(bare))
 
 
 def read_position(text: str) -> PositionText:
-    bare = _bare(text).removeprefix(_PREFIX)
+    bare = _found(text).removeprefix(_PREFIX)
     heading = _HEADING.match(bare)
     if not heading:
         raise RuleError(
@@ -92,6 +94,15 @@ def write_position(state: State) -> str:
         ]
     )
     return f"TANDEM={state.players}:{state.player}:{state.dice[0] if state.dice else 0}:{colours}"
+
+
+def _found(text: str) -> str:
+    """The position in a paste, or else the whole text, which may have spaces anywhere."""
+    bare = _bare(text)
+    found = set(_PASTED.findall(text.lower()))
+    if len(found) > 1:
+        raise RuleError(Reason.INVALID_POSITION, "the text holds two different positions: send one")
+    return found.pop() if found and not _PASTED.fullmatch(bare) else bare
 
 
 def _bare(text: str) -> str:

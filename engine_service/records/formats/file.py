@@ -1,18 +1,24 @@
 """A file to be read, and what each format supplies."""
 
-import codecs
 from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+import chardet
+
 from engine_service.records.record import Record, Work
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+    "cp1251",
 )
+"""Left to choose among all there are, a few accented letters would pass for almost any."""
 
 
 class File:
@@ -24,8 +30,12 @@ class File:
     @cached_property
     def text(self) -> str:
         """With `\\n` for every line end."""
+        found = chardet.detect(
+            self.content, max_bytes=len(self.content) + 1, include_encodings=_ENCODINGS
+        )
+        text = self.content.decode(found["encoding"] or "utf-8", "replace")
         # DOS ends a file with Ctrl-Z, and files that were joined have a byte-order mark inside.
-        text = _decode(self.content).rstrip("\x1a\0").replace("\n\ufeff", "\n").lstrip("\ufeff")
+        text = text.rstrip("\x1a\0").replace("\n\ufeff", "\n").lstrip("\ufeff")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -40,18 +50,3 @@ class Format(NamedTuple):
     """Raises `RuleError` with the game and the line."""
     write: Callable[[Record], Work[bytes]]
     """A file that `read` turns into the same record."""
-
-
-def _decode(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return content.decode(encoding, "replace")
-    # Without a mark, UTF-16 shows as a zero beside nearly every character.
-    for first, encoding in enumerate(("utf-16-be", "utf-16-le")):
-        if content[first::2].count(0) > len(content) // 4 > content[1 - first :: 2].count(0):
-            return content.decode(encoding, "replace")
-    try:
-        # Not `final`, since a file that stops midway may stop inside a character.
-        return codecs.getincrementaldecoder("utf-8-sig")().decode(content)
-    except UnicodeError:
-        return content.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
