@@ -1,0 +1,84 @@
+"""The last release, installed from git's history with the dependencies that it locked."""
+
+import io
+import json
+import subprocess
+import sys
+import tarfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from harness.http import fetch
+from harness.servers import clean_environment, eventually, running_server
+
+RELEASE = "6d4d838"
+ROOT = Path(__file__).parents[2]
+PROGRAMS = Path(__file__).with_name("programs")
+
+
+@dataclass(frozen=True)
+class Version:
+    source: Path
+    scripts: Path
+
+    @property
+    def rollwright(self):
+        # Otherwise the release's child processes would import the checkout that they start in.
+        return ["env", "PYTHONSAFEPATH=1", str(self.scripts / "rollwright")]
+
+    def run(self, *command):
+        done = subprocess.run(
+            list(map(str, command)), capture_output=True, text=True, env=clean_environment()
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def command(self, *arguments):
+        return self.run(*self.rollwright, *arguments)
+
+    def python(self, *arguments):
+        return self.run(self.scripts / "python", *arguments)
+
+    def program(self, name, *arguments):
+        """Run one of programs/, and return the JSON that it prints."""
+        return json.loads(self.python(PROGRAMS / name, *arguments))
+
+
+@pytest.fixture(scope="session")
+def new():
+    return Version(ROOT, Path(sys.executable).parent)
+
+
+@pytest.fixture(scope="session")
+def old(new):
+    folder = ROOT / ".tools" / f"released-{RELEASE}"
+    old = Version(folder / "source", folder / "venv/bin")
+    if not (folder / "installed").exists():
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
+        if archive.returncode:
+            pytest.skip(f"needs a clone with commit {RELEASE} in its history")
+        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+            files.extractall(old.source, filter="data")
+        new.python("-m", "venv", "--clear", folder / "venv")
+        lock = old.source / "requirements.lock"
+        old.python("-m", "pip", "install", "--no-compile", "--constraint", lock, old.source)
+        (folder / "installed").touch()
+    return old
+
+
+def serving(version):
+    with running_server("--metrics-port", 0, command=version.rollwright) as server:
+        eventually(lambda: fetch(f"{server.url}/healthz/ai").status == 200, 600)
+        yield server
+
+
+@pytest.fixture(scope="session")
+def old_server(old):
+    yield from serving(old)
+
+
+@pytest.fixture(scope="session")
+def new_server(new):
+    yield from serving(new)
