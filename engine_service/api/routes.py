@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from engine_service.api import ai, analysis, engine, limits, listing, records, review
+from engine_service.api import ai, analysis, engine, limits, listing, records, render, review
 from engine_service.api.call import Call
 from rollwright.v1 import ai_pb2, engine_pb2, record_pb2
 
@@ -19,6 +19,7 @@ _HANDLERS: dict[str, Handler] = {
     "GetGame": engine.get_game,
     "LegalMoves": engine.legal_moves,
     "ApplyMove": engine.apply_move,
+    "RenderBoard": render.render_board,
     "ChooseMove": ai.choose_move,
     "ChooseMoves": ai.choose_moves,
     "AnalysePosition": analysis.analyse_position,

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from engine_service.drawing.svg import LABEL_COLOUR, Point, arrow, document, element, points, text
+from engine_service.drawing.svg import (
+    LABEL_COLOUR,
+    LEGEND_HEIGHT,
+    Point,
+    arrow,
+    document,
+    element,
+    legend,
+    points,
+    text,
+)
 from engine_service.games.backgammon.points import BAR, OFF
 from rollwright import Game, Move
 
@@ -26,8 +36,9 @@ def board(game: Game, move: Move, viewer: int | None) -> str:
         "board backgammon",
         "The position" + f", with the move {move.notation}" * bool(move.notation),
         _WIDTH,
-        _HEIGHT,
+        _HEIGHT + LEGEND_HEIGHT,
         _frame(),
+        legend([_standing(game, player) for player in (viewer, 1 - viewer)], _HEIGHT, _WIDTH),
         _checkers(game, viewer, near=True),
         _checkers(game, 1 - viewer, near=False),
         _cube(game, viewer),
@@ -55,11 +66,12 @@ def _place(own_point: int, height: int, near: bool) -> Point:
 
 
 def _number(value: int, x: float, y: float, on_player: int) -> Element:
-    return text(value, x, y, fill=_NUMBER_COLOURS[on_player], font_size=13, font_weight=700)
+    size = min(13, 36 // len(str(value)))
+    return text(value, x, y, fill=_NUMBER_COLOURS[on_player], font_size=size, font_weight=700)
 
 
 def _frame() -> Iterator[Element]:
-    yield element("rect", width=_WIDTH, height=_HEIGHT, rx=8, fill="#3b2f28")
+    yield element("rect", width=_WIDTH, height=_HEIGHT + LEGEND_HEIGHT, rx=8, fill="#3b2f28")
     for left in _LEFT, _LEFT + 7 * _SIZE:
         yield element("rect", x=left, y=_EDGE, width=6 * _SIZE, height=_FIELD, fill="#28413c")
     numbers = element("g", fill=LABEL_COLOUR, font_size=11)
@@ -70,6 +82,15 @@ def _frame() -> Iterator[Element]:
         yield element("polygon", points=points(corners), fill=_POINT_COLOURS[point % 2])
         numbers.append(text(point, x, y - inward * _EDGE / 2))
     yield numbers
+
+
+def _standing(game: Game, player: int) -> tuple[str, str, bool]:
+    table = game.backgammon
+    words = f"{table.sides[player].pip_count} pips"
+    if length := table.options.match_length:
+        crawford = table.crawford_game and table.scores[player] == length - 1
+        words += f", {table.scores[player]} of {length}" + ", Crawford" * crawford
+    return _CHECKER_COLOURS[player], words, player == game.player and not game.HasField("result")
 
 
 def _checkers(game: Game, player: int, near: bool) -> Iterator[Element]:
@@ -90,14 +111,17 @@ def _checkers(game: Game, player: int, near: bool) -> Iterator[Element]:
 
 
 def _cube(game: Game, viewer: int) -> Iterator[Element]:
-    if game.backgammon.HasField("cube"):
-        cube = game.backgammon.cube
-        side = 0 if not cube.HasField("owner") else 1 if cube.owner == viewer else -1
-        x, y = _LEFT / 2, _HEIGHT / 2 + side * (_FIELD / 2 - 14)
-        yield element(
-            "rect", class_="cube", x=x - 13, y=y - 13, width=26, height=26, rx=4, fill="#fff"
-        )
-        yield _number(cube.value, x, y, 0)
+    if not game.backgammon.HasField("cube"):
+        return
+    cube = game.backgammon.cube
+    side = 0 if not cube.HasField("owner") else 1 if cube.owner == viewer else -1
+    x, y, value = _LEFT / 2, _HEIGHT / 2 + side * (_FIELD / 2 - 14), cube.value
+    if cube.offered:
+        # It lies on the felt, at the right hand of the player who must answer.
+        x, y = _x(9 if game.backgammon.on_roll == viewer else 4) + _SIZE / 2, _HEIGHT / 2
+        value *= 2
+    yield element("rect", class_="cube", x=x - 13, y=y - 13, width=26, height=26, rx=4, fill="#fff")
+    yield _number(value, x, y, 0)
 
 
 def _dice(game: Game, viewer: int) -> Iterator[Element]:

@@ -1,12 +1,13 @@
 """SVG elements. Styles are attributes, since many programs that show SVG read no CSS."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from math import hypot
 from xml.etree.ElementTree import Element, tostring
 
 Point = tuple[float, float]
 
 LABEL_COLOUR = "#c9c2b4"
+LEGEND_HEIGHT = 28
 
 
 def element(name: str, *children: Element | Iterable[Element], **attributes: object) -> Element:
@@ -43,6 +44,18 @@ def document(
         text_anchor="middle",
     )
     return tostring(root, encoding="unicode")
+
+
+def legend(entries: Sequence[tuple[str, str, bool]], top: int, width: int) -> Iterator[Element]:
+    """A row under a board. Each player has a colour and words, and a ring if they must act."""
+    y = top + LEGEND_HEIGHT / 2 - 3
+    for index, (colour, words, acts) in enumerate(entries):
+        x = 20 + index * (width - 20) / len(entries)
+        yield element("circle", cx=x, cy=y, r=6, fill=colour)
+        if acts:
+            yield element("circle", cx=x, cy=y, r=9, fill="none", stroke="#fff", stroke_width=2)
+        ink = "#fff" if acts else LABEL_COLOUR
+        yield text(words, x + 15, y, fill=ink, font_size=12, text_anchor="start")
 
 
 def points(corners: Iterable[Point]) -> str:

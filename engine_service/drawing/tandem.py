@@ -4,9 +4,18 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 from xml.etree.ElementTree import Element
 
-from engine_service.drawing.svg import LABEL_COLOUR, Point, arrow, document, element, points, text
-from rollwright import Game, Move
-from rollwright.v1.tandem_pb2 import Colour, Hole
+from engine_service.drawing.svg import (
+    LABEL_COLOUR,
+    LEGEND_HEIGHT,
+    Point,
+    arrow,
+    document,
+    element,
+    legend,
+    points,
+    text,
+)
+from rollwright import Colour, Game, Hole, Move
 
 _HOLES = 25
 _LAST = _HOLES - 1
@@ -24,8 +33,9 @@ def board(game: Game, move: Move, viewer: int | None) -> str:
         "board tandem",
         "The position" + f", with the move {move.notation}" * bool(move.notation),
         _SIZE,
-        _SIZE,
+        _SIZE + LEGEND_HEIGHT,
         _grid(turns),
+        legend(list(_standings(game)), _SIZE, _SIZE),
         _fences(game, turns),
         _play(game, move, turns),
     )
@@ -39,7 +49,7 @@ def _place(hole: Hole, quarter_turns: int) -> Point:
 
 
 def _grid(turns: int) -> Iterator[Element]:
-    yield element("rect", width=_SIZE, height=_SIZE, rx=8, fill="#232b31")
+    yield element("rect", width=_SIZE, height=_SIZE + LEGEND_HEIGHT, rx=8, fill="#232b31")
     # A dash of almost no length, with round ends, is a hole.
     yield element(
         "path",
@@ -55,6 +65,15 @@ def _grid(turns: int) -> Iterator[Element]:
         below, beside = (ascii_lowercase[index], str(index + 1))[:: -1 if turns % 2 else 1]
         labels.extend([text(below, x, _SIZE - 12), text(beside, 12, y)])
     yield labels
+
+
+def _standings(game: Game) -> Iterator[tuple[str, str, bool]]:
+    for player, seat in enumerate(game.tandem.seats):
+        acts = player == game.player and not game.HasField("result")
+        words = "out" if seat.resigned else f"{seat.progress:.0%}"
+        if acts and game.dice:
+            words += f", rolls {game.dice[0]}"
+        yield _PLAYER_COLOURS[player], words, acts
 
 
 def _fences(game: Game, turns: int) -> Iterator[Element]:
