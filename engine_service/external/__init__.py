@@ -1,0 +1,1 @@
+"""GNU Backgammon's external-player protocol, answered through the API."""
