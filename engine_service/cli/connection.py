@@ -86,7 +86,9 @@ def _read_key(key: str | None, file: Path | None) -> str | None:
     if key and file:
         raise click.UsageError("give --api-key or --api-key-file, not both")
     if file:
-        key = next((line for line in read_secrets(file) if not line.startswith("#")), None)
+        # In a server's own file, a key's name and limits follow it.
+        lines = (line for line in read_secrets(file) if not line.startswith("#"))
+        key = next((line.split()[0] for line in lines), None)
         if not key:
             raise click.UsageError(f"{file} holds no API key")
     if key and not (key.isascii() and key.isprintable()):

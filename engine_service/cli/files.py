@@ -1,10 +1,14 @@
 """The files that commands are told to read and to write."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import click
+
+# Those that the server cannot read are taken too, so that it says how to export them.
+_RECORD_SUFFIXES = (".mat", ".txt", ".sgf", ".xg", ".bgf")
 
 file_argument = click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
 
@@ -36,6 +40,37 @@ def read_content(file: Path, limit: int) -> bytes:
             return content
     except OSError as error:
         raise click.ClickException(f"cannot read {shown(file)}: {error.strerror}") from None
+
+
+def record_files(paths: Iterable[Path]) -> list[Path]:
+    """The paths, each once, with a folder replaced by the records anywhere in it."""
+    files: dict[str, Path] = {}
+    for path in paths:
+        found = _records_in(path) if os.path.isdir(path) else [path]  # noqa: PTH112
+        for file in found:
+            files.setdefault(os.path.realpath(file), file)
+    return list(files.values())
+
+
+def _records_in(folder: Path) -> list[Path]:
+    found = sorted(
+        file
+        for file in folder.rglob("*")
+        if file.suffix.lower() in _RECORD_SUFFIXES
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+        and file.is_file()
+    )
+    if not found:
+        raise click.ClickException(f"{shown(folder)} holds no .mat, .txt or .sgf file")
+    return found
+
+
+def write_output(file: Path, text: str, what: str, encoding: str = "utf-8") -> None:
+    try:
+        file.write_text(text, encoding=encoding, newline="")
+    except OSError as error:
+        raise click.ClickException(f"cannot write {shown(file)}: {error.strerror}") from None
+    click.echo(f"{what} is in {shown(file)}", err=True)
 
 
 def shown(file: Path) -> str:

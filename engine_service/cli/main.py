@@ -8,8 +8,11 @@ COMMANDS = {
     "serve": ("serve", "Serve the API, the AI and a board for the browser."),
     "worker": ("worker", "Compute AI moves for the servers that share a Redis."),
     "play": ("play", "Play a game in the terminal."),
-    "review": ("review", "Judge every decision of a recorded game or match."),
+    "review": ("review", "Judge every decision of a match, or sum up a player's season."),
+    "analyse": ("analyse", "Judge the moves, or the cube action, of one position."),
+    "rollout": ("rollout", "Play a position out many times."),
     "check-dice": ("check_dice", "Check every roll of a record against its commitment."),
+    "external": ("external", "Play for GNU Backgammon or a FIBS bot, over their protocol."),
     "load": ("load", "Load-test a server with real games."),
     "train": ("train", "Train a game's AI by self-play."),
 }

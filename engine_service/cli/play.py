@@ -11,11 +11,9 @@ from engine_service.cli.connection import Server, server_flags
 from engine_service.cli.files import OutputFile
 from engine_service.cli.options import Command, Number
 from engine_service.jobs.contract import DEFAULT_LEVEL, LEVELS
-from engine_service.terminal.backgammon import BackgammonView
 from engine_service.terminal.screen import Screen, clean
 from engine_service.terminal.session import Session, Setup
-from engine_service.terminal.tandem import TandemView
-from engine_service.terminal.view import View
+from engine_service.terminal.views import VIEWS
 from rollwright import BackgammonOptions, BackgammonVariant, DiceSource, TandemOptions
 
 _DICE = {
@@ -30,8 +28,8 @@ _VARIANTS = {
 }
 
 
-class _Whole(click.IntRange):
-    """Any number that fits its field. The server says which of them the game allows."""
+class Whole(click.IntRange):
+    """Any number that fits its field. The server says which of them it allows."""
 
     def __init__(self, bits: int = 32) -> None:
         super().__init__(-(2 ** (bits - 1)), 2 ** (bits - 1) - 1)
@@ -67,9 +65,9 @@ _COMMON_FLAGS = (
         help="The wait before each AI move, 0.4 by default on a terminal.",
     ),
     click.option("--position", metavar="TEXT", help="Start from this position."),
-    click.option("--first-player", type=_Whole(), metavar="N", help="Who starts, without a roll."),
+    click.option("--first-player", type=Whole(), metavar="N", help="Who starts, without a roll."),
     click.option(
-        "--seed", type=_Whole(64), metavar="N", help="Make the dice and the AI repeatable."
+        "--seed", type=Whole(64), metavar="N", help="Make the dice and the AI repeatable."
     ),
     click.option(
         "--dice",
@@ -96,13 +94,13 @@ def command() -> None:
 
 
 @command.command()
-@click.option("--match-length", type=_Whole(), metavar="POINTS", help="Play a match.")
+@click.option("--match-length", type=Whole(), metavar="POINTS", help="Play a match.")
 @click.option("--cube/--no-cube", default=None, help="Use the doubling cube; on in a match.")
 @click.option("--gammons/--no-gammons", default=None, help="Count gammons; on with the cube.")
 @click.option("--crawford/--no-crawford", default=None, help="The Crawford rule; on in a match.")
 @click.option("--jacoby/--no-jacoby", default=None, help="Count gammons only after a double.")
 @click.option("--beavers/--no-beavers", default=None, help="Allow beavers.")
-@click.option("--cube-limit", type=_Whole(), metavar="N", help="The cube's highest value.")
+@click.option("--cube-limit", type=Whole(), metavar="N", help="The cube's highest value.")
 @click.option(
     "--variant", type=click.Choice(list(_VARIANTS), case_sensitive=False), help="How to set up."
 )
@@ -114,23 +112,23 @@ def backgammon(variant: str | None, **flags: Any) -> None:
         variant=_VARIANTS.get(variant or "", BackgammonVariant.BACKGAMMON_VARIANT_UNSPECIFIED),
         **{name: flags.pop(name) for name in names},
     )
-    _play(BackgammonView(), {"backgammon": options}, **flags)
+    _play("backgammon", options, **flags)
 
 
 @command.command()
-@click.option("--players", type=_Whole(), metavar="N", help="2 (the default), 3 or 4.")
+@click.option("--players", type=Whole(), metavar="N", help="2 (the default), 3 or 4.")
 @click.option("--may-pass", is_flag=True, help="Allow passing by choice.")
-@click.option("--max-turns", type=_Whole(), metavar="N", help="Call it a draw after this many.")
+@click.option("--max-turns", type=Whole(), metavar="N", help="Call it a draw after this many.")
 @_common_flags
 def tandem(players: int | None, may_pass: bool, max_turns: int | None, **flags: Any) -> None:
     """Play Tandem: race your fences to the far side."""
     options = TandemOptions(players=players, may_pass=may_pass, max_turns=max_turns)
-    _play(TandemView(), {"tandem": options}, **flags)
+    _play("tandem", options, **flags)
 
 
 def _play(
-    view: View,
-    options: dict[str, Any],
+    name: str,
+    options: Any,
     *,
     server: Server,
     levels: tuple[int, ...],
@@ -164,12 +162,12 @@ def _play(
     try:
         with server.client() as client:
             game = client.new_game(
-                **options,
+                **{name: options},
                 dice_source=_DICE[dice],
                 seed=seed if dice == "server" else None,
                 first_player=first_player,
                 position=position and clean(position),
             ).game
-            Session(client, screen, view, setup, game).run()
+            Session(client, screen, VIEWS[name], setup, game).run()
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,100 +1,149 @@
 """`rollwright review`."""
 
-import json
 import sys
-from functools import partial
-from io import TextIOWrapper
+from collections.abc import Sequence
+from os.path import exists
 from pathlib import Path
 
 import click
-from google.protobuf.json_format import MessageToDict
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from engine_service.cli.connection import Server, server_flags
-from engine_service.cli.files import OutputFile, file_argument, read_content, shown
-from engine_service.cli.options import usable_cores
-from engine_service.jobs.contract import DEFAULT_LEVEL
+from engine_service.cli.files import OutputFile, read_content, record_files, shown, write_output
+from engine_service.cli.judging import json_flag, judge_level, private_workers
 from engine_service.records.files import MAX_RECORD_BYTES
-from engine_service.report.findings import Findings
-from engine_service.report.pages import review_page
-from engine_service.report.tables import print_tables
-from rollwright import Client, InvalidInputError, Record
-from rollwright.v1.ai_pb2 import ReviewSummary
-
-_MOST_WORKERS = 8
-_A_DAY = 86_400
+from engine_service.report import season
+from engine_service.report.json_output import review_json, season_json
+from engine_service.report.pages import review_page, season_page
+from engine_service.report.review_tables import print_review, print_season
+from engine_service.report.reviewer import review
+from engine_service.report.tables import output_console
+from rollwright import Client, InvalidInputError, ReadRecordResponse
 
 
 @click.command()
-@file_argument
-@click.option(
-    "--level",
-    type=click.IntRange(5, 8),
-    default=DEFAULT_LEVEL,
-    show_default=True,
-    help="The judge's strength.",
+@click.argument(
+    "paths",
+    nargs=-1,
+    required=True,
+    metavar="FILE...",
+    type=click.Path(allow_dash=True, readable=False, path_type=Path),
 )
+@judge_level
 @click.option("--all", "show_all", is_flag=True, help="List every decision, not only mistakes.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the tables.")
 @click.option(
-    "--html", type=OutputFile(), help="Also write a report with boards and a plot of win chances."
+    "--player", metavar="NAME", help="Whose season to sum up; by default, who is in most files."
 )
+@json_flag
+@click.option("--html", type=OutputFile(), help="Also write a report with boards and plots.")
+@click.option("--csv", type=OutputFile(), help="Also write the season, with a row for each file.")
 @server_flags()
 def command(
-    file: Path, level: int, show_all: bool, as_json: bool, html: Path | None, server: Server
+    paths: tuple[Path, ...],
+    level: int,
+    show_all: bool,
+    player: str | None,
+    as_json: bool,
+    html: Path | None,
+    csv: Path | None,
+    server: Server,
 ) -> None:
-    """Judge every decision of a recorded game or match.
+    """Judge every decision of a recorded game or match, or sum up a player's season.
 
-    FILE is backgammon match text (.mat or .txt) or a Tandem record, or - for standard input.
+    FILE is a backgammon match (.mat, .txt or .sgf) or a Tandem record, or - for standard input.
+    Several files, a folder, --player or --csv give one player's season.
     """
-    content = read_content(file, MAX_RECORD_BYTES)
-    if html and html.exists() and file.exists() and html.samefile(file):
-        raise click.ClickException("the report would overwrite the record: give it another name")
-    with server.client(min(usable_cores(), _MOST_WORKERS)) as client:
-        try:
-            record = client.read_record(content).record
-        except InvalidInputError as error:
-            raise click.ClickException(f"{shown(file)}: {error}") from None
-        findings = _review(client, record, level)
-
-    if as_json:
-        click.echo(json.dumps(_as_json(findings), indent=2))
+    files = record_files(paths)
+    for output in filter(None, (html, csv)):
+        if output.exists() and any(exists(file) and output.samefile(file) for file in files):  # noqa: PTH110
+            raise click.ClickException("the report would overwrite a record: give it another name")
+    if html and csv and html.resolve() == csv.resolve():
+        raise click.UsageError("give --html and --csv different files")
+    if len(paths) == 1 and files == [*paths] and player is None and not csv:
+        _one_file(server, paths[0], level, show_all, as_json, html)
+    elif show_all:
+        raise click.UsageError("--all lists the decisions of one file, not of a season")
     else:
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")  # A name may not fit the terminal's encoding.
-        print_tables(Console(highlight=False), findings, show_all)
+        _season(server, files, level, player, as_json, html, csv)
+
+
+def _one_file(
+    server: Server, file: Path, level: int, show_all: bool, as_json: bool, html: Path | None
+) -> None:
+    content = read_content(file, MAX_RECORD_BYTES)
+    with server.client(private_workers()) as client:
+        read = _read(client, file, content)
+        for warning in read.warnings:
+            click.echo(f"Warning: {shown(file)}: {warning.message}", err=True)
+        findings = review(client, read, level, "Reviewing")
+    if as_json:
+        click.echo(review_json(findings))
+    else:
+        print_review(output_console(), findings, show_all)
     if html:
+        write_output(html, review_page(findings), "The report")
+
+
+def _season(
+    server: Server,
+    files: Sequence[Path],
+    level: int,
+    player: str | None,
+    as_json: bool,
+    html: Path | None,
+    csv: Path | None,
+) -> None:
+    notes: list[str] = []
+    entries: list[season.Entry] = []
+    reads: dict[str, ReadRecordResponse] = {}
+    status = 0
+
+    def note(kind: str, sentence: str) -> None:
+        notes.append(f"{kind}: {sentence}")
+        click.echo(notes[-1], err=True)
+
+    with server.client(private_workers()) as client:
+        for file in files:
+            try:
+                reads[shown(file)] = _read(client, file, read_content(file, MAX_RECORD_BYTES))
+            except click.ClickException as error:
+                note("Left out", error.message)
+                status = 1
+        if not reads:
+            raise click.ClickException("none of the files could be read")
+        commonest = season.commonest_player(read.record for read in reads.values())
+        player = commonest if player is None else player
+        if all(season.seat_of(player, read.record) is None for read in reads.values()):
+            raise click.ClickException(f"{player!r} is in no file; {commonest!r} is in most")
         try:
-            html.write_text(review_page(findings), encoding="utf-8")
-        except OSError as error:
-            raise click.ClickException(f"cannot write {shown(html)}: {error.strerror}") from None
-        click.echo(f"The report is in {shown(html)}", err=True)
+            for number, (name, read) in enumerate(reads.items(), 1):
+                seat = season.seat_of(player, read.record)
+                if seat is None:
+                    note("Left out", f"{name}: {player!r} does not play in it")
+                    continue
+                for warning in read.warnings:
+                    note("Warning", f"{name}: {warning.message}")
+                findings = review(client, read, level, f"File {number} of {len(reads)}")
+                entries.append(season.entry(name, findings, seat))
+        except KeyboardInterrupt:
+            note("Stopped", f"only {len(entries)} of the {len(reads)} files were reviewed")
+            status = 130
+
+    if seasons := season.seasons(player, level, entries):
+        if as_json:
+            click.echo(season_json(seasons, notes))
+        else:
+            for each in seasons:
+                print_season(output_console(), each)
+        if html:
+            write_output(html, season_page(seasons, notes), "The report")
+        if csv:
+            # Excel takes a file with no byte order mark for the system's own encoding.
+            write_output(csv, season.as_csv(seasons), "The table", "utf-8-sig")
+    sys.exit(status)
 
 
-def _review(client: Client, record: Record, level: int) -> Findings:
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    verdicts, summary = [], ReviewSummary()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as progress:
-        task = progress.add_task("Reviewing", total=None)
-        for response in client.review_record(record, level=level, timeout=_A_DAY):
-            if response.HasField("verdict"):
-                verdicts.append(response.verdict)
-            else:
-                summary = response.summary
-            progress.update(task, completed=len(verdicts), total=response.total_verdicts)
-    return Findings(record, level, verdicts, summary)
-
-
-def _as_json(findings: Findings) -> dict[str, object]:
-    """The API's own messages, as its HTTP side writes them."""
-    as_dict = partial(MessageToDict, always_print_fields_with_no_presence=True)
-    return {
-        "level": findings.level,
-        "summary": as_dict(findings.summary),
-        "verdicts": [as_dict(verdict) for verdict in findings.verdicts],
-        "record": as_dict(findings.record),
-    }
+def _read(client: Client, file: Path, content: bytes) -> ReadRecordResponse:
+    try:
+        return client.read_record(content, allow_illegal_plays=True)
+    except InvalidInputError as error:
+        raise click.ClickException(f"{shown(file)}: {error}") from None

@@ -1,16 +1,17 @@
-"""A finished review, and the words in which the tables and the report both put it."""
+"""The finished review of one record."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rollwright import Ending, Record
-from rollwright.v1.ai_pb2 import Candidate, Grade, PlayerSummary, ReviewSummary, Verdict
-from rollwright.v1.backgammon_pb2 import CubeAnalysis
+from rollwright import Ending, Record, RecordWarning, ReviewSummary, Verdict
 
 _OCCASION_HEADERS = ("Event", "Round", "Site", "EventDate")
 _ENDINGS = {
     Ending.ENDING_RESIGNED: " by resignation",
     Ending.ENDING_DROPPED: " on a dropped double",
+    Ending.ENDING_FORFEIT: " by forfeit",
+    Ending.ENDING_TIMEOUT: " on time",
 }
 
 
@@ -19,6 +20,7 @@ class Findings(NamedTuple):
     level: int
     verdicts: Sequence[Verdict]
     summary: ReviewSummary
+    warnings: Sequence[RecordWarning] = ()
 
     @property
     def game(self) -> str:
@@ -26,8 +28,22 @@ class Findings(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        names = self.record.player_names
-        return [name.strip() or f"Player {number}" for number, name in enumerate(names, 1)]
+        return player_names(self.record)
+
+    @property
+    def played_at(self) -> tuple[str, str]:
+        """The day as YYYY-MM-DD and the time as HH:MM. Each is empty if the file does not say."""
+        headers = {header.key: header.value for header in self.record.headers}
+        day = re.match(r"(\d{4})\D(\d\d?)\D(\d\d?)", headers.get("EventDate", ""))
+        time = re.match(r"(\d\d?)\D(\d\d)", headers.get("EventTime", ""))
+        return (
+            "{}-{:0>2}-{:0>2}".format(*day.groups()) if day else "",
+            "{:0>2}:{}".format(*time.groups()) if time else "",
+        )
+
+    @property
+    def has_cube(self) -> bool:
+        return self.record.backgammon.cube
 
     @property
     def unit(self) -> str:
@@ -80,56 +96,6 @@ class Findings(NamedTuple):
         return f"{self.names[result.winner]} wins{points}{_ENDINGS.get(result.ending, '')}{match}"
 
 
-def is_mistake(verdict: Verdict) -> bool:
-    return verdict.grade > Grade.GRADE_GOOD
-
-
-def grade(verdict: Verdict) -> str:
-    return "forced" if verdict.forced else Grade.Name(verdict.grade).removeprefix("GRADE_").lower()
-
-
-def roll(verdict: Verdict) -> str:
-    return "-".join(map(str, verdict.game.dice))
-
-
-def action(verdict: Verdict, candidate: Candidate) -> str:
-    """With the cube, a roll is the choice not to double."""
-    notation = candidate.move.notation
-    return "no double" if notation == "roll" and verdict.HasField("cube") else notation
-
-
-def anchor(verdict: Verdict) -> str:
-    return f"g{verdict.game_index + 1}-t{verdict.turn_index + 1}-{verdict.game.phase}"
-
-
-def prospects(candidate: Candidate, player: int) -> list[str]:
-    about = [f"wins {candidate.win_probabilities[player]:.1%}"]
-    if candidate.gammon_probabilities:
-        about.append(f"gammons {candidate.gammon_probabilities[player]:.1%}")
-    if candidate.HasField("equity"):
-        about.append(f"equity {candidate.equity:+.3f}")
-    return about
-
-
-def cube_equities(cube: CubeAnalysis) -> dict[str, float]:
-    return {
-        "No double": cube.no_double,
-        "Double, take": cube.double_take,
-        "Double, pass": cube.double_pass,
-    }
-
-
-def luck(verdict: Verdict) -> str:
-    return f"{verdict.luck:+.3f}" if verdict.HasField("luck") else ""
-
-
-def figures(player: PlayerSummary) -> dict[str, str]:
-    return {
-        "Error rate": f"{player.error_rate:.4f}",
-        "Decisions": str(player.decisions),
-        "Total loss": f"{player.total_loss:.3f}",
-        "Doubtful": str(player.doubtful),
-        "Errors": str(player.errors),
-        "Blunders": str(player.blunders),
-        "Luck": f"{player.luck:+.3f}",
-    }
+def player_names(record: Record) -> list[str]:
+    names = record.player_names
+    return [name.strip() or f"Player {number}" for number, name in enumerate(names, 1)]

@@ -1,10 +1,13 @@
 """Reviews as HTML pages, which have no script and load nothing."""
 
+from collections.abc import Sequence
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from engine_service.drawing.boards import board_svg
-from engine_service.report import findings, plots
+from engine_service.report import plots, words
 from engine_service.report.findings import Findings
+from engine_service.report.season import Season
 
 _TEMPLATES = Environment(
     loader=PackageLoader("engine_service.report"),
@@ -14,8 +17,12 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.globals.update(words=findings, plots=plots, board_svg=board_svg)
+_TEMPLATES.globals.update(words=words, plots=plots, board_svg=board_svg)
 
 
 def review_page(review: Findings) -> str:
     return _TEMPLATES.get_template("review.html").render(review=review)
+
+
+def season_page(seasons: Sequence[Season], notes: Sequence[str]) -> str:
+    return _TEMPLATES.get_template("season.html").render(seasons=seasons, notes=notes)

@@ -1,15 +1,18 @@
 """The pages' plots, as SVG that their style sheet colours."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+from math import ceil
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from engine_service.drawing.svg import Point, document, element, points, text
-from engine_service.report.findings import anchor, grade, is_mistake
-from rollwright.v1.ai_pb2 import Verdict
+from engine_service.report.season import Season, added
+from engine_service.report.words import anchor, grade, is_mistake
+from rollwright import Verdict
 
 _WIDTH, _HEIGHT = 960, 220
-_LEFT, _RIGHT, _TOP, _BOTTOM = 44, _WIDTH - 12, 12, _HEIGHT - 22
+_LEFT, _RIGHT, _TOP, _BOTTOM = 44, _WIDTH - 36, 12, _HEIGHT - 22
 
 
 class _Axes(NamedTuple):
@@ -61,3 +64,26 @@ def win_chances(verdicts: Sequence[Verdict]) -> str:
     ]
     label = "Each player's chance of winning, turn by turn"
     return document("plot", label, _WIDTH, _HEIGHT, axes.grid(), lines, dots)
+
+
+def pr_over_time(season: Season) -> str:
+    """Each file's PR as a dot that links to its row, and the PR so far as a line."""
+    rated = [entry for entry in season.entries if entry.summary.decisions]
+    step = ceil(max(entry.summary.pr for entry in rated) / 4) or 1
+    axes = _Axes(
+        [entry.day or str(number) for number, entry in enumerate(rated, 1)],
+        {row * step: str(row * step) for row in range(5)},
+    )
+    dots = [
+        axes.dot(
+            index,
+            entry.summary.pr,
+            "file",
+            f"{entry.file}: PR {entry.summary.pr:.1f}",
+            f"{season.game}-file-{season.entries.index(entry) + 1}",
+        )
+        for index, entry in enumerate(rated)
+    ]
+    so_far = [total.pr for total in accumulate((entry.summary for entry in rated), added)]
+    line = axes.line(so_far, "p1")
+    return document("plot", "PR, file by file", _WIDTH, _HEIGHT, axes.grid(), line, dots)

@@ -1,63 +1,57 @@
-"""A review in the terminal."""
+"""Tables for the terminal. Every cell is a `Text`, so a name is never read as markup."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from io import TextIOWrapper
 
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from engine_service.report.findings import (
-    Findings,
-    action,
-    figures,
-    grade,
-    is_mistake,
-    luck,
-    roll,
-)
+Row = Mapping[str, str | Text]
 
-_COLOURS = {"doubtful": "yellow", "error": "dark_orange", "blunder": "bold red"}
-_NUMBERS = ("Game", "Turn", "Loss", "Luck")
+_GRADE_STYLES = {"doubtful": "yellow", "error": "dark_orange", "blunder": "bold red"}
+_FOLDED = ("", "Player", "Played", "Best", "Move", "File", "Against", "Facts")
+_WORDS = (*_FOLDED, "Roll", "Grade", "Date")
 _UNWRAPPED = 200
 
 
-def print_tables(console: Console, findings: Findings, show_all: bool) -> None:
+def output_console() -> Console:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A name may not fit the terminal's encoding.
+    console = Console(highlight=False, markup=False, emoji=False)
     if not console.is_terminal:
         console.width = _UNWRAPPED
-    # Every cell that holds a name is a `Text`, which rich does not read as markup.
-    names = [Text(name) for name in findings.names]
-    score = ", ".join(map("{} {}".format, findings.names, findings.final_scores))
-    console.print(Text.assemble((findings.title, "bold"), f": {score}"))
-
-    headings = ("Game", "Turn", "Player", "Roll", "Played", "Best", "Loss", "Grade", "Luck")
-    decisions = _table(*(_column(heading, heading in _NUMBERS) for heading in headings))
-    for verdict in findings.verdicts:
-        if show_all or is_mistake(verdict):
-            decisions.add_row(
-                str(verdict.game_index + 1),
-                str(verdict.turn_index + 1),
-                names[verdict.player],
-                roll(verdict),
-                Text(action(verdict, verdict.played)),
-                Text(action(verdict, verdict.best) if verdict.loss else ""),
-                f"{verdict.loss:.3f}",
-                Text(grade(verdict), _COLOURS.get(grade(verdict), "dim")),
-                luck(verdict),
-            )
-    console.print(decisions if decisions.rows else "\nNo mistakes.")
-
-    rows = [figures(player) for player in findings.summary.players]
-    players = _table(_column("Player", False), *(_column(heading, True) for heading in rows[0]))
-    for name, row in zip(names, rows, strict=True):
-        players.add_row(name, *row.values())
-    console.print(players)
-    console.print(findings.method, style="dim")
+    return console
 
 
-def _table(*columns: Column) -> Table:
-    return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+def table(rows: Sequence[Row]) -> Table:
+    """Its headings are the first row's keys. Words are set left, and figures right."""
+    columns = [
+        Column(
+            heading,
+            justify="left" if heading in _WORDS else "right",
+            overflow="fold",
+            no_wrap=heading not in _FOLDED,
+        )
+        for heading in rows[0]
+    ]
+    return _filled(columns, [list(row.values()) for row in rows])
 
 
-def _column(heading: str, is_number: bool) -> Column:
-    if is_number:
-        return Column(heading, justify="right", no_wrap=True)
-    return Column(heading, overflow="fold", no_wrap=heading in ("Roll", "Grade"))
+def figures_table(names: Sequence[str], figures: Sequence[Mapping[str, str]]) -> Table:
+    """A column for each player."""
+    columns = [Column(), *(Column(Text(name), justify="right", overflow="fold") for name in names)]
+    return _filled(columns, [[label, *(own[label] for own in figures)] for label in figures[0]])
+
+
+def graded(grade: str) -> Text:
+    return Text(grade, _GRADE_STYLES.get(grade, "dim"))
+
+
+def _filled(columns: Sequence[Column], rows: Sequence[Sequence[str | Text]]) -> Table:
+    made = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for row in rows:
+        made.add_row(*(Text(cell) if isinstance(cell, str) else cell for cell in row))
+    return made

@@ -2,9 +2,8 @@
 
 from rich.text import Text
 
-from engine_service.terminal.view import points, seat_line, side_by_side
-from rollwright import Ending, Game, Move, MoveKind, Record
-from rollwright.v1.backgammon_pb2 import BackgammonTable, WinType
+from engine_service.terminal.view import HOW_WON, points, seat_line, side_by_side
+from rollwright import BackgammonTable, Ending, Game, Move, MoveKind, Record, WinType
 
 _NAMES = ("Gold", "Blue")
 _CHECKERS = "●○"
@@ -21,6 +20,7 @@ _ACTIONS = {
     MoveKind.MOVE_KIND_DROP: "drops",
     MoveKind.MOVE_KIND_ACCEPT: "accepts the resignation",
     MoveKind.MOVE_KIND_DECLINE: "declines the resignation",
+    MoveKind.MOVE_KIND_FORFEIT: "forfeits",
 }
 
 
@@ -30,7 +30,8 @@ You move from 24 down to 1, as the board is numbered; the other side's moves are
 written in its own numbers. Type the whole turn on one line:
   24/18 13/11   bar/22 13/9   6/off 5/off   8/5(2) 6/3(2)
 With the cube: double, take, drop, beaver.
-To give up: resign single, resign gammon or resign backgammon."""
+To give up a game: resign single, resign gammon or resign backgammon.
+To give up the whole match at once: forfeit."""
 
     def names(self, game: Game) -> list[Text]:
         return [Text(name, style) for name, style in zip(_NAMES, _STYLES, strict=True)]
@@ -72,12 +73,12 @@ To give up: resign single, resign gammon or resign backgammon."""
 
     def ending(self, game: Game) -> Text:
         result, table, names = game.result, game.backgammon, self.names(game)
-        how = {Ending.ENDING_RESIGNED: " by resignation", Ending.ENDING_DROPPED: " on a drop"}
+        how = f" {HOW_WON[result.ending]}" if result.ending in HOW_WON else ""
+        abandoned = result.ending in (Ending.ENDING_FORFEIT, Ending.ENDING_TIMEOUT)
+        if abandoned and result.HasField("match_winner"):
+            return Text.assemble(names[result.match_winner], f" wins the match{how}.")
         size = f"{_size(result.win_type)} and " if result.win_type > WinType.WIN_TYPE_SINGLE else ""
-        text = Text.assemble(
-            names[result.winner],
-            f" wins {size}{points(result.points)}{how.get(result.ending, '')}.",
-        )
+        text = Text.assemble(names[result.winner], f" wins {size}{points(result.points)}{how}.")
         if result.HasField("match_winner"):
             winner = result.match_winner
             score = f"{table.scores[winner]}-{table.scores[1 - winner]}"

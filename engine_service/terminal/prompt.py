@@ -11,8 +11,7 @@ from rich.text import Text
 from engine_service.terminal.scoresheet import Scoresheet
 from engine_service.terminal.screen import Screen
 from engine_service.terminal.view import View, roll_text
-from rollwright import Client, DiceSource, Move, MoveKind, Phase, RollwrightError
-from rollwright.v1.ai_pb2 import Candidate
+from rollwright import Candidate, Client, DiceSource, Move, MoveKind, Phase, RollwrightError
 
 _HINTS = 5
 _COMMANDS = """

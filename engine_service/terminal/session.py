@@ -112,7 +112,8 @@ class Session:
             return
         while text := self._prompt.next_move():
             try:
-                self._make(text, self._prompt.speaker() if text.lower().startswith("res") else None)
+                gives_up = text.lower().startswith(("res", "forfeit"))
+                self._make(text, self._prompt.speaker() if gives_up else None)
                 return
             except (InvalidInputError, GameOverError) as error:
                 self._screen.complain(str(error))

@@ -4,9 +4,8 @@ from string import ascii_lowercase
 
 from rich.text import Text
 
-from engine_service.terminal.view import seat_line, side_by_side
-from rollwright import Ending, Game, Move, Record
-from rollwright.v1.tandem_pb2 import Colour, Fence, Hole, TandemTable
+from engine_service.terminal.view import HOW_WON, seat_line, side_by_side
+from rollwright import Colour, Ending, Fence, Game, Hole, Move, MoveKind, Record, TandemTable
 
 _SIZE = 25
 _GUIDES = 4
@@ -56,15 +55,13 @@ fence too short for a band. Frozen bands are double. Ticks mark new pegs."""
         return side_by_side([letters, *reversed(rows), letters], self._panel(game, roles))
 
     def action(self, game: Game, move: Move) -> str:
-        return "resigns"
+        return "forfeits" if move.kind == MoveKind.MOVE_KIND_FORFEIT else "resigns"
 
     def ending(self, game: Game) -> Text:
         result = game.result
         if not result.HasField("winner"):
             return Text(f"The game is a draw: {_DRAWS[result.ending]}.")
-        how = (
-            "by resignation" if result.ending == Ending.ENDING_RESIGNED else f"on turn {game.turn}"
-        )
+        how = HOW_WON.get(result.ending, f"on turn {game.turn}")
         return Text.assemble(self.names(game)[result.winner], f" wins {how}.")
 
     def has_left(self, game: Game, player: int) -> bool:

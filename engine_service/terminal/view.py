@@ -6,7 +6,14 @@ from typing import Protocol
 
 from rich.text import Text
 
-from rollwright import Game, Move, Record
+from rollwright import Ending, Game, Move, Record
+
+HOW_WON = {
+    Ending.ENDING_RESIGNED: "by resignation",
+    Ending.ENDING_DROPPED: "on a drop",
+    Ending.ENDING_FORFEIT: "by forfeit",
+    Ending.ENDING_TIMEOUT: "on time",
+}
 
 
 class View(Protocol):
@@ -42,7 +49,7 @@ def side_by_side(board: Sequence[Text], panel: Sequence[Text | str]) -> list[Tex
 
 def seat_line(game: Game, player: int, name: Text, role: str) -> Text:
     acts = player == game.player and not game.HasField("result")
-    return Text.assemble("▶ " if acts else "  ", name, (f" ({role})", "dim"))
+    return Text.assemble("▶ " if acts else "  ", name, (f" ({role})" if role else "", "dim"))
 
 
 def roll_text(dice: Sequence[int]) -> str:

@@ -127,7 +127,7 @@ def test_errors_and_cut_searches_are_shown_by_call_and_fail_the_run():
 def test_tls_a_key_file_and_a_latency_threshold_are_honoured(tmp_path):
     certificate, private_key = make_certificate(tmp_path, "IP:127.0.0.1")
     pair = private_key.read_bytes(), certificate.read_bytes()
-    (tmp_path / "key").write_text("sesame\n")
+    (tmp_path / "key").write_text("# Ours\nsesame name=acme\n")
     files = "--ca-file", certificate, "--api-key-file", tmp_path / "key"
     with strained_server(grpc.ssl_server_credentials([pair])) as (address, _):
         result = load(address, "--mix 7 --duration 0.3 --rate 10 --max-p99-ms 0 --json", *files)

@@ -129,6 +129,26 @@ def test_a_move_typed_between_games_does_not_end_the_match(play):
     assert re.search(r"play \d-\d> \nTo go on from here", output)
 
 
+@pytest.mark.parametrize(
+    ("flags", "lines", "ending"),
+    [
+        ("backgammon --match-length 5 --first-player 0", [], "Blue wins the match by forfeit."),
+        ("backgammon --first-player 0", [], " by forfeit."),
+        ("tandem --first-player 0", [], "West+East wins by forfeit."),
+        (
+            f"backgammon --position {BEAR_OFF} --match-length 5 --seat 0 --seat 1",
+            ["resign single", "accept"],
+            " wins the match by forfeit.",
+        ),
+    ],
+)
+def test_a_forfeit_ends_it_all_and_is_saved(play, client, flags, lines, ending):
+    output = play(f"{flags} --save game.txt", *lines, "Forfeit")
+    assert " forfeits.\n" in output
+    assert f"{ending}\n" in output
+    assert saved(client, "game.txt").games[-1].result.ending == Ending.ENDING_FORFEIT
+
+
 def test_the_ai_plays_on_after_a_resignation_and_the_record_shows_it(play, client):
     play("tandem --players 3 --level 2 --seed 3 --first-player 0 --save game.txt", "resign")
     (game,) = saved(client, "game.txt").games

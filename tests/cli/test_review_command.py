@@ -1,13 +1,15 @@
+import csv
 import json
 import re
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from engine_service.cli.review import command
 from rollwright import TandemOptions
-from tests.support.records import MATCH, recorded
+from tests.support.records import MATCH, TANDEM, recorded
 
 NAME = "<script>[red]&amp;"
 
@@ -43,6 +45,7 @@ def test_the_table_has_the_score_the_mistakes_and_each_players_error_rate(run):
     shown = run(MATCH.replace("Ann", NAME + "\x1b[2J")).stdout
     assert f"match to 3: {NAME} [2J 2, Bob 3" in shown
     assert re.search(r"2 +3 .* double +no double +0\.\d{3} +(doubtful|error|blunder)", shown)
+    assert re.search(r"^ PR +\d+\.\d +\d+\.\d", shown, re.M)
     assert "Error rate" in shown
     assert "8/5 6/5" not in shown
     assert "8/5 6/5" in run(MATCH, "--all").stdout
@@ -85,11 +88,9 @@ def test_a_record_with_no_moves_has_an_empty_review(run, tmp_path):
 
 
 def test_a_bad_file_is_one_line_that_names_the_cause(run):
-    result = run(MATCH.replace("24/13", "24/19 13/7"))
-    assert result.exit_code == 1
-    assert result.stderr.endswith(
-        "match.txt: game 2, line 14: 24/19 is blocked: the opponent has 5 checkers there\n"
-    )
+    result = run(MATCH.replace("24/13", "24/x"))
+    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert "match.txt: game 2, line 14: " in result.stderr
 
 
 def test_a_missing_file_is_one_line_before_any_server_starts(tmp_path):
@@ -101,3 +102,107 @@ def test_a_missing_file_is_one_line_before_any_server_starts(tmp_path):
 def test_the_report_never_overwrites_the_record(run, tmp_path):
     assert "overwrite" in run(MATCH, "--html", tmp_path / "match.txt").stderr
     assert (tmp_path / "match.txt").read_text() == MATCH
+
+
+def test_an_illegal_play_that_stood_is_reviewed_with_a_warning(run, tmp_path):
+    result = run(MATCH.replace("24/13", "24/18 13/7"), "--json", "--html", tmp_path / "r.html")
+    (warning,) = json.loads(result.stdout)["warnings"]
+    assert (result.exit_code, warning["game"], warning["line"]) == (0, 2, 14)
+    assert f"match.txt: {warning['message']}\n" in result.stderr
+    assert warning["message"] in Page(tmp_path / "r.html").text
+
+
+FORMULA = '=1+1";<script>'
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Ann's three matches: one undated, and one in the second seat. And two files not hers."""
+    swapped = MATCH.replace("Ann", "Cy").replace("Bob", "ANN")
+    files = {
+        "a.mat": MATCH.replace("Bob", FORMULA),
+        "b.TXT": f'; [EventDate "2025.11.02"]\n{MATCH}',
+        "old/c.mat": f'; [EventDate "2025.3.7"]\n{swapped}',
+        "others.mat": MATCH.replace("Ann", "Cy"),
+        "broken.mat": "words",
+        ".hidden/d.mat": MATCH,
+        "notes.md": "words",
+    }
+    for name, text in files.items():
+        (tmp_path / "club" / name).parent.mkdir(exist_ok=True)
+        (tmp_path / "club" / name).write_text(text)
+    return tmp_path / "club"
+
+
+@pytest.fixture
+def season(server):
+    def season(*words):
+        words = [*map(str, words), "--address", server.address, "--level", "5"]
+        return CliRunner().invoke(command, words, catch_exceptions=False)
+
+    return season
+
+
+def test_a_season_goes_past_a_bad_file_and_weighs_every_decision_the_same(season, run, folder):
+    result = season(folder, folder / "a.mat", folder / "missing.mat", "--json")
+    assert result.exit_code == 1
+    assert re.findall(r"^Left out: .*/(\w+)\.mat", result.stderr, re.M) == [
+        "broken",
+        "missing",
+        "others",
+    ]
+    shown = json.loads(result.stdout)
+    own = shown["games"]["backgammon"]
+    assert shown["player"] == "Ann"
+    assert [(file["date"], file["score"]) for file in own["files"]] == [
+        ("2025-03-07", 3),
+        ("2025-11-02", 2),
+        ("", 2),
+    ]
+    ann, bob = json.loads(run(MATCH, "--json").stdout)["summary"]["players"]
+    loss, decisions = (2 * ann[name] + bob[name] for name in ("totalLoss", "decisions"))
+    assert own["total"]["pr"] == pytest.approx(500 * loss / decisions)
+    losses = [mistake["verdict"]["loss"] for mistake in own["worst"]]
+    assert losses == sorted(losses, reverse=True)
+    seats = {(Path(mistake["file"]).stem, mistake["verdict"]["player"]) for mistake in own["worst"]}
+    assert {("a", 0), ("b", 0)} <= seats <= {("a", 0), ("b", 0), ("c", 1)}
+
+
+def test_a_season_keeps_names_as_text_in_its_table_its_page_and_a_spreadsheet(
+    season, folder, tmp_path
+):
+    (folder / "broken.mat").unlink()
+    html, table = tmp_path / "season.html", tmp_path / "season.csv"
+    result = season(folder, "--player", "ann", "--html", html, "--csv", table)
+    assert (result.exit_code, FORMULA in result.stdout) == (0, True)
+    with table.open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["opponents"] for row in rows] == ["Cy", "Bob", f"'{FORMULA}"]
+    assert f"{float(rows[0]['pr']):.1f}" in result.stdout
+    page = Page(html)
+    assert FORMULA in page.text
+    assert "script" not in [tag for tag, _ in page.tags]
+    assert {"plot", "board backgammon"} <= {*page.values("class")}
+    assert len({*page.values("href")} & {f"#{name}" for name in page.values("id")}) == 3
+
+
+def test_each_game_is_summed_up_apart(season, folder):
+    (folder / "tandem.txt").write_text(TANDEM)
+    games = json.loads(season(folder / "a.mat", folder / "tandem.txt", "--json").stdout)["games"]
+    assert {game: len(own["files"]) for game, own in games.items()} == {
+        "backgammon": 1,
+        "tandem": 1,
+    }
+
+
+def test_a_season_that_cannot_be_made_says_why(season, folder, tmp_path):
+    (tmp_path / "empty").mkdir()
+    for words, message in [
+        ([folder, "--player", "Dee"], "'Dee' is in no file; 'Ann' is in most"),
+        ([tmp_path / "empty"], "holds no .mat, .txt or .sgf file"),
+        ([folder / "broken.mat", folder / "notes.md"], "none of the files could be read"),
+        ([folder, "--csv", folder / "b.TXT"], "would overwrite a record"),
+        ([folder, "--all"], "not of a season"),
+    ]:
+        result = season(*words)
+        assert (result.exit_code > 0, message in result.stderr.splitlines()[-1]) == (True, True)

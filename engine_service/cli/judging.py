@@ -1,0 +1,58 @@
+"""What the commands that ask the AI's opinion share."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from engine_service.cli.files import read_content
+from engine_service.cli.options import Command, usable_cores
+from engine_service.jobs.contract import DEFAULT_LEVEL
+from engine_service.records.formats.file import File
+from engine_service.terminal.screen import clean
+
+_MOST_WORKERS = 8
+_MOST_PASTED_BYTES = 40_000
+"""Past the server's limit on position text, even in UTF-16."""
+
+judge_level = click.option(
+    "--level",
+    type=click.IntRange(5, 8),
+    default=DEFAULT_LEVEL,
+    show_default=True,
+    help="The judge's strength.",
+)
+json_flag = click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON in place of the tables."
+)
+
+
+def private_workers() -> int:
+    """For a long job on a server of the command's own."""
+    return min(usable_cores(), _MOST_WORKERS)
+
+
+def position_flags(about_moves: str) -> Callable[[Command], Command]:
+    """Passes `position`, `dice` and `moves`."""
+    position = click.argument("position", callback=_position)
+    dice = click.option(
+        "--dice", metavar="ROLL", callback=_dice, help="The roll, such as 31, if POSITION has none."
+    )
+    moves = click.option(
+        "--move", "moves", multiple=True, metavar="MOVE", type=clean, help=about_moves
+    )
+    return lambda command: position(dice(moves(command)))
+
+
+def _position(_context: click.Context, _parameter: Any, text: str) -> str:
+    if text != "-":
+        return clean(text)
+    return File(read_content(Path(text), _MOST_PASTED_BYTES)).text
+
+
+def _dice(_context: click.Context, _parameter: Any, text: str | None) -> list[int]:
+    if text is not None and not re.fullmatch(r"[0-9]([ ,-]*[0-9])*", text):
+        raise click.BadParameter("give what the dice show, such as 31 or 3-1")
+    return [int(digit) for digit in text or "" if digit.isdigit()]

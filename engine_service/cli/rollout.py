@@ -1,0 +1,58 @@
+"""`rollwright rollout`."""
+
+import math
+import sys
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.live import Live
+
+from engine_service.cli.connection import Server, server_flags
+from engine_service.cli.judging import json_flag, position_flags, private_workers
+from engine_service.cli.play import Whole
+from engine_service.report import json_output
+from engine_service.report.position_tables import rollout_tables
+from engine_service.report.tables import output_console
+from engine_service.terminal.screen import Screen
+from engine_service.terminal.views import show_position
+
+
+@click.command("rollout")
+@position_flags("A move to roll out. May be repeated. By default, the best and those close to it.")
+@click.option("--trials", type=Whole(), metavar="N", help="Games for each move; 648 by default.")
+@click.option("--seed", type=Whole(64), metavar="N", help="Make the result repeatable.")
+@click.option(
+    "--truncate",
+    "truncate_turns",
+    type=Whole(),
+    default=0,
+    metavar="TURNS",
+    help="Stop each game after this many turns, and evaluate it there.",
+)
+@click.option("--level", type=Whole(), metavar="N", help="Who plays the games: 5 (default) to 7.")
+@click.option("--no-early-stop", is_flag=True, help="Go on with moves that are clearly beaten.")
+@json_flag
+@server_flags()
+def command(position: str, as_json: bool, server: Server, **request: Any) -> None:
+    """Play a position out many times, to see which move or cube action is really best.
+
+    POSITION is an XGID or any other position text, or - for a paste on standard input. Ctrl-C
+    stops the rollout and prints the figures so far.
+    """
+    latest, interrupted = None, False
+    with server.client(private_workers()) as client:
+        game = client.get_game(position, dice=request["dice"]).game
+        if not as_json:
+            show_position(Screen(), game)
+        try:
+            with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
+                for latest in client.rollout(position, timeout=math.inf, **request):
+                    live.update(rollout_tables(latest, running=True), refresh=True)
+        except KeyboardInterrupt:
+            interrupted = True
+    if latest and as_json:
+        click.echo(json_output.as_json(latest))
+    elif latest:
+        output_console().print(rollout_tables(latest))
+    sys.exit(130 if interrupted else 0)

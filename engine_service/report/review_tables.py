@@ -1,0 +1,68 @@
+"""A review, or a season of them, in the terminal."""
+
+from rich.console import Console
+from rich.text import Text
+
+from engine_service.report import words
+from engine_service.report.findings import Findings
+from engine_service.report.season import Season
+from engine_service.report.tables import figures_table, graded, table
+from rollwright import Verdict
+
+
+def print_review(console: Console, findings: Findings, show_all: bool) -> None:
+    names = findings.names
+    score = ", ".join(map("{} {}".format, names, findings.final_scores))
+    console.print(Text.assemble((findings.title, "bold"), f": {score}"))
+    decisions = [
+        {
+            **_place(verdict),
+            "Player": names[verdict.player],
+            **_decision(verdict),
+            "Luck": words.luck(verdict),
+        }
+        for verdict in findings.verdicts
+        if show_all or words.is_mistake(verdict)
+    ]
+    console.print(table(decisions) if decisions else "\nNo mistakes.")
+    figures = [words.figures(player, findings.has_cube) for player in findings.summary.players]
+    console.print(figures_table(names, figures))
+    console.print(findings.method, style="dim")
+
+
+def print_season(console: Console, season: Season) -> None:
+    console.print(Text.assemble((season.player, "bold"), f": {season.title}"))
+    files = [
+        {
+            "Date": entry.day,
+            "File": entry.file,
+            "Against": entry.opponents,
+            "Score": f"{entry.score}-{entry.opponent_score}",
+            **words.ratings(entry.summary, season.has_cube),
+            "Luck": f"{entry.summary.luck:+.2f}",
+        }
+        for entry in season.entries
+    ]
+    console.print(table(files))
+    worst = [
+        {"File": entry.file, **_place(verdict), **_decision(verdict)}
+        for entry, verdict in season.worst
+    ]
+    if worst:
+        console.print(Text("Worst mistakes", "bold"), table(worst))
+    console.print(figures_table([season.player], [words.figures(season.total, season.has_cube)]))
+    console.print(season.method, style="dim")
+
+
+def _place(verdict: Verdict) -> dict[str, str]:
+    return {"Game": str(verdict.game_index + 1), "Turn": str(verdict.turn_index + 1)}
+
+
+def _decision(verdict: Verdict) -> dict[str, str | Text]:
+    return {
+        "Roll": words.roll(verdict),
+        "Played": words.action(verdict, verdict.played),
+        "Best": words.action(verdict, verdict.best) if verdict.loss else "",
+        "Loss": f"{verdict.loss:.3f}",
+        "Grade": graded(words.grade(verdict)),
+    }

@@ -1,0 +1,150 @@
+"""One player's reviews over many files, summed up."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from heapq import nlargest
+from io import StringIO
+from typing import NamedTuple
+
+from engine_service.report.findings import Findings, player_names
+from engine_service.report.words import is_mistake
+from rollwright import PlayerSummary, Record, Verdict
+
+_WORST = 10
+_PR_SCALE = 500
+_SUMS = (
+    *("decisions", "checker_decisions", "cube_decisions"),
+    *("total_loss", "checker_loss", "cube_loss"),
+    *("doubtful", "errors", "blunders"),
+    *("missed_doubles", "wrong_doubles", "wrong_takes", "wrong_passes"),
+    "luck",
+)
+
+
+class Entry(NamedTuple):
+    """The player's part in one file."""
+
+    file: str
+    game: str
+    day: str
+    time: str
+    opponents: str
+    score: int
+    opponent_score: int
+    has_cube: bool
+    summary: PlayerSummary
+    worst: list[Verdict]
+    cut_short: int
+
+
+class Season(NamedTuple):
+    """One game's files, since a PR at one game says nothing of another."""
+
+    player: str
+    game: str
+    level: int
+    entries: list[Entry]
+
+    @property
+    def title(self) -> str:
+        count = len(self.entries)
+        return f"{self.game.capitalize()}, {count} file{'s' * (count > 1)}"
+
+    @property
+    def has_cube(self) -> bool:
+        return any(entry.has_cube for entry in self.entries)
+
+    @property
+    def total(self) -> PlayerSummary:
+        summaries = (entry.summary for entry in self.entries)
+        return reduce(added, summaries, PlayerSummary(name=self.player))
+
+    @property
+    def worst(self) -> list[tuple[Entry, Verdict]]:
+        mistakes = ((entry, verdict) for entry in self.entries for verdict in entry.worst)
+        return nlargest(_WORST, mistakes, key=lambda mistake: mistake[1].loss)
+
+    @property
+    def method(self) -> str:
+        hurried = sum(entry.cut_short for entry in self.entries)
+        caveat = f" A time limit cut {hurried} of the searches short." if hurried else ""
+        return f"Judged at level {self.level}.{caveat}"
+
+
+def commonest_player(records: Iterable[Record]) -> str:
+    """Whoever is in most of them, as first spelt. Of several, the first."""
+    names = [name for record in records for name in player_names(record)]
+    counts = Counter(name.casefold() for name in names)
+    return max(names, key=lambda name: counts[name.casefold()])
+
+
+def seat_of(player: str, record: Record) -> int | None:
+    names = [name.casefold() for name in player_names(record)]
+    wanted = player.strip().casefold()
+    return names.index(wanted) if wanted in names else None
+
+
+def entry(file: str, findings: Findings, seat: int) -> Entry:
+    others = [other for other in range(len(findings.names)) if other != seat]
+    scores = findings.final_scores
+    own = [verdict for verdict in findings.verdicts if verdict.player == seat and verdict.counted]
+    return Entry(
+        file,
+        findings.game,
+        *findings.played_at,
+        opponents=", ".join(findings.names[other] for other in others),
+        score=scores[seat],
+        opponent_score=max(scores[other] for other in others),
+        has_cube=findings.has_cube,
+        summary=findings.summary.players[seat],
+        worst=nlargest(_WORST, filter(is_mistake, own), key=lambda verdict: verdict.loss),
+        cut_short=sum(verdict.cut_short for verdict in own),
+    )
+
+
+def seasons(player: str, level: int, entries: Sequence[Entry]) -> list[Season]:
+    """In order of date. Files with none come last, as they were given."""
+    dated = sorted(entries, key=lambda entry: (not entry.day, entry.day, entry.day and entry.time))
+    return [
+        Season(player, game, level, [entry for entry in dated if entry.game == game])
+        for game in sorted({entry.game for entry in entries})
+    ]
+
+
+def added(first: PlayerSummary, second: PlayerSummary) -> PlayerSummary:
+    """Rates come from the sums, so that every decision weighs the same."""
+    sums = {name: getattr(first, name) + getattr(second, name) for name in _SUMS}
+    total = PlayerSummary(name=first.name, **sums)
+    total.error_rate = total.total_loss / (total.decisions or 1)
+    total.pr = _PR_SCALE * total.error_rate
+    total.checker_pr = _PR_SCALE * total.checker_loss / (total.checker_decisions or 1)
+    total.cube_pr = _PR_SCALE * total.cube_loss / (total.cube_decisions or 1)
+    return total
+
+
+def as_csv(seasons: Sequence[Season]) -> str:
+    """A row for each file."""
+    out = StringIO()
+    rows = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    about = ("date", "file", "game", "player", "opponents", "score", "opponent_score")
+    rows.writerow([*about, "pr", "checker_pr", "cube_pr", *_SUMS])
+    for season in seasons:
+        for row in season.entries:
+            summary = row.summary
+            words = map(_as_text, (row.file, row.game, season.player, row.opponents))
+            ratings = (
+                round(summary.pr, 2) if summary.decisions else None,
+                round(summary.checker_pr, 2) if summary.checker_decisions else None,
+                round(summary.cube_pr, 2) if summary.cube_decisions else None,
+            )
+            sums = (round(getattr(summary, name), 4) for name in _SUMS)
+            rows.writerow([row.day, *words, row.score, row.opponent_score, *ratings, *sums])
+    return out.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that looks like a formula, and convert one like a number."""
+    is_plain = any(map(str.isalpha, cell)) and not cell.lstrip().startswith(("=", "+", "-", "@"))
+    return cell if is_plain else f"'{cell}"
