@@ -1,13 +1,19 @@
-"""Evaluations, as the job contract words them."""
+"""Between the kernels' boards and evaluations, and the states and candidates of a job."""
 
 import numpy as np
 
 from ai_worker.backgammon.cubeful import EQUITY, EVALUATION_SIZE, Evaluation, Stakes
 from ai_worker.backgammon.evaluator import LOSE, WIN
 from engine_service.games.backgammon import plays
+from engine_service.games.backgammon.bits import Board
+from engine_service.games.backgammon.checkers import board_of
 from engine_service.games.backgammon.points import BAR
 from engine_service.games.backgammon.state import State
 from engine_service.jobs.kinds import Candidate
+
+
+def board_for(state: State, player: int) -> Board:
+    return board_of(state.sides[player], state.sides[1 - player])
 
 
 def candidate(notation: str, player: int, evaluation: Evaluation, depth: int) -> Candidate:

@@ -21,7 +21,10 @@ Evaluation = NDArray[np.float64]
 
 DOUBLES_AHEAD = 3
 CUBE_LEVELS = 6
-"""How many values of the cube the take points allow for, starting with the present one."""
+"""How many values of the cube the take points allow for, starting with the present one.
+
+If the cube can still be turned at the last of them, it is taken to have no limit.
+"""
 EQUITY = OUTCOMES
 EVALUATION_SIZE = EQUITY + 1 + 2 * DOUBLES_AHEAD
 CENTRED = 2
@@ -59,7 +62,7 @@ def fill_equities(stakes: Stakes, player: int, efficiency: float, evaluation: Ev
     wins = evaluation[WIN] + evaluation[WIN + 1] + evaluation[WIN + 2]
     losses = evaluation[LOSE] + evaluation[LOSE - 1] + evaluation[LOSE - 2]
     chance = wins / (wins + losses)
-    # Each is a chance of winning and the equity there. The last level's cube is dead.
+    # Each is a chance of winning and the equity there.
     lost = won = dropped = cashed = (0.0, 0.0)
     for level in range(CUBE_LEVELS - 1, -1, -1):
         payoffs = stakes.payoffs[player, level]
@@ -71,8 +74,13 @@ def fill_equities(stakes: Stakes, player: int, efficiency: float, evaluation: Ev
                 * evaluation[LOSE - size]
                 / max(losses, 1e-12)
             )
-        cash_point = _between(payoffs[WIN], (dropped[1], dropped[0]), (won[1], won[0]))
-        take_point = _between(payoffs[LOSE], (lost[1], lost[0]), (cashed[1], cashed[0]))
+        if level == CUBE_LEVELS - 1:
+            # With no limit, each level is the last one doubled, and has the same two points.
+            span = win - loss + payoffs[WIN] / 2
+            cash_point, take_point = (payoffs[WIN] - loss) / span, (payoffs[LOSE] / 2 - loss) / span
+        else:
+            cash_point = _between(payoffs[WIN], (dropped[1], dropped[0]), (won[1], won[0]))
+            take_point = _between(payoffs[LOSE], (lost[1], lost[0]), (cashed[1], cashed[0]))
         lost, won = (0.0, loss), (1.0, win)
         cashed = (cash_point, payoffs[WIN]) if stakes.may_double[player, level] else won
         dropped = (take_point, payoffs[LOSE]) if stakes.may_double[1 - player, level] else lost
@@ -91,9 +99,13 @@ def fill_equities(stakes: Stakes, player: int, efficiency: float, evaluation: Ev
 @kernel
 def decide_cube(stakes: Stakes, player: int, evaluation: Evaluation) -> None:
     """Let the player, who is about to roll, double wherever that gains."""
-    for level in range(DOUBLES_AHEAD):
+    unlimited = stakes.may_double[player, CUBE_LEVELS - 1]
+    for level in range(DOUBLES_AHEAD + unlimited):
         if stakes.may_double[player, level] and (level or stakes.owner != 1 - player):
-            taken = evaluation[slot(level + 1, 1 - player)]
+            if level < DOUBLES_AHEAD:
+                taken = evaluation[slot(level + 1, 1 - player)]
+            else:
+                taken = 2 * evaluation[slot(level, 1 - player)]
             doubled = min(taken, stakes.payoffs[player, level, WIN])
             evaluation[slot(level, player)] = max(evaluation[slot(level, player)], doubled)
 
@@ -106,3 +118,10 @@ def turn_evaluation(evaluation: Evaluation) -> None:
         evaluation[outcome], evaluation[other] = evaluation[other], evaluation[outcome]
     for at in range(EQUITY, EVALUATION_SIZE):
         evaluation[at] = -evaluation[at]
+
+
+def turned(evaluation: Evaluation) -> Evaluation:
+    """A copy, for the other player."""
+    evaluation = evaluation.copy()
+    turn_evaluation(evaluation)
+    return evaluation

@@ -5,17 +5,15 @@ from random import Random
 
 import numpy as np
 
-from ai_worker.backgammon.candidates import candidate, ended, notation_of
-from ai_worker.backgammon.cubeful import EQUITY, Evaluation, slot, turn_evaluation
+from ai_worker.backgammon.candidates import board_for, candidate, ended, notation_of
+from ai_worker.backgammon.cubeful import EQUITY, Evaluation, slot, turned
 from ai_worker.backgammon.levels import LEVELS, biases, random_errors
 from ai_worker.backgammon.lookahead import Workspace
 from ai_worker.backgammon.rolls import DICE, ROLL_CHANCES, roll_index
 from ai_worker.backgammon.search import Choices, Search
 from ai_worker.backgammon.stakes import stakes_of, worth_of_equity
 from engine_service.games.backgammon import cube
-from engine_service.games.backgammon.bits import Board
 from engine_service.games.backgammon.board import STARTS
-from engine_service.games.backgammon.checkers import board_of
 from engine_service.games.backgammon.game import Backgammon
 from engine_service.games.backgammon.state import Move, State
 from engine_service.games.protocol import WinType
@@ -29,16 +27,6 @@ _PLACES = 9
 """Equities that agree to this many places tie, and the first of the moves is made."""
 _RESIGNATION_TOLERANCE = 0.001
 """A resignation is not refused for a gain that may be only the nets' noise."""
-
-
-def board_for(state: State, player: int) -> Board:
-    return board_of(state.sides[player], state.sides[1 - player])
-
-
-def _turned(evaluation: Evaluation) -> Evaluation:
-    evaluation = evaluation.copy()
-    turn_evaluation(evaluation)
-    return evaluation
 
 
 class Decision:
@@ -135,7 +123,7 @@ class Decision:
         rolled = self._search.before_roll(self._board, doubler, depth)
         if state.opening:
             theirs = self._search.before_roll(board_for(state, taker), taker, depth)
-            return {"roll": (rolled + _turned(theirs)) / 2}
+            return {"roll": (rolled + turned(theirs)) / 2}
         if not (state.doubled or cube.may_double(state)):
             return {"roll": rolled}
 
@@ -152,7 +140,7 @@ class Decision:
             equities = (sign * float(each[EQUITY]) for each in (rolled, *answers.values()))
             self._cube = CubeEquities(*equities)
         if state.doubled:
-            return {word: _turned(evaluation) for word, evaluation in answers.items()}
+            return {word: turned(evaluation) for word, evaluation in answers.items()}
         doubled = rolled.copy()
         doubled[EQUITY] = min(evaluation[EQUITY] for evaluation in answers.values())
         # Where doubling costs nothing, it ends a settled game sooner, and gives a chance to err.
@@ -169,7 +157,7 @@ class Decision:
             evaluation = max(
                 self._cube_actions(state).values(), key=lambda each: float(each[EQUITY])
             )
-        return evaluation if state.player == self._state.player else _turned(evaluation)
+        return evaluation if state.player == self._state.player else turned(evaluation)
 
     def _random(self) -> Random:
         """One seed gives different slips in different positions."""

@@ -44,6 +44,7 @@ from engine_service.games.backgammon.bits import BOARD_SIZE, OPPONENT, Board
 
 SCOUT_MARGIN = 0.08
 CACHE_SIZE = 1 << 15
+ROLLS_CACHE_SIZE = 1 << 11
 NEGLIGIBLE = 1e-4
 """In a race, a smaller chance from the net counts as none, so that settled results tie."""
 
@@ -53,11 +54,13 @@ class Workspace(NamedTuple):
 
     evaluator: Evaluator
     buffers: PlayBuffers
-    replies: Board
     chances: Floats
+    roll_keys: NDArray[np.int64]
+    """A cache of what `judge_rolls` finds: its lines are the rows of this and the next two."""
+    replies: Board
     evaluations: Evaluation
-    """Of the replies."""
     keys: NDArray[np.int64]
+    """A larger cache of their averages, in `cached`."""
     cached: Evaluation
 
 
@@ -65,9 +68,10 @@ def new_workspace(evaluator: Evaluator) -> Workspace:
     return Workspace(
         evaluator,
         new_play_buffers(),
-        replies=new_boards(ROLLS),
         chances=aligned(ROLLS, OUTCOMES),
-        evaluations=np.zeros((ROLLS, EVALUATION_SIZE)),
+        roll_keys=np.zeros(ROLLS_CACHE_SIZE, np.int64),
+        replies=new_boards(ROLLS_CACHE_SIZE, ROLLS),
+        evaluations=np.zeros((ROLLS_CACHE_SIZE, ROLLS, EVALUATION_SIZE)),
         keys=np.zeros(CACHE_SIZE, np.int64),
         cached=np.zeros((CACHE_SIZE, EVALUATION_SIZE)),
     )
@@ -134,32 +138,43 @@ def judge_plays(
 
 
 @kernel
-def judge_rolls(workspace: Workspace, stakes: Stakes, player: int, board: Board) -> None:
-    """Put in the workspace the best reply with each roll, and the mover's evaluation of it."""
-    payoffs = stakes.payoffs[player, 0]
-    # While the cube can still be turned, gammons count even if they would not yet be paid.
-    if payoffs[-1] == 1 and payoffs[0] == -1 and stakes.may_double[player, 0]:
-        payoffs = stakes.payoffs[player, 1]
-    margin = SCOUT_MARGIN * payoffs[OUTCOMES // 2]
-    find_replies(
-        workspace.evaluator,
-        workspace.buffers,
-        board,
-        payoffs,
-        margin,
-        workspace.replies,
-        workspace.chances,
-    )
-    _add_equities(stakes, 1 - player, workspace.replies, workspace.chances, workspace.evaluations)
-    back_up(stakes, 1 - player, workspace.evaluations)
-
-
-@kernel
 def _key(stakes: Stakes, player: int, board: Board) -> int:
     key = 2 * stakes.serial + player
     for at in range(BOARD_SIZE):
         key = (key ^ key >> 29) * 0x2545F4914F6CDD1D + board[at]
     return key
+
+
+@kernel
+def judge_rolls(workspace: Workspace, stakes: Stakes, player: int, board: Board) -> int:
+    """Find the best reply with each roll, and the mover's evaluation of it.
+
+    Returns the line of the workspace that holds them until the next search.
+    """
+    key = _key(stakes, player, board)
+    line = key & ROLLS_CACHE_SIZE - 1
+    if workspace.roll_keys[line] == key:
+        return line
+    payoffs = stakes.payoffs[player, 0]
+    # While the cube can still be turned, gammons count even if they would not yet be paid.
+    if payoffs[-1] == 1 and payoffs[0] == -1 and stakes.may_double[player, 0]:
+        payoffs = stakes.payoffs[player, 1]
+    margin = SCOUT_MARGIN * payoffs[OUTCOMES // 2]
+    replies, chances = workspace.replies[line], workspace.chances
+    find_replies(workspace.evaluator, workspace.buffers, board, payoffs, margin, replies, chances)
+    _add_equities(stakes, 1 - player, replies, chances, workspace.evaluations[line])
+    back_up(stakes, 1 - player, workspace.evaluations[line])
+    workspace.roll_keys[line] = key
+    return line
+
+
+@kernel
+def average_rolls(by_roll: Evaluation, average: Evaluation) -> None:
+    for at in range(EVALUATION_SIZE):
+        mean = 0.0
+        for roll in range(ROLLS):
+            mean += ROLL_CHANCES[roll] * by_roll[roll, at]
+        average[at] = mean
 
 
 @kernel
@@ -171,19 +186,14 @@ def look_ahead(
         board = boards[index]
         if stage_of(board) == FINISHED:
             look_up(workspace.evaluator.bearoff, board, workspace.chances[0])
-            _add_equities(
-                stakes, player, boards[index : index + 1], workspace.chances, evaluations[index:]
-            )
+            finished = boards[index : index + 1]
+            _add_equities(stakes, player, finished, workspace.chances, evaluations[index:])
             continue
         key = _key(stakes, player, board)
         line = key & CACHE_SIZE - 1
         if workspace.keys[line] != key:
-            judge_rolls(workspace, stakes, player, board)
+            by_roll = workspace.evaluations[judge_rolls(workspace, stakes, player, board)]
+            average_rolls(by_roll, workspace.cached[line])
             workspace.keys[line] = key
-            for at in range(EVALUATION_SIZE):
-                mean = 0.0
-                for roll in range(ROLLS):
-                    mean += ROLL_CHANCES[roll] * workspace.evaluations[roll, at]
-                workspace.cached[line, at] = mean
         for at in range(EVALUATION_SIZE):
             evaluations[index, at] = workspace.cached[line, at]

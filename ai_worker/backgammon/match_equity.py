@@ -44,7 +44,8 @@ def doubling_rights(rules: Rules, cube: int, away: tuple[int, int]) -> NDArray[n
     """By player and level of the cube: whether it is alive."""
     limits = [min(rules.cube_limit, points or rules.cube_limit) for points in away]
     rights = (cube * _LEVELS < np.array(limits)[:, None]) & rules.cube
-    rights[:, -1] = False
+    # Only in money play is each level of the cube just like the last.
+    rights[:, -1] &= not rules.match_length
     return rights
 
 

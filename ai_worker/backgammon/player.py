@@ -6,7 +6,8 @@ from pathlib import Path
 from ai_worker.backgammon.decision import GAME, Decision
 from ai_worker.backgammon.evaluator import WEIGHTS, load_evaluator
 from ai_worker.backgammon.lookahead import new_workspace
-from engine_service.jobs.kinds import Analyse, Analysis, Choice, Choose
+from ai_worker.backgammon.rollout import roll_out
+from engine_service.jobs.kinds import Analyse, Analysis, Choice, Choose, RollOut, Trials
 
 # Between them these run every kernel: a settled race, reviewed, and a cube in a match.
 _WARM_UPS = (
@@ -23,9 +24,13 @@ class Player:
         for position, played in _WARM_UPS:
             packed = GAME.pack(GAME.parse_position(position))
             self.analyse(Analyse(GAME.name, packed, moves=(played,), luck=True), math.inf)
+        self.roll_out(RollOut(GAME.name, packed, moves=(played,), truncate=1), math.inf)
 
     def choose(self, question: Choose, deadline: float) -> Choice:
         return Decision(self._workspace, question, deadline).choice()
 
     def analyse(self, question: Analyse, deadline: float) -> Analysis:
         return Decision(self._workspace, question, deadline).analysis(question.moves, question.luck)
+
+    def roll_out(self, question: RollOut, deadline: float) -> Trials:
+        return roll_out(self._workspace, question, deadline)

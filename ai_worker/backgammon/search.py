@@ -72,8 +72,9 @@ class Search:
 
     def each_roll(self, board: Board, player: int) -> Evaluation:
         """The player's evaluation after their best play of each roll, with no more lookahead."""
-        judge_rolls(self._workspace, self._stakes, player, board)
-        return self._workspace.evaluations.copy()
+        line = judge_rolls(self._workspace, self._stakes, player, board)
+        evaluations: Evaluation = self._workspace.evaluations[line].copy()
+        return evaluations
 
     def choices(self, board: Board, player: int, dice: Dice) -> Choices:
         """Every play, judged with no lookahead."""
@@ -163,7 +164,7 @@ class Search:
             if stage_of(board) == FINISHED:
                 evaluations[index] = self._ahead(board[None], player, 0)
             else:
-                judge_rolls(self._workspace, self._stakes, player, board)
-                replies = self._workspace.replies.copy()
+                line = judge_rolls(self._workspace, self._stakes, player, board)
+                replies = self._workspace.replies[line].copy()
                 evaluations[index] = ROLL_CHANCES @ self._after(replies, player, depth - 1)
         return evaluations

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ai_worker.tandem import search
-from ai_worker.tandem.choices import HASTE, PASS, Turn, judge_roll, make_play, merit, new_choices
+from ai_worker.tandem.choices import HASTE, PASS, judge_roll, make_play, merit, new_choices
 from ai_worker.tandem.evaluator import (
     DECISIVE,
     DRAW,
@@ -32,11 +32,11 @@ from ai_worker.tandem.levels import (
     MoveFilter,
 )
 from ai_worker.tandem.replies import start_from
-from engine_service.games.tandem import kernels
+from ai_worker.tandem.rollout import roll_out, turn_of
 from engine_service.games.tandem.board import board_of
 from engine_service.games.tandem.game import Tandem, play_move
 from engine_service.games.tandem.state import Options, State
-from engine_service.jobs.kinds import Analyse, Analysis, Candidate, Choice, Choose
+from engine_service.jobs.kinds import Analyse, Analysis, Candidate, Choice, Choose, RollOut, Trials
 
 _GAME = Tandem()
 
@@ -75,6 +75,7 @@ class Player:
         start = _GAME.new(Options())
         for state, level in (start, 6), (_GAME.roll(start, (1,)), 1):
             self.choose(Choose(_GAME.name, _GAME.pack(state), level), math.inf)
+        self.roll_out(RollOut(_GAME.name, _GAME.pack(start), moves=("roll",), truncate=1), math.inf)
 
     def choose(self, question: Choose, deadline: float) -> Choice:
         state = _GAME.unpack(question.position)
@@ -106,9 +107,12 @@ class Player:
             cut_short=cut_short,
         )
 
+    def roll_out(self, question: RollOut, deadline: float) -> Trials:
+        return roll_out(self._evaluator, question, deadline)
+
     def _options(self, state: State, haste: float) -> list[Option]:
         """Every legal move, best first by the evaluator alone."""
-        board, turn, choices = board_of(state.fences), _turn(state), self._choices
+        board, turn, choices = board_of(state.fences), turn_of(state), self._choices
         if not state.dice:
             evaluation = np.zeros(EVALUATION_SIZE)
             evaluate(self._evaluator, board, turn.players, turn.player, turn.turns_left, evaluation)
@@ -169,11 +173,10 @@ class Player:
         evaluation = option.evaluation.copy()
         if option.final:
             return evaluation
-        board, turn = self._tree.ranking.board.copy(), _turn(state)
+        board, turn = self._tree.ranking.board.copy(), turn_of(state)
         if option.play is not None:
             make_play(board, option.play)
-            following = kernels.next_player(board, state.players, state.player)
-            turn = turn._replace(player=following, turns_left=turn.turns_left - 1)
+            turn = search.next_turn(board, turn)
         search.look_ahead(self._evaluator, self._tree, board, turn, depth, evaluation)
         return evaluation
 
@@ -195,18 +198,13 @@ class Player:
 
     def luck(self, state: State) -> tuple[float, ...]:
         """What the roll added to each player's chances, without lookahead. It averages zero."""
-        board, turn, choices = board_of(state.fences), _turn(state), self._choices
+        board, turn, choices = board_of(state.fences), turn_of(state), self._choices
         chances = np.empty((6, state.players))
         for die in range(1, 7):
             count = judge_roll(self._evaluator, board, turn, die, choices)
             best = choices.evaluations[:count, state.player].argmax()
             chances[die - 1] = choices.evaluations[best, : state.players]
         return tuple((chances[state.dice[0] - 1] - chances.mean(axis=0)).tolist())
-
-
-def _turn(state: State) -> Turn:
-    rules = state.rules
-    return Turn(rules.players, state.player, rules.max_turns - state.turn, rules.may_pass)
 
 
 def _best_first(options: list[Option]) -> list[Option]:

@@ -54,8 +54,12 @@ def new_ranking() -> Ranking:
     return Ranking(np.zeros(BOARD_SIZE, np.int32), ranks, np.zeros((4, LONGEST + 1), bool))
 
 
+@kernel
 def start_from(ranking: Ranking, board: Board) -> None:
-    ranking.board[:], ranking.ranks[:], ranking.done[:] = board, _UNRANKED, False
+    for index in range(BOARD_SIZE):
+        ranking.board[index] = board[index]
+    ranking.ranks.fill(_UNRANKED)
+    ranking.done.fill(False)
 
 
 @inline_kernel

@@ -41,6 +41,12 @@ def copy_board(source: Board, target: Board) -> None:
         target[index] = source[index]
 
 
+@inline_kernel
+def next_turn(board: Board, turn: Turn) -> Turn:
+    following = next_player(board, turn.players, turn.player)
+    return Turn(turn.players, following, turn.turns_left - 1, turn.may_pass)
+
+
 @kernel
 def look_ahead(
     evaluator: Evaluator, tree: Tree, board: Board, turn: Turn, depth: int, evaluation: Numbers

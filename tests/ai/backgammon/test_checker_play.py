@@ -1,20 +1,25 @@
-from functools import cache
 from random import Random
 
 import pytest
 
 from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.player import Player
-from ai_worker.backgammon.rolls import DICE, ROLL_CHANCES
 from ai_worker.nets.files import WeightsError
 from benchmarks.backgammon.playing import play
 from engine_service.games.backgammon.state import Options, Variant
 from engine_service.games.protocol import MoveKind, Phase
 from engine_service.jobs.contract import LEVELS
 from engine_service.jobs.kinds import Choose
-from tests.support.backgammon_ai import after, analysis, ask, choice, position, shared_player
-
-ROLLS = [(tuple(dice), chance) for dice, chance in zip(DICE.tolist(), ROLL_CHANCES, strict=True)]
+from tests.support.backgammon_ai import (
+    ROLLS,
+    after,
+    analysis,
+    ask,
+    choice,
+    exact_win,
+    position,
+    shared_player,
+)
 
 
 @pytest.mark.parametrize("level", [5, 6, 7, 8])
@@ -29,22 +34,6 @@ def test_the_start_is_judged_as_the_books_judge_it():
     [roll] = ask(GAME.new(Options(gammons=True)), 6).candidates
     assert roll.win_probabilities == pytest.approx((0.5, 0.5))
     assert roll.gammon_probabilities == pytest.approx((0.14, 0.14), abs=0.015)
-
-
-@cache
-def exact_win(state):
-    """The chance of the player on roll, by trying everything."""
-    if state.result:
-        return 0.0
-    return sum(
-        chance
-        * max(
-            1 - exact_win(GAME.apply(rolled, move)._replace(turn=0))
-            for move in GAME.legal_moves(rolled)
-        )
-        for dice, chance in ROLLS
-        for rolled in [GAME.roll(state, dice)]
-    )
 
 
 @pytest.mark.parametrize(

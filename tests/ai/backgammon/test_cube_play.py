@@ -10,7 +10,7 @@ from ai_worker.backgammon.match_equity import match_equities
 from ai_worker.backgammon.stakes import stakes_of
 from benchmarks.backgammon.match_equity import differences
 from engine_service.games.backgammon.state import Rules
-from tests.support.backgammon_ai import after, analysis, ask, choice, position
+from tests.support.backgammon_ai import START, after, analysis, ask, choice, position
 
 LAST_ROLL = {5: 1, 2: 1}, {1: 1}
 """19 rolls win, and the other 17 lose."""
@@ -79,6 +79,16 @@ def test_an_underdogs_double_is_beavered_where_that_is_allowed():
     assert choice(after(position(*sides, cube=True, beavers=False), "double")) == "take"
 
 
+@pytest.mark.parametrize("level", [5, 7])
+@pytest.mark.parametrize("sides", [(START, START), ({1: 10}, {1: 10}), ({6: 4}, {5: 2, 3: 2})])
+def test_for_money_each_turn_of_the_cube_just_doubles_the_equity(sides, level):
+    state = position(*sides, cube=True, jacoby=True, beavers=True)
+    equities = ask(state, level).cube
+    assert equities.double_beaver == pytest.approx(2 * equities.double_take)
+    [taken] = ask(after(state, "double", "take"), level).candidates
+    assert equities.double_take == pytest.approx(2 * taken.value)
+
+
 def test_a_likely_gammon_is_played_for_unless_the_jacoby_rule_forbids_it():
     assert choice(position(*CLOSED_OUT, cube=True, jacoby=False)) == "roll"
     assert choice(position(*CLOSED_OUT, cube=True, jacoby=True)) == "double"
@@ -108,7 +118,7 @@ def test_the_cube_model_has_the_textbook_take_points(efficiency, take_point):
     evaluation = np.zeros(EVALUATION_SIZE)
     evaluation[WIN], evaluation[LOSE] = take_point, 1 - take_point
     fill_equities(stakes_of(position(cube=True)), 0, efficiency, evaluation)
-    assert evaluation[slot(1, 0)] == pytest.approx(-1, abs=0.002)
+    assert evaluation[slot(1, 0)] == pytest.approx(-1)
     assert evaluation[EQUITY] < 0
 
 
