@@ -2,15 +2,17 @@
 
 import gc
 import logging
+import math
 import os
 import signal
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import structs
 
 from ai_worker.player import Player
 from ai_worker.priority import give_way
+from engine_service.jobs import tracing
 from engine_service.jobs.contract import (
     MAX_SEARCH_SECONDS,
     CarrierError,
@@ -44,29 +46,34 @@ def warm_players() -> Players:
     return players
 
 
-def answer_job(players: Players, job: Job, waited: float = 0.0) -> JobResult:
-    """Answer questions in turn until the job expires, or has had twice its slice."""
+def answer_jobs(players: Players, jobs: Sequence[Job], waited: float = 0.0) -> list[JobResult]:
+    """Answer each job's questions in turn until it expires, or all have had twice a slice."""
     start = time.monotonic()
-    deadline = start + min(job.seconds - waited, MAX_SEARCH_SECONDS)
-    outcomes: list[Outcome] = []
+    stop = math.inf
+    results = []
     # Nothing handles this signal, so it ends even a kernel that never returns to Python.
     signal.setitimer(signal.ITIMER_REAL, HUNG_SECONDS)
     try:
-        for question in job.questions:
-            now = time.monotonic()
-            if now >= deadline or (outcomes and now - start > 2 * SLICE_SECONDS):
-                break
-            outcomes.append(_outcome(players, question, deadline, job.request_id))
+        for job in jobs:
+            deadline = start + min(job.seconds - waited, MAX_SEARCH_SECONDS)
+            outcomes = []
+            for question in job.questions:
+                if time.monotonic() >= min(deadline, stop):
+                    break
+                outcomes.append(_traced_outcome(players, question, deadline, job))
+                stop = start + 2 * SLICE_SECONDS
+            results.append(JobResult(tuple(outcomes)))
+            if log.isEnabledFor(logging.DEBUG):
+                log.debug(
+                    "Answered %d of %d questions in %.1f ms",
+                    len(outcomes),
+                    len(job.questions),
+                    1000 * sum(outcome.seconds for outcome in outcomes),
+                    extra=tracing.log_fields(job.request_id, job.traceparent),
+                )
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
-    log.debug(
-        "Answered %d of %d questions in %.1f ms",
-        len(outcomes),
-        len(job.questions),
-        1000 * (time.monotonic() - start),
-        extra={"request_id": job.request_id},
-    )
-    return JobResult(job.ticket.serial, tuple(outcomes))
+    return results
 
 
 def answer_question(player: Player, question: AnyQuestion, deadline: float) -> AnyAnswer:
@@ -79,7 +86,26 @@ def answer_question(player: Player, question: AnyQuestion, deadline: float) -> A
             return player.roll_out(question, deadline)
 
 
-def _outcome(players: Players, question: AnyQuestion, deadline: float, request_id: str) -> Outcome:
+def _traced_outcome(players: Players, question: AnyQuestion, deadline: float, job: Job) -> Outcome:
+    span = None
+    if job.traceparent:
+        about: tracing.Attributes = {
+            "rollwright.question": type(question).__name__,
+            "rollwright.game": question.game,
+            "rollwright.level": question.level,
+        }
+        span = tracing.child_span("search", "CONSUMER", job.traceparent, about)
+    outcome = _outcome(players, question, deadline, job)
+    if span:
+        cut_short = bool(outcome.answer and outcome.answer.cut_short)
+        span.end(
+            {"rollwright.cut_short": cut_short},
+            outcome.failure.message if outcome.failure else None,
+        )
+    return outcome
+
+
+def _outcome(players: Players, question: AnyQuestion, deadline: float, job: Job) -> Outcome:
     if question.game not in players:
         message = f"the AI's worker is of a version that does not play {question.game}"
         return Outcome(0.0, failure=Failure(Trouble.JOB_FAILED, message))
@@ -92,7 +118,7 @@ def _outcome(players: Players, question: AnyQuestion, deadline: float, request_i
             question.game,
             question.position.hex(),
             question.level,
-            extra={"request_id": request_id},
+            extra=tracing.log_fields(job.request_id, job.traceparent),
         )
         message = f"the AI failed on this position ({type(error).__name__})"
         return Outcome(time.monotonic() - start, failure=Failure(Trouble.JOB_FAILED, message))

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ai_worker.backgammon.player import Player as BackgammonPlayer
-from ai_worker.orphans import when_orphaned
 from ai_worker.player import Player
 from ai_worker.tandem.player import Player as TandemPlayer
 from engine_service.compiling.cache import cache_folder, source_key
 from engine_service.compiling.kernels import processor
+from engine_service.jobs.processes import when_orphaned
 
 PLAYERS: dict[str, Callable[[], Player]] = {
     "backgammon": BackgammonPlayer,

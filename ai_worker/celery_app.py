@@ -1,22 +1,22 @@
-"""One Celery worker process: it takes a job from Redis, answers it, and posts the report."""
+"""One Celery worker process: it takes a task from Redis, answers it, and posts the result."""
 
 import logging
 import os
-import warnings
-from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
 from celery import Celery
-from celery.worker import state
-from celery.worker.worker import WorkController
 from kombu import Exchange, Queue
 from msgspec import json
 from redis import Connection, ConnectionPool, Redis, RedisError, SSLConnection
 
-from ai_worker.answering import Players, answer_job
-from engine_service.jobs import broker
-from engine_service.jobs.wire import Job, JobResult, Lane, Ticket
+from ai_worker import celery_internals
+from ai_worker.answering import Players, answer_jobs
+from ai_worker.status import PULSE_SECONDS, Status
+from engine_service.jobs import broker, task_message
+from engine_service.jobs.wire import JobResult, Lane, Task, TaskResult, Ticket
+
+_TASK = json.Decoder(Task)
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 class Link:
     """A worker's own business with Redis, beside Celery's."""
 
-    def __init__(self, address: broker.Address, keys: broker.Keys) -> None:
+    def __init__(self, address: broker.Address, keys: broker.RedisKeys) -> None:
         self.address = address
         self.keys = keys
         kind = SSLConnection if address.tls else Connection
@@ -37,10 +37,10 @@ class Link:
         seconds, microseconds = self._redis.time()
         return max(0.0, (seconds * 1_000_000 + microseconds - stamp) / 1e6)
 
-    def post(self, ticket: Ticket, report: JobResult) -> None:
+    def post(self, ticket: Ticket, results: tuple[JobResult, ...] | None) -> None:
         self._reply(
             [*self.keys.script_keys, self.keys.replies(ticket.sender)],
-            [broker.ledger_entry(ticket), json.encode(report)],
+            [broker.ledger_entry(ticket), json.encode(TaskResult(ticket.serial, results))],
         )
 
     def vouch_for(self, names: list[str]) -> None:
@@ -54,50 +54,30 @@ class Link:
         self._redis.connection_pool.disconnect()
 
 
-def consume(players: Players, link: Link, show: Callable[[Ticket | None], None]) -> int:
-    """Work until `drain` is called or Redis goes away, and return an exit status.
+def consume(players: Players, link: Link, status: Status) -> int:
+    """Work until told to drain or Redis goes away, and return an exit status."""
+    app = make_app(link.address, link.keys.prefix)
 
-    `show` is told the job in hand, and None whenever the worker is free for one.
-    """
-    app = _make_app(link.address, link.keys.prefix)
-
-    @app.task(name=broker.TASK, bind=True)
-    def answer(task: Any, text: str) -> None:
-        job = json.decode(text, type=Job)
-        show(job.ticket)
+    @app.task(name=task_message.TASK, bind=True)
+    def answer(celery_task: Any, text: str) -> None:
+        task = _TASK.decode(text)
+        status.show(task.ticket)
         try:
-            waited = link.seconds_since(task.request.queued)
-            link.post(job.ticket, answer_job(players, job, waited))
+            waited = link.seconds_since(celery_task.request.queued)
+            link.post(task.ticket, tuple(answer_jobs(players, task.jobs, waited)))
         except RedisError as error:
-            log.warning("%s", link.address.complaint(error), extra={"request_id": job.request_id})
+            log.warning("%s", link.address.complaint(error))
         finally:
-            show(None)
+            status.show(None)
 
-    # The solo pool asks Redis for a job only when it is free to start one, so nothing waits in
-    # one process while another is idle, and a quick move never waits behind a prefetched slice.
-    worker = WorkController(
-        app=app,
-        pool="solo",
-        concurrency=1,
-        without_mingle=True,
-        without_gossip=True,
-        without_heartbeat=True,
-        ready_callback=lambda _: show(None),
-    )
-    worker.start()
-    return worker.exitcode or 0
+    return celery_internals.run_worker(app, status.pulse, PULSE_SECONDS)
 
 
-def drain() -> None:
-    """Finish the job in hand, and take no other. Safe in a signal handler."""
-    state.should_stop = os.EX_OK  # type: ignore[assignment]
-
-
-def _make_app(address: broker.Address, key_prefix: str) -> Celery:
+def make_app(address: broker.Address, key_prefix: str) -> Celery:
     # These would override our settings, and are meant for some other application.
     for variable in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[variable]
-    _quieten_celery()
+    celery_internals.quieten()
     login = f"{quote(address.username or '', safe='')}:{quote(address.password or '', safe='')}"
     app = Celery("rollwright", broker=f"redis://{login}@{address}/{address.db}", fixups=[])
     app.conf.update(
@@ -109,29 +89,19 @@ def _make_app(address: broker.Address, key_prefix: str) -> Celery:
         broker_transport_options={
             "global_keyprefix": key_prefix,
             "priority_steps": [int(lane) for lane in Lane],
-            "sep": broker.LANE_SEPARATOR,
+            "sep": task_message.LANE_SEPARATOR,
             # Servers send lost jobs again. Celery's way counts no tries, and its keys never expire.
             "ack_emulation": False,
             "health_check_interval": 3,
             "socket_connect_timeout": broker.TIMEOUT_SECONDS,
             "socket_timeout": broker.TIMEOUT_SECONDS,
         },
-        task_default_queue=broker.QUEUE,
-        task_queues=[Queue(broker.QUEUE, expires=broker.KEY_SECONDS)],
+        task_default_queue=task_message.QUEUE,
+        task_queues=[Queue(task_message.QUEUE, expires=broker.KEY_SECONDS)],
         task_ignore_result=True,
         worker_enable_remote_control=False,
         worker_prefetch_multiplier=0,
     )
     # A queue on a named exchange needs a table of bindings, which never expires.
-    app.amqp.queues[broker.QUEUE].exchange = Exchange("")
+    app.amqp.queues[task_message.QUEUE].exchange = Exchange("")
     return app
-
-
-def _quieten_celery() -> None:
-    """It logs twice a job, and calls a lost connection critical: the supervisor reports that."""
-    for name in ("celery", "kombu"):
-        logging.getLogger(name).setLevel(logging.ERROR)
-    logging.getLogger("celery.worker.consumer.consumer").addFilter(
-        lambda record: not str(record.msg).startswith("Retrying to")
-    )
-    warnings.filterwarnings("ignore", module="celery")

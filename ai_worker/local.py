@@ -5,10 +5,11 @@ import sys
 
 from msgspec import json
 
-from ai_worker.answering import answer_job, warm_players
-from ai_worker.orphans import when_orphaned
+from ai_worker.answering import answer_jobs, warm_players
+from engine_service.jobs import tracing
 from engine_service.jobs.contract import CarrierError
 from engine_service.jobs.logs import configure_logs
+from engine_service.jobs.processes import when_orphaned
 from engine_service.jobs.wire import FRAME, Greeting, Job, JobResult, frame
 
 
@@ -32,10 +33,12 @@ def main() -> None:
     except CarrierError as error:
         send(Greeting(str(error)))
         sys.exit(1)
+    tracing.start("rollwright-worker")
     send(Greeting())
     while header := sys.stdin.buffer.read(FRAME.size):
         (size,) = FRAME.unpack(header)
-        send(answer_job(players, json.decode(sys.stdin.buffer.read(size), type=Job)))
+        send(*answer_jobs(players, [json.decode(sys.stdin.buffer.read(size), type=Job)]))
+    tracing.stop()
 
 
 if __name__ == "__main__":

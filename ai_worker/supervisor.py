@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import mmap
 import multiprocessing
 import os
 import secrets
@@ -15,15 +14,15 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
-from msgspec import DecodeError, json
 from redis import RedisError
 
-from ai_worker import celery_app
+from ai_worker import celery_app, celery_internals
 from ai_worker.answering import Players, warm_players
-from ai_worker.orphans import when_orphaned
-from engine_service.jobs import broker
+from ai_worker.status import Status
+from engine_service.jobs import broker, tracing
 from engine_service.jobs.contract import CarrierError
-from engine_service.jobs.wire import HUNG_SECONDS, JobResult, Ticket
+from engine_service.jobs.processes import Restarts, when_orphaned
+from engine_service.jobs.wire import HUNG_SECONDS
 
 _MAX_FALSE_STARTS = 3
 
@@ -31,41 +30,31 @@ log = logging.getLogger(__name__)
 
 
 class _Slot:
-    """A place for one process, with a line of shared memory that says what it was last doing."""
+    """A place for one process."""
 
     def __init__(self, name: str) -> None:
         self.name = name
         self.process: BaseProcess | None = None
-        self.next_start = 0.0
-        self.false_starts = 0
-        self._board = mmap.mmap(-1, mmap.PAGESIZE)
-
-    def show(self, ticket: Ticket | None) -> None:
-        line = json.encode(ticket) + b"\n"
-        self._board[: len(line)] = line
-
-    def wipe(self) -> None:
-        self._board[0] = 0
-
-    def has_started(self) -> bool:
-        return self._board[0] != 0
-
-    def ticket(self) -> Ticket | None:
-        with contextlib.suppress(DecodeError):
-            return json.decode(self._board[: self._board.find(b"\n", 0)], type=Ticket)
-        return None
+        self.status = Status()
+        self.restarts = Restarts("A worker process")
 
 
 class Supervisor:
     """`rollwright worker`."""
 
     def __init__(
-        self, redis_url: str, key_prefix: str, concurrency: int, health_file: Path | None
+        self,
+        redis_url: str,
+        key_prefix: str,
+        concurrency: int,
+        health_file: Path | None,
+        start_without_redis: bool = False,
     ) -> None:
-        self._link = celery_app.Link(broker.Address(redis_url), broker.Keys(key_prefix))
+        self._link = celery_app.Link(broker.Address(redis_url), broker.RedisKeys(key_prefix))
         name = f"{socket.gethostname()}-{secrets.token_hex(4)}"
         self._slots = [_Slot(f"{name}-{number}") for number in range(concurrency)]
         self._health_file = health_file
+        self._start_without_redis = start_without_redis
         self._connected = True
         self._announced = False
         self._stopping = False
@@ -82,8 +71,9 @@ class Supervisor:
                 self._tend(players)
                 running = [slot.process.sentinel for slot in self._slots if slot.process]
                 if not self._connected:
-                    running = []  # Those that have ended are buried only once Redis is back.
-                wait(running, broker.HEARTBEAT_SECONDS if self._announced else 0.05)
+                    running = []  # Those that have ended are reaped only once Redis is back.
+                starting = self._connected and not self._announced
+                wait(running, 0.05 if starting else broker.HEARTBEAT_SECONDS)
         finally:
             self._drain()
 
@@ -94,7 +84,8 @@ class Supervisor:
         try:
             self._link.vouch_for([])
         except RedisError as error:
-            raise CarrierError(self._link.address.complaint(error)) from None
+            if not self._start_without_redis:
+                raise CarrierError(self._link.address.complaint(error)) from None
         if self._health_file:
             try:
                 self._health_file.touch()
@@ -105,10 +96,10 @@ class Supervisor:
     def _tend(self, players: Players) -> None:
         try:
             # One that has just died is counted too: this heartbeat covers its replacement's start.
-            started = [slot.name for slot in self._slots if slot.has_started()]
+            started = [slot.name for slot in self._slots if slot.status.has_started()]
             self._link.vouch_for(started)
             for slot in self._slots:
-                self._bury(slot)
+                self._reap(slot)
         except RedisError as error:
             if self._connected:
                 log.error("%s", self._link.address.complaint(error))
@@ -124,36 +115,43 @@ class Supervisor:
             log.info("Ready for jobs from %s, %d at a time", self._link.address, len(started))
             self._announced = True
         for slot in self._slots:
-            if slot.false_starts >= _MAX_FALSE_STARTS and not self._announced:
+            if slot.restarts.false_starts >= _MAX_FALSE_STARTS and not self._announced:
                 raise CarrierError("Celery cannot start: the log above says why")
-            if not slot.process and time.monotonic() >= slot.next_start:
-                slot.next_start = time.monotonic() + broker.HEARTBEAT_SECONDS
+            if not slot.process and not slot.restarts.pause():
+                slot.status.wipe()
                 slot.process = multiprocessing.get_context("fork").Process(
                     target=self._work, args=(slot, players, os.getpid())
                 )
                 slot.process.start()
 
-    def _bury(self, slot: _Slot) -> None:
-        """If its process has ended, tell the sender of the job in hand at once."""
-        if not slot.process or (status := slot.process.exitcode) is None:
+    def _reap(self, slot: _Slot) -> None:
+        """End its process if that has frozen. If it has ended, tell the sender of its task."""
+        if not slot.process:
+            return
+        if slot.process.is_alive() and slot.status.overdue():
+            log.warning("A worker process has stopped responding, and will be killed")
+            slot.process.kill()
+        status = slot.process.exitcode
+        if slot.status.has_started():
+            slot.restarts.working()
+        if status is None:
             return
         slot.process.close()
         slot.process = None
-        ticket = slot.ticket()
-        if not slot.has_started():
-            slot.false_starts += 1
-        slot.wipe()
-        if ticket or status < 0:
-            log.warning("A worker process ended with status %d", status)
+        slot.restarts.ended(status)
+        ticket = slot.status.ticket()
+        slot.status.wipe()
         if ticket:
-            slot.next_start = 0.0  # The job is to blame, so a new process should do better.
-            self._link.post(ticket, JobResult(ticket.serial, lost=True))
+            self._link.post(ticket, None)
 
     def _work(self, slot: _Slot, players: Players, parent: int) -> None:
-        _on_stop(celery_app.drain)
-        when_orphaned(parent, celery_app.drain)
+        _on_stop(celery_internals.drain)
+        when_orphaned(parent, celery_internals.drain)
         if not self._stopping:  # The signal may have come just before the handler changed.
-            sys.exit(celery_app.consume(players, self._link, slot.show))
+            tracing.start("rollwright-worker")
+            status = celery_app.consume(players, self._link, slot.status)
+            tracing.stop()
+            sys.exit(status)
 
     def _drain(self) -> None:
         log.info("Stopping once the jobs in hand are done")

@@ -18,6 +18,8 @@ _CODES: dict[Reason | Trouble, int] = {
     Trouble.NO_WORKERS: code_pb2.UNAVAILABLE,
     Trouble.SHUTTING_DOWN: code_pb2.UNAVAILABLE,
     Trouble.QUEUE_FULL: code_pb2.RESOURCE_EXHAUSTED,
+    Trouble.SHARE_USED: code_pb2.RESOURCE_EXHAUSTED,
+    Trouble.LEVEL_NOT_ALLOWED: code_pb2.PERMISSION_DENIED,
     Trouble.DEADLINE_EXCEEDED: code_pb2.DEADLINE_EXCEEDED,
     Trouble.JOB_FAILED: code_pb2.INTERNAL,
     Reason.INTERNAL: code_pb2.INTERNAL,

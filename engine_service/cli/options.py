@@ -1,6 +1,7 @@
 """Flags that several commands share."""
 
 import math
+import re
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -10,13 +11,17 @@ from urllib.parse import quote, urlsplit
 
 import click
 
-from engine_service.jobs.broker import Address, Keys
+from engine_service.jobs.broker import Address, RedisKeys
 from engine_service.jobs.contract import CarrierError
 from engine_service.jobs.logs import FORMATS
+from engine_service.server import secret_files
+from engine_service.server.settings import StartError
 
 Command = Callable[..., Any]
 
 SECRET_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+_SERVICE_LINK = re.compile(r"(tcp|udp|sctp)://")
 
 
 class Number(click.FloatRange):
@@ -29,42 +34,43 @@ class Number(click.FloatRange):
         return number
 
 
+class _Flag(click.Option):
+    def resolve_envvar_value(self, ctx: click.Context) -> str | None:
+        value = super().resolve_envvar_value(ctx)
+        # Kubernetes sets ROLLWRIGHT_METRICS_PORT=tcp://... for a Service named rollwright-metrics.
+        injected = str(self.envvar).endswith("_PORT") and value and _SERVICE_LINK.match(value)
+        return None if injected else value
+
+
 def flag(name: str, *names: str, **settings: Any) -> Callable[[Command], Command]:
     """An option that can also be set as a ROLLWRIGHT_* variable."""
     variable = "ROLLWRIGHT_" + name.removeprefix("--").replace("-", "_").upper()
     settings = {"show_default": True, "show_envvar": True, **settings}
-    return click.option(name, *names, envvar=variable, **settings)
+    return click.option(name, *names, cls=_Flag, envvar=variable, **settings)
 
 
 def usable_cores() -> int:
     """Within this process's affinity and its container's quota."""
-    from celery.utils.sysinfo import cpu_budget  # type: ignore[attr-defined]
+    from loky import cpu_count
 
-    return int(cpu_budget().count)
+    return int(cpu_count())
 
 
 def read_secrets(path: Path) -> list[str]:
-    """The lines of a secrets file, however it was saved, but for blank ones. Never empty."""
     try:
-        data = path.read_bytes()
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except OSError as error:
-        raise click.ClickException(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeError:
-        raise click.ClickException(f"cannot read {path}: it is not UTF-8 text") from None
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    if not lines:
-        raise click.ClickException(f"{path} is empty")
-    return lines
+        return secret_files.read_secrets(path)
+    except StartError as error:
+        raise click.ClickException(str(error)) from None
 
 
 def redis_flags(command: Command) -> Command:
-    """Passes `redis_url` (None if there is none), with its password in place, and `key_prefix`."""
+    """Passes `redis_url` (or None) with its password, `key_prefix` and `start_without_redis`."""
 
     @flag("--redis-url", help="redis:// or rediss:// address of the queue.", metavar="URL")
     @flag("--redis-url-file", type=SECRET_FILE, help="Read the Redis URL from a file.")
     @flag("--redis-password-file", type=SECRET_FILE, help="Read the Redis password from a file.")
     @flag("--key-prefix", default="rollwright:", help="Starts every Redis key.")
+    @flag("--start-without-redis", is_flag=True, help="If Redis is down at first, wait for it.")
     @wraps(command)
     def with_url(
         redis_url: str | None,
@@ -80,7 +86,7 @@ def redis_flags(command: Command) -> Command:
         if redis_url:
             try:
                 Address(redis_url)
-                Keys(key_prefix)
+                RedisKeys(key_prefix)
             except CarrierError as error:
                 raise click.ClickException(str(error)) from None
             if redis_password_file:

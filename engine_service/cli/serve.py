@@ -17,13 +17,13 @@ from engine_service.cli.options import (
     usable_cores,
 )
 from engine_service.jobs.logs import configure_logs
+from engine_service.server.api_keys import KEY, NOT_A_KEY, parse_keys
 from engine_service.server.launch import launch
 from engine_service.server.settings import Settings, StartError
 from engine_service.table.sealing import MIN_KEY_BYTES
 
 _DEFAULTS = Settings()
 _PORT = click.IntRange(0, 65535)
-_KEY = re.compile(r"[!-~]+")
 _HEX = re.compile(r"([0-9a-fA-F]{2})+")
 _KEY_VARIABLES = ("ROLLWRIGHT_API_KEYS", "ROLLWRIGHT_API_KEYS_FILE")
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+")
@@ -56,7 +56,12 @@ _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+")
     help="How long calls may go on after SIGTERM.",
 )
 @flag("--api-keys", metavar="KEYS", help="Let in only callers with one of these, comma-separated.")
-@flag("--api-keys-file", type=SECRET_FILE, help="Read API keys from a file, one on each line.")
+@flag(
+    "--api-keys-file",
+    type=SECRET_FILE,
+    help="Read API keys from a file, again whenever it changes. Each line is a key,"
+    " and may go on: name=acme max_level=6 share=0.25",
+)
 @flag(
     "--token-key-file",
     type=SECRET_FILE,
@@ -82,12 +87,18 @@ def command(
     """
     settings = Settings(
         api_keys=_keys(api_keys, api_keys_file),
+        api_keys_file=str(api_keys_file) if api_keys_file else None,
+        api_key_lines=tuple(read_secrets(api_keys_file)) if api_keys_file else (),
         token_keys=_token_keys(token_key_file),
         cors_origins=_origins(cors_origins),
         **others,
     )
     configure_logs(settings.log_level, settings.log_format)
     try:
+        if api_keys_file and not (
+            parse_keys(settings.api_key_lines, api_keys_file) or settings.api_keys
+        ):
+            raise StartError(f"{api_keys_file} holds no API key")
         launch(settings, click.echo)
     except StartError as error:
         raise click.ClickException(str(error)) from None
@@ -99,14 +110,12 @@ def _split(text: str) -> list[str]:
 
 def _keys(listed: str | None, file: Path | None) -> tuple[str, ...]:
     keys = _split(listed or "")
-    if file:
-        keys += [line for line in read_secrets(file) if not line.startswith("#")]
     # Keys that were asked for and not found must not leave the server open.
     asked = [name for name in _KEY_VARIABLES if name in os.environ]  # click hides an empty one.
-    if not keys and (listed is not None or file or asked):
-        raise click.ClickException(f"{file or ' or '.join(asked) or '--api-keys'} holds no API key")
-    if not all(map(_KEY.fullmatch, keys)):
-        raise click.ClickException("an API key must be ASCII with no spaces, to fit in a header")
+    if not keys and not file and (listed is not None or asked):
+        raise click.ClickException(f"{' or '.join(asked) or '--api-keys'} holds no API key")
+    if not all(map(KEY.fullmatch, keys)):
+        raise click.ClickException(NOT_A_KEY)
     return tuple(keys)
 
 

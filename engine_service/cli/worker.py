@@ -29,6 +29,7 @@ from engine_service.jobs.logs import configure_logs
 def command(
     redis_url: str | None,
     key_prefix: str,
+    start_without_redis: bool,
     concurrency: int,
     health_file: Path | None,
     log_level: str,
@@ -42,6 +43,6 @@ def command(
         raise click.ClickException("a worker needs --redis-url, such as redis://127.0.0.1:6379")
     configure_logs(log_level, log_format)
     try:
-        Supervisor(redis_url, key_prefix, concurrency, health_file).run()
+        Supervisor(redis_url, key_prefix, concurrency, health_file, start_without_redis).run()
     except CarrierError as error:
         raise click.ClickException(str(error)) from None

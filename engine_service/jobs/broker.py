@@ -5,11 +5,9 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from engine_service.jobs.contract import CarrierError
+from engine_service.jobs.shares import BURST_SECONDS
+from engine_service.jobs.task_message import STAMP_PATTERN, list_name
 from engine_service.jobs.wire import FORMAT, Lane, Ticket
-
-TASK = "rollwright.answer"
-QUEUE = f"jobs.v{FORMAT}"
-LANE_SEPARATOR = ":"
 
 KEY_SECONDS = 120
 """A key outlives its last use by this long, which is longer than any job."""
@@ -85,7 +83,7 @@ class Address:
         return f"cannot use Redis at {self}: {cause}"
 
 
-class Keys:
+class RedisKeys:
     """The keys' names under one prefix."""
 
     def __init__(self, prefix: str) -> None:
@@ -98,12 +96,13 @@ class Keys:
             f"{prefix}totals.v{FORMAT}",
             f"{prefix}workers.v{FORMAT}",
             f"{prefix}formats",
+            f"{prefix}shares",
+            f"{prefix}probe",
             *(self.queue(lane) for lane in Lane),
         ]
 
     def queue(self, lane: Lane) -> str:
-        """Celery's name for the list of one priority."""
-        return self.prefix + QUEUE + (f"{LANE_SEPARATOR}{lane:d}" if lane else "")
+        return self.prefix + list_name(lane)
 
     def replies(self, sender: str) -> str:
         return f"{self.prefix}replies.{sender}"
@@ -113,12 +112,12 @@ def ledger_entry(ticket: Ticket) -> str:
     return f"{ticket.lane:d}:{round(ticket.work * 1e6)}:{ticket.sender}:{ticket.serial}"
 
 
-# The ledger holds each job from admission to reply, scored by when it expires, so the work of a
+# The ledger holds each task from admission to reply, scored by when it expires, so the work of a
 # server or worker that died is written off unaided. The totals are its sums by lane. Workers and
 # formats are scored by when they are presumed dead. Times and work are in microseconds.
 _PRELUDE = f"""
-local ledger, totals, workers, formats = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local function queue(lane) return KEYS[5 + lane] end
+local ledger, totals, workers, formats, shares, probe = unpack(KEYS)
+local function queue(lane) return KEYS[7 + lane] end
 local time = redis.call('TIME')
 local now = time[1] * 1e6 + time[2]
 
@@ -152,57 +151,91 @@ end
 """
 
 SUBMIT = f"""{_PRELUDE}
-local entry, lane, life, max_wait = ARGV[1], tonumber(ARGV[2]), ARGV[3], tonumber(ARGV[4])
 local alive = redis.call('ZCOUNT', workers, now, '+inf')
-if alive == 0 then return {{'no workers', 0}} end
-local jobs, work = ahead_of(lane)
-if max_wait and jobs >= alive then
-  local wait = work / jobs * (jobs - alive + 1) / alive
-  if wait > max_wait then return {{'full', wait}} end
+local verdicts = {{}}
+if alive == 0 then return verdicts end
+for at = 1, #ARGV, 6 do
+  local entry, lane, life, max_wait, before, after = unpack(ARGV, at, at + 5)
+  local jobs, work = ahead_of(tonumber(lane))
+  local wait = jobs < alive and 0 or work / jobs * (jobs - alive + 1) / alive
+  local stamp = 0
+  if max_wait == '' or wait <= tonumber(max_wait) then
+    stamp = now + #verdicts
+    redis.call('LPUSH', queue(lane), before .. string.format('%d', stamp) .. after)
+    keep(queue(lane))
+    redis.call('ZADD', ledger, now + life, entry)
+    book(entry, 1)
+  end
+  verdicts[#verdicts + 1] = {{stamp, wait}}
 end
-redis.call('LPUSH', queue(lane), ARGV[5] .. string.format('%d', now) .. ARGV[6])
-keep(queue(lane))
-redis.call('ZADD', ledger, now + life, entry)
-book(entry, 1)
-return {{'queued', now}}
+return verdicts
 """
-"""Admits a job and queues its message, stamped with the time, in one step."""
+"""Admits tasks and queues their messages, in one step. Gives each one's stamp, or 0 if it is
+refused, and its expected wait; or nothing, if there are no workers."""
 
 REPLY = f"""{_PRELUDE}
 release(ARGV[1])
 redis.call('RPUSH', KEYS[#KEYS], ARGV[2])
 keep(KEYS[#KEYS])
 """
-"""Takes a job off the ledger, and adds its report to the list that is the last key."""
+"""Takes a task off the ledger, and adds its result to the list that is the last key."""
+
+DROP = f"""{_PRELUDE}
+for at = 1, #ARGV, 3 do
+  local entry, lane, message = unpack(ARGV, at, at + 2)
+  if redis.call('LREM', queue(lane), 1, message) == 1 then release(entry) end
+end
+"""
+"""Takes back tasks that nobody waits for, but for those that a worker has."""
 
 WRITE_OFF = f"""{_PRELUDE}
 for _, entry in ipairs(ARGV) do release(entry) end
 """
-"""Takes lost jobs off the ledger."""
+"""Takes lost tasks off the ledger."""
+
+BOOK = f"""{_PRELUDE}
+local name, span, max_wait = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
+local start = math.max(redis.call('ZSCORE', shares, name) or 0, now - {BURST_SECONDS}e6)
+if start - now <= max_wait then
+  redis.call('ZADD', shares, start + span, name)
+  keep(shares)
+end
+return start - now
+"""
+"""Is `shares.Book`. Each name is scored by the end of its timetable."""
 
 SURVEY = f"""{_PRELUDE}
+-- A Redis that is full refuses only a script's first write, so this must come first.
+local pushed, full = redis.pcall('LPUSH', probe, ''), 0
+if type(pushed) == 'table' then
+  if not string.find(pushed.err, 'OOM') then return pushed end
+  full = 1
+end
+redis.call('DEL', probe)
 local _, work = ahead_of({max(Lane):d})
 local waiting, oldest = 0, {{}}
 for lane = 0, {max(Lane):d} do
   waiting = waiting + redis.call('LLEN', queue(lane))
   local message = redis.call('LINDEX', queue(lane), -1)
-  oldest[lane + 1] = message and tonumber(string.match(message, '"queued": ?(%d+)')) or now
+  oldest[lane + 1] = message and tonumber(string.match(message, '{STAMP_PATTERN}')) or now
 end
 return {{now, redis.call('ZCOUNT', workers, now, '+inf'), waiting, work, oldest,
-  redis.call('ZRANGEBYSCORE', formats, now, '+inf')}}
+  redis.call('ZRANGEBYSCORE', formats, now, '+inf'), full}}
 """
-"""The fleet as it stands, with when the first job of each lane was queued."""
+"""The fleet as it stands, when the first task of each lane was queued, and if Redis is full."""
 
 HEARTBEAT = f"""{_PRELUDE}
 local until_ = now + {PRESUMED_DEAD_SECONDS}e6
 redis.call('ZREMRANGEBYSCORE', workers, 0, now)
+redis.call('RPUSH', probe, '')
+redis.call('DEL', probe)
 for _, name in ipairs(ARGV) do
   redis.call('ZADD', workers, until_, name)
   redis.call('ZADD', formats, until_, {FORMAT})
 end
 keep(workers, formats)
 """
-"""Vouches for the named worker processes."""
+"""Vouches for the named worker processes, provided that they could post a result."""
 
 FAREWELL = f"""{_PRELUDE}
 for _, name in ipairs(ARGV) do redis.call('ZREM', workers, name) end

@@ -1,86 +1,88 @@
-"""Carries jobs through Redis to Celery workers.
-
-Celery's client blocks, and cannot admit a job and queue it in one step. So a script of ours pushes
-the task message (Celery's protocol 2), and reports come back on a list of this process's own.
-"""
+"""Carries jobs through Redis to Celery workers. Results come back on this process's own list."""
 
 import asyncio
 import contextlib
+import itertools
 import logging
+import secrets
 import time
-from dataclasses import dataclass
 
 from msgspec import DecodeError, json
-from redis import RedisError
+from redis import RedisError, ResponseError
 from redis.asyncio import BlockingConnectionPool, Connection, Redis, SSLConnection
 
 from engine_service.jobs import broker
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS, Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import queue_full
-from engine_service.jobs.scheduler import SHUTTING_DOWN, TOO_LATE, Reply, Scheduler, settle
-from engine_service.jobs.wire import FORMAT, Job, JobResult, Lane, Ticket
+from engine_service.jobs.outbox import Order, PendingTask, pack
+from engine_service.jobs.scheduler import SHUTTING_DOWN, Reply, Scheduler, settle
+from engine_service.jobs.wire import FORMAT, Job, JobResult, Lane, TaskResult
 
 LOST_SECONDS = MAX_SEARCH_SECONDS + 1.5
-"""A job with no report this long after it left the queue has lost its worker."""
+"""A task with no result this long after it left the queue has lost its worker."""
 
 _SURVEY_SECONDS = 0.25
 _REFUSAL_SECONDS = 0.05
-_CONNECTIONS = 8
+_GATHER_SECONDS = 0.01
 _REDIS_ERRORS = (RedisError, OSError)
 _UNAVAILABLE = Failure(Trouble.BROKER_UNAVAILABLE, "the AI's queue, Redis, is not available")
+_OUT_OF_MEMORY = Failure(Trouble.BROKER_UNAVAILABLE, "the AI's queue, Redis, is out of memory")
+_RESULT = json.Decoder(TaskResult)
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(slots=True)
-class _Pending:
-    ticket: Ticket
-    reply: Reply
-    queued: int | None = None
-    """By Redis's clock, once it has said."""
-    taken: float | None = None
-    """By ours: when it was first seen to have left the queue."""
 
 
 class CeleryCarrier(Scheduler):
     """One server process's link to the fleet's queue."""
 
-    def __init__(self, redis_url: str, key_prefix: str, max_queue_seconds: float) -> None:
+    def __init__(
+        self,
+        redis_url: str,
+        key_prefix: str,
+        max_queue_seconds: float,
+        start_without_redis: bool = False,
+    ) -> None:
         super().__init__(max_queue_seconds)
+        self.name = secrets.token_hex(8)
+        self._start_without_redis = start_without_redis
         self._address = broker.Address(redis_url)
-        self._keys = broker.Keys(key_prefix)
-        # A flood of calls must not keep replies and surveys waiting for a connection.
-        self._sender = _connect(self._address, _CONNECTIONS)
+        self._keys = broker.RedisKeys(key_prefix)
+        # A flood of calls must not keep results and surveys waiting for a connection.
+        self._sender = _connect(self._address, 4)
         self._watcher = _connect(self._address, 2)
         self._submit = self._sender.register_script(broker.SUBMIT)
+        self._drop = self._sender.register_script(broker.DROP)
+        self._book = self._sender.register_script(broker.BOOK)
         self._survey = self._watcher.register_script(broker.SURVEY)
         self._write_off = self._watcher.register_script(broker.WRITE_OFF)
-        self._pending: dict[int, _Pending] = {}
+        self._serials = itertools.count(1)
+        self._outbox: list[Order] = []
+        self._pending: dict[int, PendingTask] = {}
+        self._abandoned: list[PendingTask] = []
+        self._to_send = asyncio.Event()
+        self._result_came = asyncio.Event()
         self._backlog = Backlog(0, 0, 0.0, 0.0)
         self._other_formats: list[str] = []
         self._last_refusal = dict.fromkeys(Lane, (0.0, 0.0))
         self._connected = False
         self._staffed = asyncio.Event()
-        self._task: asyncio.Task[None] | None = None
+        self._link: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
         try:
-            await self._look()
+            await self._open()
         except _REDIS_ERRORS as error:
             await self._disconnect()
-            raise CarrierError(self._address.complaint(error)) from None
-        self._connected = True
-        self._task = asyncio.create_task(self._stay_connected())
+            if not self._start_without_redis:
+                raise CarrierError(self._address.complaint(error)) from None
+            log.error("%s; serving the rules meanwhile", self._address.complaint(error))
+        self._link = asyncio.create_task(self._stay_connected())
 
     async def ready(self) -> None:
         await self._staffed.wait()
 
     def trouble(self) -> Failure | None:
-        if self.closed:
-            return SHUTTING_DOWN
-        if not self._connected:
-            return _UNAVAILABLE
-        return None if self._backlog.workers else self._no_workers()
+        return self._link_trouble() or (None if self._backlog.workers else self._no_workers())
 
     def backlog(self) -> Backlog:
         return self._backlog
@@ -90,50 +92,49 @@ class CeleryCarrier(Scheduler):
         self._fail_all(SHUTTING_DOWN)
         self._staffed.set()
         # Before Python 3.12 a timeout inside redis-py can swallow a cancellation.
-        while self._task and not self._task.done():
-            self._task.cancel()
-            await asyncio.wait([self._task], timeout=_SURVEY_SECONDS)
+        while self._link and not self._link.done():
+            self._link.cancel()
+            await asyncio.wait([self._link], timeout=_SURVEY_SECONDS)
         await self._disconnect()
 
-    async def submit(self, job: Job, max_wait: float | None) -> Reply | Failure:
-        if not self._connected:
-            return _UNAVAILABLE
-        ticket = job.ticket
-        # Under a flood, most calls are shed here, without the cost of asking Redis.
-        wait, good_until = self._last_refusal[ticket.lane]
-        if max_wait is not None and wait > max_wait and time.monotonic() < good_until:
-            return queue_full(wait)
-        # Listed first: the report can overtake the script's own answer.
-        pending = _Pending(ticket, asyncio.get_running_loop().create_future())
-        self._pending[ticket.serial] = pending
-        pending.reply.add_done_callback(lambda _: self._pending.pop(ticket.serial))
-        limit = "" if max_wait is None else max_wait * 1e6
-        entry = broker.ledger_entry(ticket)
+    async def book(self, name: str, span: float, max_wait: float) -> float | Failure:
+        if failure := self._link_trouble():
+            return failure
         try:
-            async with asyncio.timeout(min(job.seconds, broker.TIMEOUT_SECONDS)):
-                verdict, value = await self._submit(
-                    self._keys.script_keys,
-                    [entry, int(ticket.lane), job.seconds * 1e6, limit, *_task_message(job)],
-                )
-            if verdict == b"queued":
-                pending.queued = value
-                return pending.reply
-            return (
-                self._full(ticket.lane, value / 1e6) if verdict == b"full" else self._no_workers()
+            start: int = await self._book(
+                self._keys.script_keys, [name, span * 1e6, max_wait * 1e6]
             )
         except _REDIS_ERRORS as error:
-            if isinstance(error, TimeoutError) and job.seconds < broker.TIMEOUT_SECONDS:
-                return TOO_LATE
-            log.warning("%s", self._address.complaint(error), extra={"request_id": job.request_id})
+            log.warning("%s", self._address.complaint(error))
             return _UNAVAILABLE
-        finally:
-            if pending.queued is None:
-                pending.reply.cancel()
+        return start / 1e6
 
-    def _full(self, lane: Lane, wait: float) -> Failure:
-        """The verdict stands for so small a part of the wait that the queue cannot run dry."""
-        self._last_refusal[lane] = wait, time.monotonic() + min(wait / 10, _REFUSAL_SECONDS)
-        return queue_full(wait)
+    async def submit(
+        self, job: Job, lane: Lane, work: float, max_wait: float | None
+    ) -> Reply | Failure:
+        if failure := self._link_trouble():
+            return failure
+        # Under a flood, most calls are shed here, without the cost of asking Redis.
+        wait, good_until = self._last_refusal[lane]
+        if max_wait is not None and wait > max_wait and time.monotonic() < good_until:
+            return queue_full(wait)
+        loop = asyncio.get_running_loop()
+        order = Order(job, lane, work, max_wait, loop.create_future(), loop.create_future())
+        order.reply.add_done_callback(lambda _: self._drop_if_abandoned(order.serial))
+        self._outbox.append(order)
+        self._to_send.set()
+        try:
+            return await order.admission or order.reply
+        except asyncio.CancelledError:
+            order.reply.cancel()
+            raise
+
+    def _link_trouble(self) -> Failure | None:
+        if self.closed:
+            return SHUTTING_DOWN
+        if not self._connected:
+            return _UNAVAILABLE
+        return _OUT_OF_MEMORY if self._backlog.redis_full else None
 
     def _no_workers(self) -> Failure:
         message = "no AI worker is running"
@@ -145,8 +146,25 @@ class CeleryCarrier(Scheduler):
         return Failure(Trouble.NO_WORKERS, message)
 
     def _fail_all(self, failure: Failure) -> None:
-        for pending in self._pending.values():
-            settle(pending.reply, failure)
+        for order in self._outbox:
+            order.fail(failure)
+        for task in self._pending.values():
+            task.fail(failure)
+        self._outbox.clear()
+        self._pending.clear()
+
+    def _drop_if_abandoned(self, serial: int) -> None:
+        task = self._pending.get(serial)
+        if task and task.queued and task.abandoned():
+            self._abandoned.append(self._pending.pop(serial))
+            self._last_refusal = dict.fromkeys(Lane, (0.0, 0.0))
+            self._to_send.set()
+
+    async def _open(self) -> None:
+        """Try all that the link will need, so that a user who lacks a right never looks well."""
+        await self._look()
+        await self._read_results(0.01)
+        self._connected = True
 
     async def _disconnect(self) -> None:
         for client in (self._sender, self._watcher):
@@ -155,25 +173,26 @@ class CeleryCarrier(Scheduler):
 
     async def _stay_connected(self) -> None:
         while True:
-            await self._watch_until_failure()
+            if self._connected:
+                await self._work_until_failure()
             self._connected = False
-            self._backlog = Backlog(0, 0, 0.0, 0.0)
             # Redis may come back empty, and callers can try again sooner than we could tell.
             self._fail_all(_UNAVAILABLE)
             while not self._connected:
+                self._backlog = Backlog(0, 0, 0.0, 0.0)
                 # redis-py keeps a connection that gave an error, even to a demoted primary.
                 await self._disconnect()
                 await asyncio.sleep(_SURVEY_SECONDS)
                 with contextlib.suppress(*_REDIS_ERRORS):
-                    await self._look()
-                    self._connected = True
+                    await self._open()
             log.info("Redis at %s is back", self._address)
 
-    async def _watch_until_failure(self) -> None:
+    async def _work_until_failure(self) -> None:
         # Not a TaskGroup: before Python 3.13 it leaves this task marked as being cancelled, and
         # redis-py's next timeout can then end the task instead of raising an error.
         duties = [
-            asyncio.create_task(duty) for duty in (self._read_reports(), self._keep_looking())
+            asyncio.create_task(duty())
+            for duty in (self._keep_sending, self._keep_reading, self._keep_looking)
         ]
         try:
             await asyncio.gather(*duties)
@@ -186,25 +205,99 @@ class CeleryCarrier(Scheduler):
                 duty.cancel()
             await asyncio.gather(*duties, return_exceptions=True)
 
-    async def _read_reports(self) -> None:
-        key = self._keys.replies(self.name)
+    async def _keep_sending(self) -> None:
         while not _cancelled():
-            # All that there are in one trip: a busy loop comes round only so often.
-            both = self._watcher.pipeline(transaction=False)
-            both.blpop([key], timeout=0.5)
-            both.lpop(key, 256)
-            first, rest = await both.execute()
-            for data in (*(first or ())[1:], *(rest or ())):
-                self._deliver(data)
+            await self._to_send.wait()
+            self._to_send.clear()
+            if self._abandoned:
+                await self._drop_abandoned()
+            orders, self._outbox = self._outbox, []
+            tasks = [PendingTask(self.name, next(self._serials), some) for some in pack(orders)]
+            self._result_came.clear()
+            if tasks and (wait := await self._send(tasks)):
+                # The next quick moves would only wait in the queue, so let them gather here.
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(min(wait / 2, _GATHER_SECONDS)):
+                        await self._result_came.wait()
 
-    def _deliver(self, data: bytes) -> None:
+    async def _drop_abandoned(self) -> None:
+        arguments: list[str | bytes | int] = []
+        for task in self._abandoned:
+            message = task.message.stamped(task.queued or 0)
+            arguments += broker.ledger_entry(task.ticket), int(task.ticket.lane), message
+        self._abandoned.clear()
         try:
-            report = json.decode(data, type=JobResult)
-        except DecodeError as error:
-            log.error("Dropped a worker's report that cannot be read: %s", error)
-            return
-        if pending := self._pending.get(report.serial):
-            settle(pending.reply, report)
+            await self._drop(self._keys.script_keys, arguments)
+        except ResponseError as error:
+            log.warning("%s", self._address.complaint(error))
+
+    async def _send(self, tasks: list[PendingTask]) -> float:
+        """Returns the expected wait of the last quick move that was queued."""
+        arguments: list[str | bytes | float] = []
+        for task in tasks:
+            # Listed first: its result can overtake the script's own answer.
+            self._pending[task.ticket.serial] = task
+            arguments += broker.ledger_entry(task.ticket), int(task.ticket.lane), task.seconds * 1e6
+            arguments += "" if task.max_wait is None else task.max_wait * 1e6, *task.message
+        try:
+            verdicts = await self._submit(self._keys.script_keys, arguments)
+        except ResponseError as error:
+            log.warning("%s", self._address.complaint(error))
+            verdicts = None
+        if not verdicts:
+            for task in tasks:
+                self._pending.pop(task.ticket.serial, None)
+                task.fail(_UNAVAILABLE if verdicts is None else self._no_workers())
+            return 0.0
+        quick_wait = 0.0
+        for task, (stamp, microseconds) in zip(tasks, verdicts, strict=True):
+            if not stamp:
+                self._refuse(task, microseconds / 1e6)
+                continue
+            task.queued = stamp
+            for order in task.orders:
+                order.admit()
+            self._drop_if_abandoned(task.ticket.serial)
+            if task.ticket.lane is Lane.QUICK:
+                quick_wait = microseconds / 1e6
+        return quick_wait
+
+    def _refuse(self, task: PendingTask, wait: float) -> None:
+        """The verdict stands for so small a part of the wait that the queue cannot run dry."""
+        self._pending.pop(task.ticket.serial, None)
+        good_until = time.monotonic() + min(wait / 10, _REFUSAL_SECONDS)
+        self._last_refusal[task.ticket.lane] = wait, good_until
+        for order in task.orders:
+            if order.max_wait is not None and order.max_wait <= max(wait, task.max_wait or 0.0):
+                order.fail(queue_full(wait))
+            else:  # It has more patience than one that shared its task.
+                self._outbox.append(order)
+                self._to_send.set()
+
+    async def _keep_reading(self) -> None:
+        while not _cancelled():
+            await self._read_results(0.5)
+
+    async def _read_results(self, seconds: float) -> None:
+        # All that there are in one trip: a busy loop comes round only so often.
+        key = self._keys.replies(self.name)
+        both = self._watcher.pipeline(transaction=False)
+        both.blpop([key], timeout=seconds)
+        both.lpop(key, 256)
+        first, rest = await both.execute()
+        for data in (*(first or ())[1:], *(rest or ())):
+            try:
+                self._deliver(_RESULT.decode(data))
+            except DecodeError as error:
+                log.error("Dropped a worker's result that cannot be read: %s", error)
+
+    def _deliver(self, result: TaskResult) -> None:
+        self._result_came.set()
+        if task := self._pending.pop(result.serial, None):
+            results = result.results or itertools.repeat(JobResult(lost=True))
+            for order, outcome in zip(task.orders, results, strict=False):
+                order.admit()
+                settle(order.reply, outcome)
 
     async def _keep_looking(self) -> None:
         while not _cancelled():
@@ -212,29 +305,32 @@ class CeleryCarrier(Scheduler):
             await self._look()
 
     async def _look(self) -> None:
-        """Survey the fleet, and give up on jobs that have lost their worker."""
-        now, workers, waiting, work, oldest, formats = await self._survey(self._keys.script_keys)
-        self._backlog = Backlog(workers, waiting, work / 1e6, (now - min(oldest)) / 1e6)
+        """Survey the fleet, and give up on tasks that have lost their worker."""
+        survey = await self._survey(self._keys.script_keys)
+        now, workers, waiting, work, oldest, formats, full = survey
+        if full and not self._backlog.redis_full:
+            log.error("Redis at %s is out of memory, and takes no jobs", self._address)
+        age = max(now - min(oldest), 0) / 1e6
+        self._backlog = Backlog(workers, waiting, work / 1e6, age, bool(full))
         self._other_formats = [name.decode() for name in formats if name != b"%d" % FORMAT]
         if workers:
             self._staffed.set()
         seen = time.monotonic()
         lost = []
-        for pending in self._pending.values():
-            if pending.reply.done() or pending.queued is None or pending.queued > now:
+        for task in self._pending.values():
+            if task.queued is None or task.queued > now:
                 continue
-            if pending.taken is not None:
-                if seen - pending.taken > LOST_SECONDS:
-                    lost.append(pending)
-            elif pending.queued < oldest[pending.ticket.lane]:  # A lane is first in, first out.
-                pending.taken = seen
+            if task.taken is not None:
+                if seen - task.taken > LOST_SECONDS:
+                    lost.append(task.ticket)
+            elif task.queued < oldest[task.ticket.lane]:  # A lane is first in, first out.
+                task.taken = seen
             elif not workers:
-                settle(pending.reply, self._no_workers())
+                task.fail(self._no_workers())
         if lost:
-            entries = [broker.ledger_entry(pending.ticket) for pending in lost]
-            await self._write_off(self._keys.script_keys, entries)
-            for pending in lost:
-                settle(pending.reply, JobResult(pending.ticket.serial, lost=True))
+            await self._write_off(self._keys.script_keys, list(map(broker.ledger_entry, lost)))
+            for ticket in lost:
+                self._deliver(TaskResult(ticket.serial, None))
 
 
 def _cancelled() -> bool:
@@ -249,23 +345,3 @@ def _connect(address: broker.Address, connections: int) -> Redis:
         **address.options(),
     )
     return Redis(connection_pool=pool)
-
-
-def _task_message(job: Job) -> tuple[bytes, bytes]:
-    """The message, as the text before and after the time at which it is queued."""
-    name = f"{job.ticket.sender}-{job.ticket.serial}"
-    message = json.encode(
-        {
-            "headers": {"queued": 0, "task": broker.TASK, "id": name},
-            "body": json.encode([[json.encode(job).decode()], {}, {}]).decode(),
-            "content-type": "application/json",
-            "content-encoding": "utf-8",
-            "properties": {
-                "delivery_tag": name,
-                "delivery_info": {"exchange": "", "routing_key": broker.QUEUE},
-                "priority": job.ticket.lane,
-            },
-        }
-    )
-    before, _, after = message.partition(b"0")
-    return before, after

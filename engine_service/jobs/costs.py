@@ -2,7 +2,7 @@
 
 from engine_service.jobs.contract import Answer, Failure, Question, Trouble
 
-JOB_OVERHEAD_SECONDS = 0.001
+TASK_OVERHEAD_SECONDS = 0.001
 
 _MEMORY = 32
 

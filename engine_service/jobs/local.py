@@ -13,15 +13,18 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import DecodeError, json, structs
 
+from engine_service.jobs import tracing
 from engine_service.jobs.contract import Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import expected_wait, queue_full
+from engine_service.jobs.processes import Restarts
 from engine_service.jobs.scheduler import SHUTTING_DOWN, Reply, Scheduler, settle
+from engine_service.jobs.shares import BURST_SECONDS
 from engine_service.jobs.wire import FRAME, HUNG_SECONDS, Greeting, Job, JobResult, Lane, frame
 
 # -P keeps a folder named like ours in the working directory from being imported instead.
 WORKER_COMMAND = (sys.executable, "-P", "-m", "ai_worker.local")
 
-_RESTART_SECONDS = 5.0
+_LAST_SPANS_SECONDS = 0.25
 _BROKEN = (EOFError, OSError, DecodeError)
 
 T = TypeVar("T")
@@ -51,7 +54,8 @@ class LocalCarrier(Scheduler):
         self._workers = workers
         self._command = (*command, str(os.getpid()), log_level, log_format)
         self._lanes: dict[Lane, deque[_Entry]] = {lane: deque() for lane in Lane}
-        self._open: dict[Reply, Job] = {}
+        self._open: dict[Reply, tuple[Lane, float]] = {}
+        self._timetables: dict[str, float] = {}
         self._jobs = dict.fromkeys(Lane, 0)
         self._work = dict.fromkeys(Lane, 0.0)
         self._idle: deque[asyncio.Future[None]] = deque()
@@ -92,10 +96,20 @@ class LocalCarrier(Scheduler):
         await asyncio.gather(*self._keepers, return_exceptions=True)
         self._first_start.set()
 
-    async def submit(self, job: Job, max_wait: float | None) -> Reply | Failure:
+    async def book(self, name: str, span: float, max_wait: float) -> float:
+        now = time.monotonic()
+        start = max(self._timetables.get(name, 0.0), now - BURST_SECONDS)
+        if start - now <= max_wait:
+            self._timetables[name] = start + span
+        return start - now
+
+    async def submit(
+        self, job: Job, lane: Lane, work: float, max_wait: float | None
+    ) -> Reply | Failure:
+        if self.closed:
+            return SHUTTING_DOWN
         if self._start_error and not self._warm:
             return Failure(Trouble.NO_WORKERS, self._start_error)
-        lane = job.ticket.lane
         ahead = [other for other in Lane if other <= lane]
         wait = expected_wait(
             sum(self._jobs[other] for other in ahead),
@@ -105,9 +119,9 @@ class LocalCarrier(Scheduler):
         if max_wait is not None and wait > max_wait:
             return queue_full(wait)
         reply: Reply = asyncio.get_running_loop().create_future()
-        self._open[reply] = job
+        self._open[reply] = lane, work
         self._jobs[lane] += 1
-        self._work[lane] += job.ticket.work
+        self._work[lane] += work
         reply.add_done_callback(self._release)
         self._lanes[lane].append(_Entry(job, reply, time.monotonic()))
         self._wake_one()
@@ -120,10 +134,9 @@ class LocalCarrier(Scheduler):
                 return
 
     def _release(self, reply: Reply) -> None:
-        ticket = self._open.pop(reply).ticket
-        lane = ticket.lane
+        lane, work = self._open.pop(reply)
         self._jobs[lane] -= 1
-        self._work[lane] = self._work[lane] - ticket.work if self._jobs[lane] else 0.0
+        self._work[lane] = self._work[lane] - work if self._jobs[lane] else 0.0
         queue = self._lanes[lane]
         while queue and queue[0].reply.done():
             queue.popleft()
@@ -136,9 +149,11 @@ class LocalCarrier(Scheduler):
         """Keep one worker running."""
         if slot:
             await self._first_start.wait()  # The first compiles; the rest load its cache.
+        restarts = Restarts("An AI worker")
         while True:
+            status = None
             try:
-                await self._run_worker()
+                status = await self._run_worker(restarts)
             except CarrierError as error:
                 if self._first_start.is_set() and str(error) != self._start_error:
                     log.error("%s", error)
@@ -146,9 +161,10 @@ class LocalCarrier(Scheduler):
                 self._first_start.set()
                 if not self._warm:
                     self._fail_all(Failure(Trouble.NO_WORKERS, self._start_error))
-                await asyncio.sleep(_RESTART_SECONDS)
+            restarts.ended(status)
+            await asyncio.sleep(restarts.pause())
 
-    async def _run_worker(self) -> None:
+    async def _run_worker(self, restarts: Restarts) -> int | None:
         try:
             # In its own session it misses the terminal's Ctrl-C, so the server can drain first.
             process = await asyncio.create_subprocess_exec(
@@ -158,6 +174,7 @@ class LocalCarrier(Scheduler):
             raise CarrierError(f"cannot start an AI worker: {error}") from error
         try:
             await _await_greeting(process)
+            restarts.working()
             self._start_error = None
             self._first_start.set()
             self._warm += 1
@@ -166,10 +183,14 @@ class LocalCarrier(Scheduler):
             finally:
                 self._warm -= 1
         finally:
+            if self.closed and tracing.wanted():
+                # At the end of its input it sends its last spans, and exits.
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(process.communicate(b""), _LAST_SPANS_SECONDS)
             with contextlib.suppress(ProcessLookupError):
                 process.kill()
             await process.communicate(b"")
-        log.warning("An AI worker ended with status %s; starting another", process.returncode)
+        return process.returncode
 
     async def _use(self, process: asyncio.subprocess.Process) -> None:
         """Give it jobs until it dies."""
@@ -184,7 +205,7 @@ class LocalCarrier(Scheduler):
                         process.stdin.write(frame(job))
                         settle(entry.reply, await _read(process, JobResult))
                 except (*_BROKEN, RuntimeError):  # uvloop's word for a closed pipe
-                    settle(entry.reply, JobResult(job.ticket.serial, lost=True))
+                    settle(entry.reply, JobResult(lost=True))
                     return
         finally:
             death.cancel()

@@ -5,19 +5,19 @@ the answer, so no job needs to outlive it.
 """
 
 import asyncio
-import itertools
 import logging
-import secrets
 import time
 from abc import ABC, abstractmethod
-from collections import Counter, deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
-from typing import cast
+from typing import NamedTuple, cast
 
+from engine_service.jobs import tracing
 from engine_service.jobs.contract import A, Answer, Backlog, Failure, Question, Share, Trouble
-from engine_service.jobs.costs import JOB_OVERHEAD_SECONDS, Costs, patience
+from engine_service.jobs.costs import TASK_OVERHEAD_SECONDS, Costs, patience
 from engine_service.jobs.kinds import AnyQuestion
-from engine_service.jobs.wire import SLICE_SECONDS, Job, JobResult, Lane, Ticket
+from engine_service.jobs.shares import Allowance
+from engine_service.jobs.wire import SLICE_SECONDS, Job, JobResult, Lane
 
 MAX_TRIES = 3
 MAX_JOB_SECONDS = 60.0
@@ -43,14 +43,22 @@ class Scheduler(ABC):
 
     def __init__(self, max_queue_seconds: float) -> None:
         self.max_queue_seconds = max_queue_seconds
-        self.name = secrets.token_hex(8)
         self.costs = Costs()
-        self.serials = itertools.count(1)
+        self.allowances = defaultdict[str, Allowance](lambda: Allowance(self.book))
         self.closed = False
 
     @abstractmethod
-    async def submit(self, job: Job, max_wait: float | None) -> Reply | Failure:
-        """Queue a job, unless it would wait for longer than `max_wait`."""
+    async def submit(
+        self, job: Job, lane: Lane, work: float, max_wait: float | None
+    ) -> Reply | Failure:
+        """Queue a job that counts for `work` seconds, unless it would wait longer than `max_wait`.
+
+        Cancelling the reply takes the job out of the queue.
+        """
+
+    @abstractmethod
+    async def book(self, name: str, span: float, max_wait: float) -> float | Failure:
+        """See `shares.Book`."""
 
     @abstractmethod
     def backlog(self) -> Backlog: ...
@@ -71,7 +79,8 @@ class Scheduler(ABC):
     ) -> list[A | Failure]:
         lane = Lane.BULK if bulk else Lane.QUICK
         asked = cast(Sequence[AnyQuestion], questions)
-        call = _Call(self, asked, deadline - time.time(), request_id, lane, admitted)
+        seconds = deadline - time.time()
+        call = _Call(self, asked, seconds, lane, admitted, share, request_id, traceparent)
         # A worker gives each kind of question its own kind of answer.
         return cast(list[A | Failure], await call.run())
 
@@ -80,6 +89,11 @@ def settle(reply: Reply, result: JobResult | Failure) -> None:
     """The first result stands: the caller may have gone, or the job been given up for lost."""
     if not reply.done():
         reply.set_result(result)
+
+
+class _Slice(NamedTuple):
+    indices: list[int]
+    cost: float
 
 
 class _Call:
@@ -93,105 +107,165 @@ class _Call:
         carrier: Scheduler,
         questions: Sequence[AnyQuestion],
         seconds: float,
-        request_id: str,
         lane: Lane,
         admitted: bool,
+        share: Share | None,
+        request_id: str,
+        traceparent: str | None,
     ) -> None:
         self._carrier = carrier
         self._questions = questions
-        self._request_id = request_id
         self._lane = lane
+        self._admitted = admitted
+        self._share = share
+        self._request_id = request_id
+        self._traceparent = traceparent
         # The search stops a little early, to leave time for the answers' way back.
         way_back = _RETURN_SECONDS + _RETURN_SECONDS_PER_QUESTION * (len(questions) - 1)
         margin = min(max(seconds, 0) / 5, way_back)
         self._search_deadline = time.monotonic() + seconds - margin
         # A batch that waited to the end for its last answers would lose those that it has.
-        self._deadline = self._search_deadline + (margin if len(questions) == 1 else margin / 2)
+        self._seconds = seconds if len(questions) == 1 else seconds - margin / 2
         self._results: list[Answer | Failure] = [TOO_LATE] * len(questions)
         self._waiting = deque(range(len(questions)))
-        self._sent: dict[Reply, list[int]] = {}
-        self._losses: Counter[int] = Counter()
-        self._admitted = admitted
+        self._sent: dict[Reply, _Slice] = {}
+        self._losses: dict[int, int] = {}
 
     async def run(self) -> list[Answer | Failure]:
         try:
-            await self._feed()
-            while self._sent and (left := self._deadline - time.monotonic()) > 0:
-                done, _ = await asyncio.wait(
-                    self._sent, timeout=left, return_when=asyncio.FIRST_COMPLETED
-                )
-                for reply in done:
-                    self._take(self._sent.pop(reply), reply.result())
+            async with asyncio.timeout(self._seconds):
                 await self._feed()
+                while self._sent:
+                    if len(self._sent) == 1:
+                        await next(iter(self._sent))  # A fraction of the cost of `wait`
+                    else:
+                        await asyncio.wait(self._sent, return_when=asyncio.FIRST_COMPLETED)
+                    self._take_replies()
+                    await self._feed()
+        except TimeoutError:
+            self._take_replies()
         finally:
             for reply in self._sent:
                 reply.cancel()
         return self._results
 
     async def _feed(self) -> None:
-        carrier = self._carrier
-        workers = max(carrier.backlog().workers, 1)
-        while self._waiting and len(self._sent) <= workers:
-            left = self._search_deadline - time.monotonic()
-            if left <= 0:
+        while self._waiting and time.monotonic() < self._search_deadline:
+            workers = max(self._carrier.backlog().workers, 1)
+            if len(self._sent) > workers:
                 return
-            unsent = self._unsent_work(workers)
-            indices, cost = self._cut()
-            lane = self._lane
-            if self._losses[indices[0]] and lane is Lane.QUICK:
-                lane = Lane.RETRY
-            ticket = Ticket(
-                carrier.name, next(carrier.serials), lane, max(cost, unsent / (workers + 1))
-            )
-            questions = tuple(self._questions[index] for index in indices)
-            job = Job(ticket, self._request_id, min(left, MAX_JOB_SECONDS), questions)
-            max_wait = None if self._admitted else patience(left, cost, carrier.max_queue_seconds)
-            reply = SHUTTING_DOWN if carrier.closed else await carrier.submit(job, max_wait)
+            part = self._cut()
+            reply = await self._send(part, workers)
             if isinstance(reply, Failure):
-                self._take(indices, reply)
+                self._fail(part, reply)
             else:
                 self._admitted = True
-                self._sent[reply] = indices
+                self._sent[reply] = part
 
-    def _unsent_work(self, workers: int) -> float:
-        """What the call's jobs stand for in the queue. No one call can fill it."""
-        work = sum(self._carrier.costs.estimate(self._questions[i]) for i in self._waiting)
-        return min(work, self._carrier.max_queue_seconds * workers / 3)
+    async def _send(self, part: _Slice, workers: int) -> Reply | Failure:
+        if self._carrier.closed:
+            return SHUTTING_DOWN
+        if self._share and (refusal := await self._keep_to(self._share, part, workers)):
+            return refusal
+        lane = self._lane
+        if part.indices[0] in self._losses and lane is Lane.QUICK:
+            lane = Lane.RETRY
+        span = None
+        if self._traceparent:
+            about: tracing.Attributes = {
+                "rollwright.lane": lane.name,
+                "rollwright.questions": len(part.indices),
+            }
+            span = tracing.child_span("job", "PRODUCER", self._traceparent, about)
+        left = self._search_deadline - time.monotonic()
+        questions = tuple([self._questions[index] for index in part.indices])
+        job = Job(
+            self._request_id,
+            min(left, MAX_JOB_SECONDS),
+            questions,
+            span.traceparent if span else None,
+        )
+        reply: Reply | Failure = TOO_LATE
+        try:
+            max_wait = None if self._admitted else self._patience(part)
+            reply = await self._carrier.submit(job, lane, self._weight(part, workers), max_wait)
+            return reply
+        finally:
+            if isinstance(reply, Failure):
+                self._charge(-part.cost)
+                if span:
+                    span.end(error=reply.message)
+            elif span:
+                reply.add_done_callback(lambda _: span.end())
 
-    def _cut(self) -> tuple[list[int], float]:
+    async def _keep_to(self, share: Share, part: _Slice, workers: int) -> Failure | None:
+        left = self._search_deadline - time.monotonic()
+        max_wait = left if self._admitted else self._patience(part)
+        allowance = self._carrier.allowances[share.name]
+        refusal = await allowance.take(share, workers, part.cost, max_wait)
+        if refusal and refusal.trouble is Trouble.SHARE_USED and self._admitted:
+            return TOO_LATE
+        return refusal
+
+    def _charge(self, seconds: float) -> None:
+        if self._share:
+            self._carrier.allowances[self._share.name].correct(seconds)
+
+    def _patience(self, part: _Slice) -> float:
+        left = self._search_deadline - time.monotonic()
+        return patience(left, part.cost, self._carrier.max_queue_seconds)
+
+    def _weight(self, part: _Slice, workers: int) -> float:
+        """What a job stands for in the queue: its part of the call. No one call can fill that."""
+        rest = sum([self._carrier.costs.estimate(self._questions[i]) for i in self._waiting])
+        unsent = min(part.cost + rest, self._carrier.max_queue_seconds * workers / 3)
+        return max(part.cost + TASK_OVERHEAD_SECONDS, unsent / (workers + 1))
+
+    def _cut(self) -> _Slice:
         """Take the next slice. A question whose job was lost goes alone, to harm no other."""
         indices: list[int] = []
-        cost = JOB_OVERHEAD_SECONDS
+        cost = 0.0
         while self._waiting and len(indices) < _MAX_SLICE_QUESTIONS:
             index = self._waiting[0]
             more = self._carrier.costs.estimate(self._questions[index])
             if indices and (
-                cost + more > SLICE_SECONDS or self._losses[index] or self._losses[indices[0]]
+                cost + more > SLICE_SECONDS or index in self._losses or indices[0] in self._losses
             ):
                 break
             indices.append(self._waiting.popleft())
             cost += more
-        return indices, cost
+        return _Slice(indices, cost)
 
-    def _take(self, indices: list[int], result: JobResult | Failure) -> None:
-        if isinstance(result, Failure):
-            for index in (*indices, *self._waiting):
-                self._results[index] = result
-            self._waiting.clear()
-        elif result.lost:
-            self._take_loss(indices)
-        else:
-            for index, outcome in zip(indices, result.outcomes, strict=False):
-                if outcome.answer:
-                    question = self._questions[index]
-                    self._carrier.costs.learn(question, outcome.answer, outcome.seconds)
-                self._results[index] = outcome.answer or outcome.failure or TOO_LATE
-            self._waiting.extendleft(reversed(indices[len(result.outcomes) :]))
+    def _take_replies(self) -> None:
+        for reply in [reply for reply in self._sent if reply.done() and not reply.cancelled()]:
+            part, result = self._sent.pop(reply), reply.result()
+            if isinstance(result, Failure):
+                self._fail(part, result)
+            elif result.lost:
+                self._take_loss(part)
+            else:
+                self._take_outcomes(part, result)
 
-    def _take_loss(self, indices: list[int]) -> None:
-        log.warning("A worker died with a job in hand", extra={"request_id": self._request_id})
-        for index in reversed(indices):
-            self._losses[index] += 1
+    def _fail(self, part: _Slice, failure: Failure) -> None:
+        for index in (*part.indices, *self._waiting):
+            self._results[index] = failure
+        self._waiting.clear()
+
+    def _take_outcomes(self, part: _Slice, result: JobResult) -> None:
+        spent = 0.0
+        for index, outcome in zip(part.indices, result.outcomes, strict=False):
+            if outcome.answer:
+                self._carrier.costs.learn(self._questions[index], outcome.answer, outcome.seconds)
+            self._results[index] = outcome.answer or outcome.failure or TOO_LATE
+            spent += outcome.seconds
+        self._charge(spent - part.cost)
+        self._waiting.extendleft(reversed(part.indices[len(result.outcomes) :]))
+
+    def _take_loss(self, part: _Slice) -> None:
+        fields = tracing.log_fields(self._request_id, self._traceparent)
+        log.warning("A worker died with a job in hand", extra=fields)
+        for index in reversed(part.indices):
+            self._losses[index] = self._losses.get(index, 0) + 1
             if self._losses[index] < MAX_TRIES:
                 self._waiting.appendleft(index)
             else:

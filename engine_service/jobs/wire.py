@@ -30,27 +30,17 @@ class Lane(IntEnum):
     BULK = 2
 
 
-class Ticket(Struct, frozen=True):
-    """A job's place in the queue."""
-
-    sender: str
-    serial: int
-    lane: Lane
-    work: float
-    """The estimated seconds that it counts for against the queue's bound."""
-
-
-class Job(Struct, frozen=True):
+class Job(Struct, frozen=True, omit_defaults=True):
     """A slice of one call's questions."""
 
-    ticket: Ticket
     request_id: str
     seconds: float
     """How long it may wait and run. A span, because two machines' clocks may disagree."""
     questions: tuple[AnyQuestion, ...]
+    traceparent: str | None = None
 
 
-class Outcome(Struct, frozen=True):
+class Outcome(Struct, frozen=True, omit_defaults=True):
     """What became of one question."""
 
     seconds: float
@@ -59,14 +49,36 @@ class Outcome(Struct, frozen=True):
     failure: Failure | None = None
 
 
-class JobResult(Struct, frozen=True):
+class JobResult(Struct, frozen=True, omit_defaults=True):
     """What became of a job."""
 
-    serial: int
     outcomes: tuple[Outcome, ...] = ()
     """For the first of its questions: a job stops early when it expires or its slice is used up."""
     lost: bool = False
     """Its worker died."""
+
+
+class Ticket(Struct, frozen=True):
+    """A task's place in the queue."""
+
+    sender: str
+    serial: int
+    lane: Lane
+    work: float
+    """The estimated seconds that it counts for against the queue's bound."""
+
+
+class Task(Struct, frozen=True):
+    """What Celery carries: one job, or several quick ones that were waiting together."""
+
+    ticket: Ticket
+    jobs: tuple[Job, ...]
+
+
+class TaskResult(Struct, frozen=True):
+    serial: int
+    results: tuple[JobResult, ...] | None
+    """One for each job, unless its worker died."""
 
 
 class Greeting(Struct, frozen=True):

@@ -1,32 +1,46 @@
-"""The API over the Connect protocol."""
+"""The API over HTTP: the Connect protocol, gRPC-Web, and streams as one JSON reply."""
 
 import math
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
+import protobuf
 from connectrpc.code import Code
 from connectrpc.compression.gzip import GzipCompression
 from connectrpc.errors import ConnectError
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import Headers, RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
-from protobuf.wkt import Any as AnyMessage
+from google.protobuf import duration_pb2
+from google.protobuf.message import Message
+from google.rpc import error_details_pb2
+from protobuf.wkt import FileDescriptorProto, FileDescriptorSet
 
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import ROUTES, Route
-from engine_service.server.dispatch import (
+from engine_service.server.encodings import BINARY, JSON, Encoding
+from engine_service.server.exchange import (
     READ_LIMIT,
     REASON_HEADER,
     REQUEST_ID_HEADER,
     Backend,
     Exchange,
+    grpc_trailers,
+    too_large,
 )
-from engine_service.server.encodings import BINARY, JSON, Encoding
 
 Body = tuple[bytes, Encoding]
 Context = RequestContext[Any, Any]
+
+GRPC_WEB = "application/grpc-web"
+
+_FRAMED = (GRPC_WEB, "application/connect")
+_FRAME_HEADER_BYTES = 5
+_LAST_MESSAGE_IS_THE_RESULT = {"Rollout"}
+_ROUTES = {route.method: route for route in ROUTES}
 
 
 @dataclass(frozen=True)
@@ -46,11 +60,27 @@ class _Codec:
         return bytes(data), self.encoding
 
 
+class _SizeCheck:
+    """Refuses a request before its body is read, in the form that its protocol has for errors."""
+
+    async def on_start(self, context: Context) -> None:
+        route, headers = _ROUTES[context.method.name], context.request_headers
+        size = int(headers.get("content-length", 0))
+        if size > route.max_bytes:
+            size -= _FRAME_HEADER_BYTES if headers["content-type"].startswith(_FRAMED) else 0
+        if size > route.max_bytes:
+            raise _error(too_large(route, size), context, context.response_headers)
+
+    async def on_end(self, token: None, context: Context, error: Exception | None) -> None:
+        pass
+
+
 class ConnectApp(ConnectASGIApplication[Backend]):
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, endpoint: Callable[[Backend, Route], Any]) -> None:
         super().__init__(
             service=backend,
-            endpoints=lambda _: {route.path: _endpoint(backend, route) for route in ROUTES},
+            endpoints=lambda _: {route.path: endpoint(backend, route) for route in ROUTES},
+            interceptors=[_SizeCheck()],
             read_max_bytes=READ_LIMIT,
             # Replies are small and repetitive: a higher level costs CPU and saves little.
             compressions=[GzipCompression(level=1)],
@@ -62,40 +92,63 @@ class ConnectApp(ConnectASGIApplication[Backend]):
         return "/"
 
 
-def _endpoint(backend: Backend, route: Route) -> Any:
-    def begin(context: Context) -> Exchange:
-        timeout = None if context.timeout_ms is None else context.timeout_ms / 1000
-        exchange = Exchange(backend, "http", route, context.request_headers, timeout)
-        context.response_headers[REQUEST_ID_HEADER] = exchange.request_id
-        return exchange
-
+def as_declared(backend: Backend, route: Route) -> Any:
     async def respond(body: Body, context: Context) -> bytes:
         try:
-            return await begin(context).respond(*body)
+            return await _begin(backend, route, context).respond(*body)
         except Refusal as refusal:
-            raise _error(refusal, context.response_headers) from None
+            raise _error(refusal, context, context.response_headers) from None
 
     async def stream(body: Body, context: Context) -> AsyncIterator[bytes]:
         headers = context.response_headers
         try:
-            async with aclosing(begin(context).stream(*body)) as responses:
+            async with aclosing(_begin(backend, route, context).stream(*body)) as responses:
                 async for response in responses:
                     headers = context.response_trailers
                     yield response
         except Refusal as refusal:
-            raise _error(refusal, headers) from None
+            raise _error(refusal, context, headers) from None
 
-    method: MethodInfo[Any, Any] = MethodInfo(
+    if route.streams:
+        return Endpoint.server_stream(_method(route, StreamType.SERVER_STREAM), stream)
+    return Endpoint.unary(_method(route, StreamType.UNARY), respond)
+
+
+def as_one_json_reply(backend: Backend, route: Route) -> Any:
+    """A stream for a client that knows no framing. One that fails midway is only its error."""
+
+    async def respond(body: Body, context: Context) -> bytes:
+        only_last = route.method in _LAST_MESSAGE_IS_THE_RESULT
+        messages: list[bytes] = []
+        try:
+            async with aclosing(_begin(backend, route, context).stream(*body)) as responses:
+                async for response in responses:
+                    if only_last:
+                        messages.clear()
+                    messages.append(response)
+        except Refusal as refusal:
+            raise _error(refusal, context, context.response_headers) from None
+        return messages[-1] if only_last else b'{"messages":[%b]}' % b",".join(messages)
+
+    return Endpoint.unary(_method(route, StreamType.UNARY), respond)
+
+
+def _method(route: Route, stream_type: StreamType) -> MethodInfo[Any, Any]:
+    return MethodInfo(
         name=route.method,
         service_name=route.service,
         input=route.request_type,
         output=route.response_type,
         idempotency_level=IdempotencyLevel.UNKNOWN,
-        stream_type=StreamType.SERVER_STREAM if route.streams else StreamType.UNARY,
+        stream_type=stream_type,
     )
-    return (
-        Endpoint.server_stream(method, stream) if route.streams else Endpoint.unary(method, respond)
-    )
+
+
+def _begin(backend: Backend, route: Route, context: Context) -> Exchange:
+    timeout = None if context.timeout_ms is None else context.timeout_ms / 1000
+    exchange = Exchange(backend, "http", route, context.request_headers, timeout)
+    context.response_headers[REQUEST_ID_HEADER] = exchange.request_id
+    return exchange
 
 
 def refusal_headers(refusal: Refusal) -> dict[str, str]:
@@ -105,13 +158,27 @@ def refusal_headers(refusal: Refusal) -> dict[str, str]:
     return headers
 
 
-def _error(refusal: Refusal, headers: Headers) -> ConnectError:
-    headers.update(refusal_headers(refusal))
-    details = [
-        AnyMessage(
-            type_url=f"type.googleapis.com/{detail.DESCRIPTOR.full_name}",
-            value=detail.SerializeToString(),
-        )
-        for detail in refusal.details()
-    ]
+def _error(refusal: Refusal, context: Context, headers: Headers) -> ConnectError:
+    if context.request_headers["content-type"].startswith(GRPC_WEB):
+        context.response_trailers.update(grpc_trailers(refusal))
+    else:
+        headers.update(refusal_headers(refusal))
+    return connect_error(refusal)
+
+
+def connect_error(refusal: Refusal) -> ConnectError:
+    details = map(_readable, refusal.details())
     return ConnectError(Code(refusal.status.lower()), refusal.message, details)
+
+
+def _readable(detail: Message) -> protobuf.Message:
+    """Given a message of its own protobuf library, Connect adds it as plain JSON, in `debug`."""
+    descriptor = _detail_types().message(detail.DESCRIPTOR.full_name)
+    assert descriptor
+    return descriptor.type.from_binary(detail.SerializeToString())
+
+
+@cache
+def _detail_types() -> protobuf.Registry:
+    files = [module.DESCRIPTOR.serialized_pb for module in (duration_pb2, error_details_pb2)]
+    return FileDescriptorSet(file=list(map(FileDescriptorProto.from_binary, files))).to_registry()

@@ -7,23 +7,30 @@ from typing import Any, NoReturn
 import grpc
 from google.rpc import status_pb2
 from grpc_health.v1 import health, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
+from grpc_reflection.v1alpha import reflection, reflection_pb2
+from grpc_status import rpc_status
 
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, ROUTES, SERVICES, Route
-from engine_service.server.dispatch import (
+from engine_service.server.encodings import BINARY
+from engine_service.server.exchange import (
     READ_LIMIT,
-    REASON_HEADER,
     REQUEST_ID_HEADER,
     Backend,
     Exchange,
+    grpc_trailers,
 )
-from engine_service.server.encodings import BINARY
+from engine_service.server.http_connections import HEADER_SECONDS
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
 
-def grpc_server(backend: Backend, health_servicer: Any, share_port: bool) -> grpc.aio.Server:
+_REFLECTION_V1 = "grpc.reflection.v1.ServerReflection"
+
+
+def grpc_server(
+    backend: Backend, health_servicer: Any, share_port: bool, max_connections: int
+) -> grpc.aio.Server:
     server = grpc.aio.server(
         options=[
             ("grpc.so_reuseport", share_port),
@@ -32,16 +39,32 @@ def grpc_server(backend: Backend, health_servicer: Any, share_port: bool) -> grp
             # retry a cancelled call.
             ("grpc.server.max_pending_requests", 100_000),
             ("grpc.server.max_pending_requests_hard_limit", 100_000),
+            # Clients may ping every 10 s, with or without a call; half of that allows for jitter.
+            ("grpc.http2.min_ping_interval_without_data_ms", 5000),
+            ("grpc.keepalive_permit_without_calls", 1),
+            ("grpc.server_handshake_timeout_ms", round(HEADER_SECONDS * 1000)),
+            ("grpc.max_allowed_incoming_connections", max_connections),
         ]
     )
     for service in SERVICES:
         handlers = {r.method: _handler(backend, r) for r in ROUTES if r.service == service}
         server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, handlers)])
     health_pb2_grpc.add_HealthServicer_to_server(health_servicer, server)
-    reflection.enable_server_reflection(
-        [*SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME], server
-    )
+    _add_reflection(server)
     return server
+
+
+def _add_reflection(server: grpc.aio.Server) -> None:
+    """grpcio has only v1alpha, whose messages are those of v1 under another name."""
+    names = [*SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME]
+    reflection.enable_server_reflection(names, server)
+    handler: Any = grpc.stream_stream_rpc_method_handler(
+        reflection.aio.ReflectionServicer(names).ServerReflectionInfo,
+        reflection_pb2.ServerReflectionRequest.FromString,
+        reflection_pb2.ServerReflectionResponse.SerializeToString,
+    )
+    v1 = grpc.method_handlers_generic_handler(_REFLECTION_V1, {"ServerReflectionInfo": handler})
+    server.add_generic_rpc_handlers([v1])
 
 
 def _handler(backend: Backend, route: Route) -> "grpc.RpcMethodHandler[bytes, bytes]":
@@ -81,13 +104,10 @@ async def _abort(context: Context, exchange: Exchange, refusal: Refusal) -> NoRe
     status = status_pb2.Status(code=refusal.code, message=refusal.message)
     for detail in refusal.details():
         status.details.add().Pack(detail)
-    trailers: list[tuple[str, str | bytes]] = [
-        ("grpc-status-details-bin", status.SerializeToString()),
-        (REASON_HEADER, refusal.reason),
+    rich = rpc_status.to_status(status)
+    trailers = (
+        *rich.trailing_metadata,
+        *grpc_trailers(refusal),
         (REQUEST_ID_HEADER, exchange.request_id),
-    ]
-    if refusal.retry_after is not None or not refusal.retryable:
-        # gRPC's own retries wait this long, and take a negative wait to mean "do not".
-        wait = -1 if refusal.retry_after is None else round(refusal.retry_after * 1000)
-        trailers.append(("grpc-retry-pushback-ms", str(wait)))
-    await context.abort(grpc.StatusCode[refusal.status], refusal.message, tuple(trailers))
+    )
+    await context.abort(rich.code, rich.details, trailers)

@@ -2,11 +2,13 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 
+from google.protobuf.json_format import MessageToDict
 from starlette.applications import Starlette
-from starlette.datastructures import Headers
+from starlette.datastructures import MutableHeaders
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
@@ -19,14 +21,20 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.routes import AI_SERVICE, ROUTES
 from engine_service.games.errors import quoted
-from engine_service.server.connect_transport import ConnectApp, refusal_headers
-from engine_service.server.dispatch import REASON_HEADER, REQUEST_ID_HEADER, Backend, too_large
+from engine_service.server import grpc_web_text
+from engine_service.server.connect_transport import (
+    GRPC_WEB,
+    ConnectApp,
+    as_declared,
+    as_one_json_reply,
+    refusal_headers,
+)
+from engine_service.server.exchange import REASON_HEADER, REQUEST_ID_HEADER, Backend
 from engine_service.server.health import Health
 
 _HERE = Path(__file__).parent
 _ROUTES = {route.path: route for route in ROUTES}
-_UNARY_TYPES = ("application/json", "application/proto")
-_STREAM_TYPES = ("application/connect+json", "application/connect+proto")
+_GRPC_WEB_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin")
 _BOARD_HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'",
     "x-content-type-options": "nosniff",
@@ -37,15 +45,48 @@ _BOARD_HEADERS = {
 
 
 def http_site(backend: Backend, health: Health, cors_origins: Sequence[str]) -> ASGIApp:
-    api, pages = ConnectApp(backend), _pages(health)
+    api, pages = ConnectApp(backend, as_declared), _pages(health)
+    grpc_web = dict.fromkeys((GRPC_WEB, f"{GRPC_WEB}+proto", f"{GRPC_WEB}+json"), api)
+    grpc_web_as_text = dict.fromkeys(grpc_web_text.TYPES, partial(grpc_web_text.serve_text, api))
+    unary: dict[str, ASGIApp] = {"application/json": api, "application/proto": api}
+    streaming: dict[str, ASGIApp] = {
+        "application/json": ConnectApp(backend, as_one_json_reply),
+        "application/connect+json": api,
+        "application/connect+proto": api,
+    }
+    for apps in (unary, streaming):
+        apps.update(grpc_web, **grpc_web_as_text)
+
+    def app_for(scope: Scope) -> ASGIApp:
+        """Also explains the mistakes that the Connect library answers with an empty body."""
+        route = _ROUTES.get(scope["path"])
+        if not route and scope["method"] != "POST":
+            return pages
+        if not route:
+            refusal = bad_request(
+                f"there is no call {quoted(scope['path'], 80)}: see /openapi.json"
+            )
+            return _error(refusal, HTTPStatus.NOT_FOUND, code="unimplemented")
+        if scope["method"] != "POST":
+            refusal = bad_request(f"calls are made with POST, not {scope['method']}")
+            return _error(refusal, HTTPStatus.METHOD_NOT_ALLOWED, allow="POST")
+        if not all(name.isascii() and value.isascii() for name, value in scope["headers"]):
+            # Browsers send what other sites on this host left in cookies; we read no such header.
+            scope["headers"] = [h for h in scope["headers"] if h[0].isascii() and h[1].isascii()]
+        headers = MutableHeaders(scope=scope)
+        kind = headers.get("content-type", "").partition(";")[0].strip().lower()
+        apps = streaming if route.streams else unary
+        if kind not in apps:
+            wanted = ", ".join(name for name in apps if not name.startswith(GRPC_WEB))
+            refusal = bad_request(
+                f"content-type must be {wanted} or gRPC-Web's, not {quoted(kind)}"
+            )
+            return _error(refusal, HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
+        headers["content-type"] = kind
+        return apps[kind]
 
     async def site(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["method"] != "POST" and scope["path"] not in _ROUTES:
-            await pages(scope, receive, send)
-        elif refused := _refuse_early(scope):
-            await refused(scope, receive, send)
-        else:
-            await api(scope, receive, send)
+        await app_for(scope)(scope, receive, send)
 
     if not cors_origins:
         return site
@@ -54,33 +95,9 @@ def http_site(backend: Backend, health: Health, cors_origins: Sequence[str]) -> 
         allow_origins=cors_origins,
         allow_methods=["GET", "POST"],
         allow_headers=["*"],
-        expose_headers=[REASON_HEADER, REQUEST_ID_HEADER, "retry-after"],
+        expose_headers=[REASON_HEADER, REQUEST_ID_HEADER, "retry-after", *_GRPC_WEB_HEADERS],
         max_age=7200,
     )
-
-
-def _refuse_early(scope: Scope) -> Response | None:
-    """Explain the mistakes that the Connect library answers with an empty body."""
-    route = _ROUTES.get(scope["path"])
-    if not route:
-        refusal = bad_request(f"there is no call {quoted(scope['path'], 80)}: see /openapi.json")
-        return _error(refusal, HTTPStatus.NOT_FOUND, code="unimplemented")
-    if scope["method"] != "POST":
-        refusal = bad_request(f"calls are made with POST, not {scope['method']}")
-        return _error(refusal, HTTPStatus.METHOD_NOT_ALLOWED, allow="POST")
-    headers = Headers(scope=scope)
-    kind = headers.get("content-type", "").partition(";")[0].strip().lower()
-    wanted = _STREAM_TYPES if route.streams else _UNARY_TYPES
-    if kind not in wanted:
-        refusal = bad_request(f"content-type must be {' or '.join(wanted)}, not {quoted(kind)}")
-        return _error(refusal, HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
-    size = int(headers.get("content-length", 0))
-    if size > route.max_bytes:
-        return _error(too_large(route, size), HTTPStatus.BAD_REQUEST)
-    if not all(name.isascii() and value.isascii() for name, value in scope["headers"]):
-        # Browsers send what other sites on this host left in cookies; we read no such header.
-        scope["headers"] = [h for h in scope["headers"] if h[0].isascii() and h[1].isascii()]
-    return None
 
 
 def _error(
@@ -90,6 +107,7 @@ def _error(
         {
             "type": detail.DESCRIPTOR.full_name,
             "value": b64encode(detail.SerializeToString()).decode().rstrip("="),
+            "debug": MessageToDict(detail),
         }
         for detail in refusal.details()
     ]

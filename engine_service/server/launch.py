@@ -1,18 +1,28 @@
 """Runs a server as one process or as several on the same ports, with one page of metrics."""
 
+import contextlib
 import logging
 import math
 import select
 import signal
+import socket
 import tempfile
+import threading
+import time
+from collections import Counter
 from collections.abc import Callable
+from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
 
 from msgspec.structs import replace
-from prometheus_client import REGISTRY, CollectorRegistry, multiprocess, start_http_server
+from prometheus_client import REGISTRY, CollectorRegistry, make_wsgi_app, multiprocess
 
+from engine_service.jobs.processes import Restarts
 from engine_service.server import ports
 from engine_service.server.child import Child
-from engine_service.server.settings import AiReady, Listening, Settings, StartError
+from engine_service.server.settings import AiReady, Listening, News, Settings, StartError
+
+FROZEN_SECONDS = 15.0
+"""A serving process that is silent for this long is replaced."""
 
 _log = logging.getLogger(__name__)
 
@@ -24,19 +34,19 @@ def launch(settings: Settings, announce: Callable[[str], None]) -> None:
     chosen = [p for p in (settings.grpc_port, settings.http_port, settings.metrics_port) if p]
     if len(set(chosen)) < len(chosen):
         raise StartError("--grpc-port, --http-port and --metrics-port must differ")
-    if not settings.api_keys and not ports.is_loopback(host):
+    if not (settings.api_keys or settings.api_keys_file) and not ports.is_loopback(host):
         _log.warning("Open to the network with no API keys: anyone can call", extra={"host": host})
     registry = REGISTRY if settings.processes == 1 else CollectorRegistry()
     metrics = ""
     if settings.metrics_port is not None:
         port = ports.free_port(host, settings.metrics_port, "--metrics-port")
-        start_http_server(port, host, registry)
+        _serve_metrics(host, port, registry)
         metrics = f", metrics on http://{ports.authority(host, port)}/metrics"
 
-    def report(step: Listening | AiReady) -> None:
+    def report(step: News) -> None:
         if isinstance(step, AiReady):
             _log.info("The AI is ready")
-        else:
+        elif isinstance(step, Listening):
             grpc, http = (ports.authority(host, p) for p in (step.grpc_port, step.http_port))
             announce(f"Rollwright is serving gRPC on {grpc}, HTTP on http://{http}{metrics}")
             if not settings.redis_url:
@@ -53,9 +63,17 @@ def launch(settings: Settings, announce: Callable[[str], None]) -> None:
             _supervise(settings, folder, report)
 
 
-def _supervise(
-    settings: Settings, metrics_folder: str, report: Callable[[Listening | AiReady], None]
-) -> None:
+class _Slot:
+    """A place for one serving process."""
+
+    def __init__(self) -> None:
+        self.child: Child | None = None
+        self.restarts = Restarts("A serving process")
+        self.due = math.inf
+        """When it must be heard from again."""
+
+
+def _supervise(settings: Settings, metrics_folder: str, report: Callable[[News], None]) -> None:
     """Keep the processes running. The kernel spreads connections over them."""
     settings = replace(
         settings,
@@ -65,35 +83,67 @@ def _supervise(
     )
     variables = {"PROMETHEUS_MULTIPROC_DIR": metrics_folder}
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    children: list[Child] = []
-    listening: set[Child] = set()
-    steps: list[type] = []
+    slots = [_Slot() for _ in range(settings.processes)]
+    heard = Counter[type]()
+
+    def listen_to(slot: _Slot, child: Child) -> None:
+        if news := child.next_report():
+            slot.restarts.working()
+            slot.due = time.monotonic() + FROZEN_SECONDS
+            heard[type(news)] += 1
+            if heard[type(news)] == len(slots):
+                report(news)
+            return
+        slot.child, slot.due = None, math.inf
+        status = child.wait()
+        slot.restarts.ended(status)
+        if slot.restarts.false_starts:
+            raise StartError(f"a serving process ended with status {status} as it started")
+        multiprocess.mark_process_dead(child.process.pid, metrics_folder)  # type: ignore[no-untyped-call]
+
     try:
         while True:
-            while len(children) < settings.processes:
-                children.append(Child(settings, variables))
-            readable, _, _ = select.select([child.reports for child in children], [], [])
-            child = next(child for child in children if child.reports in readable)
-            if step := child.next_report():
-                listening.add(child)
-                steps.append(type(step))
-                if steps.count(type(step)) == settings.processes:
-                    report(step)
-                continue
-            child.stop()
-            status = child.wait()
-            if child not in listening:
-                raise StartError(f"a serving process ended with status {status} as it started")
-            _log.warning("A serving process ended; starting another", extra={"status": status})
-            children.remove(child)
-            listening.remove(child)
-            multiprocess.mark_process_dead(child.process.pid, metrics_folder)  # type: ignore[no-untyped-call]
+            if heard[Listening] >= len(slots):
+                # One that failed to start for want of Redis would stop the rules in all of them.
+                settings = replace(settings, start_without_redis=True)
+            children = []
+            for slot in slots:
+                slot.child = slot.child or Child(settings, variables)
+                children.append(slot.child)
+            readable, _, _ = select.select([child.reports for child in children], [], [], 1)
+            for slot, child in zip(slots, children, strict=True):
+                if child.reports in readable:
+                    listen_to(slot, child)
+                elif time.monotonic() > slot.due:
+                    _log.warning("A serving process has stopped responding, and will be killed")
+                    child.process.kill()
+                    slot.due = math.inf
     except KeyboardInterrupt:
         pass
     finally:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, signal.SIG_IGN)
+        children = [slot.child for slot in slots if slot.child]
         for child in children:
             child.stop()
         for child in children:
             child.wait()
+
+
+class _Scrape(WSGIRequestHandler):
+    timeout = 2
+
+    def handle(self) -> None:
+        with contextlib.suppress(OSError):
+            super().handle()
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
+def _serve_metrics(host: str, port: int, registry: CollectorRegistry) -> None:
+    """One scrape at a time, so that silent connections wait in the kernel, and take no files."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    kind = type("Server", (WSGIServer,), {"address_family": family, "request_queue_size": 128})
+    server: WSGIServer = make_server(host, port, make_wsgi_app(registry), kind, _Scrape)
+    threading.Thread(target=server.serve_forever, daemon=True).start()

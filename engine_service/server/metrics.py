@@ -25,17 +25,33 @@ _QUESTIONS = Counter(
 _WORKER_TIME = Counter(
     "rollwright_worker_cpu_seconds", "CPU that workers spent on answers.", ["game", "level"]
 )
+_DEMAND = Counter("rollwright_ai_demand_seconds", "Estimated work asked for, even if refused.")
+_KEY_CALLS = Counter("rollwright_key_calls", "Calls ended, by named API key.", ["key", "code"])
+_KEY_WORKER_TIME = Counter(
+    "rollwright_key_worker_seconds", "CPU that workers spent for each named API key.", ["key"]
+)
 
 
 @cache
-def _series(transport: str, method: str, code: str) -> tuple[Counter, Histogram]:
-    return _CALLS.labels(transport, method, code), _LATENCY.labels(method)
+def _counter(metric: Counter, *labels: object) -> Counter:
+    """`labels` takes several times as long as the count itself."""
+    return metric.labels(*labels)
 
 
-def count_call(transport: str, method: str, code: str, seconds: float) -> None:
-    calls, latency = _series(transport, method, code)
-    calls.inc()
-    latency.observe(seconds)
+@cache
+def _latency(method: str) -> Histogram:
+    return _LATENCY.labels(method)
+
+
+def count_call(transport: str, method: str, code: str, seconds: float, key: str | None) -> None:
+    _counter(_CALLS, transport, method, code).inc()
+    _latency(method).observe(seconds)
+    if key:
+        _counter(_KEY_CALLS, key, code).inc()
+
+
+def count_demand(seconds: float) -> None:
+    _DEMAND.inc(seconds)
 
 
 def expect_bugs() -> None:
@@ -50,15 +66,17 @@ def count_lag(seconds: float) -> None:
 
 
 def count_answers(
-    questions: Sequence[Question[Answer]], answers: Sequence[Answer | Failure]
+    questions: Sequence[Question[Answer]], answers: Sequence[Answer | Failure], key: str | None
 ) -> None:
     for question, answer in zip(questions, answers, strict=True):
         if isinstance(answer, Failure):
             outcome = answer.trouble.value
         else:
             outcome = "cut_short" if answer.cut_short else "answered"
-            _WORKER_TIME.labels(question.game, question.level).inc(answer.cpu_seconds)
-        _QUESTIONS.labels(question.game, question.level, outcome).inc()
+            _counter(_WORKER_TIME, question.game, question.level).inc(answer.cpu_seconds)
+            if key:
+                _counter(_KEY_WORKER_TIME, key).inc(answer.cpu_seconds)
+        _counter(_QUESTIONS, question.game, question.level, outcome).inc()
 
 
 class QueueGauges:
@@ -71,6 +89,7 @@ class QueueGauges:
             return Gauge(name, text, multiprocess_mode="livesum" if summed else "livemax")
 
         self._up = gauge("rollwright_ai_up", "1 while AI calls can be answered.")
+        self._full = gauge("rollwright_redis_full", "1 while Redis is out of memory.")
         self._workers = gauge("rollwright_workers", "Live worker processes.", True)
         self._jobs = gauge("rollwright_queue_jobs", "Jobs that wait for a worker.", True)
         self._work = gauge(
@@ -83,6 +102,7 @@ class QueueGauges:
     def update(self, carrier: Carrier) -> None:
         backlog = carrier.backlog()
         self._up.set(carrier.trouble() is None)
+        self._full.set(backlog.redis_full)
         self._workers.set(backlog.workers)
         self._jobs.set(backlog.jobs)
         self._work.set(backlog.work_seconds)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import gc
 import itertools
+import resource
 import signal
 import time
 from collections.abc import Callable, Iterator
@@ -13,47 +14,46 @@ import uvloop
 
 from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.games.catalogue import GAMES
+from engine_service.jobs import tracing
 from engine_service.jobs.contract import Carrier, CarrierError
 from engine_service.server import ports
-from engine_service.server.dispatch import Backend
+from engine_service.server.api_keys import ApiKeys
+from engine_service.server.exchange import Backend
 from engine_service.server.grpc_transport import grpc_server
 from engine_service.server.health import Health
+from engine_service.server.http_connections import IDLE_SECONDS, Connections
 from engine_service.server.http_site import http_site
-from engine_service.server.keys import Keys
 from engine_service.server.metrics import QueueGauges, count_lag, expect_bugs
-from engine_service.server.settings import AiReady, Listening, Settings, StartError
+from engine_service.server.settings import AiReady, Listening, News, Pulse, Settings, StartError
 from engine_service.table.sealing import TokenKeys
 from rollwright.v1.engine_pb2 import LegalMovesResponse, NewGameRequest
 
-Report = Callable[[Listening | AiReady], None]
+Tell = Callable[[News], None]
 
 _WATCH_SECONDS = 0.25
 _LEAVING_SECONDS = 3.0
 _LULL_SECONDS = 1.0
+_LAST_REPLIES_SECONDS = 0.2
+_EXIT_SECONDS = 0.8
+_SPARE_FILES = 64
 
 
-def run(settings: Settings, report: Report, lifeline: int | None = None) -> None:
-    """Serve until SIGTERM or SIGINT, or until the pipe `lifeline` closes."""
+def run(settings: Settings, tell: Tell) -> None:
+    """Serve until SIGTERM or SIGINT."""
     try:
-        uvloop.run(_run(settings, report, lifeline))
+        uvloop.run(_run(settings, tell))
     except CarrierError as error:
         raise StartError(str(error)) from None
 
 
-async def _run(settings: Settings, report: Report, lifeline: int | None) -> None:
-    loop, stop = asyncio.get_running_loop(), asyncio.Event()
-
-    def orphaned(pipe: int) -> None:
-        loop.remove_reader(pipe)
-        stop.set()
-
+async def _run(settings: Settings, tell: Tell) -> None:
+    stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
-        loop.add_signal_handler(number, stop.set)
-    if lifeline is not None:
-        loop.add_reader(lifeline, orphaned, lifeline)
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    tracing.start("rollwright-engine")
     carrier = _carrier(settings)
     try:
-        await _serve(settings, carrier, report, stop)
+        await _serve(settings, carrier, tell, stop)
     finally:
         await carrier.close()
 
@@ -63,7 +63,12 @@ def _carrier(settings: Settings) -> Carrier:
     if settings.redis_url:
         from engine_service.jobs.celery import CeleryCarrier
 
-        return CeleryCarrier(settings.redis_url, settings.key_prefix, settings.max_queue_seconds)
+        return CeleryCarrier(
+            settings.redis_url,
+            settings.key_prefix,
+            settings.max_queue_seconds,
+            settings.start_without_redis,
+        )
     from engine_service.jobs.local import LocalCarrier
 
     return LocalCarrier(
@@ -81,9 +86,10 @@ class _HttpServer(uvicorn.Server):
         yield
 
 
-async def _serve(settings: Settings, carrier: Carrier, report: Report, stop: asyncio.Event) -> None:
+async def _serve(settings: Settings, carrier: Carrier, tell: Tell, stop: asyncio.Event) -> None:
     host, shared = settings.host, settings.processes > 1
-    backend = Backend(carrier, Keys(settings.api_keys), TokenKeys(settings.token_keys))
+    api_keys = ApiKeys(settings.api_keys, settings.api_keys_file, settings.api_key_lines)
+    backend = Backend(carrier, api_keys, TokenKeys(settings.token_keys))
     health = Health(carrier)
     socket = ports.listen(host, settings.http_port, "--http-port", shared)
     if not shared:
@@ -91,7 +97,9 @@ async def _serve(settings: Settings, carrier: Carrier, report: Report, stop: asy
         ports.free_port(host, settings.grpc_port, "--grpc-port")
     await carrier.start()
     _warm_rules()
-    grpc = grpc_server(backend, health.servicer, shared)
+    max_connections = _connections_per_port()
+    connections = Connections(max_connections)
+    grpc = grpc_server(backend, health.servicer, shared, max_connections)
     try:
         grpc_port = grpc.add_insecure_port(ports.authority(host, settings.grpc_port))
     except RuntimeError:
@@ -100,14 +108,14 @@ async def _serve(settings: Settings, carrier: Carrier, report: Report, stop: asy
     http = _HttpServer(
         uvicorn.Config(
             http_site(backend, health, settings.cors_origins),
+            http=connections.protocol(),
             lifespan="off",
             ws="none",
             log_config=None,
             access_log=False,
             proxy_headers=False,
             server_header=False,
-            # Longer than proxies keep an idle connection, so that they are the ones to close it.
-            timeout_keep_alive=75,
+            timeout_keep_alive=round(IDLE_SECONDS),
             timeout_graceful_shutdown=round(settings.drain_seconds) + 1,
         )
     )
@@ -116,12 +124,16 @@ async def _serve(settings: Settings, carrier: Carrier, report: Report, stop: asy
     serving_http = asyncio.create_task(http.serve([socket]))
     # What is loaded by now stays for good, and walking it would make every full collection slow.
     gc.freeze()
-    report(Listening(grpc_port, socket.getsockname()[1]))
+    tell(Listening(grpc_port, socket.getsockname()[1]))
     duties = [
         asyncio.create_task(stop.wait()),
         asyncio.create_task(_watch(carrier, health, shared=bool(settings.redis_url))),
-        asyncio.create_task(_await_ai(carrier, report, stop)),
+        asyncio.create_task(_await_ai(carrier, tell, stop)),
+        asyncio.create_task(api_keys.keep_reloading()),
+        asyncio.create_task(connections.keep_closing_late_ones()),
     ]
+    if shared:
+        duties.append(asyncio.create_task(_keep_pulsing(tell)))
     try:
         ended, _ = await asyncio.wait([*duties, serving_http], return_when=asyncio.FIRST_COMPLETED)
         for task in ended:
@@ -129,15 +141,29 @@ async def _serve(settings: Settings, carrier: Carrier, report: Report, stop: asy
     finally:
         for task in duties:
             task.cancel()
+        seconds = settings.drain_seconds
+        give_up = time.perf_counter() + seconds - min(_EXIT_SECONDS, seconds / 3)
         await health.stop()
-        give_up = time.perf_counter() + settings.drain_seconds
-        await _let_callers_leave(backend, min(_LEAVING_SECONDS, settings.drain_seconds / 2))
+        await _let_callers_leave(backend, min(_LEAVING_SECONDS, seconds / 2))
         http.should_exit = True
-        draining = [serving_http, asyncio.create_task(grpc.stop(settings.drain_seconds + 1))]
+        draining = [serving_http, asyncio.create_task(grpc.stop(seconds + 1))]
         await asyncio.wait(draining, timeout=max(give_up - time.perf_counter(), 0))
         # Calls that still wait for the AI get an answer that invites a retry, not a cut line.
         await carrier.close()
+        await asyncio.wait(draining, timeout=_LAST_REPLIES_SECONDS)
+        connections.close_all()
+        await grpc.stop(None)
         await asyncio.wait(draining)
+        tracing.stop(min(max(give_up - time.perf_counter(), _LAST_REPLIES_SECONDS), 2))
+
+
+def _connections_per_port() -> int:
+    """Few enough that one port, when full, leaves files for the other and for the AI."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with contextlib.suppress(ValueError, OSError):  # macOS has a limit that it does not state.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return max(min(files, 2**20) - _SPARE_FILES, 16) // 2
 
 
 async def _let_callers_leave(backend: Backend, seconds: float) -> None:
@@ -147,10 +173,16 @@ async def _let_callers_leave(backend: Backend, seconds: float) -> None:
         await asyncio.sleep(left)
 
 
-async def _await_ai(carrier: Carrier, report: Report, stop: asyncio.Event) -> None:
+async def _await_ai(carrier: Carrier, tell: Tell, stop: asyncio.Event) -> None:
     await carrier.ready()
-    report(AiReady())
+    tell(AiReady())
     await stop.wait()
+
+
+async def _keep_pulsing(tell: Tell) -> None:
+    while True:
+        tell(Pulse())
+        await asyncio.sleep(1)
 
 
 async def _watch(carrier: Carrier, health: Health, shared: bool) -> None:

@@ -18,9 +18,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     workers: int = 1
     redis_url: str | None = None
     key_prefix: str = ""
+    start_without_redis: bool = False
     max_queue_seconds: float = 2.0
     drain_seconds: float = 8.0
     api_keys: tuple[str, ...] = ()
+    api_keys_file: str | None = None
+    api_key_lines: tuple[str, ...] = ()
     token_keys: tuple[bytes, ...] = ()
     cors_origins: tuple[str, ...] = ()
     log_level: str = "info"
@@ -34,5 +37,12 @@ class Listening(Struct, frozen=True, tag=True):
     http_port: int
 
 
+class Pulse(Struct, frozen=True, tag=True):
+    """Its event loop is turning. Said under `--processes`, whose supervisor listens for it."""
+
+
 class AiReady(Struct, frozen=True, tag=True):
     """A worker is warm."""
+
+
+News = Listening | Pulse | AiReady

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from engine_service.jobs.broker import HEARTBEAT_SECONDS, PRESUMED_DEAD_SECONDS, Keys
+from engine_service.jobs.broker import HEARTBEAT_SECONDS, PRESUMED_DEAD_SECONDS, RedisKeys
 from engine_service.jobs.contract import Answer, Trouble
 from tests.support.carriers import (
     ask,
@@ -166,7 +166,7 @@ async def test_an_engine_leaves_a_primary_that_was_demoted_before_its_address_mo
     with RedisServer(container=False) as old, old.client() as redis:
         async with celery_carrier(old.url, prefix) as carrier:
             # A job that expires on the replica, where no survey can write it off.
-            redis.zadd(Keys(prefix).script_keys[0], {"1:1:engine:1": (time.time() + 1) * 1e6})
+            redis.zadd(RedisKeys(prefix).script_keys[0], {"1:1:engine:1": (time.time() + 1) * 1e6})
             redis.replicaof("127.0.0.1", free_port())
             await until(lambda: carrier.trouble().trouble is Trouble.BROKER_UNAVAILABLE)
             await asyncio.sleep(2)

@@ -10,7 +10,7 @@ import time
 import pytest
 from redis import Redis
 
-from engine_service.jobs import broker
+from engine_service.jobs import broker, task_message
 from engine_service.jobs.celery import CeleryCarrier
 from engine_service.jobs.contract import CarrierError, Trouble
 from engine_service.jobs.wire import FORMAT, Lane
@@ -85,7 +85,7 @@ async def test_the_queue_is_bounded_across_servers_and_a_flood_spares_redis(
 
 
 async def test_reports_that_piled_up_behind_a_busy_loop_are_read_together(fleet, carrier, tmp_path):
-    calls = [ask_soon(carrier, question(awaits=tmp_path / "key")) for _ in range(40)]
+    calls = [ask_soon(carrier, question(awaits=tmp_path / "key", level=7)) for _ in range(40)]
     await until(lambda: carrier.backlog().jobs == 39)
     with fleet[0].client() as redis:
         redis.config_resetstat()
@@ -116,13 +116,13 @@ class Toucher:
 async def test_nothing_is_unpickled_and_rubbish_stops_nobody(fleet, carrier, tmp_path):
     pickled = pickle.dumps(([Toucher(tmp_path / "unpickled")], {}, {}))
     message = {
-        "headers": {"task": broker.TASK, "id": "1"},
+        "headers": {"task": task_message.TASK, "id": "1"},
         "body": base64.b64encode(pickled).decode(),
         "content-type": "application/x-python-serialize",
         "content-encoding": "binary",
         "properties": {"delivery_tag": "1", "delivery_info": {}, "body_encoding": "base64"},
     }
-    keys = broker.Keys(PREFIX)
+    keys = broker.RedisKeys(PREFIX)
     with fleet[0].client() as redis:
         redis.lpush(keys.queue(Lane.QUICK), json.dumps(message), "rubbish")
         redis.lpush(keys.replies(carrier.name), pickled)
@@ -146,7 +146,7 @@ async def test_workers_under_another_prefix_are_not_seen(fleet):
 
 async def test_a_server_that_sees_only_workers_of_another_version_says_so(redis_url):
     prefix = new_prefix()
-    keys = [key.replace(f"v{FORMAT}", "v99") for key in broker.Keys(prefix).script_keys]
+    keys = [key.replace(f"v{FORMAT}", "v99") for key in broker.RedisKeys(prefix).script_keys]
     with Redis.from_url(redis_url) as redis:
         heartbeat = broker.HEARTBEAT.replace(f"until_, {FORMAT})", "until_, 99)")
         redis.eval(heartbeat, len(keys), *keys, "a newer worker")

@@ -16,10 +16,11 @@ from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_WAIT_SECONDS
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, Route
 from engine_service.games.errors import Reason, RuleError
-from engine_service.jobs.contract import A, Answer, Carrier, Failure, Question
+from engine_service.jobs import tracing
+from engine_service.jobs.contract import A, Answer, Carrier, Failure, Question, Trouble
 from engine_service.server import metrics
+from engine_service.server.api_keys import ANYONE, ApiKeys
 from engine_service.server.encodings import Encoding
-from engine_service.server.keys import Keys
 from engine_service.table.sealing import NO_KEYS, TokenKeys
 
 REQUEST_ID_HEADER = "x-request-id"
@@ -29,14 +30,25 @@ READ_LIMIT = 2 * MAX_RECORD_REQUEST_BYTES
 """Transports read a little past the limit, so that we can refuse in our own words."""
 
 _REQUEST_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
+_OUR_FAULTS = ("INTERNAL", "UNAVAILABLE", "DEADLINE_EXCEEDED")
 _SLOW_TO_DECODE = 32 * 1024
 
-_log = logging.getLogger(__name__)
+# Operators filter their logs by this name.
+_log = logging.getLogger("engine_service.server.dispatch")
 
 
 def too_large(route: Route, size: int) -> Refusal:
     limit = f"a request to {route.method} is {route.max_bytes} bytes at most"
-    return Refusal(Reason.TOO_LARGE, f"{limit}, not {size}")
+    return Refusal(Reason.TOO_LARGE, f"{limit}, not {size}", limit=route.max_bytes, size=size)
+
+
+def grpc_trailers(refusal: Refusal) -> list[tuple[str, str]]:
+    trailers = [(REASON_HEADER, refusal.reason)]
+    if refusal.retry_after is not None or not refusal.retryable:
+        # gRPC's own retries wait this long, and take a negative wait to mean "do not".
+        wait = -1 if refusal.retry_after is None else round(refusal.retry_after * 1000)
+        trailers.append(("grpc-retry-pushback-ms", str(wait)))
+    return trailers
 
 
 @dataclass
@@ -44,7 +56,7 @@ class Backend:
     """What every call of a process shares."""
 
     carrier: Carrier
-    keys: Keys
+    api_keys: ApiKeys
     token_keys: TokenKeys = NO_KEYS
     last_call: float = -math.inf
     """When the latest call began, as a `time.perf_counter()`."""
@@ -66,6 +78,9 @@ class Exchange:
         self._transport = transport
         self._route = route
         self._authorization = headers.get("authorization")
+        self._customer = ANYONE
+        self._span = tracing.call_span(route.path[1:], headers)
+        self._traceparent = self._span.traceparent if self._span else None
         self._started = backend.last_call = time.perf_counter()
         self._deadline = math.inf if timeout is None else time.time() + timeout
         given = headers.get(REQUEST_ID_HEADER)
@@ -87,12 +102,37 @@ class Exchange:
     async def ask(
         self, questions: Sequence[Question[A]], *, bulk: bool = False, admitted: bool = False
     ) -> list[A | Failure]:
-        deadline = min(self._deadline, time.time() + MAX_WAIT_SECONDS)
-        answers = await self._backend.carrier.ask(
-            questions, deadline=deadline, request_id=self.request_id, bulk=bulk, admitted=admitted
-        )
-        metrics.count_answers(questions, answers)
+        for question in questions:
+            if question.level > self.max_level:
+                raise Refusal(
+                    Trouble.LEVEL_NOT_ALLOWED,
+                    f"this API key may use levels up to {self.max_level}, not {question.level}",
+                    level=question.level,
+                    max_level=self.max_level,
+                )
+        demand = sum(map(self.estimate, questions))
+        try:
+            answers = await self._backend.carrier.ask(
+                questions,
+                deadline=min(self._deadline, time.time() + MAX_WAIT_SECONDS),
+                request_id=self.request_id,
+                bulk=bulk,
+                admitted=admitted,
+                share=self._customer.limit(),
+                traceparent=self._traceparent,
+            )
+            # Counting what a key may not have would let one flood scale the whole fleet up.
+            first = answers[0] if answers else None
+            if isinstance(first, Failure) and first.trouble is Trouble.SHARE_USED:
+                demand = 0.0
+        finally:
+            metrics.count_demand(demand)
+        metrics.count_answers(questions, answers, self._customer.name)
         return answers
+
+    @property
+    def max_level(self) -> int:
+        return self._customer.max_level
 
     def estimate(self, question: Question[Answer]) -> float:
         return self._backend.carrier.estimate(question)
@@ -100,8 +140,18 @@ class Exchange:
     def workers(self) -> int:
         return self._backend.carrier.backlog().workers
 
+    def _authenticate(self) -> None:
+        scheme, _, key = (self._authorization or "").partition(" ")
+        if scheme.lower() != "bearer":
+            message = "this server needs an API key: send 'authorization: Bearer KEY'"
+            raise Refusal(Reason.UNAUTHENTICATED, message)
+        if not (customer := self._backend.api_keys.customer(key.strip())):
+            raise Refusal(Reason.UNAUTHENTICATED, "the API key is not one of this server's")
+        self._customer = customer
+
     async def _admit(self, body: bytes, encoding: Encoding) -> Message:
-        self._backend.keys.check(self._authorization)
+        if self._backend.api_keys.needed:
+            self._authenticate()
         if len(body) > self._route.max_bytes:
             raise too_large(self._route, len(body))
         if len(body) > _SLOW_TO_DECODE:
@@ -132,14 +182,26 @@ class Exchange:
     def _record(self, code: str, reason: str | None = None, bug: Exception | None = None) -> None:
         seconds = time.perf_counter() - self._started
         method = self._route.method
-        metrics.count_call(self._transport, method, code, seconds)
+        name = self._customer.name
+        metrics.count_call(self._transport, method, code, seconds, name)
         # Rule calls that succeed, and calls that are shed, are too many to log one by one.
         routine = (
             self._route.service != AI_SERVICE if code == "OK" else code == "RESOURCE_EXHAUSTED"
         )
         level = logging.ERROR if bug else logging.DEBUG if routine else logging.INFO
-        if _log.isEnabledFor(level):
-            # Never the request or the message: either may hold a token.
-            fields = {"request_id": self.request_id, "transport": self._transport, "code": code}
-            fields |= {"reason": reason} if reason else {}
-            _log.log(level, method, extra={**fields, "ms": round(seconds * 1000, 2)}, exc_info=bug)
+        if not (self._span or _log.isEnabledFor(level)):
+            return
+        # Never the request or the message: either may hold a token.
+        facts = {"transport": self._transport, "code": code}
+        if reason:
+            facts["reason"] = reason
+        if name:
+            facts["key"] = name
+        if self._span:
+            attributes = {f"rollwright.{fact}": value for fact, value in facts.items()}
+            attributes |= {"rollwright.request_id": self.request_id, "rpc.method": method}
+            self._span.end(attributes, code if code in _OUR_FAULTS else None)
+        fields = tracing.log_fields(self.request_id, self._traceparent)
+        _log.log(
+            level, method, extra={**fields, **facts, "ms": round(seconds * 1000, 2)}, exc_info=bug
+        )
