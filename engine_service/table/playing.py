@@ -76,19 +76,6 @@ def play(
     return Played(move, table.state, Table(game, state, dice_state, clock), elapsed_ms, lapsed)
 
 
-def play_forced(table: Table, entropy: str = "") -> Played | None:
-    """Make the one legal move in no time, if there is just one and it needs nothing of a caller."""
-    game, state, dice_state, clock = table
-    if game.count_moves(state) != 1:
-        return None
-    (move,) = game.legal_moves(state)
-    if move.kind != MoveKind.ROLL or not table.wants_entropy:
-        entropy = ""
-    if move.kind == MoveKind.ROLL and (dice_state.source == Source.CALLER or not entropy):
-        return None
-    return play(table, lambda _: move, elapsed_ms=0 if clock else None, entropy=entropy)
-
-
 def _without_offer(table: Table) -> tuple[Table, Move | None]:
     """The table with any waiting offer to resign declined, and that `decline`."""
     if decline := decline_of_offer(table.game, table.state):
