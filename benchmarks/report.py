@@ -1,6 +1,9 @@
-"""What the benchmarks share: a fine CPU clock, and tables that paste into the docs."""
+"""What the benchmarks share: a fine CPU clock, targets, and tables that paste into the docs."""
 
+import sys
 import time
+
+_missed = []
 
 
 def cpu_seconds(pid):
@@ -10,7 +13,14 @@ def cpu_seconds(pid):
 
 
 def verdict(target, met):
+    """The words for a target. End with `exit_by_targets`."""
+    if not met:
+        _missed.append(target)
     return f"{target}: {'met' if met else 'MISSED'}"
+
+
+def exit_by_targets():
+    sys.exit(f"Missed: {'; '.join(map(str, _missed))}" if _missed else 0)
 
 
 def print_table(headings, rows):
