@@ -6,7 +6,17 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from engine_service.api import ai, analysis, engine, limits, listing, records, render, review
+from engine_service.api import (
+    ai,
+    analysis,
+    engine,
+    limits,
+    listing,
+    records,
+    render,
+    replay,
+    review,
+)
 from engine_service.api.call import Call
 from rollwright.v1 import ai_pb2, engine_pb2, record_pb2
 
@@ -27,6 +37,7 @@ _HANDLERS: dict[str, Handler] = {
     "ReviewRecord": review.review_record,
     "ReadRecord": records.read_record,
     "WriteRecord": records.write_record,
+    "ReplayRecord": replay.replay_record,
 }
 
 _LARGE_REQUESTS = {
@@ -34,6 +45,7 @@ _LARGE_REQUESTS = {
     "ReviewRecord": limits.MAX_RECORD_REQUEST_BYTES,
     "ReadRecord": limits.MAX_RECORD_REQUEST_BYTES,
     "WriteRecord": limits.MAX_RECORD_REQUEST_BYTES,
+    "ReplayRecord": limits.MAX_RECORD_REQUEST_BYTES,
 }
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine_service.games.errors import quoted
-from engine_service.games.protocol import Ending, Move, MoveKind, Phase
+from engine_service.games.protocol import UNLISTED, Ending, Move, MoveKind, Phase
 from engine_service.records.record import DiceProof, GameRecord, Record, unsound
 from engine_service.records.replay import moments
 from engine_service.table.dice import DiceState, Source, commitment
@@ -94,13 +94,13 @@ def _check_games(record: Record, dice_state: DiceState, rolled_for_start: bool) 
 def _check_game(table: Table, played: GameRecord, number: int) -> set[DiceState]:
     """Play the game as the server would, and give the dice that the next game could start with."""
     free_to_roll = table.state.phase == Phase.ROLL
-    for turn_index, _, move in moments(table.game, played):
+    for turn_index, _, move, _ in moments(table.game, played):
         if move.kind != MoveKind.ROLL or table.state.phase == Phase.ROLL:
             table = make_move(table, move)
         rolled = table.state.player, sorted(table.state.dice)
         if move.kind == MoveKind.ROLL and rolled != (move.player, sorted(move.dice)):
             raise _WrongRoll(number, turn_index + 1, move, table)
-        if move.kind not in (MoveKind.RESIGN, MoveKind.ACCEPT):
+        if move.kind not in (*UNLISTED, MoveKind.ACCEPT):
             free_to_roll = table.state.phase == Phase.ROLL
     if free_to_roll and played.result and played.result.ending is Ending.RESIGNED:
         # A record may leave out a roll that was never played.

@@ -3,16 +3,16 @@
 import re
 
 from engine_service.games.errors import Reason, RuleError
-from engine_service.records.formats import match_text, tandem_text
-from engine_service.records.formats.file import File, Format
-from engine_service.records.formats.text import LONGEST_LINE
+from engine_service.records.formats import match_text, sgf, tandem_text
+from engine_service.records.formats.file import Breach, File, Format
+from engine_service.records.formats.headers import LONGEST_LINE
 from engine_service.records.record import Record, Work, unsound
 
-MAX_RECORD_BYTES = 1024 * 1024
-"""A match to 25 is about 40 KB."""
+MAX_RECORD_BYTES = 2 * 1024 * 1024
+"""Room for the most turns, with their times. A match to 25 is about 40 KB."""
 
-FORMATS: dict[str, Format] = {"match_text": match_text.FORMAT, "tandem_text": tandem_text.FORMAT}
-"""A game's first is the one that it is written in unless another is asked for."""
+FORMATS: tuple[Format, ...] = (sgf.FORMAT, match_text.FORMAT, tandem_text.FORMAT)
+"""In the order in which a file is sniffed: a comment in SGF may hold anything."""
 
 _BINARY_FORMATS = {
     b"RGMH": "an eXtreme Gammon file (.xg)",
@@ -23,7 +23,6 @@ _BINARY_FORMATS = {
     b"\xff\xd8\xff": "a JPEG image",
 }
 _TEXT_FORMATS = {
-    r"\(\s*;": "a Smart Game Format file (.sgf)",
     r"\{\\rtf": "rich text (.rtf)",
     r'\{\s*"format"\s*:\s*"BGF"': "a BGBlitz file (.bgf)",
     r'\[?\s*\{\s*"': "JSON",
@@ -31,13 +30,14 @@ _TEXT_FORMATS = {
 }
 
 
-def read_file(content: bytes) -> Work[Record]:
+def read_file(content: bytes, breaches: list[Breach] | None = None) -> Work[Record]:
+    """Given a list of `breaches`, illegal plays and doubles stand, and are added to it."""
     check_size(len(content))
     for start, name in _BINARY_FORMATS.items():
         if content.startswith(start):
             raise _unsupported(name)
-    file = File(content)
-    for known in FORMATS.values():
+    file = File(content, breaches)
+    for known in FORMATS:
         if (yield from known.sniff(file)):
             return (yield from known.read(file))
 
@@ -49,12 +49,16 @@ def read_file(content: bytes) -> Work[Record]:
         raise _unsupported("not text")
     if not text.strip():
         raise unsound("the file is empty")
-    titles = " or ".join(f"'{known.title}'" for known in FORMATS.values())
+    titles = " or ".join(f"'{known.title}'" for known in FORMATS)
     raise unsound(f"the file is not a record: it has no line such as {titles}")
 
 
-def write_file(record: Record) -> Work[bytes]:
-    chosen = next(known for known in FORMATS.values() if known.game == record.game.name)
+def write_file(record: Record, style: str = "text") -> Work[bytes]:
+    game = record.game.name
+    chosen = next((known for known in FORMATS if (known.game, known.style) == (game, style)), None)
+    if not chosen:
+        message = f"a game of {game} cannot be written as {style.upper()}"
+        raise RuleError(Reason.UNSUPPORTED_FORMAT, message, field="format")
     content = yield from chosen.write(record)
     check_size(len(content))
     return content
@@ -62,11 +66,15 @@ def write_file(record: Record) -> Work[bytes]:
 
 def check_size(size: int) -> None:
     if size > MAX_RECORD_BYTES:
-        raise RuleError(Reason.TOO_LARGE, f"a record's file is {MAX_RECORD_BYTES} bytes at most")
+        raise RuleError(
+            Reason.TOO_LARGE,
+            f"a record's file is {MAX_RECORD_BYTES} bytes at most",
+            limit=MAX_RECORD_BYTES,
+        )
 
 
 def _unsupported(name: str) -> RuleError:
     return RuleError(
         Reason.UNSUPPORTED_FORMAT,
-        f"the file is {name}: export the match as text (.mat or .txt) and send that",
+        f"the file is {name}: export the match as text (.mat or .txt) or SGF, and send that",
     )

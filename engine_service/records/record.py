@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import AnyGame, Dice, Move, MoveKind, Result
+from engine_service.table.clock import Clock
 
 T = TypeVar("T")
 
@@ -35,6 +36,10 @@ class Turn(NamedTuple):
     player: int
     dice: Dice
     move: Move | None
+    elapsed_ms: int | None = None
+    """With a clock, the time that the move took after any roll."""
+    roll_ms: int = 0
+    """With a clock, the time taken before the roll."""
 
 
 class Roll(NamedTuple):
@@ -46,19 +51,34 @@ class Roll(NamedTuple):
     notation: str = "roll"
 
 
+class IllegalMove(NamedTuple):
+    """A play, pass, double or beaver that broke the rules and stood."""
+
+    kind: MoveKind
+    player: int
+    dice: Dice
+    notation: str
+    after: Any
+    """The state that it left."""
+
+
+def applied(game: AnyGame, state: Any, move: Move) -> Any:
+    return move.after if isinstance(move, IllegalMove) else game.apply(state, move)
+
+
 class GameRecord(NamedTuple):
     """One game. A result that the turns do not reach is a resignation, offered and accepted."""
 
     start: Any
     """The state before the first turn."""
     scores: Scores
-    turns: Sequence[Turn]
+    turns: list[Turn]
     result: Result | None
 
     @property
     def first_roll(self) -> Roll | None:
         return first_roll(
-            (player, dice, move.notation if move else "") for player, dice, move in self.turns
+            (player, dice, move.notation if move else "") for player, dice, move, *_ in self.turns
         )
 
 
@@ -67,7 +87,7 @@ def first_roll(turns: Iterable[tuple[int, Dice, str]]) -> Roll | None:
     for player, dice, words in turns:
         if dice:
             return Roll(player, dice)
-        if not words.strip().lower().startswith(("resign", "decline")):
+        if not words.strip().lower().startswith(("resign", "decline", "forfeit", "timeout")):
             break
     return None
 
@@ -84,10 +104,14 @@ class Notes(NamedTuple):
     player_names: Sequence[str] = ()
     headers: Sequence[tuple[str, str]] = ()
     dice_proof: DiceProof | None = None
+    clock: Clock | None = None
+    """Before the first turn."""
+    first_clock: int | None = None
+    """Whose clock ran until the first roll, if that roll decided who starts."""
 
 
 class Record(NamedTuple):
-    """A game, a match or a session in which every move has been proved legal."""
+    """A game, match or session in which every move is proved legal, or marked as not."""
 
     game: AnyGame
     games: Sequence[GameRecord]
@@ -95,16 +119,16 @@ class Record(NamedTuple):
     notes: Notes
 
 
-def unsound(message: str) -> RuleError:
-    return RuleError(Reason.INVALID_RECORD, message)
+def unsound(message: str, /, **facts: object) -> RuleError:
+    return RuleError(Reason.INVALID_RECORD, message, **facts)
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
+def located(place: str, /, **facts: object) -> Iterator[None]:
     """Says where in a record an error is."""
     try:
         yield
     except RuleError as error:
         # A record that goes on past the end is bad input, where a live game would be merely over.
         reason = Reason.INVALID_RECORD if error.reason == Reason.GAME_OVER else error.reason
-        raise RuleError(reason, f"{place}: {error}") from None
+        raise RuleError(reason, f"{place}: {error}", **error.facts | facts) from None

@@ -2,11 +2,11 @@
 
 from typing import Any, Protocol
 
-from engine_service.games.backgammon import board, scoring, validity
+from engine_service.games.backgammon import board, scoring, validity, words
 from engine_service.games.backgammon.game import Backgammon
 from engine_service.games.backgammon.options import as_options
 from engine_service.games.backgammon.state import Options, State
-from engine_service.games.protocol import Ending, MoveKind, Result
+from engine_service.games.protocol import Ending, Move, MoveKind, Result
 from engine_service.games.tandem import state as tandem
 from engine_service.games.tandem.game import Tandem
 from engine_service.records.record import Roll, Scores, unsound
@@ -32,6 +32,12 @@ class Sequencer(Protocol):
 
     def resigned(self, state: Any, result: Result) -> Any:
         """The game ended by a resignation that only `result` tells of."""
+
+    def resumed(self, state: Any) -> tuple[Any, Any, Move | None]:
+        """What a record needs to go on from a table's state, which position text does not hold.
+
+        That is the state to write as text, its options, and any offer to resign that waits.
+        """
 
 
 class BackgammonSequencer:
@@ -76,6 +82,10 @@ class BackgammonSequencer:
         size = result.win_type or scoring.smallest_win_worth(state, result.points)
         return scoring.finished(state, result.winner or 0, Ending.RESIGNED, size)
 
+    def resumed(self, state: State) -> tuple[State, Options, Move | None]:
+        offer = state.resignation and words.resignation(*state.resignation)
+        return scoring.next_game(state) if state.result else state, as_options(state.rules), offer
+
 
 class TandemSequencer:
     def begin(
@@ -103,6 +113,10 @@ class TandemSequencer:
             if player != result.winner and state.fences[player] and not state.result:
                 state = _TANDEM.apply(state, tandem.Move(MoveKind.RESIGN, player))
         return state
+
+    def resumed(self, state: tandem.State) -> tuple[tandem.State, tandem.Options, None]:
+        players, may_pass, max_turns = state.rules
+        return state, tandem.Options(players, may_pass, max_turns - state.turn), None
 
 
 SEQUENCERS: dict[str, Sequencer] = {

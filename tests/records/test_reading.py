@@ -36,7 +36,7 @@ def test_a_match_is_read_with_its_names_scores_turns_and_results():
         (1, (), "double"),
         (0, (), "drop"),
     ]
-    assert games[1].turns[-1] == (1, (5, 3), None)
+    assert games[1].turns[-1][:3] == (1, (5, 3), None)
     assert [game.result for game in games] == [
         Result(1, 1, Ending.DROPPED, WinType.SINGLE),
         Result(0, 2, Ending.RESIGNED, WinType.SINGLE),
@@ -225,11 +225,8 @@ def test_a_fault_is_reported_with_its_game_line_and_rule(text, good, bad, messag
             b"RGMH\x01\0\0\0(\x20\0\0",
             "UNSUPPORTED_FORMAT: the file is an eXtreme Gammon file (.xg)",
         ),
-        (
-            b"(;FF[4]GM[6]CA[UTF-8]AP[GNU Backgammon:1.07])",
-            "UNSUPPORTED_FORMAT: the file is a Smart",
-        ),
-        ("\n(;FF[4]GM[6])".encode("utf-16"), "(.sgf)"),
+        (b"(;FF[4]GM[1]SZ[19];B[pd])", "UNSUPPORTED_FORMAT: game 1, line 1: the file is SGF of"),
+        (b'{"format": "BGF"}', "UNSUPPORTED_FORMAT: the file is a BGBlitz file (.bgf)"),
         (b"PK\x03\x04", "UNSUPPORTED_FORMAT: the file is a zip"),
         (bytes(range(256)), "UNSUPPORTED_FORMAT: the file is not text"),
         (b" \n", "INVALID_RECORD: the file is empty"),

@@ -44,12 +44,12 @@ TANDEM = """\
 """
 
 
-def read(text):
-    return completed(read_file(text.encode() if isinstance(text, str) else text))
+def read(text, breaches=None):
+    return completed(read_file(text.encode() if isinstance(text, str) else text, breaches))
 
 
-def write(record):
-    return completed(write_file(record))
+def write(record, style="text"):
+    return completed(write_file(record, style))
 
 
 def recorded(client, seed, *, resigning=0.0, entropy="", keep_rolls=True, **new_game):

@@ -29,6 +29,7 @@ _FOUND = re.compile(
     + rf"[^:\n]{{1,50}}+: (?P<second>{_B64}{{12}})",
     re.ASCII,
 )
+_XGID = re.compile(_FORMS["xgid"], re.ASCII)
 # Pages and mail programs put these in.
 _INVISIBLE = str.maketrans("\u00a0\u2011", " -", "\u00ad\u200b\u200e\u200f\ufeff")
 
@@ -48,7 +49,8 @@ def read(text: str, mover: int = 0) -> State:
     The same position may be there in several forms, of which the fullest counts.
     """
     text = _plain(text)
-    found = [] if ids.is_whole(text) else list(_positions(text, mover))
+    alone = _XGID.fullmatch(text) or ids.is_whole(text)
+    found = [] if alone else list(_positions(text, mover))
     if not found:
         return xgid.read(text) if xgid.recognises(text) else ids.read(text, mover)
     form, written, state = found[0]

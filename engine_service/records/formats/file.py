@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import chardet
 
+from engine_service.games.errors import RuleError
 from engine_service.records.record import Record, Work
 
 _ENCODINGS = (
@@ -21,11 +22,22 @@ _ENCODINGS = (
 """Left to choose among all there are, a few accented letters would pass for almost any."""
 
 
+class Breach(NamedTuple):
+    """A move in a file that broke a rule and stood. Games and lines count from 1."""
+
+    game: int
+    line: int
+    turn_index: int
+    error: RuleError
+
+
 class File:
     """A file's bytes. Its text is worked out once, for all the formats that ask."""
 
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, content: bytes, breaches: list[Breach] | None = None) -> None:
         self.content = content
+        self.breaches = breaches
+        """Where a reader lists illegal plays. With no list, it refuses them."""
 
     @cached_property
     def text(self) -> str:
@@ -42,6 +54,8 @@ class File:
 class Format(NamedTuple):
     game: str
     """The name of the game that it holds."""
+    style: str
+    """What a caller asks for it by."""
     title: str
     """An example of the text by which its files are known."""
     sniff: Callable[[File], Work[bool]]

@@ -8,22 +8,16 @@ from engine_service.games.tandem.game import Tandem
 from engine_service.games.tandem.state import Options
 from engine_service.records.builder import RecordBuilder
 from engine_service.records.formats.file import File, Format
+from engine_service.records.formats.headers import switch, write_headers
 from engine_service.records.formats.text import (
     Said,
     Section,
+    at_line,
     encode,
     has_title,
     is_comment,
     read_sheet,
     split_games,
-    switch,
-    take,
-    take_names,
-    take_notes,
-    take_number,
-    take_of_games,
-    take_switch,
-    write_headers,
 )
 from engine_service.records.record import (
     GameRecord,
@@ -31,7 +25,6 @@ from engine_service.records.record import (
     Scores,
     Work,
     first_roll,
-    located,
     unsound,
 )
 from engine_service.records.sequencing import TandemSequencer
@@ -40,7 +33,9 @@ _TANDEM = Tandem()
 _TITLE = re.compile(r"\s*([0-9]{1,3})[\s-]+players?\s+tandem", re.IGNORECASE)
 _NUMBERED = re.compile(r"^\s*[0-9]{1,6}\s*\)")
 # A turn starts at a seat, which a hole in column p never looks like: a die or a word follows it.
-_TURN_START = re.compile(r"(?<!\S)(?=p[1-9]\s+(?:[0-9]+\s*:|resign|pass))", re.IGNORECASE)
+_TURN_START = re.compile(
+    r"(?<!\S)(?=p[1-9]\s+(?:[0-9]+\s*:|resign|pass|forfeit|timeout))", re.IGNORECASE
+)
 # Tells a row from a note above or below the games.
 _PLAY = re.compile(r"\bp[1-9]\s+[1-6]\s*:", re.IGNORECASE)
 _RESULT = re.compile(r"\s*(?:p([1-9])\s+wins|draw)", re.IGNORECASE)
@@ -53,17 +48,16 @@ def sniff(file: File) -> Work[bool]:
 
 
 def read(file: File) -> Work[Record]:
-    sheet = yield from read_sheet(file)
-    players, sections = yield from split_games(sheet.lines, _TITLE, _PLAY)
-    options = Options(int(players), take_switch(sheet, "MayPass"), take_number(sheet, "MaxTurns"))
-    scores = _read_scores(take(sheet, "Scores"))
-    of_games = take_of_games(sheet)
+    headers, lines = yield from read_sheet(file, _OWN_KEYS)
+    players, sections = yield from split_games(lines, _TITLE, _PLAY)
+    options = Options(int(players), headers.take_switch("MayPass"), headers.take_number("MaxTurns"))
+    scores = _read_scores(headers.take("Scores"))
     builder = RecordBuilder(_TANDEM, options)
     for number, section in enumerate(sections, 1):
-        position = of_games.get(f"game {number} position", "")
+        position = headers.position(number)
         yield from _read_game(builder, number, section, position, scores if number == 1 else ())
-    names = [name or "" for name in take_names(sheet, int(players))]
-    return builder.record(take_notes(sheet, names))
+    names = [name or "" for name in headers.take_names(int(players))]
+    return (yield from headers.finish(builder, names))
 
 
 def write(record: Record) -> Work[bytes]:
@@ -79,7 +73,7 @@ def write(record: Record) -> Work[bytes]:
         ):
             own.append((f"Game {number} Position", _TANDEM.format_position(played.start)))
         body += ["", f" Game {number}", *(yield from _write_game(played))]
-    return encode((yield from write_headers(record.notes, own, _OWN_KEYS)) + body)
+    return encode((yield from write_headers(record, own, _OWN_KEYS)), body)
 
 
 def _read_scores(text: str | None) -> Scores:
@@ -94,7 +88,7 @@ def _read_game(
     turns: list[tuple[int, Said]] = []
     claimed, last_line = None, section.line_number
     for line in section.lines:
-        with located(f"game {number}, line {line.number}"):
+        with at_line(number, line.number):
             is_note = claimed and not (_NUMBERED.match(line.text) or _PLAY.search(line.text))
             if is_note or is_comment(line):
                 continue
@@ -108,13 +102,13 @@ def _read_game(
                 turns += [(line.number, Said.read(t)) for t in _TURN_START.split(row) if t]
         yield
 
-    with located(f"game {number}, line {section.line_number}"):
+    with at_line(number, section.line_number):
         builder.begin(position, scores, first_roll(turn for _, turn in turns))
     for line_number, turn in turns:
-        with located(f"game {number}, line {line_number}"):
+        with at_line(number, line_number):
             turn.add_to(builder)
         yield
-    with located(f"game {number}, line {last_line}"):
+    with at_line(number, last_line):
         builder.end(claimed)
 
 
@@ -134,4 +128,4 @@ def _write_game(played: GameRecord) -> Work[list[str]]:
     return lines
 
 
-FORMAT = Format(_TANDEM.name, "2 player Tandem", sniff, read, write)
+FORMAT = Format(_TANDEM.name, "text", "2 player Tandem", sniff, read, write)

@@ -1,47 +1,40 @@
-"""What the text formats of all games share: headers, numbered games, and turns as text."""
+"""What the text formats of all games share: lines, numbered games, and turns as text."""
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from engine_service.games.errors import Reason, RuleError, quoted
+from engine_service.games.errors import quoted
 from engine_service.games.protocol import Dice, MoveKind
 from engine_service.records.builder import RecordBuilder
 from engine_service.records.formats.file import File
-from engine_service.records.record import DiceProof, Notes, Turn, Work, unsound
+from engine_service.records.formats.headers import (
+    CONTROLS,
+    LONGEST_LINE,
+    QUOTES,
+    Header,
+    Headers,
+    header_line,
+)
+from engine_service.records.record import Turn, Work, located, unsound
 
 UNPLAYED = "????"
 """Stands for the move of a roll that was never played."""
 
-CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
-QUOTES = '"\u201c\u201d'
-"""Around a header's value. Editors curl them unasked."""
-
-LONGEST_LINE = 1000
-MAX_HEADERS = 2000
-
 _HEADER = re.compile(rf"\s*+;?\s*+\[([^{QUOTES}\[\]]+)[{QUOTES}](.*)[{QUOTES}]\s*\]\s*")
-_GAME = re.compile(r"\s*game\s+[0-9]{1,6}\s*", re.IGNORECASE)
-_PROOF_KEYS = ("Dice Commitment", "Dice Entropy", "Dice Secret")
-_RESERVED = re.compile(
-    r"player [1-9]|dice (commitment|entropy|secret)|game [0-9]+ (position|turn [0-9]+)", re.I
+_SHARED_KEYS = (
+    r"game\s*[0-9]+\s*(?:position|(?:turn|times)\s*[0-9]*)",
+    r"dice\s+(?:commitment|entropy|secret)",
+    r"clock\s+ms(?:\s+left)?",
 )
-_KEY = re.compile(rf"[^\s{QUOTES}\[\]]+( [^\s{QUOTES}\[\]]+)*")
+_GAME = re.compile(r"\s*game\s+[0-9]{1,6}\s*", re.IGNORECASE)
 _TURN = re.compile(r"p([1-9])\s+(?:([0-9]{1,2})\s*:)?\s*(.*)", re.IGNORECASE)
-_SWITCH = {"on": True, "off": False, "yes": True, "no": False, "true": True, "false": False}
 
 
 class Line(NamedTuple):
     number: int
     text: str
-
-
-class Sheet(NamedTuple):
-    """A file's text. A format takes the headers that it knows out of `headers`."""
-
-    headers: list[tuple[str, str]]
-    lines: list[Line]
-    """All but headers and blank lines."""
 
 
 class Section(NamedTuple):
@@ -92,16 +85,32 @@ def has_title(file: File, title: re.Pattern[str]) -> Work[bool]:
     return False
 
 
-def read_sheet(file: File) -> Work[Sheet]:
-    sheet = Sheet([], [])
+def read_sheet(file: File, own_keys: Iterable[str]) -> Work[tuple[Headers, list[Line]]]:
+    """The headers, and the other lines that are not blank.
+
+    A damaged header that would have changed the games is refused, not taken for a comment.
+    """
+    keys = "|".join((*_SHARED_KEYS, *own_keys))
+    value = rf"[{QUOTES}'\u2018].*"
+    damaged = re.compile(
+        rf"[\s;#]*+(?:\[\s*+(?:{keys})\b\s*+(?:{value}|[=:].*|P[1-9]\s.*|\S*+\s*+\]?)"
+        rf"|(?:{keys})\s*+{value}\])",
+        re.IGNORECASE,
+    )
+    headers, lines = Headers(), []
     for line in _lines(file):
         if header := _header(line):
-            sheet.headers.append(header)
-            check_header_count(len(sheet.headers))
+            headers.add(*header)
+        elif damaged.fullmatch(line.text):
+            raise unsound(
+                f"line {line.number}: {quoted(line.text.strip())} is not a whole header, such as "
+                f"{header_line(('Key', 'value'))}",
+                line=line.number,
+            )
         elif line.text:
-            sheet.lines.append(line)
+            lines.append(line)
         yield
-    return sheet
+    return headers, lines
 
 
 def _lines(file: File) -> Iterator[Line]:
@@ -113,13 +122,17 @@ def _lines(file: File) -> Iterator[Line]:
         yield Line(number, text)
 
 
-def _header(line: Line) -> tuple[str, str] | None:
+def _header(line: Line) -> Header | None:
     found = _HEADER.fullmatch(line.text)
     return (" ".join(found[1].split()), found[2]) if found and found[1].strip() else None
 
 
-def encode(lines: Iterable[str]) -> bytes:
-    return "\n".join([*lines, ""]).encode()
+def encode(headers: Iterable[Header], lines: Iterable[str]) -> bytes:
+    return "\n".join([*map(header_line, headers), *lines, ""]).encode()
+
+
+def at_line(game: int, line: int) -> AbstractContextManager[None]:
+    return located(f"game {game}, line {line}", game=game, line=line)
 
 
 def split_games(
@@ -150,95 +163,3 @@ def split_games(
 
 def is_comment(line: Line) -> bool:
     return line.text.lstrip().startswith((";", "#"))
-
-
-def take(sheet: Sheet, key: str) -> str | None:
-    """Remove a header, and return its value."""
-    wanted = key.lower()
-    values = [value for name, value in sheet.headers if name.lower() == wanted]
-    sheet.headers[:] = [header for header in sheet.headers if header[0].lower() != wanted]
-    if len(set(values)) > 1:
-        raise _given_twice(key)
-    return values[0] if values else None
-
-
-def _given_twice(key: str) -> RuleError:
-    return unsound(f"the {key} header is given twice, with different values")
-
-
-def take_switch(sheet: Sheet, key: str) -> bool | None:
-    value = take(sheet, key)
-    if value is not None and value.strip().lower() not in _SWITCH:
-        raise unsound(f"the {key} header is On or Off, not {quoted(value)}")
-    return None if value is None else _SWITCH[value.strip().lower()]
-
-
-def take_number(sheet: Sheet, key: str) -> int | None:
-    value = take(sheet, key)
-    if value is not None and not re.fullmatch("[0-9]{1,10}", value.strip()):
-        raise unsound(f"the {key} header is a number, not {quoted(value)}")
-    return None if value is None else int(value)
-
-
-def take_of_games(sheet: Sheet) -> dict[str, str]:
-    """Remove the headers on single games, such as `Game 2 Position`. Keys are in lower case."""
-    kept = []
-    taken: dict[str, str] = {}
-    for key, value in sheet.headers:
-        if key.lower().startswith("game ") and _RESERVED.fullmatch(key):
-            if taken.setdefault(key.lower(), value) != value:
-                raise _given_twice(key)
-        else:
-            kept.append((key, value))
-    sheet.headers[:] = kept
-    return taken
-
-
-def take_names(sheet: Sheet, players: int) -> list[str | None]:
-    return [take(sheet, f"Player {player + 1}") for player in range(players)]
-
-
-def take_notes(sheet: Sheet, names: Iterable[str]) -> Notes:
-    """Call it last: the headers that are left go into the notes."""
-    proof = DiceProof(*(take(sheet, key) or "" for key in _PROOF_KEYS))
-    others = tuple(header for header in sheet.headers if not _RESERVED.fullmatch(header[0]))
-    return Notes(tuple(names), others, proof if any(proof) else None)
-
-
-def check_header_count(count: int) -> None:
-    if count > MAX_HEADERS:
-        raise RuleError(Reason.TOO_LARGE, f"a record has {MAX_HEADERS} headers at most")
-
-
-def switch(value: bool) -> str:
-    return "On" if value else "Off"
-
-
-def write_headers(
-    notes: Notes, own: Iterable[tuple[str, str]], own_keys: Iterable[str]
-) -> Work[list[str]]:
-    """The notes, and the format's `own` headers. No note may take one of `own_keys`."""
-    reserved = {key.lower() for key in own_keys}
-    for key, _ in notes.headers:
-        if not _KEY.fullmatch(key):
-            raise unsound(f"a header's key is words without quotes or brackets, not {quoted(key)}")
-        if key.lower() in reserved or _RESERVED.fullmatch(key):
-            raise unsound(f"the {key} header is written from the record itself: leave it out")
-        yield
-    lines = []
-    for key, value in (
-        *notes.headers,
-        *((f"Player {player + 1}", name) for player, name in enumerate(notes.player_names)),
-        *(pair for pair in zip(_PROOF_KEYS, notes.dice_proof or (), strict=False) if pair[1]),
-        *own,
-    ):
-        line = f'; [{key} "{value}"]'
-        if CONTROLS.search(line) or len(line) > LONGEST_LINE:
-            raise unsound(
-                f"the {quoted(key)} header must be one line of text, "
-                f"under {LONGEST_LINE} characters"
-            )
-        lines.append(line)
-        check_header_count(len(lines))
-        yield
-    return lines

@@ -1,6 +1,34 @@
-"""Backgammon's match text (.mat, .txt)."""
+"""Backgammon's match text (.mat, .txt), in the dialects of the programs and sites that write it."""
 
-from engine_service.records.formats.file import Format
-from engine_service.records.formats.match_text import reading, writing
+import re
 
-FORMAT = Format("backgammon", "7 point match", reading.sniff, reading.read, writing.write)
+from engine_service.records.formats.file import File, Format
+from engine_service.records.formats.match_text.rows import PLAY, read_games, shown_name
+from engine_service.records.formats.match_text.writing import write
+from engine_service.records.formats.text import has_title, read_sheet, split_games
+from engine_service.records.formats.transcript.headers import OWN_KEYS
+from engine_service.records.formats.transcript.reading import play_through
+from engine_service.records.record import Record, Work
+
+_TITLE = re.compile(r"\s*([0-9]{1,5})[\s-]*points?\s+match\s*", re.IGNORECASE)
+
+
+def sniff(file: File) -> Work[bool]:
+    return has_title(file, _TITLE)
+
+
+def read(file: File) -> Work[Record]:
+    headers, lines = yield from read_sheet(file, OWN_KEYS)
+    length, sections = yield from split_games(lines, _TITLE, PLAY)
+    named = headers.take_names(2)
+    games = yield from read_games(lines, sections, named)
+    builder = yield from play_through(games, int(length), headers, file.breaches)
+    names = []
+    for player, (shown, name) in enumerate(zip(games[0].names, named, strict=True)):
+        # The columns say who is who. A header may give the same name in full.
+        in_full = name is not None and (not shown or shown == shown_name(name, player))
+        names.append(name or "" if in_full else shown)
+    return (yield from headers.finish(builder, names))
+
+
+FORMAT = Format("backgammon", "text", "7 point match", sniff, read, write)

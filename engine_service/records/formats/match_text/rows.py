@@ -1,63 +1,53 @@
 """The lines of a game in match text, taken apart but not yet checked against the rules."""
 
 import re
-from collections.abc import Sequence
-from enum import Enum, auto
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
+from engine_service.games.backgammon import board
+from engine_service.games.backgammon.state import Variant
 from engine_service.games.errors import quoted
-from engine_service.games.protocol import Dice
-from engine_service.records.formats.text import Line, Section, is_comment
-from engine_service.records.record import Work, located, unsound
-
-
-class Action(Enum):
-    ROLL = auto()
-    DOUBLE = auto()
-    TAKE = auto()
-    DROP = auto()
-    BEAVER = auto()
-    WIN = auto()
-    LOSE = auto()
-
-
-class Entry(NamedTuple):
-    """One column of one row."""
-
-    line_number: int
-    player: int | None
-    """None if the file has lost its columns, and the entry is alone in its row."""
-    action: Action
-    dice: Dice = ()
-    play: str = ""
-    figure: int | None = None
-    """The cube's new value, or the points won or lost."""
-
-
-class Page(NamedTuple):
-    """A game's lines."""
-
-    line_number: int
-    names: tuple[str, str]
-    scores: tuple[int, ...]
-    entries: list[Entry]
-
+from engine_service.games.protocol import WinType
+from engine_service.records.formats.match_text.boards import (
+    ILLEGAL_PLAY,
+    SET_POS,
+    read_illegal_play,
+    read_set_pos,
+)
+from engine_service.records.formats.text import Line, Section, at_line, is_comment
+from engine_service.records.formats.transcript.entries import (
+    RESULTS,
+    Action,
+    Entry,
+    Setup,
+    Transcript,
+)
+from engine_service.records.record import Work, unsound
 
 _WORDS = {
     **dict.fromkeys(("doubles", "redoubles"), Action.DOUBLE),
     **dict.fromkeys(("takes", "accepts"), Action.TAKE),
     **dict.fromkeys(("drops", "passes", "rejects"), Action.DROP),
-    **dict.fromkeys(("losses", "loses", "resigns"), Action.LOSE),
+    **dict.fromkeys(("losses", "loses", "resigns", "resign", "resigned"), Action.LOSE),
     "beavers": Action.BEAVER,
+    "raccoons": Action.RACCOON,
     "wins": Action.WIN,
 }
+_SIZES = {"normal": WinType.SINGLE, **{size.name.lower(): size for size in WinType}}
 PLAY = re.compile(r"\b[1-6]{2} ?:\s*(?:[0-9]{1,2}|bar|b)(?:/\w{1,3}\*?)+(?![\w/])", re.I)
 """Tells a row from a note above or below the games."""
 
 _NUMBERING = re.compile(r"\s*[0-9]{1,5}\s*\)")
-_ENTRY_START = re.compile(rf"(?<![^\s)])(?:[0-9]{{2}} ?:|(?:{'|'.join(_WORDS)})\b)", re.I | re.A)
+_NEXT_ROW = re.compile(r"(?<=[^\s(])\s++(?=[0-9]{1,5}\))")
+_ENTRY_START = re.compile(
+    rf"(?<![^\s)])(?:[0-9]{{2}} ?:|(?:{'|'.join(_WORDS)})\b)"
+    # Question marks are a column of their own only where they cannot be a roll's play.
+    r"|(?:(?<=\) )|(?<=\)  )|(?<= {8}))\?{3,}",
+    re.I | re.A,
+)
+_MARKS = re.compile(r"(?<=[0-9a-z*)]) ?[!?]{1,2}(?![!?])", re.IGNORECASE)
 _FIGURE = re.compile(
-    r"(?:=> ?|to )?(-?[0-9]{1,10})?(?: points?)?(?: ?(?:and (?:the )?match|game))?"
+    r"(?:[=-]*> ?|to )?(-?[0-9]{1,10})?(?: points?)?"
+    rf"(?: ?(?:(and (?:the )?match)|game|(?:a )?({'|'.join(_SIZES)})(?: game)?))?"
 )
 _FIRST_SCORE = re.compile(r"(\s*):(\s*)([0-9]{1,6})(\s+)")
 _LAST_SCORE = re.compile(r"(.*):\s*([0-9]{1,6})")
@@ -72,48 +62,60 @@ def shown_name(name: str, player: int) -> str:
     return " ".join(name.replace(":", " ").split())[:30].strip() or f"Player {player + 1}"
 
 
-def read_pages(sections: Sequence[Section], names: Sequence[str | None]) -> Work[list[Page]]:
+def read_games(
+    lines: Iterable[Line], sections: Sequence[Section], names: Sequence[str | None]
+) -> Work[list[Transcript]]:
     """`names` are the headers', which help to split a line of names and scores."""
     has_columns = False
-    for section in sections:
-        for line in section.lines:
+    for line in lines:
+        if line.number > sections[0].line_number:
             has_columns = has_columns or bool(_WIDE_GAP.search(line.text))
-            yield
-    pages = []
+        elif SET_POS.match(line.text):
+            raise unsound(f"line {line.number}: Set Pos comes before a line such as 'Game 1'")
+        yield
+    games = []
     for number, section in enumerate(sections, 1):
-        pages.append((yield from _read_page(number, section, names, has_columns)))
-    return pages
+        games.append((yield from _read_game(number, section, names, has_columns)))
+    return games
 
 
-def _read_page(
+def _read_game(
     number: int, section: Section, names: Sequence[str | None], has_columns: bool
-) -> Work[Page]:
-    page = Page(section.line_number, ("", ""), (), [])
-    margin, ended, headed = 0, False, False
+) -> Work[Transcript]:
+    game = Transcript(section.line_number, ("", ""), (), [])
+    margin, ended, headed, setup = 0, False, False, None
     for line in section.lines:
-        with located(f"game {number}, line {line.number}"):
-            if not (headed or page.entries) and (heading := _read_heading(line, names)):
+        with at_line(number, line.number):
+            if not (headed or game.entries) and (heading := _read_heading(line, names)):
                 # A name may start as a comment does, so such a line stands until a better one.
-                page, headed = heading, not is_comment(line)
+                game, headed = heading, not is_comment(line)
                 margin = _indent(line.text) if heading.names[0] else 0
+            elif SET_POS.match(line.text):
+                if game.entries:
+                    raise unsound("Set Pos moves the checkers after the game has begun")
+                setup = read_set_pos(line.text)
             elif is_comment(line):
                 pass
-            elif not page.scores:
+            elif not game.scores:
                 raise unsound(
                     f"{quoted(line.text.strip())} is not a line of names and scores, "
                     "such as 'Ann : 0   Bob : 2'"
                 )
             elif not ended or _NUMBERING.match(line.text) or PLAY.search(line.text):
-                entries = _read_row(line, margin, has_columns)
-                if ended and any(e.action not in (Action.WIN, Action.LOSE) for e in entries):
-                    raise unsound("the game goes on after the row that says who wins")
-                page.entries.extend(entries)
-                ended = ended or any(entry.action is Action.WIN for entry in entries)
+                for entry in _read_line(line, margin, has_columns):
+                    if ended and entry.action not in RESULTS:
+                        raise unsound("the game goes on after the row that says who wins")
+                    game.entries.append(entry)
+                ended = ended or any(entry.action is Action.WIN for entry in game.entries[-2:])
         yield
-    return page
+    # A site that has no word for a variant sets it up with a first play that nobody made.
+    sides = game.entries[0].sides if game.entries and not setup else None
+    if sides and board.variant_shown(sides) is not Variant.STANDARD:
+        return game._replace(entries=game.entries[1:], setup=Setup(sides))
+    return game._replace(setup=setup)
 
 
-def _read_heading(line: Line, names: Sequence[str | None]) -> Page | None:
+def _read_heading(line: Line, names: Sequence[str | None]) -> Transcript | None:
     """A name may hold colons and digits, so weigh every place where the first could end."""
     if not (last := _LAST_SCORE.fullmatch(line.text)):
         return None
@@ -122,15 +124,23 @@ def _read_heading(line: Line, names: Sequence[str | None]) -> Page | None:
         found = last[1][: first.start()].strip(), last[1][first.end() :].strip()
         as_in_headers = sum(name in names for name in found)
         weight = as_in_headers, len(first[4].expandtabs()) > 1, bool(first[1]) + bool(first[2])
-        choices.append((weight, Page(line.number, found, (int(first[3]), int(last[2])), [])))
+        choices.append((weight, Transcript(line.number, found, (int(first[3]), int(last[2])), [])))
     return max(choices, key=lambda choice: choice[0])[1] if choices else None
 
 
+def _read_line(line: Line, margin: int, has_columns: bool) -> Iterator[Entry]:
+    """A line is a row, unless a site has lost the line end between two."""
+    for text in [line.text] if ";" in line.text else _NEXT_ROW.split(line.text):
+        yield from _read_row(Line(line.number, text), margin, has_columns)
+
+
 def _read_row(line: Line, margin: int, has_columns: bool) -> list[Entry]:
-    text = "".join(" " if letter.isspace() else letter for letter in line.text.expandtabs())
+    text = re.sub(r"\s", " ", line.text.expandtabs())
     numbering = _NUMBERING.match(text)
     begins = numbering.end() if numbering else 0
-    starts = [found.start() for found in _ENTRY_START.finditer(text, begins)]
+    # The names in a board may look like anything.
+    masked = ILLEGAL_PLAY.sub(lambda found: "x" * len(found[0]), text) if ";" in text else text
+    starts = [found.start() for found in _ENTRY_START.finditer(masked, begins)]
     if stray := text[begins : starts[0] if starts else None].strip():
         raise unsound(f"{quoted(stray)} is not a roll and its play, a cube action or a result")
     if len(starts) > 2:
@@ -143,7 +153,11 @@ def _read_row(line: Line, margin: int, has_columns: bool) -> list[Entry]:
     elif parts and re.fullmatch(r"[0-9]{2}: {7}", parts[0]) and parts[1].startswith("Wins"):
         # So GNU Backgammon writes a resignation that comes after the winner's roll.
         columns = [0, 1 if "\t" in line.text else 0]
-    return [_read_entry(line.number, *pair) for pair in zip(columns, parts, strict=False)]
+    pairs = zip(columns, parts, strict=False)
+    entries = [_read_entry(line.number, *pair) for pair in pairs if not pair[1].startswith("?")]
+    if len(parts) == len(entries) == 1 and entries[0].action is Action.LOSE and not numbering:
+        return [entries[0]._replace(unsure=True)]
+    return entries
 
 
 def _lone_column(text: str, margin: int, has_columns: bool) -> int | None:
@@ -163,10 +177,19 @@ def _indent(text: str) -> int:
 
 def _read_entry(line_number: int, player: int | None, text: str) -> Entry:
     if text[0].isdigit():
-        dice, _, play = text.partition(":")
-        return Entry(line_number, player, Action.ROLL, (int(dice[0]), int(dice[1])), play.strip())
-    word, rest = re.split(r"(?<=[a-z])\b", " ".join(text.lower().split()), maxsplit=1)
-    figure = _FIGURE.fullmatch(rest.strip())
-    if word not in _WORDS or not figure:
+        digits, _, play = map(str.strip, text.partition(":"))
+        dice = int(digits[0]), int(digits[1])
+        if dice == (0, 0) and not play.strip("?"):
+            return Entry(line_number, player, Action.LOSE, unsure=True)
+        if found := ILLEGAL_PLAY.fullmatch(play):
+            return Entry(line_number, player, Action.ROLL, dice, sides=read_illegal_play(found[1]))
+        return Entry(line_number, player, Action.ROLL, dice, _MARKS.sub("", play))
+    words = " ".join(_MARKS.sub("", text).lower().split())
+    word, rest = re.split(r"(?<=[a-z])\b", words, maxsplit=1)
+    found = _FIGURE.fullmatch(rest.strip())
+    if word not in _WORDS or not found:
         raise unsound(f"{quoted(text.strip())} is not a cube action or a result")
-    return Entry(line_number, player, _WORDS[word], figure=int(figure[1]) if figure[1] else None)
+    figure, size = int(found[1]) if found[1] else None, _SIZES.get(found[3])
+    return Entry(
+        line_number, player, _WORDS[word], figure=figure, size=size, wins_match=bool(found[2])
+    )

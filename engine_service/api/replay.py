@@ -1,0 +1,43 @@
+"""ReplayRecord: every position that a record passes through."""
+
+from engine_service.api.call import Call
+from engine_service.api.records import from_message, in_slices, write_recorded_move
+from engine_service.api.refusals import bad_request
+from engine_service.api.tables import write_game
+from engine_service.records.illegal import nearest_legal
+from engine_service.records.record import IllegalMove, Work
+from engine_service.records.replay import frames
+from engine_service.table.dice import CALLER_DICE
+from engine_service.table.table import Table
+from engine_service.table.tokens import write_token
+from rollwright.v1 import record_pb2 as pb
+
+
+async def replay_record(request: pb.ReplayRecordRequest, call: Call) -> pb.ReplayRecordResponse:
+    for field in "offset", "limit":
+        if (value := getattr(request, field)) < 0:
+            raise bad_request(f"{field} may not be negative", field=field, value=value, min=0)
+    return await in_slices(_replay(request, call))
+
+
+def _replay(request: pb.ReplayRecordRequest, call: Call) -> Work[pb.ReplayRecordResponse]:
+    record, indexes = yield from from_message(request.record)
+    game, response = record.game, pb.ReplayRecordResponse()
+    lengths = [len(played.turns) for played in request.record.games] + [1]
+    rules_broken = False
+    for game_index, turn_index, state, clock, move, elapsed_ms in frames(record):
+        response.total += 1
+        if response.total > request.offset and not 0 < request.limit <= len(response.games):
+            table, written = Table(game, state, CALLER_DICE, clock), response.games.add()
+            write_game(call, written, table)
+            if rules_broken and (legal := nearest_legal(state)) != state:
+                written.state = write_token(table._replace(state=legal), call.token_keys)
+                written.position = game.format_position(legal)
+            step = response.steps.add(game_index=game_index, turn_index=lengths[game_index])
+            if move:
+                step.turn_index = indexes[game_index][turn_index]
+                step.illegal = isinstance(move, IllegalMove)
+                write_recorded_move(step.move, game, move, elapsed_ms)
+        rules_broken = rules_broken or isinstance(move, IllegalMove)
+        yield
+    return response

@@ -1,0 +1,1 @@
+"""What backgammon's formats share: a file's games as entries, and the headers beside them."""
