@@ -42,6 +42,16 @@ class _Flag(click.Option):
         return None if injected else value
 
 
+class Whole(click.IntRange):
+    """Any number that fits its field. The server says which of them it allows."""
+
+    def __init__(self, bits: int = 32) -> None:
+        super().__init__(-(2 ** (bits - 1)), 2 ** (bits - 1) - 1)
+
+    def _describe_range(self) -> str:
+        return ""
+
+
 def flag(name: str, *names: str, **settings: Any) -> Callable[[Command], Command]:
     """An option that can also be set as a ROLLWRIGHT_* variable."""
     variable = "ROLLWRIGHT_" + name.removeprefix("--").replace("-", "_").upper()

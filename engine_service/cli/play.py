@@ -9,7 +9,7 @@ import click
 
 from engine_service.cli.connection import Server, server_flags
 from engine_service.cli.files import OutputFile
-from engine_service.cli.options import Command, Number
+from engine_service.cli.options import Command, Number, Whole
 from engine_service.jobs.contract import DEFAULT_LEVEL, LEVELS
 from engine_service.terminal.screen import Screen, clean
 from engine_service.terminal.session import Session, Setup
@@ -26,16 +26,6 @@ _VARIANTS = {
     for name, value in BackgammonVariant.items()
     if value
 }
-
-
-class Whole(click.IntRange):
-    """Any number that fits its field. The server says which of them it allows."""
-
-    def __init__(self, bits: int = 32) -> None:
-        super().__init__(-(2 ** (bits - 1)), 2 ** (bits - 1) - 1)
-
-    def _describe_range(self) -> str:
-        return ""
 
 
 _COMMON_FLAGS = (

@@ -10,7 +10,7 @@ from rich.live import Live
 
 from engine_service.cli.connection import Server, server_flags
 from engine_service.cli.judging import json_flag, position_flags, private_workers
-from engine_service.cli.play import Whole
+from engine_service.cli.options import Whole
 from engine_service.report import json_output
 from engine_service.report.position_tables import rollout_tables
 from engine_service.report.tables import output_console

@@ -93,7 +93,8 @@ def _facts(facts: BackgammonPlayFacts) -> str:
 
 
 def _points(points: Sequence[int]) -> str:
-    return "the " + ", ".join(map(str, points)) + (" points" if len(points) > 1 else " point")
+    *others, last = map(str, points)
+    return f"the {', '.join(others)} and {last} points" if others else f"the {last} point"
 
 
 def _rolls(rolls: Sequence[RollAnalysis], decider: int) -> Group:

@@ -1,5 +1,7 @@
 """A review, or a season of them, in the terminal."""
 
+from pathlib import PurePath
+
 from rich.console import Console
 from rich.text import Text
 
@@ -32,10 +34,14 @@ def print_review(console: Console, findings: Findings, show_all: bool) -> None:
 
 def print_season(console: Console, season: Season) -> None:
     console.print(Text.assemble((season.player, "bold"), f": {season.title}"))
+    # Folders only take up room, unless they tell two files apart.
+    names = {entry.file: PurePath(entry.file).name for entry in season.entries}
+    if len({*names.values()}) < len(names):
+        names = {file: file for file in names}
     files = [
         {
             "Date": entry.day,
-            "File": entry.file,
+            "File": names[entry.file],
             "Against": entry.opponents,
             "Score": f"{entry.score}-{entry.opponent_score}",
             **words.ratings(entry.summary, season.has_cube),
@@ -45,7 +51,7 @@ def print_season(console: Console, season: Season) -> None:
     ]
     console.print(table(files))
     worst = [
-        {"File": entry.file, **_place(verdict), **_decision(verdict)}
+        {"File": names[entry.file], **_place(verdict), **_decision(verdict)}
         for entry, verdict in season.worst
     ]
     if worst:

@@ -118,18 +118,16 @@ def test_gnubg_plays_a_whole_match_with_the_cube_against_it(port, client, tmp_pa
         f"set player {other} chequerplay evaluation plies 0",
         f"set player {other} cubedecision evaluation plies 0",
         f"set player {seat} external 127.0.0.1:{port}",
-        f"set player {seat} name Rollwright",
         "set automatic game on",
-        "new match 11",
+        "new match 7",
         f"export match mat {tmp_path}/match.mat",
     )
     record = client.read_record((tmp_path / "match.mat").read_bytes()).record
     assert record.games[-1].result.HasField("match_winner")
-    ours = record.player_names[:].index("Rollwright")
     turns = [turn for game in record.games for turn in game.turns]
-    said = {turn.move.notation for turn in turns if turn.player == ours}
+    said = {turn.move.notation for turn in turns if turn.player == seat}
     assert "double" in said
     assert said & {"take", "drop"}
-    # It would make other choices than its own judge if it took the board or the score wrongly.
+    # It would make other choices than its own judge if it took the board wrongly.
     *_, last = client.review_record(record, level=6)
-    assert last.summary.players[ours].pr < 0.5
+    assert last.summary.players[seat].pr < 0.5

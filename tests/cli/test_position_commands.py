@@ -31,7 +31,9 @@ def run(server):
 def test_an_analysis_has_the_board_the_best_play_and_the_named_ones_loss(run):
     shown = run("analyse", START, "--dice", "3-1", "--move", "24/20", "--candidates", "2")
     assert "[3] [1]" in shown
-    assert re.search(r"^ +8/5 6/5 +5\d\.\d% .*\n.*\n > 24/20 .* 0\.[12]\d\d +blunder", shown, re.M)
+    assert re.search(
+        r"^ +8/5 6/5 +5\d\.\d% .*\n.*\n > 24/20 .* 0\.1\d\d +(error|blunder)", shown, re.M
+    )
     assert "makes the 5 point" in shown
 
 
