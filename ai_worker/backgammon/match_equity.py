@@ -1,5 +1,6 @@
 """The match equity table, worked out backwards from the end of the match with the cube model."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -14,11 +15,12 @@ from ai_worker.backgammon.cubeful import (
     fill_equities,
 )
 from ai_worker.backgammon.evaluator import OUTCOMES, POINTS_WON
+from ai_worker.backgammon.normal import expected_excess
 from engine_service.games.backgammon.state import Rules
 
 Table = NDArray[np.float64]
 
-# All four are measured in self-play by `python -m benchmarks.backgammon.match_constants`.
+# These four are measured in self-play by `python -m benchmarks.backgammon.match_constants`.
 GAMMON_RATE = 0.274
 BACKGAMMON_RATE = 0.014
 """The shares of cubeless wins from the start. Gammons include backgammons."""
@@ -27,23 +29,35 @@ EFFICIENCY = 0.76
 """The cube's, over a whole game: more than from a position that is already sharp."""
 
 FREE_DROP = 0.025
-"""The share of the trailer's chances lost when the leader may drop a double at no cost."""
+"""The share of the trailer's chances lost, at 2-away, to the leader's right to drop at no cost."""
 
-_WINS = np.array([1 - GAMMON_RATE, GAMMON_RATE - BACKGAMMON_RATE, BACKGAMMON_RATE])
-_AT_THE_START = np.concatenate([_WINS[::-1], _WINS]) / 2
-_LEVELS = 1 << np.arange(CUBE_LEVELS)
+GAMMON_GO_RATE = 0.29
+"""Stands for `GAMMON_RATE` once the leader needs one point, and only the trailer's gammons count.
+
+It follows from the published worth of the Crawford game at 2-away: 32.3% in Kazaross XG2.
+"""
+
+_FIRST_DOUBLE_SPREAD = FREE_DROP * math.sqrt(2 * math.pi)
+"""Of the trailer's chances when they can first double, as a share of them."""
+_CUBE_VALUES = 1 << np.arange(CUBE_LEVELS)
+
+
+def _even_game(gammon_rate: float) -> Table:
+    wins = np.array([1 - gammon_rate, gammon_rate - BACKGAMMON_RATE, BACKGAMMON_RATE])
+    chances: Table = np.concatenate([wins[::-1], wins]) / 2
+    return chances
 
 
 def points_at_stake(rules: Rules, cube: int) -> NDArray[np.int64]:
     """The points won, or lost if negative, by level of the cube and outcome."""
     sizes = POINTS_WON if rules.gammons else np.sign(POINTS_WON)
-    return np.outer(cube * _LEVELS, sizes).astype(np.int64)
+    return np.outer(cube * _CUBE_VALUES, sizes).astype(np.int64)
 
 
 def doubling_rights(rules: Rules, cube: int, away: tuple[int, int]) -> NDArray[np.bool_]:
     """By player and level of the cube: whether it is alive."""
     limits = [min(rules.cube_limit, points or rules.cube_limit) for points in away]
-    rights = (cube * _LEVELS < np.array(limits)[:, None]) & rules.cube
+    rights = (cube * _CUBE_VALUES < np.array(limits)[:, None]) & rules.cube
     # Only in money play is each level of the cube just like the last.
     rights[:, -1] &= not rules.match_length
     return rights
@@ -68,18 +82,23 @@ def match_equities(rules: Rules) -> Table:
     table = np.full((2, size, size), 0.5)
     table[:, 0, 1:], table[:, 1:, 0] = 1, 0
     points = points_at_stake(rules, 1)
+    gammon_go = _even_game(GAMMON_GO_RATE)
     for behind in range(2, size):
         # After the Crawford game the trailer doubles at once.
         doubled = int(rules.cube and rules.cube_limit > 1)
-        chance = match_chances(table, points[doubled], (behind, 1)) @ _AT_THE_START
-        chance *= 1 - FREE_DROP * (doubled and behind % 2 == 0)
+        chance = float(match_chances(table, points[doubled], (behind, 1)) @ gammon_go)
+        if doubled:
+            # The leader drops if the first rolls leave a take worse than the next score. A drop
+            # uses up the free one, which is why it is worth less the longer the trailer's way.
+            dropped = table[1, behind - 1, 1]
+            chance -= expected_excess(dropped - chance, _FIRST_DOUBLE_SPREAD * chance)
         table[:, behind, 1], table[:, 1, behind] = chance, 1 - chance
         if rules.crawford:
-            chance = match_chances(table, points[0], (behind, 1)) @ _AT_THE_START
+            chance = float(match_chances(table, points[0], (behind, 1)) @ gammon_go)
             table[0, behind, 1], table[0, 1, behind] = chance, 1 - chance
 
     evaluation = np.zeros(EVALUATION_SIZE)
-    evaluation[:OUTCOMES] = _AT_THE_START
+    evaluation[:OUTCOMES] = _even_game(GAMMON_RATE)
     for behind in range(3, size):
         for ahead in range(2, behind):
             payoffs = match_chances(table, points, (behind, ahead))[None]

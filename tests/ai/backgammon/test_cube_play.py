@@ -5,11 +5,12 @@ import pytest
 from msgspec.structs import astuple
 
 from ai_worker.backgammon.cubeful import EQUITY, EVALUATION_SIZE, fill_equities, slot
+from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.evaluator import LOSE, WIN
 from ai_worker.backgammon.match_equity import match_equities
 from ai_worker.backgammon.stakes import stakes_of
-from benchmarks.backgammon.match_equity import differences
 from engine_service.games.backgammon.state import Rules
+from harness.match_equity import MAX_GAP, MAX_RATIO, differences, tables
 from tests.support.backgammon_ai import START, after, analysis, ask, choice, position
 
 LAST_ROLL = {5: 1, 2: 1}, {1: 1}
@@ -176,7 +177,24 @@ def test_a_match_of_single_games_is_a_run_of_coin_tosses():
     assert table[2, 3] == pytest.approx(11 / 16)
 
 
+def test_the_free_drop_is_worth_little_more_in_a_long_match_than_at_two_away():
+    trailer = match_equities(MATCH)[1, 1:, 1]
+    # An even score is the odd one below it, but for the free drop.
+    ratios = trailer[1::2] / trailer[:-1:2]
+    assert ratios[0] == pytest.approx(0.975)
+    assert (np.diff(ratios) < 0).all()
+    assert ratios[-1] > 0.88
+
+
+def test_the_leader_uses_the_free_drop_at_24_away():
+    answer = ask(GAME.parse_position("XGID=-aa--BD-B---dE--ac-e----B-:0:0:1:D:1:24:0:25:10"))
+    assert answer.candidates[0].notation == "drop"
+    assert answer.cube.double_take == pytest.approx(-1.13, abs=0.08)
+
+
 @pytest.mark.gnubg
-def test_the_match_equity_table_is_within_a_point_of_gnu_backgammons():
-    for gaps in differences():
-        assert np.abs(gaps).max() < 1
+def test_the_whole_match_equity_table_is_close_to_gnu_backgammons():
+    for pair in tables().values():
+        gaps, ratios = differences(*pair)
+        assert gaps.max() < MAX_GAP
+        assert ratios.max() < MAX_RATIO
