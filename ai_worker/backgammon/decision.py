@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 
 from ai_worker.backgammon.candidates import board_for, candidate, ended, notation_of
+from ai_worker.backgammon.close_decisions import CloseDecisions
 from ai_worker.backgammon.cubeful import EQUITY, Evaluation, slot, turned
 from ai_worker.backgammon.levels import LEVELS, biases, random_errors
 from ai_worker.backgammon.lookahead import Workspace
@@ -31,6 +32,7 @@ _RESIGNATION_TOLERANCE = 0.001
 
 class Decision:
     def __init__(self, workspace: Workspace, question: Choose | Analyse, deadline: float) -> None:
+        self._workspace = workspace
         self._question = question
         self._state = state = GAME.unpack(question.position)
         self._level = LEVELS[question.level]
@@ -64,6 +66,9 @@ class Decision:
         choices = self._search.choices(self._board, state.on_roll, state.dice)
         named = [self._index_of(choices, move) for move in moves]
         ranking = self._search.deepen(choices, state.on_roll, level.filters, named)
+        if level.rolls_out and not self._search.cut_short:
+            close = CloseDecisions(self._workspace, state, self._search)
+            ranking = close.refine_plays(choices, ranking, named)
         if level.noise and len(ranking) > 1:
             seen = choices.evaluations[:, EQUITY] + biases(level, choices.boards)
             seen += random_errors(level, len(seen), self._random())
@@ -135,6 +140,10 @@ class Decision:
         answers = {"take": with_cube(1), "drop": ended(self._stakes, doubler, doubler, 1)}
         if not cube.why_no_beaver(state):
             answers["beaver"] = with_cube(2)
+        if self._level.rolls_out and not (self._search.cut_short or self._search.solved):
+            close = CloseDecisions(self._workspace, state, self._search)
+            answers = close.refine_cube({"roll": rolled} | answers)
+            rolled = answers.pop("roll")
         sign = -1 if state.doubled else 1
         if not self._state.resignation:
             equities = (sign * float(each[EQUITY]) for each in (rolled, *answers.values()))

@@ -16,8 +16,10 @@ class MoveFilter(NamedTuple):
     most: int
     margin: float
     """How far behind the best they may be, in equity."""
-    fewest: int = 1
-    """With fewer left, the search ends."""
+
+    def select(self, ranking: list[int], equities: NDArray[np.float64]) -> list[int]:
+        least = equities[ranking[0]] - self.margin
+        return [at for at in ranking[: self.most] if equities[at] >= least]
 
 
 class Level(NamedTuple):
@@ -26,6 +28,8 @@ class Level(NamedTuple):
     """The equity that a beginner will give up to tidy a blot away, to hit, or to bear off."""
     noise: float = 0.0
     """The standard deviation of their judgement, in equity."""
+    rolls_out: bool = False
+    """Whether truncated rollouts settle what the search leaves close."""
 
 
 LEVELS = {
@@ -36,7 +40,7 @@ LEVELS = {
     5: Level(),
     6: Level((MoveFilter(6, 0.1),)),
     7: Level((MoveFilter(8, 0.14), MoveFilter(5, 0.05))),
-    8: Level((MoveFilter(12, 0.2), MoveFilter(6, 0.07), MoveFilter(3, 0.015, fewest=2))),
+    8: Level((MoveFilter(12, 0.2), MoveFilter(6, 0.07)), rolls_out=True),
 }
 
 

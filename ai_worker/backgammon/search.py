@@ -44,22 +44,23 @@ class Choices(NamedTuple):
 
 
 class Search:
-    """The search for one question. `depth` and `cut_short` say how far it got."""
+    """The search for one question. `depth`, `cut_short` and `solved` say how far it got."""
 
     def __init__(self, workspace: Workspace, stakes: Stakes, deadline: float) -> None:
         self._workspace = workspace
         self._stakes = stakes
-        self._deadline = deadline
+        self.deadline = deadline
         self.depth = 0
         self.cut_short = False
+        self.solved = False
 
     def before_roll(self, board: Board, player: int, depth: int) -> Evaluation:
         """The player's evaluation if they roll without doubling."""
         successors = self._workspace.evaluator.successors
-        if depth > 1 and time.monotonic() < self._deadline:
+        if depth > 1 and time.monotonic() < self.deadline:
             solved = solve_ending(successors, self._stakes, player, board)
             if solved is not None:
-                self.depth = depth
+                self.depth, self.solved = depth, True
                 return solved
         evaluation = self._ahead(board[None], player, 0)
         try:
@@ -96,14 +97,9 @@ class Search:
         named: Sequence[int] = (),
     ) -> list[int]:
         """Improve the evaluations of the best plays and of those named; rank them all."""
-        ranking = self._ranked(choices)
+        ranking = self.ranked(choices)
         for move_filter in filters:
-            least = choices.evaluations[ranking[0], EQUITY] - move_filter.margin
-            chosen = [
-                at for at in ranking[: move_filter.most] if choices.evaluations[at, EQUITY] >= least
-            ]
-            if len(chosen) < move_filter.fewest:
-                break
+            chosen = move_filter.select(ranking, choices.evaluations[:, EQUITY])
             chosen += [at for at in dict.fromkeys(named) if at not in chosen]
             # A depth counts only once it is complete: half of one would compare unlike things.
             deeper = choices._replace(evaluations=choices.evaluations.copy())
@@ -124,14 +120,14 @@ class Search:
         waiting = chosen
         while True:
             choices.evaluations[waiting] = self._after(choices.boards[waiting], player, depth)
-            ranking = self._ranked(choices)
+            ranking = self.ranked(choices)
             if ranking[0] in chosen:
                 return ranking
             # A play that was left behind leads now, but must earn that at this depth.
             waiting = ranking[:1]
             chosen.extend(waiting)
 
-    def _ranked(self, choices: Choices) -> list[int]:
+    def ranked(self, choices: Choices) -> list[int]:
         equities = choices.evaluations[:, EQUITY]
         ranking: list[int] = (-equities).argsort(kind="stable").tolist()
         least = equities[ranking[0]] - _TIE
@@ -154,7 +150,7 @@ class Search:
 
     def _ahead(self, boards: Board, player: int, depth: int) -> Evaluation:
         evaluations = np.empty((len(boards), EVALUATION_SIZE))
-        if depth and time.monotonic() > self._deadline:
+        if depth and time.monotonic() > self.deadline:
             raise _OutOfTimeError
         if depth <= 1:
             judge = look_ahead if depth else judge_boards

@@ -7,10 +7,10 @@ import numpy as np
 
 from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.player import Player
-from benchmarks.backgammon.playing import play
 from benchmarks.report import print_table
 from engine_service.games.backgammon.state import Options
 from engine_service.jobs.contract import LEVELS
+from harness.backgammon_games import play
 
 
 def main():

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ai_worker.backgammon.decision import GAME
 from benchmarks.backgammon import gnubg
-from benchmarks.backgammon.playing import play
 from engine_service.games.backgammon import ids
 from engine_service.games.backgammon.kernels import MAX_PLAYS
 from engine_service.games.backgammon.state import Options, State
+from harness.backgammon_games import play
 
 CUBELESS = Options(gammons=True)
 

@@ -19,9 +19,9 @@ from ai_worker.backgammon.player import Player
 from ai_worker.backgammon.rolls import ROLL_CHANCES, roll_index
 from ai_worker.backgammon.search import Search
 from ai_worker.backgammon.stakes import stakes_of
-from benchmarks.backgammon.playing import play
 from benchmarks.report import print_table, verdict
 from engine_service.games.backgammon.state import Options
+from harness.backgammon_games import play
 
 GAMES = {2: 400, 3: 400, 4: 400, 5: 400, 6: 30_000, 7: 2000, 8: 400}
 

@@ -1,4 +1,4 @@
-"""Measures, from self-play, the constants of the match equity table. Takes about two minutes.
+"""Measures, from self-play, the constants of the match equity table. Takes about three minutes.
 
 The same cubeless games are replayed at each score with our cube decisions laid over them. Between
 doubles the evaluator's chances are a fair bet, so a result is taken as its value at the start
@@ -11,6 +11,7 @@ from random import Random
 
 import numpy as np
 
+from ai_worker.backgammon.candidates import board_for
 from ai_worker.backgammon.cubeful import (
     CENTRED,
     DOUBLES_AHEAD,
@@ -19,15 +20,16 @@ from ai_worker.backgammon.cubeful import (
     fill_equities,
     slot,
 )
-from ai_worker.backgammon.decision import GAME, board_for
+from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.evaluator import OUTCOMES, WIN, load_evaluator
 from ai_worker.backgammon.lookahead import judge_boards, new_workspace
 from ai_worker.backgammon.player import Player
 from ai_worker.backgammon.search import Search
 from ai_worker.backgammon.stakes import stakes_of
-from benchmarks.backgammon.playing import play
 from benchmarks.report import print_table
 from engine_service.games.backgammon.state import Options
+from engine_service.jobs.kinds import RollOut
+from harness.backgammon_games import play
 
 LENGTH = 7
 
@@ -83,9 +85,18 @@ def free_drop(workspace, stakes, games):
     return 1 - 2 * np.minimum(evaluations[..., WIN:OUTCOMES].sum(axis=-1), 0.5).mean()
 
 
+def gammon_go_rate(player, trials, seed):
+    """The gammon rate of an even game that is worth as much as the Crawford game at 2-away."""
+    # A single win is worth 1 and a gammon 3, so that game's equity is its gammon rate.
+    state = GAME.new(Options(match_length=3, scores=(1, 2)))._replace(crawford_game=True)
+    question = RollOut(GAME.name, GAME.pack(state), 5, moves=("roll",), seed=seed, count=trials)
+    return np.mean([trial.value for trial in player.roll_out(question, math.inf).by_move[0]])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=5000)
+    parser.add_argument("--trials", type=int, default=1296)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     player, workspace, random = Player(), new_workspace(load_evaluator()), Random(options.seed)
@@ -98,6 +109,7 @@ def main():
     constants = {
         "GAMMON_RATE": 2 * start[WIN + 1 : OUTCOMES].sum(),
         "BACKGAMMON_RATE": 2 * start[WIN + 2],
+        "GAMMON_GO_RATE": gammon_go_rate(player, options.trials, options.seed),
         "EFFICIENCY": efficiency(workspace, games, start),
         "FREE_DROP": free_drop(workspace, stakes, games),
     }

@@ -20,7 +20,6 @@ from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.evaluator import WEIGHTS
 from ai_worker.backgammon.player import Player
 from benchmarks.backgammon import gnubg
-from benchmarks.backgammon.playing import play
 from benchmarks.report import print_table, verdict
 from engine_service.games.backgammon.state import Options
 from engine_service.games.protocol import MoveKind
@@ -28,6 +27,7 @@ from engine_service.jobs.contract import LEVELS
 from engine_service.records.builder import RecordBuilder
 from engine_service.records.files import write_file
 from engine_service.records.record import Notes, Roll, completed
+from harness.backgammon_games import play
 
 MATCH = Options(match_length=5)
 

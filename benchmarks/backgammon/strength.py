@@ -15,10 +15,9 @@ from typing import NamedTuple
 
 from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.player import Player
-from benchmarks.backgammon import gnubg
+from benchmarks.backgammon import gnubg, sage
 from benchmarks.backgammon.cases import fresh_cases, read_cases
 from benchmarks.report import print_table
-from engine_service.games.backgammon.points import BAR
 from engine_service.jobs.contract import LEVELS, MAX_SEARCH_SECONDS
 from engine_service.jobs.kinds import Choose
 
@@ -60,20 +59,12 @@ def gnubgs(cases, plies):
 
 
 def bgsages(cases, setting):
-    from bgsage import BgBotAnalyzer
-
-    def board_of(mover, opponent):
-        return [opponent[BAR], *(mover[p] - opponent[BAR - p] for p in range(1, BAR)), mover[BAR]]
-
-    analyzer = BgBotAnalyzer(eval_level=setting, cubeful=False, parallel_threads=1)
-    asked = [(board_of(*case.state.sides), *case.state.dice) for case in cases]
+    analyzer = sage.analyzer(setting)
+    asked = [(sage.board_of(*case.state.sides), *case.state.dice) for case in cases]
     start = time.process_time()
     boards = [analyzer.checker_play(*each, jacoby=False).moves[0].board for each in asked]
     seconds = time.process_time() - start
-    choices = [
-        next(sides for sides in case.losses if board_of(*sides) == list(board))
-        for case, board in zip(cases, boards, strict=True)
-    ]
+    choices = [sage.sides_of(board, case) for case, board in zip(cases, boards, strict=True)]
     return scored("bgsage", setting, cases, choices, seconds)
 
 

@@ -3,10 +3,13 @@
 After a change that is meant to alter them, run `python -m tests.support.signature`.
 """
 
+import math
+from functools import cache
 from pathlib import Path
 
-from rollwright import Client
-from tests.support.servers import running_server
+from ai_worker.catalogue import PLAYERS
+from engine_service.games.catalogue import GAMES
+from engine_service.jobs.kinds import Choose
 
 FILE = Path(__file__).parents[1] / "ai" / "signature.tsv"
 
@@ -15,13 +18,21 @@ def rows():
     return [line.split("\t") for line in FILE.read_text().splitlines()]
 
 
-def choices(client, position):
+@cache
+def _player(game):
+    return PLAYERS[game]()
+
+
+def choices(position):
     """The move of each level, and after `@` the depth that it was searched to."""
-    answers = (client.choose_move(position, level=level, seed=1) for level in range(1, 9))
-    return [f"{answer.move.notation}@{answer.depth}" for answer in answers]
+    game = "tandem" if position.startswith("TANDEM=") else "backgammon"
+    packed = GAMES[game].pack(GAMES[game].parse_position(position))
+    # With no deadline, so that a busy machine gives the same answers.
+    answers = (
+        _player(game).choose(Choose(game, packed, level, seed=1), math.inf) for level in range(1, 9)
+    )
+    return [f"{answer.candidates[0].notation}@{answer.depth}" for answer in answers]
 
 
 if __name__ == "__main__":
-    with running_server() as server, Client(server.address, timeout=600) as client:
-        lines = ["\t".join([position, *choices(client, position)]) for position, *_ in rows()]
-    FILE.write_text("\n".join(lines) + "\n")
+    FILE.write_text("".join("\t".join([row[0], *choices(row[0])]) + "\n" for row in rows()))

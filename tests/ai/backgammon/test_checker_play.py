@@ -5,11 +5,11 @@ import pytest
 from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.player import Player
 from ai_worker.nets.files import WeightsError
-from benchmarks.backgammon.playing import play
 from engine_service.games.backgammon.state import Options, Variant
 from engine_service.games.protocol import MoveKind, Phase
 from engine_service.jobs.contract import LEVELS
 from engine_service.jobs.kinds import Choose
+from harness.backgammon_games import play
 from tests.support.backgammon_ai import (
     ROLLS,
     after,
@@ -108,7 +108,7 @@ def test_each_learner_loses_less_than_the_one_below():
     assert totals == sorted(set(totals))
 
 
-@pytest.mark.parametrize(("level", "depth"), [(5, 0), (6, 1), (7, 2), (8, 3)])
+@pytest.mark.parametrize(("level", "depth"), [(5, 0), (6, 1), (7, 2)])
 def test_a_level_looks_as_far_as_it_says(level, depth):
     answer = ask(position({6: 3, 5: 3}, {6: 3, 4: 3}, cube=True), level)
     assert (answer.depth, answer.cut_short) == (depth, False)

@@ -4,11 +4,11 @@ import time
 import pytest
 
 from ai_worker.tandem.levels import PATIENCE
-from benchmarks.tandem_games import RACER, play_game, player, rotated_games
 from engine_service.games.tandem.standing import standings
 from engine_service.games.tandem.state import Options
 from engine_service.jobs.contract import LEVELS
 from engine_service.jobs.kinds import Analyse, Choose
+from harness.tandem_games import RACER, play_game, player, rotated_games
 from tests.support.tandem import NORTH_AWAY, TANDEM, notations, play, position, random_position
 
 THREE_FROZEN = "b25c25,d25e25,f25g25"
