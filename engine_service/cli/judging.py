@@ -47,9 +47,11 @@ def position_flags(about_moves: str) -> Callable[[Command], Command]:
 
 
 def _position(_context: click.Context, _parameter: Any, text: str) -> str:
-    if text != "-":
-        return clean(text)
-    return File(read_content(Path(text), _MOST_PASTED_BYTES)).text
+    if text == "-":
+        text = File(read_content(Path(text), _MOST_PASTED_BYTES)).text
+    if not text.strip():
+        raise click.BadParameter("it is empty: give an XGID or other position text")
+    return clean(text)
 
 
 def _dice(_context: click.Context, _parameter: Any, text: str | None) -> list[int]:

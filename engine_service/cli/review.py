@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from functools import partial
 from os.path import exists
 from pathlib import Path
 
@@ -11,11 +12,11 @@ from engine_service.cli.connection import Server, server_flags
 from engine_service.cli.files import OutputFile, read_content, record_files, shown, write_output
 from engine_service.cli.judging import json_flag, judge_level, private_workers
 from engine_service.records.files import MAX_RECORD_BYTES
-from engine_service.report import season
 from engine_service.report.json_output import review_json, season_json
 from engine_service.report.pages import review_page, season_page
 from engine_service.report.review_tables import print_review, print_season
-from engine_service.report.reviewer import review
+from engine_service.report.reviewer import NoSeasonError, SeasonReviewer, review
+from engine_service.report.season import as_csv
 from engine_service.report.tables import output_console
 from rollwright import Client, InvalidInputError, ReadRecordResponse
 
@@ -92,54 +93,30 @@ def _season(
     html: Path | None,
     csv: Path | None,
 ) -> None:
-    notes: list[str] = []
-    entries: list[season.Entry] = []
-    reads: dict[str, ReadRecordResponse] = {}
-    status = 0
-
-    def note(kind: str, sentence: str) -> None:
-        notes.append(f"{kind}: {sentence}")
-        click.echo(notes[-1], err=True)
-
     with server.client(private_workers()) as client:
+        reviewer = SeasonReviewer(client, level, partial(click.echo, err=True))
         for file in files:
             try:
-                reads[shown(file)] = _read(client, file, read_content(file, MAX_RECORD_BYTES))
+                reviewer.add(shown(file), _read(client, file, read_content(file, MAX_RECORD_BYTES)))
             except click.ClickException as error:
-                note("Left out", error.message)
-                status = 1
-        if not reads:
-            raise click.ClickException("none of the files could be read")
-        commonest = season.commonest_player(read.record for read in reads.values())
-        player = commonest if player is None else player
-        if all(season.seat_of(player, read.record) is None for read in reads.values()):
-            raise click.ClickException(f"{player!r} is in no file; {commonest!r} is in most")
+                reviewer.leave_out(error.message)
         try:
-            for number, (name, read) in enumerate(reads.items(), 1):
-                seat = season.seat_of(player, read.record)
-                if seat is None:
-                    note("Left out", f"{name}: {player!r} does not play in it")
-                    continue
-                for warning in read.warnings:
-                    note("Warning", f"{name}: {warning.message}")
-                findings = review(client, read, level, f"File {number} of {len(reads)}")
-                entries.append(season.entry(name, findings, seat))
-        except KeyboardInterrupt:
-            note("Stopped", f"only {len(entries)} of the {len(reads)} files were reviewed")
-            status = 130
+            seasons = reviewer.review(player)
+        except NoSeasonError as error:
+            raise click.ClickException(str(error)) from None
 
-    if seasons := season.seasons(player, level, entries):
+    if seasons:
         if as_json:
-            click.echo(season_json(seasons, notes))
+            click.echo(season_json(seasons, reviewer.notes))
         else:
-            for each in seasons:
-                print_season(output_console(), each)
+            for season in seasons:
+                print_season(output_console(), season)
         if html:
-            write_output(html, season_page(seasons, notes), "The report")
+            write_output(html, season_page(seasons, reviewer.notes), "The report")
         if csv:
             # Excel takes a file with no byte order mark for the system's own encoding.
-            write_output(csv, season.as_csv(seasons), "The table", "utf-8-sig")
-    sys.exit(status)
+            write_output(csv, as_csv(seasons), "The table", "utf-8-sig")
+    sys.exit(130 if reviewer.interrupted else 1 if reviewer.failed else 0)
 
 
 def _read(client: Client, file: Path, content: bytes) -> ReadRecordResponse:

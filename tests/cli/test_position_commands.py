@@ -74,6 +74,7 @@ def test_a_rollout_is_repeated_by_its_seed_as_a_table_or_json(run):
     [
         (["analyse", START, "--dice", "51", "--move", "24/19 24/23"], 1, "24/19 is blocked"),
         (["analyse", START, "--dice", "three"], 2, "such as 31"),
+        (["analyse", " "], 2, "it is empty"),
         (["analyse", "nonsense\udcff"], 1, "position"),
         (["rollout", START, "--trials", "1000000"], 1, "20,736|20736"),
         (["rollout", START, "--trials", "1" * 20], 2, "--trials"),

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from engine_service.cli.review import command
-from rollwright import TandemOptions
+from rollwright import Client, RollwrightError, TandemOptions, UnavailableError
 from tests.support.records import MATCH, TANDEM, recorded
 
 NAME = "<script>[red]&amp;"
@@ -184,6 +184,31 @@ def test_a_season_keeps_names_as_text_in_its_table_its_page_and_a_spreadsheet(
     assert "script" not in [tag for tag, _ in page.tags]
     assert {"plot", "board backgammon"} <= {*page.values("class")}
     assert len({*page.values("href")} & {f"#{name}" for name in page.values("id")}) == 3
+
+
+@pytest.mark.parametrize(
+    ("failure", "status", "kept"),
+    [
+        (RollwrightError("no"), 1, "ac"),
+        (UnavailableError("no"), 1, "a"),
+        (KeyboardInterrupt, 130, "a"),
+    ],
+)
+def test_a_review_that_fails_or_is_stopped_loses_none_of_the_others(
+    season, folder, monkeypatch, failure, status, kept
+):
+    real = Client.review_record
+
+    def failing_for_bob(client, record, **others):
+        if "Bob" in record.player_names:
+            raise failure
+        return real(client, record, **others)
+
+    monkeypatch.setattr(Client, "review_record", failing_for_bob)
+    result = season(folder / "a.mat", folder / "b.TXT", folder / "old", "--json")
+    files = json.loads(result.stdout)["games"]["backgammon"]["files"]
+    assert (result.exit_code, {Path(file["file"]).stem for file in files}) == (status, {*kept})
+    assert "b.TXT: " in result.stderr
 
 
 def test_each_game_is_summed_up_apart(season, folder):
