@@ -8,14 +8,13 @@ with both. Exits with 1 if any call costs more than 15% more.
 
 import argparse
 import random
-import sys
 import tempfile
 from collections import Counter
 from contextlib import ExitStack
 
 import grpc
 
-from benchmarks.report import cpu_seconds, print_table
+from benchmarks.report import cpu_seconds, exit_by_targets, print_table, verdict
 from harness.http import fetch
 from harness.servers import eventually, running_server
 from rollwright import ApplyMoveRequest, Client, GetGameRequest, LegalMovesRequest, TimeControl
@@ -86,14 +85,19 @@ def main():
                 for method, pair in microseconds((plain, sealing), options, turns).items()
             }
     print_table(
-        ["Server CPU a call", "Plain", "With a clock and a seal", "More"],
+        ["Server CPU a call", "Plain", "With a clock and a seal", "More", "Target"],
         [
-            [name, f"{plain:.0f} µs", f"{both:.0f} µs", f"{both / plain - 1:.1%}"]
+            [
+                name,
+                f"{plain:.0f} µs",
+                f"{both:.0f} µs",
+                f"{both / plain - 1:.1%}",
+                verdict(f"{MOST - 1:.0%}", both <= MOST * plain),
+            ]
             for name, (plain, both) in costs.items()
         ],
     )
-    if missed := [name for name, (plain, both) in costs.items() if both > MOST * plain]:
-        sys.exit(f"More than {MOST - 1:.0%} dearer: {', '.join(missed)}")
+    exit_by_targets()
 
 
 if __name__ == "__main__":

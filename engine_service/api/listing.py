@@ -63,6 +63,7 @@ def _offer() -> pb.ListGamesResponse:
             max_batch_candidates=limits.MAX_BATCH_CANDIDATES,
             max_record_request_bytes=limits.MAX_RECORD_REQUEST_BYTES,
             max_record_turns=MAX_TURNS,
+            max_included_games=limits.MAX_INCLUDED_GAMES,
             max_wait_seconds=limits.MAX_WAIT_SECONDS,
             max_named_moves=MAX_NAMED_MOVES,
             max_rollout_trials=MAX_TRIALS,

@@ -12,6 +12,7 @@ from engine_service.api import (
     engine,
     limits,
     listing,
+    move_lists,
     records,
     render,
     replay,
@@ -29,6 +30,7 @@ _HANDLERS: dict[str, Handler] = {
     "GetGame": engine.get_game,
     "LegalMoves": engine.legal_moves,
     "ApplyMove": engine.apply_move,
+    "ApplyMoves": move_lists.apply_moves,
     "RenderBoard": render.render_board,
     "ChooseMove": ai.choose_move,
     "ChooseMoves": ai.choose_moves,
@@ -41,6 +43,7 @@ _HANDLERS: dict[str, Handler] = {
 }
 
 _LARGE_REQUESTS = {
+    "ApplyMoves": limits.MAX_RECORD_REQUEST_BYTES,
     "ChooseMoves": limits.MAX_BATCH_REQUEST_BYTES,
     "ReviewRecord": limits.MAX_RECORD_REQUEST_BYTES,
     "ReadRecord": limits.MAX_RECORD_REQUEST_BYTES,
@@ -76,7 +79,6 @@ ROUTES = [
     for module in (engine_pb2, ai_pb2, record_pb2)
     for service in module.DESCRIPTOR.services_by_name.values()
     for method in service.methods
-    if method.name in _HANDLERS
 ]
 
 SERVICES = sorted({route.service for route in ROUTES})

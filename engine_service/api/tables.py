@@ -15,7 +15,12 @@ from engine_service.table.table import Table, take_dice
 from engine_service.table.tokens import read_state, write_token
 from rollwright.v1 import ai_pb2, engine_pb2, game_pb2
 
-GameResponse = engine_pb2.NewGameResponse | engine_pb2.ApplyMoveResponse | ai_pb2.ChooseMoveResponse
+GameResponse = (
+    engine_pb2.NewGameResponse
+    | engine_pb2.ApplyMoveResponse
+    | engine_pb2.ApplyMovesResponse
+    | ai_pb2.ChooseMoveResponse
+)
 
 
 def read_table(call: Call, state: str, dice: Sequence[int] = ()) -> Table:

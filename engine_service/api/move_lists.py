@@ -1,0 +1,90 @@
+"""ApplyMoves: many moves in one call, and their record."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from engine_service.api.call import Call
+from engine_service.api.fields import optional
+from engine_service.api.limits import MAX_INCLUDED_GAMES
+from engine_service.api.moves import is_roll, read_move
+from engine_service.api.records import in_slices, to_message
+from engine_service.api.refusals import Refusal
+from engine_service.api.tables import read_table, respond_with_game, write_game, write_played
+from engine_service.games.errors import Reason, RuleError
+from engine_service.games.protocol import Move, MoveKind
+from engine_service.records.builder import MAX_TURNS, record_of
+from engine_service.records.record import DiceProof, Notes, Roll, Work
+from engine_service.records.sequencing import SEQUENCERS
+from engine_service.table.move_lists import ListedMove, MoveList
+from engine_service.table.playing import Played
+from engine_service.table.table import Table
+from rollwright.v1 import engine_pb2 as pb
+
+
+async def apply_moves(request: pb.ApplyMovesRequest, call: Call) -> pb.ApplyMovesResponse:
+    return await in_slices(_apply_moves(request, call))
+
+
+def _apply_moves(request: pb.ApplyMovesRequest, call: Call) -> Work[pb.ApplyMovesResponse]:
+    limit = MAX_INCLUDED_GAMES if request.include_games else MAX_TURNS
+    if len(request.moves) > limit:
+        raise _too_many(request, limit)
+    start = end = read_table(call, request.state)
+    response, history = pb.ApplyMovesResponse(), list[Played]()
+    for played in _play_all(start, request):
+        if len(history) == limit:
+            raise _too_many(request, limit)
+        history.append(played)
+        end = played.after
+        write_played(response.played.add(), played)
+        if request.include_games:
+            write_game(call, response.games.add(), end)
+        yield
+    respond_with_game(call, response, end, request.include_moves)
+    if start.game.name in SEQUENCERS:
+        # Rolls are counted from the first, so a record that starts later cannot be checked.
+        shown = response.game.dice_proof
+        proof = DiceProof(shown.commitment, shown.entropy, shown.secret)
+        notes = Notes(dice_proof=proof if start.wants_entropy else None, clock=start.clock)
+        record = yield from record_of(start.game, start.state, _with_rolls(start, history), notes)
+        yield from to_message(response.record, record)
+    return response
+
+
+def _play_all(start: Table, request: pb.ApplyMovesRequest) -> Iterator[Played]:
+    moves = MoveList(start, request.entropy)
+    if request.play_forced:
+        yield from moves.play_forced()
+    for index, message in enumerate(request.moves):
+        read = partial(read_move, message, start.game)
+        elapsed_ms = optional(message, "elapsed_ms")
+        try:
+            yield moves.play(ListedMove(read, is_roll(message), tuple(message.dice), elapsed_ms))
+        except (Refusal, RuleError) as error:
+            raise error.at(f"moves[{index}]", move_index=index) from None
+        if request.play_forced:
+            yield from moves.play_forced()
+
+
+def _with_rolls(start: Table, history: Sequence[Played]) -> Iterator[tuple[Move, int | None]]:
+    """The moves and their times, and between them the rolls that nobody had to ask for."""
+    before = start
+    for move, state, after, elapsed_ms, lapsed in history:
+        if lapsed:
+            yield lapsed, 0
+        if state.dice and not before.state.dice:
+            yield Roll(state.player, state.dice), None
+        if move.kind == MoveKind.ROLL:
+            yield Roll(after.state.player, after.state.dice), elapsed_ms
+        else:
+            yield move, elapsed_ms
+            if after.dice_state.rolls > before.dice_state.rolls:
+                yield Roll(after.state.player, after.state.dice), None
+        before = after
+
+
+def _too_many(request: pb.ApplyMovesRequest, limit: int) -> Refusal:
+    message = (
+        f"ApplyMoves makes {limit} moves at most" + " with include_games" * request.include_games
+    )
+    return Refusal(Reason.TOO_LARGE, message, field="moves", limit=limit)
