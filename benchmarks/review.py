@@ -1,85 +1,103 @@
-"""The CPU of reviewing a real 5-point match at level 7, beside GNU Backgammon's 2-ply analysis.
+"""Reviews of real matches at level 7, beside GNU Backgammon's 2-ply analysis.
 
-    python -m benchmarks.review FILE
+    python -m benchmarks.review FILE...
 
-It takes about 40 s, and needs gnubg.
+The checker and cube rates of all the files together must agree within 10%, and the first file must
+take less CPU. gnubg needs about 5 minutes for 7,500 turns, once: its results are kept on disk.
 """
 
 import argparse
-import re
-import resource
-import time
+import os
 from pathlib import Path
 
 import psutil
 
-from benchmarks.report import cpu_seconds, print_table
-from harness.gnubg import gnubg
+from benchmarks import gnubg_analysis
+from benchmarks.backgammon import gnubg
+from benchmarks.gnubg_analysis import Totals
+from benchmarks.report import cpu_seconds, exit_by_targets, print_table, verdict
 from harness.servers import running_server
 from rollwright import Client
 
 START = "4HPwATDgc/ABMA"
-
-TWO_PLY = (
-    "set threads 1",
-    "set analysis chequerplay evaluation plies 2",
-    "set analysis cubedecision evaluation plies 2",
-)
+AGREEMENT = 0.10
 
 
-def ours(path):
-    """The CPU of the server and its worker to start and to review, and the review itself."""
-    with running_server() as server, Client(server.address, timeout=240) as client:
+def reviewed(client, path):
+    *_, last = client.review_record(client.read_record(path.read_bytes()).record, level=7)
+    return added(
+        Totals(
+            player.checker_decisions, player.checker_loss, player.cube_decisions, player.cube_loss
+        )
+        for player in last.summary.players
+    )
+
+
+def added(totals):
+    return Totals(*map(sum, zip(*totals, strict=True)))
+
+
+def ours(paths):
+    """The totals, and the CPU of the server and its workers for the first file."""
+    with (
+        running_server("--workers", os.cpu_count()) as server,
+        Client(server.address, timeout=3600) as client,
+    ):
+        # The first file goes last, so that starting the workers is no part of its cost.
+        rest = [reviewed(client, path) for path in paths[1:]]
         client.choose_move(START, level=5)
         parent = psutil.Process(server.process.pid)
         processes = [parent, *parent.children(recursive=True)]
-        starting = sum(cpu_seconds(process.pid) for process in processes)
-        record = client.read_record(path.read_bytes()).record
-        *verdicts, last = client.review_record(record, level=7)
-        total = sum(cpu_seconds(process.pid) for process in processes)
-    return starting, total - starting, record, len(verdicts), last.summary
+        before = sum(cpu_seconds(process.pid) for process in processes)
+        first = reviewed(client, paths[0])
+        seconds = sum(cpu_seconds(process.pid) for process in processes) - before
+        return added([first, *rest]), seconds
 
 
-def theirs(*commands):
-    def used():
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
+def theirs(paths):
+    _, starting = gnubg.run([])
+    _, seconds = gnubg_analysis.analyse(paths[0])
+    return added(map(gnubg_analysis.totals, paths)), seconds - starting
 
-    before = used()
-    shown = gnubg(*TWO_PLY, *commands)
-    return used() - before, shown
+
+def rates(totals):
+    """In thousandths of equity for each decision."""
+    return (
+        1000 * totals.checker_loss / max(totals.checker_decisions, 1),
+        1000 * totals.cube_loss / max(totals.cube_decisions, 1),
+    )
 
 
 def main():
-    began = time.monotonic()
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path, help="a match file")
-    path = parser.parse_args().file
-    with running_server() as server, Client(server.address, timeout=240) as client:
-        client.choose_move(START, level=5)  # Fills the cache of compiled code.
-    starting, reviewing, record, verdicts, summary = ours(path)
-    loading, _ = theirs()
-    analysing, shown = theirs(f'import mat "{path}"', "analyse match", "show statistics match")
-    analysing -= loading
-    # Its first two totals are for checker play and the cube, and the last is for both.
-    totals = re.findall(r"Error total EMG.*?(-?\d+\.\d+) \(.*?(-?\d+\.\d+) \(", shown)[-1]
+    parser.add_argument("files", type=Path, nargs="+", help="match files")
+    paths = parser.parse_args().files
+    (our, our_cpu), (their, their_cpu) = ours(paths), theirs(paths)
 
-    our_losses = " and ".join(f"{player.total_loss:.2f}" for player in summary.players)
-    their_losses = " and ".join(f"{abs(float(total)):.2f}" for total in totals)
-    print(
-        f"A match to {record.backgammon.match_length}: {len(record.games)} games, "
-        f"{verdicts} verdicts.\n"
-    )
+    def row(judge, totals, cpu):
+        checkers, cube = (f"{rate:.2f}" for rate in rates(totals))
+        return [
+            judge,
+            totals.checker_decisions,
+            checkers,
+            totals.cube_decisions,
+            cube,
+            f"{cpu:.2f} s",
+        ]
+
+    print(f"{len(paths)} files. Rates are in thousandths of equity for each decision.\n")
     print_table(
-        ["Judge", "CPU to review", "CPU to start", "Each player's total loss"],
-        [
-            ["Rollwright, level 7", f"{reviewing:.2f} s", f"{starting:.2f} s", our_losses],
-            ["GNU Backgammon, 2-ply", f"{analysing:.2f} s", f"{loading:.2f} s", their_losses],
-        ],
+        ["Judge", "Plays", "Rate", "Cube decisions", "Rate", "CPU for the first file"],
+        [row("Rollwright, level 7", our, our_cpu), row("GNU Backgammon, 2-ply", their, their_cpu)],
     )
-    verdict = "met" if reviewing < analysing else "MISSED"
-    print(f"Target: less CPU than GNU Backgammon: {verdict}, at {reviewing / analysing:.2f} of it.")
-    print(f"This took {time.monotonic() - began:.0f} s.")
+    targets = {
+        f"The {kind} rate within {AGREEMENT:.0%}": abs(rate - yardstick) <= AGREEMENT * yardstick
+        for kind, rate, yardstick in zip(("checker", "cube"), rates(our), rates(their), strict=True)
+    }
+    targets["Less CPU"] = our_cpu < their_cpu
+    for target, met in targets.items():
+        print(verdict(target, met))
+    exit_by_targets()
 
 
 if __name__ == "__main__":

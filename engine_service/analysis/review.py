@@ -74,7 +74,8 @@ def _decisions_of_game(game: AnyGame, index: int, played: GameRecord) -> Work[li
     for moment in moments(game, played):
         state, move = moment.state, moment.move
         rolls = move.kind == MoveKind.ROLL
-        if move.kind in _JUDGED and not (rolls and game.count_moves(state) == 1):
+        judged = move.kind in _JUDGED and not moment.illegal
+        if judged and not (rolls and game.count_moves(state) == 1):
             decisions.append(Decision(index, moment.turn_index, state, move))
             if move.kind in _PLAYS and unplayed and unplayed[-1].state.turn == state.turn:
                 unplayed.pop()

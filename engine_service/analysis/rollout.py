@@ -150,9 +150,10 @@ class Rollout:
         while first < trials:
             moves = tuple(tally.running)
             one = RollOut(self._game.name, self._position, level, moves, seed, first, 1, truncate)
-            fitting = int(0.9 * SLICE_SECONDS / self._workers.estimate(one))
-            count = max(1, min(fitting, ROUND, trials - first))
-            for group in [moves] if fitting else [(move,) for move in moves]:
+            groups = [moves] if self._workers.estimate(one) < SLICE_SECONDS else _apart(moves)
+            seconds = self._workers.estimate(replace(one, moves=groups[0]))
+            count = max(1, min(round(SLICE_SECONDS / seconds), ROUND, trials - first))
+            for group in groups:
                 asked.append(replace(one, moves=group, count=count))
                 yield asked[-1]
             first += count
@@ -202,6 +203,11 @@ class Rollout:
         worst = min(answers.values(), key=lambda estimate: estimate.candidate.value)
         double = replace(take.candidate, notation="double", value=worst.candidate.value)
         return cube, {"double": worst._replace(candidate=double), "roll": no_double}
+
+
+def _apart(moves: Sequence[str]) -> list[tuple[str, ...]]:
+    """One game at a time. A drop needs none, so it goes with the take."""
+    return [("take", "drop") if move == "take" else (move,) for move in moves if move != "drop"]
 
 
 def _one_spelling_each(game: AnyGame, state: Any, moves: Sequence[Move]) -> list[str]:

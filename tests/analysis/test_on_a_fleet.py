@@ -1,0 +1,110 @@
+"""Rollouts and reviews on real Celery workers, through Redis."""
+
+import re
+import secrets
+import time
+from typing import NamedTuple
+
+import pytest
+
+from harness.http import fetch
+from harness.servers import Server, eventually, running_server
+from harness.workers import running_worker
+from rollwright import ChooseMoveRequest, Client, TandemOptions
+from tests.support.records import MATCH
+
+OPENING = "XGID=-b----E-C---eE---c-e----B-:0:0:1:43:0:0:0:0:10"
+ROLLOUT = {"moves": ["24/21 13/9", "13/10 13/9", "6/2 6/3"], "seed": 5, "truncate_turns": 5}
+
+
+class Fleet(NamedTuple):
+    server: Server
+    client: Client
+    redis_url: str
+    prefix: str
+
+    def another_worker(self):
+        return running_worker(self.redis_url, "--key-prefix", self.prefix)
+
+    def metric(self, name):
+        page = fetch(self.server.metrics_url).body.decode()
+        return sum(map(float, re.findall(rf"^rollwright_{name}(?:{{.*}})? (\S+)$", page, re.M)))
+
+
+@pytest.fixture(scope="module")
+def fleet(redis_url):
+    """It has one worker."""
+    prefix = f"test-{secrets.token_hex(4)}:"
+    flags = "--redis-url", redis_url, "--key-prefix", prefix, "--metrics-port", 0
+    with running_server(*flags) as server, Client(server.address, timeout=240, retries=0) as client:
+        fleet = Fleet(server, client, redis_url, prefix)
+        with fleet.another_worker():
+            eventually(lambda: fleet.metric("workers") == 1)
+            yield fleet
+
+
+def test_a_rollout_is_the_same_on_one_worker_on_two_and_with_one_killed(fleet):
+    tandem = fleet.client.new_game(tandem=TandemOptions(), seed=1).game.state
+
+    def results():
+        *_, backgammon = fleet.client.rollout(OPENING, trials=144, **ROLLOUT)
+        *_, other = fleet.client.rollout(tandem, trials=6, seed=5, truncate_turns=4)
+        return backgammon, other
+
+    alone = results()
+    assert {each.trials for each in alone[0].candidates} == {72, 144}
+    with fleet.another_worker() as worker:
+        eventually(lambda: fleet.metric("workers") == 2)
+        assert results() == alone
+        reports = fleet.client.rollout(OPENING, trials=144, **ROLLOUT)
+        assert next(reports).trials < 144
+        for child in worker.children():
+            child.kill()
+        *_, last = reports
+        assert last == alone[0]
+
+
+@pytest.mark.faults
+def test_a_rollout_survives_the_loss_of_a_workers_machine(fleet):
+    *_, undisturbed = fleet.client.rollout(OPENING, trials=360, **ROLLOUT)
+    with fleet.another_worker() as worker:
+        eventually(lambda: fleet.metric("workers") == 2)
+        reports = fleet.client.rollout(OPENING, trials=360, **ROLLOUT)
+        assert next(reports).trials < 360
+        worker.kill()
+        *_, last = reports
+    assert last == undisturbed
+
+
+def test_moves_are_answered_during_a_rollout_and_it_stops_when_its_caller_leaves(fleet):
+    reports = fleet.client.rollout(OPENING, trials=20_736, seed=1)
+    next(reports)
+    assert fleet.client.choose_move(OPENING, level=5).move.notation
+    assert next(reports).trials < 20_736
+    reports.close()
+
+    def work_has_stopped():
+        before = fleet.metric("ai_questions_total")
+        time.sleep(0.5)
+        return fleet.metric("ai_questions_total") == before and not fleet.metric("queue_jobs")
+
+    eventually(work_has_stopped, 20)
+
+
+def test_batches_take_turns_with_a_level_8_review(fleet):
+    eventually(lambda: fleet.metric("workers") == 1)
+    record = fleet.client.read_record(MATCH.encode()).record
+    record.backgammon.ClearField("match_length")
+    record.backgammon.ClearField("crawford")
+    turns = list(record.games[0].turns)
+    del record.games[:]
+    for _ in range(100):
+        record.games.add(turns=turns)
+    verdicts = fleet.client.review_record(record, level=8)
+    next(verdicts)
+    batch = [ChooseMoveRequest(state=OPENING, level=5)] * 2
+    for _ in range(6):
+        results = fleet.client.choose_moves(batch).results
+        assert [result.WhichOneof("outcome") for result in results] == ["response"] * 2
+    assert next(verdicts).HasField("verdict")
+    verdicts.close()
