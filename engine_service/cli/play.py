@@ -144,7 +144,6 @@ def _play(
         pause=0.4 * screen.is_terminal if pause is None else pause,
         entropy=entropy and clean(entropy),
         save=save,
-        from_position=position is not None,
     )
     for number in (signal.SIGTERM, signal.SIGHUP):
         # Unwinding saves the record, and gives the terminal its cursor back.

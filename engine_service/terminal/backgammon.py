@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from engine_service.terminal.view import HOW_WON, points, seat_line, side_by_side
-from rollwright import BackgammonTable, Ending, Game, Move, MoveKind, Record, WinType
+from rollwright import BackgammonTable, Ending, Game, Move, MoveKind, WinType
 
 _NAMES = ("Gold", "Blue")
 _CHECKERS = "●○"
@@ -87,9 +87,6 @@ To give up the whole match at once: forfeit."""
 
     def has_left(self, game: Game, player: int) -> bool:
         return False
-
-    def record(self, game: Game) -> Record:
-        return Record(backgammon=game.backgammon.options)
 
     def _seat(self, game: Game, player: int, role: str) -> list[Text | str]:
         table = game.backgammon

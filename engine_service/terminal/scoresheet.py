@@ -1,14 +1,14 @@
-"""Keeps the record of a game from what the server sends."""
+"""The moves made so far, from which the server builds the record."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from rollwright import Client, Game, GameRecord, Move, MoveKind, Phase, Record, Turn
+from rollwright import Client, Game, Move
 
 
 class Scoresheet:
-    def __init__(self, heading: Record, game: Game, *, from_position: bool) -> None:
-        self._heading = heading
-        self._position = game.position if from_position else ""
+    def __init__(self, player_names: Sequence[str], game: Game) -> None:
+        self._player_names = player_names
         self._games = [game]
         self.moves: list[Move] = []
 
@@ -26,19 +26,7 @@ class Scoresheet:
         del self.moves[moves:], self._games[moves + 1 :]
 
     def save(self, client: Client, path: Path) -> None:
-        path.write_bytes(client.write_record(self._record()).content)
-
-    def _record(self) -> Record:
-        games = [GameRecord(position=self._position)]
-        for game, move in zip(self._games, [*self.moves, None], strict=False):
-            # Rolls are noted as they fall, since a resignation can leave one unplayed.
-            if game.phase == Phase.PHASE_MOVE:
-                games[-1].turns.append(Turn(player=game.player, dice=game.dice))
-            if move and move.kind == MoveKind.MOVE_KIND_NEXT:
-                games.append(GameRecord())
-            elif move and move.kind != MoveKind.MOVE_KIND_ROLL:
-                games[-1].turns.append(Turn(move=move))
-        proof = self.game.dice_proof if self.game.HasField("dice_proof") else None
-        record = Record(games=games, dice_proof=proof)
-        record.MergeFrom(self._heading)
-        return record
+        entropy = self.game.dice_proof.entropy
+        record = client.apply_moves(self._games[0].state, self.moves, entropy=entropy).record
+        record.player_names[:] = self._player_names
+        path.write_bytes(client.write_record(record).content)

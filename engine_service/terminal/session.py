@@ -36,7 +36,6 @@ class Setup(NamedTuple):
     pause: float
     entropy: str | None
     save: Path | None
-    from_position: bool
 
 
 class Session:
@@ -51,12 +50,11 @@ class Session:
         ai_seats = [seat for seat in seats if seat not in setup.people]
         self._levels = dict(zip(ai_seats, cycle(setup.levels), strict=False))
         self._roles = [f"AI {self._levels[seat]}" if seat in ai_seats else "you" for seat in seats]
-        heading = view.record(game)
-        heading.player_names.extend(
+        recorded_names = [
             f"Rollwright level {self._levels[seat]}" if seat in ai_seats else name.plain
             for seat, name in enumerate(self._names)
-        )
-        self._sheet = Scoresheet(heading, game, from_position=setup.from_position)
+        ]
+        self._sheet = Scoresheet(recorded_names, game)
         self._prompt = Prompt(
             client, screen, view, self._sheet, setup.people, setup.save, self._draw
         )

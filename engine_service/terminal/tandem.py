@@ -5,7 +5,7 @@ from string import ascii_lowercase
 from rich.text import Text
 
 from engine_service.terminal.view import HOW_WON, seat_line, side_by_side
-from rollwright import Colour, Ending, Fence, Game, Hole, Move, MoveKind, Record, TandemTable
+from rollwright import Colour, Ending, Fence, Game, Hole, Move, MoveKind, TandemTable
 
 _SIZE = 25
 _GUIDES = 4
@@ -66,9 +66,6 @@ fence too short for a band. Frozen bands are double. Ticks mark new pegs."""
 
     def has_left(self, game: Game, player: int) -> bool:
         return game.tandem.seats[player].resigned
-
-    def record(self, game: Game) -> Record:
-        return Record(tandem=game.tandem.options)
 
     def _panel(self, game: Game, roles: list[str]) -> list[Text | str]:
         lines: list[Text | str] = [""]

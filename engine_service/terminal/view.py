@@ -6,7 +6,7 @@ from typing import Protocol
 
 from rich.text import Text
 
-from rollwright import Ending, Game, Move, Record
+from rollwright import Ending, Game, Move
 
 HOW_WON = {
     Ending.ENDING_RESIGNED: "by resignation",
@@ -34,9 +34,6 @@ class View(Protocol):
 
     def has_left(self, game: Game, player: int) -> bool:
         """Whether the game goes on without them."""
-
-    def record(self, game: Game) -> Record:
-        """An empty record with this game's options."""
 
 
 def side_by_side(board: Sequence[Text], panel: Sequence[Text | str]) -> list[Text]:

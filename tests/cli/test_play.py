@@ -185,10 +185,19 @@ def test_checkable_dice_show_their_proof_and_the_record_passes_the_check(
     assert CliRunner().invoke(main, ["check-dice", "game.txt"]).exit_code == 0
 
 
-def test_real_dice_are_asked_for_until_they_are_a_roll(play):
-    output = play("backgammon --dice own", "many", "33", "71", "3-1", "8/5 6/5", "quit")
+def test_real_dice_are_asked_for_until_they_are_a_roll_and_are_saved(play, client):
+    lines = ("many", "33", "71", "3-1", "8/5 6/5", "26", "quit")
+    output = play("backgammon --dice own --save game.txt", *lines)
+    turns = saved(client, "game.txt").games[0].turns
+    assert [(turn.player, sorted(turn.dice)) for turn in turns] == [(0, [1, 3]), (1, [2, 6])]
     assert output.count("The roll for Gold's die, then Blue's die>") == 4
     assert "Gold rolls 3-1 and plays 8/5 6/5." in output
+
+
+def test_an_opening_roll_that_the_second_player_wins_is_saved_as_theirs(play, client):
+    play("backgammon --dice own --save game.txt", "13", "quit")
+    (turn,) = saved(client, "game.txt").games[0].turns
+    assert (turn.player, turn.move.notation) == (1, "8/5 6/5")
 
 
 def test_saving_from_the_prompt_spares_other_files_and_survives_a_bad_name(play, client, tmp_path):
