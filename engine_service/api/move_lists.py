@@ -70,6 +70,8 @@ def _with_rolls(start: Table, history: Sequence[Played]) -> Iterator[tuple[Move,
     """The moves and their times, and between them the rolls that nobody had to ask for."""
     before = start
     for move, state, after, elapsed_ms, lapsed in history:
+        if elapsed_ms and state.result:
+            elapsed_ms = 0  # No clock ran between the games, but a forfeit goes into the next one.
         if lapsed:
             yield lapsed, 0
         if state.dice and not before.state.dice:

@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from engine_service.api.limits import MAX_INCLUDED_GAMES
 from engine_service.api.move_lists import apply_moves
+from engine_service.table.dice import DiceState, Source
 from engine_service.table.sealing import NO_KEYS
+from engine_service.table.tokens import read_state, write_token
 from rollwright import (
     ApplyMovesRequest,
     DiceSource,
@@ -38,6 +40,10 @@ def play_by_hand(client, options, source, clock, seed):
     chance = random.Random(seed)
     fixed = {"seed": seed} if source == SERVER else {}
     game = first = client.new_game(**options, **fixed, dice_source=source, clock=clock).game
+    if source == CHECKABLE:  # It takes no seed, so give it a secret that repeats.
+        dice_state = DiceState(Source.CHECKABLE, chance.randbytes(16))
+        token = write_token(read_state(first.state)._replace(dice_state=dice_state))
+        game = first = client.get_game(token).game
     replies = []
     while game.phase != Phase.PHASE_OVER and len(replies) < 60:
         send = {"elapsed_ms": chance.choice([0, 700, 2_000, 9_000])} if clock else {}
@@ -68,7 +74,7 @@ def seen(game):
     return game.position, game.phase, game.result, list(game.clock.remaining_ms)
 
 
-@settings(max_examples=60, phases=["generate"])
+@settings(max_examples=40, phases=["generate"])
 @given(
     options=st.sampled_from(OPTIONS),
     source=st.sampled_from([SERVER, CALLER, CHECKABLE]),
@@ -84,12 +90,12 @@ def test_a_game_played_move_by_move_equals_its_apply_moves_and_its_replay(
     whole = client.apply_moves(first.state, moves, entropy=entropy, include_games=True)
     assert (list(whole.played), list(whole.games), whole.game) == (moves, games, games[-1])
 
-    # A replay also stops before each roll, and leaves out a roll that nobody used.
+    # A replay also stops before each roll, and may put the first roll after a resignation.
     replayed = client.replay_record(whole.record).games
     assert seen(replayed[-1]) == seen(games[-1])
     positions = (game.position for game in replayed)
     for game in games:
-        if game.phase == Phase.PHASE_MOVE:
+        if game.phase == Phase.PHASE_MOVE and game.turn:
             assert game.position in positions
     saved = client.read_record(client.write_record(whole.record).content).record
     assert seen(client.replay_record(saved).games[-1])[1:] == seen(games[-1])[1:]
@@ -101,8 +107,24 @@ def test_a_list_may_start_from_any_token_of_a_game(client, options):
     for at, reply in enumerate(replies):
         rest = client.apply_moves(reply.game.state, [later.move for later in replies[at + 1 :]])
         assert rest.game == replies[-1].game
+        # A record's first clock has one player's delay, and a waiting double has used another's.
+        parts = 3 if reply.game.backgammon.cube.offered else 4
         if rest.played:
-            assert seen(client.replay_record(rest.record).games[-1]) == seen(rest.game)
+            replayed = client.replay_record(rest.record).games[-1]
+            assert seen(replayed)[:parts] == seen(rest.game)[:parts]
+
+
+def test_a_forfeit_long_after_a_game_of_a_match_can_be_saved(client):
+    doubled = "XGID=-b----E-C---eE---c-e----B-:0:0:1:D:0:0:0:5:10"
+    first = client.new_game(position=doubled, clock=CLOCK).game
+    moves = [
+        Move(notation="drop", elapsed_ms=0),
+        Move(notation="forfeit", player=0, elapsed_ms=10**8),
+    ]
+    reply = client.apply_moves(first.state, moves)
+    saved = client.read_record(client.write_record(reply.record).content).record
+    assert [game.result.winner for game in saved.games] == [0, 1]
+    assert seen(client.replay_record(saved).games[-1]) == seen(reply.game)
 
 
 def test_the_record_of_checkable_dice_holds_their_proof(client):

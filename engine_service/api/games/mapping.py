@@ -5,7 +5,7 @@ from typing import Any, Protocol
 from rollwright.v1 import engine_pb2, game_pb2
 
 
-class Mapping(Protocol):
+class GameMapping(Protocol):
     """A game's fields in the API are named after it: `NAME`, and any `NAME_board` to start from."""
 
     description: str

@@ -1,0 +1,133 @@
+"""An online site for Backgammon and Tandem. Start it with `python examples/site`."""
+
+import argparse
+import json
+import re
+import signal
+import sqlite3
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
+from functools import partial
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+from matches import SCHEMA, Refused, Visit, create
+
+from rollwright import Client, GameOverError, InvalidInputError, RollwrightError, TimeControl
+
+HERE = Path(__file__).parent
+MAX_BODY_BYTES = 4096
+
+
+def route(
+    db: sqlite3.Connection, engine: Client, method: str, path: str, body: Any
+) -> tuple[str, bytes]:
+    """The type and the bytes of the answer to a request."""
+    answer: object
+    match method, path.partition("?")[0].split("/")[1:], body:
+        case "GET", [""], _:
+            return "text/html", (HERE / "page.html").read_bytes()
+        case "GET", ["page.js"], _:
+            return "text/javascript", (HERE / "page.js").read_bytes()
+        case "POST", ["matches"], {"game": game, "size": int(size), "seconds": int(seconds)}:
+            if not (0 <= size <= 64 and 0 < seconds <= 86_400):
+                raise Refused(400, "the size is 64 at most, and the time 1 second to a day")
+            # Ten minutes come with the usual delay of 12 seconds, and less with less.
+            clock = TimeControl(reserve_ms=seconds * 1000, delay_ms=min(seconds * 20, 12_000))
+            answer = create(db, engine, game, size, clock)
+        case "GET", ["links", link], _:
+            answer = Visit(db, engine, link).view()
+        case "POST", ["links", link], {"words": str(words)}:
+            visit = Visit(db, engine, link)
+            visit.give_words(words)
+            answer = visit.view()
+        case "POST", ["links", link], {"step": int(step), "move": str(move)} if move.isprintable():
+            visit = Visit(db, engine, link)
+            visit.move(step, move)
+            answer = visit.view()
+        case "GET", ["links", link, "match.txt"], _:
+            return "text/plain", Visit(db, engine, link).file()
+        case "GET", ["links", link, "review"], _:
+            answer = Visit(db, engine, link).review()
+        case _:
+            raise Refused(404 if method == "GET" else 400, "the site does not know this request")
+    return "application/json", json.dumps(answer).encode()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def __init__(self, database: str, engine: Client, *arguments: Any) -> None:
+        self.database, self.engine = database, engine
+        super().__init__(*arguments)
+
+    def do_GET(self) -> None:
+        try:
+            with closing(sqlite3.connect(self.database, timeout=30)) as db:
+                status = 200
+                kind, content = route(db, self.engine, self.command, self.path, self.read_body())
+        except (Refused, RollwrightError) as error:
+            # Rollwright's sentences are for players to read, and never hold a token.
+            is_players_fault = isinstance(error, InvalidInputError | GameOverError)
+            status = (
+                error.status if isinstance(error, Refused) else 400 if is_players_fault else 503
+            )
+            kind, content = "application/json", json.dumps({"error": str(error)}).encode()
+        self.send_response(status)
+        self.send_header("content-type", f"{kind}; charset=utf-8")
+        self.send_header("content-length", str(len(content)))
+        self.send_header("cache-control", "no-store")
+        self.send_header("x-content-type-options", "nosniff")
+        self.end_headers()
+        self.wfile.write(content)
+
+    do_POST = do_GET
+
+    def read_body(self) -> Any:
+        try:
+            size = int(self.headers.get("content-length", 0))
+            if 0 <= size <= MAX_BODY_BYTES:
+                return json.loads(self.rfile.read(size) or "null")
+        except (ValueError, RecursionError):
+            pass
+        raise Refused(400, f"the body is JSON of {MAX_BODY_BYTES} bytes at most")
+
+    def log_message(self, *_: Any) -> None:
+        """Paths hold the players' links, so they stay out of logs."""
+
+
+@contextmanager
+def own_engine() -> Iterator[str]:
+    command = [sys.executable, "-m", "engine_service.cli", "serve", "--log-level", "warning"]
+    command += ["--grpc-port", "0", "--http-port", "0", "--workers", "1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            found = re.search(r"gRPC on (\S+),", next(process.stdout or iter(()), ""))
+            yield found[1] if found else sys.exit("Rollwright did not start: give --engine")
+        finally:
+            process.terminate()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--port", type=int, default=8000)
+    parser.add_argument("--database", default="site.sqlite")
+    parser.add_argument("--engine", help="A Rollwright server's gRPC address. Unset, start one.")
+    flags = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with closing(sqlite3.connect(flags.database)) as db:
+        db.executescript(SCHEMA)
+    with (
+        suppress(KeyboardInterrupt),
+        nullcontext(flags.engine) if flags.engine else own_engine() as address,
+        Client(address, timeout=120) as engine,
+        ThreadingHTTPServer(
+            ("127.0.0.1", flags.port), partial(Handler, flags.database, engine)
+        ) as server,
+    ):
+        print(f"Open http://127.0.0.1:{server.server_port}", flush=True)
+        server.serve_forever()
+
+
+main()

@@ -1,0 +1,182 @@
+"""Matches between strangers. Rollwright knows the rules, and SQLite remembers.
+
+Tokens never leave this file: whoever holds one can move for every seat.
+"""
+
+import secrets
+import sqlite3
+import time
+from contextlib import suppress
+from typing import Any
+
+from google.protobuf.json_format import MessageToDict
+
+from rollwright import (
+    BackgammonOptions,
+    Client,
+    DiceSource,
+    Grade,
+    Move,
+    Phase,
+    Record,
+    TandemOptions,
+    TimeControl,
+)
+
+SCHEMA = """
+-- Whoever has a link is that player. The spectators' link has no player.
+CREATE TABLE IF NOT EXISTS links (link TEXT PRIMARY KEY, match TEXT, player INTEGER, words TEXT);
+CREATE INDEX IF NOT EXISTS links_by_match ON links (match);
+-- Step 0 is the first token. Each later one is a move, and the token after it.
+CREATE TABLE IF NOT EXISTS steps (
+    match TEXT, number INTEGER, move BLOB, token TEXT, at_ms INTEGER, PRIMARY KEY (match, number)
+);
+"""
+MAX_WORDS_BYTES = 30  # Four players' words fit in Rollwright's 128 bytes of entropy.
+MAX_ELAPSED_MS = 2**31 - 1
+
+
+class Refused(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def create(
+    db: sqlite3.Connection, engine: Client, game: str, size: int, clock: TimeControl
+) -> list[str]:
+    """A link for each seat, and last the spectators'. `size` is points, or Tandem's players."""
+    if game not in ("backgammon", "tandem"):
+        raise Refused(400, "the game is backgammon or tandem")
+    first = engine.new_game(
+        backgammon=BackgammonOptions(match_length=size) if game == "backgammon" else None,
+        tandem=TandemOptions(players=size) if game == "tandem" else None,
+        dice_source=DiceSource.DICE_SOURCE_CHECKABLE,
+        clock=clock,
+    ).game
+    match, seats = secrets.token_hex(8), range(len(first.clock.remaining_ms))
+    links = [(secrets.token_urlsafe(16), match, player) for player in (*seats, None)]
+    with db:
+        db.executemany("INSERT INTO links VALUES (?, ?, ?, NULL)", links)
+        db.execute("INSERT INTO steps VALUES (?, 0, NULL, ?, ?)", (match, first.state, now_ms()))
+    return [link for link, _, _ in links]
+
+
+class Visit:
+    """One request by a player or a spectator. Nothing outlives it, so a restart loses nothing."""
+
+    def __init__(self, db: sqlite3.Connection, engine: Client, link: str) -> None:
+        self.db, self.engine, self.link = db, engine, link
+        row = db.execute("SELECT match, player FROM links WHERE link = ?", (link,)).fetchone()
+        if not row:
+            raise Refused(404, "there is no match at this link")
+        self.match, self.player = row
+        self._load()
+
+    def view(self) -> dict[str, Any]:
+        """All that the page shows."""
+        self._catch_up()
+        game = self.game
+        public = MessageToDict(game, always_print_fields_with_no_presence=True)
+        del public["state"]
+        my_turn = self.step > 0 and game.player == self.player
+        legal = self.engine.legal_moves(game.state).moves if my_turn else ()
+        return {
+            "you": self.player,
+            "step": self.step,
+            "waitingForWords": [seat for seat, words in enumerate(self.words) if words is None],
+            "game": public,
+            "elapsedMs": self._elapsed_ms(),
+            "board": self.engine.render_board(game.state, viewpoint=self.player).svg,
+            "legal": [move.notation for move in legal],
+            "played": [[move.player, list(move.dice), move.notation] for move in self._moves()],
+        }
+
+    def give_words(self, words: str) -> None:
+        """A player's share of the dice's entropy. The others see it only once all have given."""
+        self._require_seat()
+        words = words.strip()
+        if not (words.isprintable() and 0 < len(words.encode()) <= MAX_WORDS_BYTES):
+            raise Refused(400, f"give one line of 1 to {MAX_WORDS_BYTES} bytes")
+        with self.db:
+            query = "UPDATE links SET words = ? WHERE link = ? AND words IS NULL"
+            if not self.db.execute(query, (words, self.link)).rowcount:
+                raise Refused(409, "you have given your words already")
+        self._load()
+
+    def move(self, step: int, notation: str) -> None:
+        """`step` is the one that the player saw, so a stale page or a second click is refused."""
+        self._require_seat()
+        if self.step == 0:
+            raise Refused(409, "the match starts once every player has given their words")
+        if step != self.step or not self._play(notation, self.player):
+            raise Refused(409, "the game has moved on: look again")
+
+    def file(self) -> bytes:
+        return self.engine.write_record(self._record()).content
+
+    def review(self) -> dict[str, Any]:
+        """Each player's rating, and the blunders: who, what they played, and what was best."""
+        *parts, last = self.engine.review_record(self._record(), level=6)
+        return {
+            "pr": [player.pr for player in last.summary.players],
+            "blunders": [
+                [verdict.player, verdict.played.move.notation, verdict.best.move.notation]
+                for verdict in (part.verdict for part in parts)
+                if verdict.grade == Grade.GRADE_BLUNDER
+            ],
+        }
+
+    def _catch_up(self) -> None:
+        """The moves that are the site's to make. It makes them when someone looks."""
+        clock = self.game.clock
+        if self.step == 0 and None not in self.words:
+            self._play("roll", entropy=self._entropy())
+        elif clock.HasField("running") and self._elapsed_ms() > clock.timeout_after_ms:
+            self._play("timeout")
+
+    def _play(self, notation: str, player: int | None = None, entropy: str = "") -> bool:
+        """Says whether the move counted: of two made at once, the primary key lets one in."""
+        reply = self.engine.apply_move(
+            self.game.state, notation, player=player, entropy=entropy, elapsed_ms=self._elapsed_ms()
+        )
+        step = self.match, self.step + 1, reply.move.SerializeToString(), reply.game.state, now_ms()
+        counted = False
+        with suppress(sqlite3.IntegrityError), self.db:
+            self.db.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", step)
+            counted = True
+        self._load()
+        return counted
+
+    def _record(self) -> Record:
+        if self.game.phase != Phase.PHASE_OVER:
+            raise Refused(409, "the match is still being played")
+        query = "SELECT token FROM steps WHERE match = ? AND number = 0"
+        (first,) = self.db.execute(query, (self.match,)).fetchone()
+        return self.engine.apply_moves(first, self._moves(), entropy=self._entropy()).record
+
+    def _load(self) -> None:
+        query = "SELECT number, token, at_ms FROM steps WHERE match = ? ORDER BY number DESC"
+        self.step, token, self.moved_at_ms = self.db.execute(query, (self.match,)).fetchone()
+        self.game = self.engine.get_game(token).game
+        query = "SELECT words FROM links WHERE match = ? AND player NOT NULL ORDER BY player"
+        self.words = [words for (words,) in self.db.execute(query, (self.match,))]
+
+    def _moves(self) -> list[Move]:
+        query = "SELECT move FROM steps WHERE match = ? AND number BETWEEN 1 AND ? ORDER BY number"
+        return [Move.FromString(row[0]) for row in self.db.execute(query, (self.match, self.step))]
+
+    def _entropy(self) -> str:
+        return "|".join(self.words)
+
+    def _elapsed_ms(self) -> int:
+        """The clocks start with the first roll."""
+        return min(max(now_ms() - self.moved_at_ms, 0), MAX_ELAPSED_MS) if self.step else 0
+
+    def _require_seat(self) -> None:
+        if self.player is None:
+            raise Refused(403, "this link is for watching")
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
