@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import Reason, RuleError
-from engine_service.games.protocol import MoveKind, Phase
+from engine_service.games.protocol import FORFEITS, MoveKind, Phase
 from tests.support.playthroughs import SETUPS, playthrough
 
 GOLDEN = Path(__file__).parent / "playthroughs"
@@ -97,9 +97,19 @@ def test_the_wrong_player_may_only_resign(name, setup):
 
 
 @every_setup
+@pytest.mark.parametrize("kind", FORFEITS)
+def test_the_last_player_not_to_forfeit_wins(name, setup, kind):
+    game, state = GAMES[name], states(name, setup)[1]
+    for player in range(1, state.players):
+        state = game.apply(state, game.parse_move(state, kind.name.lower(), player))
+    assert (state.phase, state.result.winner) == (Phase.OVER, 0)
+    assert game.unpack(game.pack(state)).result.ending == FORFEITS[kind]
+
+
+@every_setup
 def test_a_finished_game_refuses_every_move(name, setup):
     game, end = GAMES[name], states(name, setup)[-1]
-    for word in "roll", "pass", "resign":
+    for word in "roll", "pass", "resign", "forfeit":
         assert reason(game.parse_move, end, word) == Reason.GAME_OVER
 
 

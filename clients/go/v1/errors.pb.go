@@ -70,7 +70,7 @@ const (
 	ErrorReason_ERROR_REASON_WRONG_DISTANCE ErrorReason = 26
 	// `timeout` was claimed against a player who still has time.
 	ErrorReason_ERROR_REASON_TIME_LEFT ErrorReason = 27
-	// In a game with a clock, a player has already offered as much by resigning in this turn.
+	// In a game with a clock, the player has already offered to resign on the opponent's time.
 	ErrorReason_ERROR_REASON_REPEATED_OFFER ErrorReason = 28
 	// The player has no checker there.
 	ErrorReason_ERROR_REASON_NO_CHECKER ErrorReason = 40

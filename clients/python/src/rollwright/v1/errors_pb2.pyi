@@ -68,7 +68,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_TIME_LEFT: _ErrorReason.ValueType  # 27
     """`timeout` was claimed against a player who still has time."""
     ERROR_REASON_REPEATED_OFFER: _ErrorReason.ValueType  # 28
-    """In a game with a clock, a player has already offered as much by resigning in this turn."""
+    """In a game with a clock, the player has already offered to resign on the opponent's time."""
     ERROR_REASON_NO_CHECKER: _ErrorReason.ValueType  # 40
     """The player has no checker there."""
     ERROR_REASON_BLOCKED: _ErrorReason.ValueType  # 41
@@ -172,7 +172,7 @@ ERROR_REASON_WRONG_DISTANCE: ErrorReason.ValueType  # 26
 ERROR_REASON_TIME_LEFT: ErrorReason.ValueType  # 27
 """`timeout` was claimed against a player who still has time."""
 ERROR_REASON_REPEATED_OFFER: ErrorReason.ValueType  # 28
-"""In a game with a clock, a player has already offered as much by resigning in this turn."""
+"""In a game with a clock, the player has already offered to resign on the opponent's time."""
 ERROR_REASON_NO_CHECKER: ErrorReason.ValueType  # 40
 """The player has no checker there."""
 ERROR_REASON_BLOCKED: ErrorReason.ValueType  # 41

@@ -219,7 +219,7 @@ export enum ErrorReason {
   TIME_LEFT = 27,
 
   /**
-   * In a game with a clock, a player has already offered as much by resigning in this turn.
+   * In a game with a clock, the player has already offered to resign on the opponent's time.
    *
    * @generated from enum value: ERROR_REASON_REPEATED_OFFER = 28;
    */
