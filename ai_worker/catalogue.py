@@ -4,27 +4,56 @@ import hashlib
 import os
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from ai_worker.backgammon.player import Player as BackgammonPlayer
+from ai_worker.backgammon.weights import load_nets
+from ai_worker.nets.files import LayoutError, WeightsError
 from ai_worker.player import Player
 from ai_worker.tandem.player import Player as TandemPlayer
+from ai_worker.tandem.weights import load_weights
 from engine_service.compiling.cache import cache_folder, source_key
 from engine_service.compiling.kernels import processor
 from engine_service.jobs.processes import when_orphaned
 
-PLAYERS: dict[str, Callable[[], Player]] = {
+PLAYERS: dict[str, Callable[..., Player]] = {
     "backgammon": BackgammonPlayer,
     "tandem": TandemPlayer,
 }
+"""Each takes a weights file, or none for the shipped one."""
+
+_WEIGHTS_READERS: dict[str, Callable[[Path], object]] = {
+    "backgammon": load_nets,
+    "tandem": load_weights,
+}
 
 
-def load_players() -> dict[str, Player]:
+def weights_by_game(files: Iterable[Path]) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for file in files:
+        game = _game_of(file)
+        if game in found:
+            raise WeightsError(f"{found[game]} and {file} are both for {game}")
+        found[game] = file
+    return found
+
+
+def _game_of(file: Path) -> str:
+    for game, read in _WEIGHTS_READERS.items():
+        with suppress(LayoutError):
+            read(file)
+            return game
+    raise LayoutError(file)
+
+
+def load_players(weights: Iterable[Path] = ()) -> dict[str, Player]:
+    files = weights_by_game(weights)
     for game in PLAYERS:
         if not _compiled_mark(game).exists():
             _compile_apart(game)
-    return {game: player() for game, player in PLAYERS.items()}
+    return {game: new(files[game]) if game in files else new() for game, new in PLAYERS.items()}
 
 
 def _compiled_mark(game: str) -> Path:

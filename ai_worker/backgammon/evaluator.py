@@ -13,12 +13,11 @@ from numpy.typing import NDArray
 from ai_worker.backgammon.bearoff import Successors, bearoff_chances, load_tables
 from ai_worker.backgammon.inputs import (
     ALL_INPUTS,
-    QUICK_INPUTS,
     overlap,
     write_quick,
     write_tactics,
 )
-from ai_worker.nets.files import load_nets
+from ai_worker.backgammon.weights import WEIGHTS, load_nets
 from ai_worker.nets.layers import MAX_OUTCOMES, TILE
 from ai_worker.nets.net import Floats, Net, aligned, forward
 from engine_service.compiling.kernels import (
@@ -27,9 +26,6 @@ from engine_service.compiling.kernels import (
 from engine_service.games.backgammon.bits import OPPONENT, Board, points_with
 from engine_service.games.backgammon.kernels import win_size
 from engine_service.games.backgammon.points import OFF
-
-WEIGHTS = Path(__file__).with_name("backgammon.weights")
-NET_INPUTS = {"contact": ALL_INPUTS, "scout": QUICK_INPUTS, "race": QUICK_INPUTS}
 
 OUTCOMES = 6
 LOSE_BACKGAMMON, LOSE_GAMMON, LOSE, WIN, WIN_GAMMON, WIN_BACKGAMMON = range(OUTCOMES)
@@ -41,7 +37,10 @@ FINISHED, BEAROFF, RACE, CONTACT = range(4)
 class Evaluator(NamedTuple):
     """The nets and the table, with room to work in: one thread may use it at a time."""
 
+    large: Net
+    """For contact, where few boards are judged. It plays the games that all the nets learn from."""
     contact: Net
+    """For contact, in a search."""
     scout: Net
     """A small net for contact, which picks the plays worth a proper look."""
     race: Net
@@ -65,7 +64,7 @@ def build_evaluator(nets: dict[str, Net]) -> Evaluator:
 
 
 def load_evaluator(path: Path = WEIGHTS) -> Evaluator:
-    return build_evaluator(load_nets(path, NET_INPUTS))
+    return build_evaluator(load_nets(path))
 
 
 @kernel
@@ -93,7 +92,7 @@ def look_up(table: Floats, board: Board, chances: Floats) -> None:
 
 
 @kernel
-def _keep_possible(board: Board, guessed: Floats, chances: Floats) -> None:
+def keep_possible(board: Board, guessed: Floats, chances: Floats) -> None:
     for outcome in range(OUTCOMES):
         chances[outcome] = guessed[outcome]
     if board[OFF]:
@@ -106,7 +105,7 @@ def _keep_possible(board: Board, guessed: Floats, chances: Floats) -> None:
 
 @kernel
 def evaluate(evaluator: Evaluator, contact: Net, boards: Board, chances: Floats) -> None:
-    """Fill a row of `chances` for each board. `contact` is the contact net or the scout."""
+    """Fill a row of `chances` for each board. `contact` is any net but the race net."""
     inputs, outputs, waiting = evaluator.inputs, evaluator.outputs, evaluator.waiting
     races = False
     for wanted in range(CONTACT, BEAROFF, -1):
@@ -127,7 +126,7 @@ def evaluate(evaluator: Evaluator, contact: Net, boards: Board, chances: Floats)
             if rows == len(waiting) or (rows and index == len(boards) - 1):
                 forward(net, inputs, rows, outputs)
                 for row in range(rows):
-                    _keep_possible(boards[waiting[row]], outputs[row], chances[waiting[row]])
+                    keep_possible(boards[waiting[row]], outputs[row], chances[waiting[row]])
                 rows = 0
         if not races:
             break

@@ -1,11 +1,15 @@
 """What the nets see of a board. The side at offset 0 is about to roll.
 
-Every net reads the quick inputs. The contact net also reads those that try all the rolls.
+Every net reads the quick inputs. The large and contact nets also read the tactics.
 """
+
+import math
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ai_worker.backgammon.gammon_prices import gammon_price
+from ai_worker.backgammon.input_names import ALL_NAMES, QUICK_NAMES, Endgame, Quick, Tactics
 from ai_worker.backgammon.planes import PLANES_SIZE, checkers_left, pips, total_of, write_planes
 from ai_worker.nets.net import Floats
 from engine_service.compiling.kernels import (
@@ -16,15 +20,14 @@ from engine_service.games.backgammon.bits import OPPONENT, Board, points_facing,
 from engine_service.games.backgammon.kernels import HOME, IN_PLAY, POINTS, starts
 from engine_service.games.backgammon.points import BAR, OFF
 
-_QUICK_SIZE = 11
-_TACTICS_SIZE = 24
-QUICK_INPUTS = 2 * PLANES_SIZE + 2 * _QUICK_SIZE + 2
-ALL_INPUTS = QUICK_INPUTS + 2 * _TACTICS_SIZE
-
+QUICK_INPUTS, ALL_INPUTS = len(QUICK_NAMES), len(ALL_NAMES)
+_QUICK_SIZE, _TACTICS_SIZE, _ENDGAME_SIZE = len(Quick), len(Tactics), len(Endgame)
 
 _pips_to_home = total_of(lambda point: max(point - 6, 0))
 _crossovers = total_of(lambda point: (point - 1) // 6)
 _spare_pips = total_of(lambda point: point - 4 if 6 < point < 18 else 0)
+_back = total_of(lambda point: int(point > 18))
+_live = total_of(lambda point: int(point > 2))
 _buried = total_of(lambda point: max(4 - point, 0))
 
 
@@ -63,17 +66,17 @@ def _write_quick(board: Board, side: int, row: Floats, at: int) -> None:
     for die in range(1, 7):
         hitting_dice += shooters >> die & blots != 0
     left = checkers_left(board, side)
-    row[at] = (15 - left) / 8
-    row[at + 1] = board[side + OFF] > 0
-    row[at + 2] = pips(board, side) / 100
-    row[at + 3] = _pips_to_home(board, side) / 50
-    row[at + 4] = _crossovers(board, side) / 10
-    row[at + 5] = back / 24
-    row[at + 6] = population(made & HOME) ** 2 / 25
-    row[at + 7] = hitting_dice * (12 - hitting_dice) / 25
-    row[at + 8] = (36 - _ESCAPES[_ahead(blocks, back), 0]) / 25
-    row[at + 9] = population(blots & (1 << back) - 1) / 3
-    row[at + 10] = left & 1 if back <= 6 else 0
+    row[at + Quick.CHECKERS_OFF] = (15 - left) / 8
+    row[at + Quick.ANY_OFF] = board[side + OFF] > 0
+    row[at + Quick.PIPS] = pips(board, side) / 100
+    row[at + Quick.PIPS_TO_HOME] = _pips_to_home(board, side) / 50
+    row[at + Quick.CROSSOVERS] = _crossovers(board, side) / 10
+    row[at + Quick.BACK_CHECKER] = back / 24
+    row[at + Quick.HOME_POINTS] = population(made & HOME) ** 2 / 25
+    row[at + Quick.DIRECT_SHOTS] = hitting_dice * (12 - hitting_dice) / 25
+    row[at + Quick.BACK_CHECKER_BLOCKED] = (36 - _ESCAPES[_ahead(blocks, back), 0]) / 25
+    row[at + Quick.BLOTS_TO_HIT] = population(blots & (1 << back) - 1) / 3
+    row[at + Quick.ODD_TO_BEAR_OFF] = left & 1 if back <= 6 else 0
 
 
 @fastmath_kernel
@@ -84,7 +87,7 @@ def write_quick(board: Board, row: Floats) -> None:
     _write_quick(board, 0, row, 2 * PLANES_SIZE)
     _write_quick(board, OPPONENT, row, 2 * PLANES_SIZE + _QUICK_SIZE)
     mine, theirs = pips(board, 0), pips(board, OPPONENT)
-    lead = np.float32(theirs - mine + 4) / np.sqrt(np.float32(mine + theirs))
+    lead = np.float32(theirs - mine + 4) / np.float32(math.sqrt(np.float32(mine + theirs)))
     row[QUICK_INPUTS - 2] = 2 * lead / (2 + abs(lead))
     row[QUICK_INPUTS - 1] = max(overlap(board), 0) / 24
 
@@ -136,14 +139,14 @@ def _write_shots(board: Board, side: int, row: Floats, at: int) -> None:
             pips_taken += ways * highest(hit | 1)
             points_made += ways * (both & ~made & 0b11111000 != 0)
             pointing += ways * (both & blots != 0)
-    row[at] = hits / 24
-    row[at + 1] = safe_hits / 24
-    row[at + 2] = double_hits / 12
-    row[at + 3] = pips_taken / 300
-    row[at + 4] = points_made / 24
-    row[at + 5] = pointing / 12
+    row[at + Tactics.HITS] = hits / 24
+    row[at + Tactics.SAFE_HITS] = safe_hits / 24
+    row[at + Tactics.DOUBLE_HITS] = double_hits / 12
+    row[at + Tactics.PIPS_TAKEN] = pips_taken / 300
+    row[at + Tactics.POINTS_MADE] = points_made / 24
+    row[at + Tactics.POINTS_MADE_ON_BLOTS] = pointing / 12
     for die in range(1, 7):
-        row[at + 5 + die] = starts(occupied, landings, die) == 0
+        row[at + Tactics.CANNOT_PLAY_1 + die - 1] = starts(occupied, landings, die) == 0
 
 
 @fastmath_kernel
@@ -169,23 +172,42 @@ def _write_structure(board: Board, side: int, row: Floats, at: int) -> None:
     while run:
         prime, run = prime + 1, run & run >> 1
     closed = population(blocks >> 19)
-    row[at] = (36 - worst) / 24
-    row[at + 1] = ((36 - worst_ahead) / 24) ** 2
-    row[at + 2] = _ESCAPES[_ahead(blocks, back), 1] / 24
-    row[at + 3] = to_break_contact / 120
-    row[at + 4] = mobility / 2000
-    row[at + 5] = min(prime, 6) ** 2 / 20
-    row[at + 6] = min(board[side + BAR], 3) * closed * closed / 25
-    row[at + 7] = (BAR - lowest(made >> 18 << 18)) / 5 if made >> 18 else 0
-    row[at + 8] = max(population(made >> 19) - 1, 0)
-    row[at + 9] = min(_spare_pips(board, side), 60) / 40
-    row[at + 10] = _buried(board, side) / 8
-    row[at + 11] = population(made >> their_back >> 1) / 4
+    row[at + Tactics.CONTAINMENT] = (36 - worst) / 24
+    row[at + Tactics.CONTAINMENT_AHEAD] = ((36 - worst_ahead) / 24) ** 2
+    row[at + Tactics.ESCAPES] = _ESCAPES[_ahead(blocks, back), 1] / 24
+    row[at + Tactics.PIPS_TO_BREAK_CONTACT] = to_break_contact / 120
+    row[at + Tactics.MOBILITY] = mobility / 2000
+    row[at + Tactics.PRIME_AHEAD] = min(prime, 6) ** 2 / 20
+    row[at + Tactics.STUCK_ON_BAR] = min(board[side + BAR], 3) * closed * closed / 25
+    row[at + Tactics.BEST_ANCHOR] = (BAR - lowest(made >> 18 << 18)) / 5 if made >> 18 else 0
+    row[at + Tactics.EXTRA_ANCHORS] = max(population(made >> 19) - 1, 0)
+    row[at + Tactics.TIMING] = min(_spare_pips(board, side), 60) / 40
+    row[at + Tactics.BURIED_CHECKERS] = _buried(board, side) / 8
+    row[at + Tactics.POINTS_TO_CLEAR] = population(made >> their_back >> 1) / 4
+
+
+@fastmath_kernel
+def _write_endgame(board: Board, side: int, row: Floats, at: int) -> None:
+    occupied = points_with(board, side, 1) & IN_PLAY
+    back = highest(occupied)
+    next_point = highest(occupied & ~(1 << back) | 1)
+    on_back, on_next = board[side + back], board[side + next_point] * (next_point > 0)
+    ahead = _ahead(points_facing(board, OPPONENT - side, 2) & POINTS, back)
+    clearing = back <= 9
+    row[at + Endgame.GAMMON_PRICE] = gammon_price(board, side) - 1
+    row[at + Endgame.ODD_ON_BACK_POINT] = clearing * (on_back & 1)
+    row[at + Endgame.ODD_ON_BACK_TWO] = clearing * (on_back + on_next & 1)
+    row[at + Endgame.GAP_AHEAD_OF_BACK] = clearing * min(back - next_point - 1, 3) / 2
+    row[at + Endgame.SECOND_CHECKER] = (BAR - (back if on_back > 1 else next_point)) / 16
+    row[at + Endgame.CHECKERS_BACK] = _back(board, side) / 4
+    row[at + Endgame.LIVE_CHECKERS] = min(15 - _live(board, side), 8) / 4
+    row[at + Endgame.AT_EDGE_OF_PRIME] = (11 - highest(~ahead & 4095 | 1)) / 4
 
 
 @fastmath_kernel
 def write_tactics(board: Board, row: Floats) -> None:
     for index in range(2):
-        at = QUICK_INPUTS + index * _TACTICS_SIZE
-        _write_shots(board, index * OPPONENT, row, at)
-        _write_structure(board, index * OPPONENT, row, at + _TACTICS_SIZE // 2)
+        side, at = index * OPPONENT, QUICK_INPUTS + index * _TACTICS_SIZE
+        _write_shots(board, side, row, at)
+        _write_structure(board, side, row, at)
+        _write_endgame(board, side, row, QUICK_INPUTS + 2 * _TACTICS_SIZE + index * _ENDGAME_SIZE)

@@ -4,9 +4,10 @@ import math
 from pathlib import Path
 
 from ai_worker.backgammon.decision import GAME, Decision
-from ai_worker.backgammon.evaluator import WEIGHTS, load_evaluator
+from ai_worker.backgammon.evaluator import load_evaluator
 from ai_worker.backgammon.lookahead import new_workspace
 from ai_worker.backgammon.rollout import roll_out
+from ai_worker.backgammon.weights import WEIGHTS
 from engine_service.jobs.kinds import Analyse, Analysis, Choice, Choose, RollOut, Trials
 
 # Between them these run every kernel: a settled race, reviewed, and a cube in a match.

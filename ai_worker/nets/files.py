@@ -22,6 +22,13 @@ class WeightsError(Exception):
     """A file of weights cannot be used. The message is one line for the operator."""
 
 
+class LayoutError(WeightsError):
+    """The file is sound, but its nets take other inputs."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"the weights in {path} are for another game or version")
+
+
 def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
     """Replace the file in one step, so that a reader or a crash never meets half of it."""
     archive = io.BytesIO()
@@ -50,26 +57,24 @@ def load_arrays(path: Path) -> Arrays:
         return dict(archive)
 
 
-def save_nets(path: Path, nets: Mapping[str, Net]) -> None:
-    fields = {
-        f"{name}.{field}": value
+def layout_hash(layout: object) -> str:
+    """Stands in a file for what its nets' inputs and outputs mean."""
+    return hashlib.sha256(repr(layout).encode()).hexdigest()[:16]
+
+
+def check_layout(path: Path, arrays: Arrays, layout: object) -> None:
+    if str(arrays.get("layout")) != layout_hash(layout):
+        raise LayoutError(path)
+
+
+def arrays_of(nets: Mapping[str, Net]) -> Arrays:
+    return {
+        f"{name}.{field}": np.asarray(value)
         for name, net in nets.items()
-        for field, value in net._asdict().items()
+        for field, value in net._replace(weights=net.weights.astype(np.float16))._asdict().items()
     }
-    save_arrays(path, fields)
 
 
-def load_nets(path: Path, inputs: Mapping[str, int]) -> dict[str, Net]:
-    """Read the nets named in `inputs`, each of which must take that many."""
-    arrays = load_arrays(path)
-    nets = {}
-    for name, width in inputs.items():
-        widths = arrays.get(f"{name}.widths")
-        if widths is None or widths[0] != width:
-            raise WeightsError(
-                f"the weights in {path} are for another game or version: "
-                f"there is no {name} net with {width} inputs"
-            )
-        outcomes = int(arrays[f"{name}.outcomes"])
-        nets[name] = build_net(widths[:-1].tolist(), outcomes, arrays[f"{name}.weights"])
-    return nets
+def net_in(arrays: Arrays, name: str) -> Net:
+    widths, outcomes = arrays[f"{name}.widths"][:-1].tolist(), int(arrays[f"{name}.outcomes"])
+    return build_net(widths, outcomes, arrays[f"{name}.weights"])

@@ -6,6 +6,8 @@ and after each ReLU, so well over half of the work is skipped.
 """
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -44,7 +46,7 @@ _SET_BITS = np.array(
 )
 
 
-def _rows(builder: Any, address: Any, stride: Any, count: Any) -> list[Any]:
+def _rows(builder: Any, address: Any, stride: Any, count: Any, tile: int) -> list[Any]:
     """A tile that is not full repeats its first row, and so touches nothing beyond its last."""
     first = builder.inttoptr(address, FLOAT.as_pointer())
     return [
@@ -53,7 +55,7 @@ def _rows(builder: Any, address: Any, stride: Any, count: Any) -> list[Any]:
             builder.gep(first, [builder.mul(stride, WORD(row))]),
             first,
         )
-        for row in range(TILE)
+        for row in range(tile)
     ]
 
 
@@ -77,11 +79,11 @@ def _list_nonzero(code: Code, rows: list[Any], width: Any) -> tuple[Any, Any]:
     return listed, builder.load(length)
 
 
-def _emit_layer(code: Code, *args: Any) -> None:
+def _emit_layer(tile: int, code: Code, *args: Any) -> None:
     builder = code.builder
     source, source_stride, count, inputs, address, outputs, target, target_stride, floor = args
-    sources = _rows(builder, source, source_stride, count)
-    targets = _rows(builder, target, target_stride, count)
+    sources = _rows(builder, source, source_stride, count, tile)
+    targets = _rows(builder, target, target_stride, count, tile)
     weights = builder.inttoptr(address, FLOAT.as_pointer())
     listed, length = _list_nonzero(code, sources, inputs)
 
@@ -144,19 +146,24 @@ def _emit_scratch(code: Code) -> Any:
     return code.builder.ptrtoint(space, WORD)
 
 
-@intrinsic(_emit_layer)
-def layer(
-    source: int,
-    source_stride: int,
-    count: int,
-    inputs: int,
-    weights: int,
-    outputs: int,
-    target: int,
-    target_stride: int,
-    floor: float,
-) -> None:
-    """Write max(floor, source @ weights + bias) for `count` rows, at most `TILE`."""
+def layer_of(tile: int) -> Callable[[int, int, int, int, int, int, int, int, float], None]:
+    """Make a layer that takes up to `tile` rows, and costs as much for fewer."""
+
+    @intrinsic(partial(_emit_layer, tile))
+    def layer(
+        source: int,
+        source_stride: int,
+        count: int,
+        inputs: int,
+        weights: int,
+        outputs: int,
+        target: int,
+        target_stride: int,
+        floor: float,
+    ) -> None:
+        """Write max(floor, source @ weights + bias) for `count` rows."""
+
+    return layer
 
 
 @intrinsic(_emit_softmax)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai_worker.nets.layers import LANES, MAX_OUTCOMES, MAX_WIDTH, TILE, layer, scratch, softmax
+from ai_worker.nets.layers import LANES, MAX_OUTCOMES, MAX_WIDTH, TILE, layer_of, scratch, softmax
 from engine_service.compiling.kernels import (
     kernel,
 )
@@ -15,6 +15,7 @@ from engine_service.compiling.kernels import (
 Floats = NDArray[np.float32]
 
 _STRIDE = MAX_WIDTH + LANES
+_layer = layer_of(TILE)
 
 
 class Net(NamedTuple):
@@ -50,9 +51,12 @@ def build_net(widths: Sequence[int], outcomes: int, weights: Floats | None = Non
 
 def matrices(net: Net) -> list[Floats]:
     """Each layer's weights, as a view."""
-    shapes = [(inputs + 1, outputs) for inputs, outputs in pairwise(net.widths)]
-    parts = np.split(net.weights, np.cumsum([rows * columns for rows, columns in shapes])[:-1])
-    return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+    layers, rest = [], net.weights
+    for inputs, outputs in pairwise(net.widths.tolist()):
+        size = (inputs + 1) * outputs
+        layers.append(rest[:size].reshape(inputs + 1, outputs))
+        rest = rest[size:]
+    return layers
 
 
 @kernel
@@ -72,7 +76,7 @@ def forward(net: Net, inputs: Floats, count: int, chances: Floats) -> None:
         for depth in range(last + 1):
             width, outputs = net.widths[depth], net.widths[depth + 1]
             floor = -np.inf if depth == last else 0.0
-            layer(source, stride, rows, width, weights, outputs, target, _STRIDE, floor)
+            _layer(source, stride, rows, width, weights, outputs, target, _STRIDE, floor)
             weights += 4 * (width + 1) * outputs
             source, stride, target, spare = target, _STRIDE, spare, target
         for row in range(rows):

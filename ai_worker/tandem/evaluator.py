@@ -5,18 +5,17 @@ that is in their way, and a softmax of the strengths gives the chances.
 """
 
 import math
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ai_worker.nets.files import WeightsError, load_arrays, save_arrays
-from ai_worker.nets.layers import LANES, layer
+from ai_worker.nets.layers import LANES, layer_of
 from ai_worker.nets.net import Floats, aligned
-from ai_worker.tandem.features import ROWS_WIDTH, TABLE_ROWS, Rows, describe
+from ai_worker.tandem.features import ROWS_WIDTH, Rows, describe
 from ai_worker.tandem.lone import lone_turns
-from ai_worker.tandem.pooling import WIDTH, pool
+from ai_worker.tandem.pooling import WIDTH, pool, quantised
+from ai_worker.tandem.weights import CORRECTION, HIDDEN, INPUTS, LOG_SPREAD, LOG_TURNS, Weights
 from engine_service.compiling.kernels import (
     inline_kernel,
     kernel,
@@ -37,13 +36,6 @@ from engine_service.games.tandem.kernels import (
 
 Numbers = NDArray[np.float64]
 
-WEIGHTS = Path(__file__).with_name("tandem.weights")
-
-INPUTS = 2 * WIDTH + LANES
-HIDDEN = 64
-CORRECTION, LOG_TURNS, LOG_SPREAD = range(3)
-"""The net's outputs. The last two say how many turns a seat needs when the limit is in sight."""
-
 DRAW = 4
 STRENGTH = 5
 EVALUATION_SIZE = STRENGTH + 4
@@ -57,19 +49,15 @@ _SHARPNESS = 4.0
 # With more turns left than this, the limit is too remote to count.
 _HORIZON = 1000
 
-
-class Weights(NamedTuple):
-    """All that is learned. The layers have a matrix for each number of players."""
-
-    table: Floats
-    hidden: Floats
-    output: Floats
+_layer = layer_of(2)
 
 
 class Evaluator(NamedTuple):
     """Weights, and room to work in: not for two threads at once."""
 
-    table: Floats
+    table: NDArray[np.int16]
+    unit: float
+    """What 1 in the table stands for."""
     hidden: Floats
     output: Floats
     lone: Floats
@@ -85,30 +73,11 @@ class Evaluator(NamedTuple):
     unfrozen: NDArray[np.int64]
 
 
-def blank_weights() -> Weights:
-    """Weights that correct nothing."""
-    return Weights(
-        aligned(TABLE_ROWS, WIDTH), aligned(3, INPUTS + 1, HIDDEN), aligned(3, HIDDEN + 1, LANES)
-    )
-
-
-def save_weights(path: Path, weights: Weights) -> None:
-    save_arrays(path, {name: part.astype(np.float16) for name, part in weights._asdict().items()})
-
-
-def load_weights(path: Path = WEIGHTS) -> Weights:
-    arrays, weights = load_arrays(path), blank_weights()
-    for name, part in weights._asdict().items():
-        if name not in arrays or arrays[name].shape != part.shape:
-            raise WeightsError(f"the weights in {path} are not for this version of Tandem's AI")
-        part[:] = arrays[name]
-    return weights
-
-
 def build_evaluator(weights: Weights) -> Evaluator:
-    """The evaluator shares the weights, and sees any change to them."""
     return Evaluator(
-        *weights,
+        *quantised(weights.table),
+        weights.hidden,
+        weights.output,
         lone=lone_turns(),
         rows=np.zeros((SLOTS, ROWS_WIDTH), np.int32),
         inputs=aligned(4, INPUTS),
@@ -144,10 +113,10 @@ def _fewest_turns(board: Board, players: int, seat: int) -> int:
 
 
 @kernel
-def read_inputs(
+def read_position(
     evaluator: Evaluator, board: Board, players: int, player: int, turns_left: int
 ) -> None:
-    """Fill in the evaluator's `rows`, `inputs`, `race`, `slack`, `waits` and `unfrozen`."""
+    """Fill in the evaluator's `rows`, `race`, `slack`, `waits`, `unfrozen` and last `inputs`."""
     race, waits, unfrozen = evaluator.race, evaluator.waits, evaluator.unfrozen
     inputs, rows = evaluator.inputs, evaluator.rows
     seats = fences = 0
@@ -169,8 +138,6 @@ def read_inputs(
         for other in range(players):
             if other != seat and unfrozen[other]:
                 rival = min(rival, race[other])
-        for column in range(2 * WIDTH):
-            inputs[seat, column] = 0
         own = math.sqrt(race[seat])
         inputs[seat, 2 * WIDTH] = own / 3
         inputs[seat, 2 * WIDTH + 1] = math.sqrt(rival) - own
@@ -188,10 +155,12 @@ def read_inputs(
             if turns < _fewest_turns(board, players, seat):
                 slack = -np.inf
         evaluator.slack[seat], inputs[seat, 2 * WIDTH + 8] = slack, pressure
-    for slot in range(SLOTS):
-        if rows[slot, 0]:
-            target = inputs[owner(slot >> 2, players)].ctypes.data
-            pool(evaluator.table.ctypes.data, rows[slot].ctypes.data, target)
+
+
+@inline_kernel
+def slots_of(seat: int, players: int) -> int:
+    """As a mask."""
+    return (0x0F0F if players == 2 else 0xF) << 4 * seat
 
 
 @kernel
@@ -204,19 +173,31 @@ def evaluate(
     evaluation: Numbers,
 ) -> bool:
     """Judge a board of two or more seats, with `player` to roll. True if the game is over."""
-    read_inputs(evaluator, board, players, player, turns_left)
+    read_position(evaluator, board, players, player, turns_left)
+    for seat in range(players):
+        slots = slots_of(seat, players)
+        pool(evaluator.table, evaluator.unit, evaluator.rows, slots, evaluator.inputs[seat])
+    hidden = evaluator.hidden[players - 2].ctypes.data
+    output = evaluator.output[players - 2].ctypes.data
+    for seat in range(0, players, 2):
+        inputs, signals = evaluator.inputs[seat].ctypes.data, evaluator.signals[seat].ctypes.data
+        outputs, seats = evaluator.outputs[seat].ctypes.data, players - seat
+        _layer(inputs, INPUTS, seats, INPUTS, hidden, HIDDEN, signals, HIDDEN, 0.0)
+        _layer(signals, HIDDEN, seats, HIDDEN, output, LANES, outputs, LANES, -np.inf)
+    return conclude(evaluator, board, players, turns_left, evaluation)
+
+
+@kernel
+def conclude(
+    evaluator: Evaluator, board: Board, players: int, turns_left: int, evaluation: Numbers
+) -> bool:
+    """The last step of `evaluate`: from the net's `outputs` to chances."""
     for column in range(EVALUATION_SIZE):
         evaluation[column] = 0.0
     for seat in range(players):
         if seated(board, seat) and not evaluator.unfrozen[seat]:
             evaluation[seat], evaluation[STRENGTH + seat] = 1.0, DECISIVE
             return True
-
-    inputs, signals = evaluator.inputs.ctypes.data, evaluator.signals.ctypes.data
-    hidden, output = evaluator.hidden[players - 2], evaluator.output[players - 2]
-    layer(inputs, INPUTS, players, INPUTS, hidden.ctypes.data, HIDDEN, signals, HIDDEN, 0.0)
-    outputs = evaluator.outputs.ctypes.data
-    layer(signals, HIDDEN, players, HIDDEN, output.ctypes.data, LANES, outputs, LANES, -np.inf)
 
     total = 0.0
     for seat in range(players):

@@ -66,7 +66,21 @@ _OTHER_BERTHS = _BERTH + 5 * 8 * 8  # how many dice would step aside towards a r
 _REAR = _OTHER_BERTHS + 5 * 8 * 7  # the free holes ahead of the other peg, and beside it
 _REAR_BERTH = _REAR + 2 * 7 * 7
 _NEIGHBOUR = _REAR_BERTH + 5 * 9
-_OWN_ROWS = 11
+BLOCKS = (
+    _STANCE,
+    _PLACE,
+    _SEAT,
+    _ROOM,
+    _LANE,
+    _SIDES,
+    _DETOURS,
+    _BERTH,
+    _OTHER_BERTHS,
+    _REAR,
+    _REAR_BERTH,
+)
+_OWN_ROWS = len(BLOCKS)
+MOST_ROWS = _OWN_ROWS + SLOTS - 1
 
 
 def _neighbour_rows() -> NDArray[np.int16]:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -15,10 +16,8 @@ from ai_worker.tandem.evaluator import (
     EVALUATION_SIZE,
     STRENGTH,
     Numbers,
-    Weights,
     build_evaluator,
     evaluate,
-    load_weights,
     plain_strength,
     worth_of_a_turn,
 )
@@ -33,6 +32,7 @@ from ai_worker.tandem.levels import (
 )
 from ai_worker.tandem.replies import start_from
 from ai_worker.tandem.rollout import roll_out, turn_of
+from ai_worker.tandem.weights import WEIGHTS, load_weights
 from engine_service.games.tandem.board import board_of
 from engine_service.games.tandem.game import Tandem, play_move
 from engine_service.games.tandem.state import Options, State
@@ -68,8 +68,8 @@ class Option:
 class Player:
     """The Tandem AI, at every level. Not for two threads at once."""
 
-    def __init__(self, weights: Weights | None = None) -> None:
-        self._evaluator = build_evaluator(weights or load_weights())
+    def __init__(self, weights: Path = WEIGHTS) -> None:
+        self._evaluator = build_evaluator(load_weights(weights))
         self._tree = search.new_tree()
         self._choices = new_choices()
         start = _GAME.new(Options())

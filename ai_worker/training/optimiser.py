@@ -3,70 +3,75 @@
 Targets from lookahead cost far more than steps do, so a dearer step that learns more pays.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ai_worker.nets.net import Floats
-from engine_service.compiling.kernels import (
-    fastmath_kernel,
-)
 
 MOMENTUM = 0.9
 MEMORY = 0.99
 WEIGHT_DECAY = 0.01
 WARM_UP_STEPS = 100
-STEPS_PER_SAMPLE = 3
-STEPS_PER_BASIS = 60
+STEPS_PER_SAMPLE = 4
+STEPS_PER_BASIS = 160
+TALLEST = 1024
+"""A matrix with more rows is a table, and only its columns are turned."""
 
 
 class Optimiser:
-    """Updates one matrix in place."""
+    """Updates one matrix in place. `xp` is the library that the matrix belongs to."""
 
     STATE = ("left", "right", "left_basis", "right_basis", "mean", "square", "steps")
 
-    def __init__(self, matrix: Floats) -> None:
+    def __init__(self, xp: Any, matrix: Floats) -> None:
+        self._xp = xp
         self.matrix = matrix
         rows, columns = matrix.shape
-        self.left = np.zeros((rows, rows), np.float32)
-        self.right = np.zeros((columns, columns), np.float32)
-        self.left_basis = np.eye(rows, dtype=np.float32)
-        self.right_basis = np.eye(columns, dtype=np.float32)
-        self.mean = np.zeros_like(matrix)
-        self.square = np.zeros_like(matrix)
+        self._is_table = rows > TALLEST
+        rows = 0 if self._is_table else rows
+        self.left = xp.zeros((rows, rows), np.float32)
+        self.right = xp.zeros((columns, columns), np.float32)
+        self.left_basis = xp.eye(rows, dtype=np.float32)
+        self.right_basis = xp.eye(columns, dtype=np.float32)
+        self.mean = xp.zeros_like(matrix)
+        self.square = xp.zeros_like(matrix)
         self.steps = np.zeros((), np.int64)
 
     def step(self, gradient: Floats, rate: float) -> None:
         done = int(self.steps)
         self.steps += 1
         if done % STEPS_PER_SAMPLE == 0:
-            self.left += 0.03 * (gradient @ gradient.T - self.left)
+            if not self._is_table:
+                self.left += 0.03 * (gradient @ gradient.T - self.left)
             self.right += 0.03 * (gradient.T @ gradient - self.right)
-        if done % (STEPS_PER_BASIS if done > WARM_UP_STEPS else 10) == 0:
+        if done % (STEPS_PER_BASIS if done > 4 * WARM_UP_STEPS else 20) == 0:
             self._find_bases()
         rate *= min(1.0, (done + 1) / WARM_UP_STEPS)
-        turned = self.left_basis.T @ gradient @ self.right_basis
-        unbiased = (1 - MEMORY ** (done + 1)) ** 0.5 / (1 - MOMENTUM ** (done + 1))
-        _adam(turned.ravel(), self.mean.ravel(), self.square.ravel(), rate * unbiased)
+        turned = gradient @ self.right_basis
+        turned = turned if self._is_table else self.left_basis.T @ turned
+        self.mean += (1 - MOMENTUM) * (turned - self.mean)
+        turned *= turned
+        # Neither rounding noise, nor a row of a table that is seldom seen, must be scaled up.
+        turned += (1e-3 if self._is_table else 1e-7) * turned.mean() + 1e-20
+        self.square += (1 - MEMORY) * (turned - self.square)
+        step = self.mean / self._xp.maximum(self._xp.sqrt(self.square), abs(self.mean))
+        step *= rate * (1 - MEMORY ** (done + 1)) ** 0.5 / (1 - MOMENTUM ** (done + 1))
         self.matrix *= 1 - rate * WEIGHT_DECAY
-        self.matrix -= self.left_basis @ turned @ self.right_basis.T
+        self.matrix -= (step if self._is_table else self.left_basis @ step) @ self.right_basis.T
 
     def _find_bases(self) -> None:
-        left, right = np.linalg.eigh(self.left)[1], np.linalg.eigh(self.right)[1]
-        left_turn, right_turn = left.T @ self.left_basis, self.right_basis.T @ right
-        self.mean[:] = left_turn @ self.mean @ right_turn
-        self.square[:] = (left_turn**2 + 1e-12) @ self.square @ (right_turn**2 + 1e-12)
-        self.left_basis[:], self.right_basis[:] = left, right
+        right = self._basis(self.right)
+        turn = self.right_basis.T @ right
+        self.mean[:], self.square[:] = self.mean @ turn, self.square @ (turn**2 + 1e-12)
+        self.right_basis[:] = right
+        if not self._is_table:
+            left = self._basis(self.left)
+            turn = left.T @ self.left_basis
+            self.mean[:], self.square[:] = turn @ self.mean, (turn**2 + 1e-12) @ self.square
+            self.left_basis[:] = left
 
-
-@fastmath_kernel
-def _adam(gradient: Floats, mean: Floats, square: Floats, rate: float) -> None:
-    """Overwrites the gradient with the step."""
-    # Directions that the data never takes hold only rounding noise, which must not be scaled up.
-    floor = np.float32(0)
-    for at in range(len(gradient)):
-        floor += gradient[at] * gradient[at]
-    floor = np.float32(1e-7 * floor / len(gradient) + 1e-20)
-    for at in range(len(gradient)):
-        mean[at] += np.float32(1 - MOMENTUM) * (gradient[at] - mean[at])
-        square[at] += np.float32(1 - MEMORY) * (gradient[at] * gradient[at] + floor - square[at])
-        spread = np.sqrt(max(square[at], mean[at] * mean[at]))
-        gradient[at] = np.float32(rate) * mean[at] / spread
+    def _basis(self, products: Floats) -> Floats:
+        # Dead units leave many equal eigenvalues, on which a solver may fail in single precision.
+        basis: Floats = self._xp.linalg.eigh(products.astype(np.float64))[1].astype(np.float32)
+        return basis

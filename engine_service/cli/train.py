@@ -1,7 +1,5 @@
 """`rollwright train`."""
 
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -9,17 +7,17 @@ import click
 from engine_service.cli.options import Number
 from engine_service.games.catalogue import GAMES
 
-_TRAINABLE = [game for game in GAMES if find_spec(f"ai_worker.training.{game}")]
+_DEFAULT_MINUTES = 60
 
 
 @click.command("train")
-@click.argument("game", type=click.Choice(_TRAINABLE))
+@click.argument("game", type=click.Choice(list(GAMES)))
+@click.option("--positions", type=click.IntRange(1), help="How many positions the whole run plays.")
 @click.option(
     "--minutes",
     type=Number(0, 1e6, min_open=True),
-    default=60,
-    show_default=True,
-    help="How long the course lasts; when resuming, how long the rest of it lasts.",
+    help="Or how long the run lasts; when resuming, how long the rest of it lasts.  "
+    f"[default: {_DEFAULT_MINUTES}]",
 )
 @click.option(
     "--folder",
@@ -36,7 +34,24 @@ _TRAINABLE = [game for game in GAMES if find_spec(f"ai_worker.training.{game}")]
     help="The weights to begin with, unless the folder holds a checkpoint.",
 )
 @click.option("--seed", type=click.IntRange(0), help="Seeds the first weights and the dice.")
-def command(game: str, minutes: float, folder: Path, start: str, seed: int | None) -> None:
+@click.option(
+    "--cores",
+    type=click.IntRange(1, 16),
+    default=1,
+    show_default=True,
+    help="How many processes play games.",
+)
+@click.option("--gpu", is_flag=True, help="Play and learn on an NVIDIA GPU.")
+def command(
+    game: str,
+    positions: int | None,
+    minutes: float | None,
+    folder: Path,
+    start: str,
+    seed: int | None,
+    cores: int,
+    gpu: bool,
+) -> None:
     """Train a game's nets by self-play.
 
     Stop it with Ctrl-C at any time: the same command resumes it.
@@ -44,33 +59,44 @@ def command(game: str, minutes: float, folder: Path, start: str, seed: int | Non
     import numpy as np
 
     from ai_worker.nets.files import WeightsError
-    from ai_worker.training.course import run_course
+    from ai_worker.training.catalogue import TRAINERS
+    from ai_worker.training.run import Length, Run
+    from engine_service.compiling.cuda import Cuda
+    from engine_service.compiling.devices import Cpu
 
+    if positions and minutes:
+        raise click.UsageError("give --positions or --minutes, not both")
+    if game not in TRAINERS:
+        raise click.ClickException(f"the AI for {game} learns nothing")
     try:
         from threadpoolctl import threadpool_limits
-    except ImportError as error:
-        raise click.ClickException("training needs: pip install '.[train]'") from error
 
-    module = import_module(f"ai_worker.training.{game}")
-    shipped: Path = module.WEIGHTS
-    weights = folder / shipped.name
+        device = Cuda() if gpu else Cpu()
+    except ImportError as error:
+        needs = "pip install '.[train]'" + " cupy-cuda13x 'numba-cuda[cu13]'" * gpu
+        raise click.ClickException(f"training needs: {needs}") from error
+
+    new_trainer, shipped = TRAINERS[game]
+    weights, checkpoint = folder / shipped.name, folder / f"{game}.checkpoint"
     source = {"shipped": shipped, "nothing": None}.get(start, Path(start))
-    checkpoint = folder / f"{game}.checkpoint"
+    length = Length(positions) if positions else Length(None, 60 * (minutes or _DEFAULT_MINUTES))
     try:
         going_on = checkpoint.exists() or (source and source.resolve() == weights.resolve())
         if weights.exists() and not going_on:
             raise click.ClickException(
-                f"{weights} is from a finished course: "
+                f"{weights} is from a finished run: "
                 "go on from it with --start, or choose another --folder"
             )
         folder.mkdir(parents=True, exist_ok=True)
-        # The matrices are too small to share out: more threads only spin.
-        with threadpool_limits(1):
-            trainer = module.Trainer(source, np.random.default_rng(seed))
-            finished = run_course(trainer, weights, checkpoint, 60 * minutes, click.echo)
+        # The learner has about half as much work as the actors.
+        with threadpool_limits(max(1, cores // 2)):
+            trainer = new_trainer(device, source, np.random.default_rng(seed))
+            finished = Run(device, trainer, weights, checkpoint).train(length, cores, click.echo)
     except (WeightsError, OSError) as error:
         raise click.ClickException(str(error)) from error
     if finished:
-        click.echo(f"Finished. To play with the new weights, copy {weights} over {shipped}")
+        click.echo(
+            f"Finished. To play with the new weights, give serve or worker --weights {weights}"
+        )
     else:
         click.echo(f"Stopped, and saved in {folder}. The same command resumes.")

@@ -31,14 +31,21 @@ def broadcast(builder: Any, value: Any, lanes: int) -> Any:
     return shuffled(builder, vector, [0] * lanes)
 
 
+def _size(kind: Any) -> int:
+    """Of one lane, in bytes. A GPU would move a vector byte by byte if promised no alignment."""
+    return 4 if kind.element == FLOAT else int(kind.element.width // 8)
+
+
 def load(builder: Any, pointer: Any, offset: Any, kind: Any) -> Any:
     """Read a vector `offset` elements past `pointer`, aligned or not."""
-    return builder.load(builder.bitcast(builder.gep(pointer, [offset]), kind.as_pointer()), align=1)
+    return builder.load(
+        builder.bitcast(builder.gep(pointer, [offset]), kind.as_pointer()), align=_size(kind)
+    )
 
 
 def store(builder: Any, pointer: Any, offset: Any, vector: Any) -> None:
     target = builder.bitcast(builder.gep(pointer, [offset]), vector.type.as_pointer())
-    builder.store(vector, target, align=1)
+    builder.store(vector, target, align=_size(vector.type))
 
 
 def multiply_add(builder: Any, factor: Any, other: Any, addend: Any) -> Any:

@@ -5,13 +5,13 @@ import sys
 import numpy as np
 import pytest
 
-from ai_worker.nets.files import WeightsError, load_nets, save_nets
+from ai_worker.nets.files import WeightsError, arrays_of, load_arrays, net_in, save_arrays
 from ai_worker.nets.net import aligned, build_net, forward, matrices
 
 
 def some_net(widths, outcomes=6):
     net = build_net(widths, outcomes)
-    net.weights[:] = np.random.default_rng(1).normal(0, 0.2, len(net.weights))
+    net.weights[:] = np.random.default_rng(1).normal(0, 0.2, len(net.weights)).astype(np.float16)
     return net
 
 
@@ -42,13 +42,13 @@ def test_a_net_gives_what_plain_matrix_arithmetic_gives(widths, rows):
 
 def test_a_cpu_without_wide_vectors_gives_the_same_chances(tmp_path):
     net, inputs = some_net([48, 112, 32]), some_inputs(7, 48)
-    save_nets(tmp_path / "net", {"net": net})
+    save_arrays(tmp_path / "net", arrays_of({"net": net}))
     np.save(tmp_path / "inputs", inputs)
     script = (
         "import numpy as np, pathlib\n"
         "from ai_worker.nets import files, net\n"
-        "nets, chances = files.load_nets(pathlib.Path('net'), {'net': 48}), net.aligned(7, 8)\n"
-        "net.forward(nets['net'], np.load('inputs.npy'), 7, chances)\n"
+        "arrays, chances = files.load_arrays(pathlib.Path('net')), net.aligned(7, 8)\n"
+        "net.forward(files.net_in(arrays, 'net'), np.load('inputs.npy'), 7, chances)\n"
         "np.save('chances', chances)"
     )
     settings = {**os.environ, "NUMBA_CPU_NAME": "generic", "ROLLWRIGHT_CACHE_DIR": str(tmp_path)}
@@ -76,8 +76,8 @@ def test_a_shape_that_the_kernels_would_overrun_is_refused(widths, outcomes):
 
 def test_saved_nets_come_back_the_same(tmp_path):
     net = some_net([32, 16], 3)
-    save_nets(tmp_path / "nets", {"one": net})
-    loaded = load_nets(tmp_path / "nets", {"one": 32})["one"]
+    save_arrays(tmp_path / "nets", arrays_of({"one": net}))
+    loaded = net_in(load_arrays(tmp_path / "nets"), "one")
     assert np.array_equal(loaded.weights, net.weights)
     assert (loaded.widths.tolist(), loaded.outcomes) == ([32, 16, 16], 3)
 
@@ -93,19 +93,12 @@ def test_saved_nets_come_back_the_same(tmp_path):
 )
 def test_damaged_weights_are_refused_by_name(tmp_path, damage, complaint):
     path = tmp_path / "some.weights"
-    save_nets(path, {"one": some_net([32])})
+    save_arrays(path, arrays_of({"one": some_net([32])}))
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(WeightsError, match=f"some.weights.*{complaint}"):
-        load_nets(path, {"one": 32})
+        load_arrays(path)
 
 
 def test_missing_weights_are_refused_by_name(tmp_path):
     with pytest.raises(WeightsError, match=r"none\.weights: No such file"):
-        load_nets(tmp_path / "none.weights", {})
-
-
-@pytest.mark.parametrize("wanted", [{"one": 48}, {"other": 32}])
-def test_weights_for_other_inputs_are_refused(tmp_path, wanted):
-    save_nets(tmp_path / "nets", {"one": some_net([32])})
-    with pytest.raises(WeightsError, match="another game or version"):
-        load_nets(tmp_path / "nets", wanted)
+        load_arrays(tmp_path / "none.weights")

@@ -21,6 +21,7 @@ OPPONENT = 32
 BOARD_SIZE = 64
 
 SIDE = ir.VectorType(ir.IntType(8), OPPONENT)
+_SIDE_AS_WORDS = ir.VectorType(WORD, OPPONENT // 8)
 
 
 def _compare(order: Iterable[int], code: Code, board: Any, side: Any, count: Any) -> Any:
@@ -32,7 +33,7 @@ def _compare(order: Iterable[int], code: Code, board: Any, side: Any, count: Any
 
 
 def _copy(offsets: Iterable[int], code: Code, source: Any, target: Any) -> None:
-    sides = [load(code.builder, source, WORD(offset), SIDE) for offset in (0, OPPONENT)]
+    sides = [load(code.builder, source, WORD(offset), _SIDE_AS_WORDS) for offset in (0, OPPONENT)]
     for side, offset in zip(sides, offsets, strict=True):
         store(code.builder, target, WORD(offset), side)
 

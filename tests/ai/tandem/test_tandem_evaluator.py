@@ -7,13 +7,12 @@ from ai_worker.nets.files import WeightsError, save_arrays
 from ai_worker.tandem.evaluator import (
     DRAW,
     EVALUATION_SIZE,
-    WEIGHTS,
     build_evaluator,
     evaluate,
-    load_weights,
 )
 from ai_worker.tandem.features import TABLE_ROWS
 from ai_worker.tandem.lone import lone_turns
+from ai_worker.tandem.weights import WEIGHTS, load_weights
 from engine_service.games.tandem.board import FENCE_NUMBERS, board_of
 from engine_service.games.tandem.standing import is_frozen
 from engine_service.games.tandem.state import Hole
@@ -89,5 +88,5 @@ def test_weights_that_are_missing_damaged_or_foreign_are_one_clear_error(tmp_pat
     with pytest.raises(WeightsError, match="damaged"):
         load_weights(path)
     save_arrays(path, {"table": np.zeros(3)})
-    with pytest.raises(WeightsError, match="not for this version"):
+    with pytest.raises(WeightsError, match="for another game or version"):
         load_weights(path)

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from ai_worker.tandem.choices import Turn, best_choice, judge, judge_roll, make_play, new_choices
-from ai_worker.tandem.evaluator import build_evaluator, load_weights
+from ai_worker.tandem.evaluator import build_evaluator
 from ai_worker.tandem.replies import list_replies, new_ranking, start_from
+from ai_worker.tandem.weights import load_weights
 from engine_service.games.tandem.board import board_of, starting_fences
 from engine_service.games.tandem.game import play_move
 from tests.support.tandem import play, position

@@ -1,0 +1,25 @@
+"""What a gammon is worth to each side, which tells the nets how the rest of the game is played.
+
+A price is what a gammon adds to a single win of 1: 1 for money, 0 at double match point and about
+2 at gammon-go. It is kept in the last byte of its side of a board, so every board of a search has
+it. The masks compare signed bytes, so they pass over a byte of 128 or more.
+"""
+
+from engine_service.compiling.kernels import kernel
+from engine_service.games.backgammon.bits import OPPONENT, Board
+
+HIGHEST_PRICE = 2.0
+
+_BYTE = OPPONENT - 1
+_STEPS = 16
+
+
+def set_gammon_price(board: Board, side: int, price: float) -> None:
+    # At no price at all, a settled game's gammons would be left to chance.
+    board[side + _BYTE] = 128 + max(1, round(_STEPS * min(price, HIGHEST_PRICE)))
+
+
+@kernel
+def gammon_price(board: Board, side: int) -> float:
+    """1 if it was never set."""
+    return float((board[side + _BYTE] & 127) / _STEPS) if board[side + _BYTE] else 1.0

@@ -1,0 +1,1 @@
+"""Backgammon's self-play and learner."""

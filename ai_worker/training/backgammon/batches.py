@@ -1,0 +1,96 @@
+"""The evaluator, for a great many boards at once and on any device."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai_worker.backgammon.evaluator import OUTCOMES, RACE, WIN, keep_possible, look_up, stage_of
+from ai_worker.backgammon.gammon_prices import gammon_price
+from ai_worker.backgammon.inputs import ALL_INPUTS, write_quick, write_tactics
+from ai_worker.nets.layers import MAX_OUTCOMES
+from ai_worker.nets.net import Floats, Net, forward, matrices
+from ai_worker.training.learner import chances_from, signals_through
+from engine_service.compiling.devices import Device
+from engine_service.compiling.kernels import kernel
+from engine_service.compiling.memory import local_array
+from engine_service.games.backgammon.bits import BOARD_SIZE, OPPONENT, Board, copy_board
+
+local_board = local_array(np.uint8, BOARD_SIZE)
+_local_row = local_array(np.float32, ALL_INPUTS)
+
+
+@kernel
+def _write_inputs(start: int, stop: int, boards: Board, inputs: Floats) -> None:
+    # A GPU reads and writes a thread's own arrays far faster than scattered shared ones.
+    board, row = local_board(), _local_row()
+    for index in range(start, stop):
+        copy_board(boards[index], board)
+        needed = stage_of(board) >= RACE
+        if needed:
+            write_quick(board, row)
+            if inputs.shape[1] == ALL_INPUTS:
+                write_tactics(board, row)
+        for column in range(inputs.shape[1]):
+            inputs[index, column] = row[column] if needed else np.float32(0)
+
+
+def inputs_of(device: Device, boards: Board, width: int) -> Floats:
+    order = "F" if device.is_gpu else "C"
+    inputs: Floats = device.xp.empty((len(boards), width), np.float32, order=order)
+    device.run(_write_inputs, len(boards), boards, inputs)
+    return inputs
+
+
+@kernel
+def _find_stages(start: int, stop: int, boards: Board, stages: NDArray[np.int8]) -> None:
+    for index in range(start, stop):
+        stages[index] = stage_of(boards[index])
+
+
+def stages_of(device: Device, boards: Board) -> NDArray[np.int8]:
+    stages: NDArray[np.int8] = device.xp.empty(len(boards), np.int8)
+    device.run(_find_stages, len(boards), boards, stages)
+    return stages
+
+
+@kernel
+def _winnings(single: float, gammon: float, backgammon: float, price: float) -> float:
+    return single + (1 + price) * gammon + (1 + price + min(price, 1.0)) * backgammon
+
+
+@kernel
+def _finish(
+    start: int,
+    stop: int,
+    bearoff: Floats,
+    boards: Board,
+    guessed: Floats,
+    chances: Floats,
+    worths: Floats,
+) -> None:
+    board = local_board()
+    for index in range(start, stop):
+        copy_board(boards[index], board)
+        row = chances[index]
+        if stage_of(board) >= RACE:
+            keep_possible(board, guessed[index], row)
+        else:
+            look_up(bearoff, board, row)
+        won = _winnings(row[WIN - 1], row[WIN - 2], row[WIN - 3], gammon_price(board, OPPONENT))
+        worths[index] = won - _winnings(
+            row[WIN], row[WIN + 1], row[WIN + 2], gammon_price(board, 0)
+        )
+
+
+def judge(device: Device, net: Net, bearoff: Floats, boards: Board) -> tuple[Floats, Floats]:
+    """Each board's chances, and its worth at its gammon prices to the player who has just moved."""
+    xp, count = device.xp, len(boards)
+    inputs = inputs_of(device, boards, int(net.widths[0]))
+    if device.is_gpu:
+        logits = signals_through(device, matrices(net), inputs)[-1]
+        guessed = chances_from(device, logits[:, :OUTCOMES])
+    else:
+        guessed = np.empty((count, MAX_OUTCOMES), np.float32)
+        forward(net, inputs, count, guessed)
+    chances, worths = xp.empty((count, OUTCOMES), np.float32), xp.empty(count, np.float32)
+    device.run(_finish, count, bearoff, boards, guessed, chances, worths)
+    return chances, worths

@@ -1,0 +1,1 @@
+"""Tandem's self-play and learner."""
