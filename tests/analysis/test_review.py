@@ -8,7 +8,7 @@ from engine_service.api.refusals import Refusal
 from engine_service.api.review import review_record
 from engine_service.jobs.contract import Trouble
 from engine_service.jobs.kinds import Analysis, Candidate, CubeEquities
-from rollwright import BackgammonOptions, GameRecord, Move, Record, TandemOptions, Turn
+from rollwright import BackgammonOptions, GameRecord, Move, Record, TandemOptions, TimeControl, Turn
 from rollwright.v1.ai_pb2 import CubeMistake, Grade, ReviewRecordRequest
 from tests.support.calls import refused
 from tests.support.judges import Judges
@@ -166,6 +166,60 @@ def test_a_roll_that_is_resigned_at_still_counts_as_luck(client):
     _, summary = review(client, record)
     assert summary.players[0].result == 0
     assert summary.players[0].luck_adjusted_result == pytest.approx(19 / 36, abs=1e-6)
+
+
+ILLEGAL = """\
+ 7 point match
+
+ Game 1
+ Ann : 0                         Bob : 5
+  1) 31: 8/4 6/5                 42: 8/4 6/4
+  2)  Doubles => 2                Takes
+  3) 61:                          Doubles => 4
+  4)  Takes                      52: 13/8 13/11
+      Wins 4 points
+"""
+"""Ann plays a 4 for a 3 and then nothing at all, and Bob turns a dead cube."""
+
+
+def test_illegal_moves_have_no_verdict_and_the_review_goes_on(client):
+    read = client.read_record(ILLEGAL.encode(), allow_illegal_plays=True)
+    verdicts, summary = review(client, read.record)
+    assert len(read.warnings) == 3
+    assert [(verdict.player, verdict.played.move.notation) for verdict in verdicts] == [
+        (1, "roll"),
+        (1, "8/4 6/4"),
+        (0, "double"),
+        (1, "take"),
+        (1, "13/11 13/8"),
+    ]
+    assert summary.players[0].checker_decisions == 0
+
+
+@pytest.mark.parametrize("ending", ["forfeit", "timeout"])
+@pytest.mark.parametrize(
+    "options",
+    [{"backgammon": BackgammonOptions(match_length=3)}, {"tandem": TandemOptions(players=2)}],
+    ids=["backgammon", "tandem"],
+)
+def test_a_game_given_up_is_reviewed_as_far_as_it_went_and_has_no_result(client, options, ending):
+    start = client.new_game(seed=1, clock=TimeControl(reserve_ms=1000), **options).game
+    play = client.legal_moves(start.state).moves[0]
+    play.elapsed_ms = 10
+    last = Move(notation=ending, elapsed_ms=5000 if ending == "timeout" else 10)
+    record = client.apply_moves(start.state, [play, last]).record
+    verdicts, summary = review(client, record)
+    assert [verdict.played.move.notation for verdict in verdicts] == [play.notation]
+    assert not any(player.HasField("result") for player in summary.players)
+
+
+def test_with_three_at_tandem_the_review_goes_on_past_a_forfeit(client):
+    start = game = client.new_game(seed=1, tandem=TandemOptions(players=3)).game
+    moves = [Move(notation="forfeit", player=game.player)]
+    game = client.apply_move(game.state, moves[0]).game
+    moves.append(client.legal_moves(game.state).moves[0])
+    (verdict,), _ = review(client, client.apply_moves(start.state, moves).record)
+    assert (verdict.player, verdict.counted) == (game.player, True)
 
 
 def test_a_judge_that_errs_on_purpose_is_refused(client):
