@@ -30,6 +30,8 @@ _LEVELS = (
     ("Expert", "Searches deeper where the choice is close."),
     ("Master", "The deepest and widest search."),
 )
+_PRS = (31.6, 18.6, 8.7, 4.2, 1.7, 0.95, 0.37, 0.37)
+"""By level, against GNU Backgammon's 4-ply analysis of 12,000 decisions from real matches."""
 
 
 async def list_games(request: pb.ListGamesRequest, call: Call) -> pb.ListGamesResponse:
@@ -50,8 +52,10 @@ def _offer() -> pb.ListGamesResponse:
             for name, mapping in MAPPINGS.items()
         ],
         levels=[
-            pb.LevelInfo(level=level, name=name, description=how, is_default=level == DEFAULT_LEVEL)
-            for level, (name, how) in zip(LEVELS, _LEVELS, strict=True)
+            pb.LevelInfo(
+                level=level, name=name, description=how, is_default=level == DEFAULT_LEVEL, pr=pr
+            )
+            for level, (name, how), pr in zip(LEVELS, _LEVELS, _PRS, strict=True)
         ],
         limits=pb.Limits(
             max_request_bytes=limits.MAX_REQUEST_BYTES,

@@ -89,7 +89,10 @@ def test_an_offer_to_resign_cannot_be_rolled_out(client):
         result(client, client.apply_move(START, "resign").game.state)
 
 
-def test_the_limits_are_listed(client):
-    limits = client.list_games().limits
+def test_the_limits_and_each_levels_pr_are_listed(client):
+    offer = client.list_games()
+    limits, prs = offer.limits, [level.pr for level in offer.levels]
+    assert prs == sorted(prs, reverse=True)
+    assert prs[-1] > 0
     listed = limits.max_named_moves, limits.max_rollout_trials, limits.max_rollout_games
     assert listed == (16, 20_736, 62_208)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-GUIDES = ["README.md", "docs/api.md", "clients/python/README.md"]
+GUIDES = ["README.md", "docs/api.md", "docs/analysis.md", "clients/python/README.md"]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("clients/*/README.md")]
 INTERPRETERS = {"python": [sys.executable, "-c"], "sh": ["bash", "-ec"]}
 
