@@ -5,18 +5,22 @@ from contextlib import ExitStack, contextmanager
 import psutil
 
 from benchmarks.report import cpu_seconds
+from harness.http import fetch
 from harness.redis import RedisProcess
-from harness.servers import running_server
+from harness.servers import ROLLWRIGHT, eventually, running_server
 from harness.workers import running_worker
 from rollwright import Client
 
 
 class Fleet:
-    def __init__(self, stack):
+    def __init__(self, stack, flags, command):
         self._stack = stack
+        self._command = command
         self.redis = stack.enter_context(RedisProcess())
         self.server = stack.enter_context(
-            running_server("--redis-url", self.redis.url, "--metrics-port", 0)
+            running_server(
+                "--redis-url", self.redis.url, "--metrics-port", 0, *flags, command=command
+            )
         )
         self.client = stack.enter_context(Client(self.server.address))
         self.workers = []
@@ -24,7 +28,11 @@ class Fleet:
 
     def add_worker(self):
         """Start one more `rollwright worker --concurrency 1`, and wait until it is warm."""
-        self.workers.append(self._stack.enter_context(running_worker(self.redis.url)))
+        self.workers.append(
+            self._stack.enter_context(running_worker(self.redis.url, program=self._command))
+        )
+        counted = b"rollwright_workers %d.0" % len(self.workers)
+        eventually(lambda: counted in fetch(self.server.metrics_url).body)
 
     def memory(self):
         """Each part's resident bytes, summed over its processes."""
@@ -52,7 +60,7 @@ def _family(member):
 
 
 @contextmanager
-def running_fleet():
-    """It starts with one worker."""
+def running_fleet(*flags, command=ROLLWRIGHT):
+    """It starts with one worker. `flags` are the engine's."""
     with ExitStack() as stack:
-        yield Fleet(stack)
+        yield Fleet(stack, flags, command)

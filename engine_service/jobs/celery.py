@@ -14,7 +14,7 @@ from redis.asyncio import BlockingConnectionPool, Connection, Redis, SSLConnecti
 from engine_service.jobs import broker
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS, Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import queue_full
-from engine_service.jobs.outbox import Order, PendingTask, pack
+from engine_service.jobs.outbox import Order, Outbox, PendingTask
 from engine_service.jobs.scheduler import SHUTTING_DOWN, Reply, Scheduler, settle
 from engine_service.jobs.wire import FORMAT, Job, JobResult, Lane, TaskResult
 
@@ -23,7 +23,6 @@ LOST_SECONDS = MAX_SEARCH_SECONDS + 1.5
 
 _SURVEY_SECONDS = 0.25
 _REFUSAL_SECONDS = 0.05
-_GATHER_SECONDS = 0.01
 _REDIS_ERRORS = (RedisError, OSError)
 _UNAVAILABLE = Failure(Trouble.BROKER_UNAVAILABLE, "the AI's queue, Redis, is not available")
 _OUT_OF_MEMORY = Failure(Trouble.BROKER_UNAVAILABLE, "the AI's queue, Redis, is out of memory")
@@ -56,11 +55,9 @@ class CeleryCarrier(Scheduler):
         self._survey = self._watcher.register_script(broker.SURVEY)
         self._write_off = self._watcher.register_script(broker.WRITE_OFF)
         self._serials = itertools.count(1)
-        self._outbox: list[Order] = []
+        self._outbox = Outbox()
         self._pending: dict[int, PendingTask] = {}
         self._abandoned: list[PendingTask] = []
-        self._to_send = asyncio.Event()
-        self._result_came = asyncio.Event()
         self._backlog = Backlog(0, 0, 0.0, 0.0)
         self._other_formats: list[str] = []
         self._last_refusal = dict.fromkeys(Lane, (0.0, 0.0))
@@ -110,7 +107,7 @@ class CeleryCarrier(Scheduler):
         return start / 1e6
 
     async def submit(
-        self, job: Job, lane: Lane, work: float, max_wait: float | None
+        self, job: Job, lane: Lane, work: float, max_wait: float | None, customer: str | None
     ) -> Reply | Failure:
         if failure := self._link_trouble():
             return failure
@@ -119,10 +116,11 @@ class CeleryCarrier(Scheduler):
         if max_wait is not None and wait > max_wait and time.monotonic() < good_until:
             return queue_full(wait)
         loop = asyncio.get_running_loop()
-        order = Order(job, lane, work, max_wait, loop.create_future(), loop.create_future())
+        order = Order(
+            job, lane, work, max_wait, customer, loop.create_future(), loop.create_future()
+        )
         order.reply.add_done_callback(lambda _: self._drop_if_abandoned(order.serial))
-        self._outbox.append(order)
-        self._to_send.set()
+        self._outbox.add(order)
         try:
             return await order.admission or order.reply
         except asyncio.CancelledError:
@@ -146,11 +144,9 @@ class CeleryCarrier(Scheduler):
         return Failure(Trouble.NO_WORKERS, message)
 
     def _fail_all(self, failure: Failure) -> None:
-        for order in self._outbox:
-            order.fail(failure)
+        self._outbox.fail(failure)
         for task in self._pending.values():
             task.fail(failure)
-        self._outbox.clear()
         self._pending.clear()
 
     def _drop_if_abandoned(self, serial: int) -> None:
@@ -158,7 +154,7 @@ class CeleryCarrier(Scheduler):
         if task and task.queued and task.abandoned():
             self._abandoned.append(self._pending.pop(serial))
             self._last_refusal = dict.fromkeys(Lane, (0.0, 0.0))
-            self._to_send.set()
+            self._outbox.to_send.set()
 
     async def _open(self) -> None:
         """Try all that the link will need, so that a user who lacks a right never looks well."""
@@ -207,18 +203,12 @@ class CeleryCarrier(Scheduler):
 
     async def _keep_sending(self) -> None:
         while not _cancelled():
-            await self._to_send.wait()
-            self._to_send.clear()
+            await self._outbox.to_send.wait()
+            self._outbox.to_send.clear()
             if self._abandoned:
                 await self._drop_abandoned()
-            orders, self._outbox = self._outbox, []
-            tasks = [PendingTask(self.name, next(self._serials), some) for some in pack(orders)]
-            self._result_came.clear()
-            if tasks and (wait := await self._send(tasks)):
-                # The next quick moves would only wait in the queue, so let them gather here.
-                with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(min(wait / 2, _GATHER_SECONDS)):
-                        await self._result_came.wait()
+            if ready := self._outbox.take():
+                await self._send([PendingTask(self.name, next(self._serials), o) for o in ready])
 
     async def _drop_abandoned(self) -> None:
         arguments: list[str | bytes | int] = []
@@ -231,8 +221,7 @@ class CeleryCarrier(Scheduler):
         except ResponseError as error:
             log.warning("%s", self._address.complaint(error))
 
-    async def _send(self, tasks: list[PendingTask]) -> float:
-        """Returns the expected wait of the last quick move that was queued."""
+    async def _send(self, tasks: list[PendingTask]) -> None:
         arguments: list[str | bytes | float] = []
         for task in tasks:
             # Listed first: its result can overtake the script's own answer.
@@ -248,8 +237,7 @@ class CeleryCarrier(Scheduler):
             for task in tasks:
                 self._pending.pop(task.ticket.serial, None)
                 task.fail(_UNAVAILABLE if verdicts is None else self._no_workers())
-            return 0.0
-        quick_wait = 0.0
+            return
         for task, (stamp, microseconds) in zip(tasks, verdicts, strict=True):
             if not stamp:
                 self._refuse(task, microseconds / 1e6)
@@ -258,9 +246,6 @@ class CeleryCarrier(Scheduler):
             for order in task.orders:
                 order.admit()
             self._drop_if_abandoned(task.ticket.serial)
-            if task.ticket.lane is Lane.QUICK:
-                quick_wait = microseconds / 1e6
-        return quick_wait
 
     def _refuse(self, task: PendingTask, wait: float) -> None:
         """The verdict stands for so small a part of the wait that the queue cannot run dry."""
@@ -271,8 +256,7 @@ class CeleryCarrier(Scheduler):
             if order.max_wait is not None and order.max_wait <= max(wait, task.max_wait or 0.0):
                 order.fail(queue_full(wait))
             else:  # It has more patience than one that shared its task.
-                self._outbox.append(order)
-                self._to_send.set()
+                self._outbox.put_back(order)
 
     async def _keep_reading(self) -> None:
         while not _cancelled():
@@ -292,7 +276,6 @@ class CeleryCarrier(Scheduler):
                 log.error("Dropped a worker's result that cannot be read: %s", error)
 
     def _deliver(self, result: TaskResult) -> None:
-        self._result_came.set()
         if task := self._pending.pop(result.serial, None):
             results = result.results or itertools.repeat(JobResult(lost=True))
             for order, outcome in zip(task.orders, results, strict=False):

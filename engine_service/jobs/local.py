@@ -104,7 +104,7 @@ class LocalCarrier(Scheduler):
         return start - now
 
     async def submit(
-        self, job: Job, lane: Lane, work: float, max_wait: float | None
+        self, job: Job, lane: Lane, work: float, max_wait: float | None, customer: str | None
     ) -> Reply | Failure:
         if self.closed:
             return SHUTTING_DOWN

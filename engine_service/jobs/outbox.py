@@ -1,11 +1,13 @@
 """Jobs on their way to Redis, and which of them share a task.
 
-A Celery task costs several times as much as a quick move. Jobs gather here only while the last
-round is being sent or the workers are busy, so sharing delays nothing on an idle fleet.
+A Celery task costs several times as much as a quick move. So while several of a customer's quick
+moves are with the workers, their next ones gather here, and go together once those are answered
+(Nagle's algorithm). A move on an idle fleet never waits.
 """
 
 import asyncio
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 
 from msgspec import structs
@@ -20,6 +22,8 @@ SHARED_TASK_SECONDS = 0.005
 """Jobs share a task up to this much work, since each waits for all the others."""
 
 _MAX_SHARED_JOBS = 64
+_CROWD = 3
+_GATHER_SECONDS = 0.02
 
 
 @dataclass(slots=True)
@@ -30,11 +34,16 @@ class Order:
     lane: Lane
     work: float
     max_wait: float | None
+    customer: str | None
     admission: asyncio.Future[Failure | None]
     reply: Reply
     since: float = field(default_factory=time.monotonic)
     serial: int = 0
     """Of its task, once it has one."""
+
+    def quick(self) -> bool:
+        """Only single moves share a task, and never on a second try."""
+        return self.lane is Lane.QUICK and self.work <= SHARED_TASK_SECONDS + TASK_OVERHEAD_SECONDS
 
     def admit(self, refusal: Failure | None = None) -> None:
         if not self.admission.done():
@@ -72,21 +81,66 @@ class PendingTask:
             order.fail(failure)
 
 
-def pack(orders: list[Order]) -> list[list[Order]]:
-    """The orders of each task. Only single moves share one, and never on a second try."""
-    tasks: list[list[Order]] = []
-    shared: list[Order] = []
-    room = 0.0
-    for order in orders:
-        if order.reply.done():
-            continue
-        work = order.work - TASK_OVERHEAD_SECONDS
-        if order.lane is not Lane.QUICK or work > SHARED_TASK_SECONDS:
-            tasks.append([order])
-            continue
-        if not shared or work > room or len(shared) == _MAX_SHARED_JOBS:
-            shared, room = [], SHARED_TASK_SECONDS
-            tasks.append(shared)
-        shared.append(order)
-        room -= work
-    return tasks
+class Outbox:
+    def __init__(self) -> None:
+        self.to_send = asyncio.Event()
+        self._ready: list[Order] = []
+        self._gathering: dict[str | None, tuple[list[Order], asyncio.TimerHandle]] = {}
+        self._under_way = Counter[str | None]()
+
+    def add(self, order: Order) -> None:
+        customer = order.customer
+        if order.quick() and customer in self._gathering:
+            self._gathering[customer][0].append(order)
+        elif order.quick() and self._under_way[customer] >= _CROWD:
+            timer = asyncio.get_running_loop().call_later(_GATHER_SECONDS, self._release, customer)
+            self._gathering[customer] = [order], timer
+        else:
+            self._make_ready(order)
+
+    def put_back(self, order: Order) -> None:
+        self._ready.append(order)
+        self.to_send.set()
+
+    def take(self) -> list[list[Order]]:
+        """The orders of each task that is ready to go."""
+        tasks: list[list[Order]] = []
+        shared: list[Order] = []
+        room = 0.0
+        for order in self._ready:
+            if order.reply.done():
+                continue
+            if not order.quick():
+                tasks.append([order])
+                continue
+            work = order.work - TASK_OVERHEAD_SECONDS
+            if not shared or work > room or len(shared) == _MAX_SHARED_JOBS:
+                shared, room = [], SHARED_TASK_SECONDS
+                tasks.append(shared)
+            shared.append(order)
+            room -= work
+        self._ready.clear()
+        return tasks
+
+    def fail(self, failure: Failure) -> None:
+        for customer in list(self._gathering):
+            self._release(customer)
+        for order in self._ready:
+            order.fail(failure)
+
+    def _make_ready(self, order: Order) -> None:
+        if order.quick():
+            self._under_way[order.customer] += 1
+            order.reply.add_done_callback(lambda _: self._answered(order.customer))
+        self.put_back(order)
+
+    def _answered(self, customer: str | None) -> None:
+        self._under_way[customer] -= 1
+        if not self._under_way[customer] and customer in self._gathering:
+            self._release(customer)
+
+    def _release(self, customer: str | None) -> None:
+        orders, timer = self._gathering.pop(customer)
+        timer.cancel()
+        for order in orders:
+            self._make_ready(order)

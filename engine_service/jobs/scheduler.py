@@ -49,11 +49,11 @@ class Scheduler(ABC):
 
     @abstractmethod
     async def submit(
-        self, job: Job, lane: Lane, work: float, max_wait: float | None
+        self, job: Job, lane: Lane, work: float, max_wait: float | None, customer: str | None
     ) -> Reply | Failure:
         """Queue a job that counts for `work` seconds, unless it would wait longer than `max_wait`.
 
-        Cancelling the reply takes the job out of the queue.
+        Cancelling the reply takes the job out of the queue. `customer` names its share.
         """
 
     @abstractmethod
@@ -188,7 +188,8 @@ class _Call:
         reply: Reply | Failure = TOO_LATE
         try:
             max_wait = None if self._admitted else self._patience(part)
-            reply = await self._carrier.submit(job, lane, self._weight(part, workers), max_wait)
+            work, customer = self._weight(part, workers), self._share.name if self._share else None
+            reply = await self._carrier.submit(job, lane, work, max_wait, customer)
             return reply
         finally:
             if isinstance(reply, Failure):
