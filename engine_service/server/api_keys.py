@@ -69,9 +69,11 @@ def _parse_line(line: str) -> tuple[str, Customer]:
         raise ValueError("a key has no spaces, and only name=, max_level= and share= may follow it")
     for name, value in settings.items():
         try:
-            convert({name: value}, Customer, strict=False)
+            read = getattr(convert({name: value}, Customer, strict=False), name)
         except ValidationError:
-            raise ValueError(_RULES[name]) from None
+            read = None
+        if read is None:
+            raise ValueError(_RULES[name])
     if "share" in settings and "name" not in settings:
         raise ValueError("a share needs a name, which holds it across the fleet")
     return key, convert(settings, Customer, strict=False)

@@ -180,5 +180,12 @@ def _readable(detail: Message) -> protobuf.Message:
 
 @cache
 def _detail_types() -> protobuf.Registry:
-    files = [module.DESCRIPTOR.serialized_pb for module in (duration_pb2, error_details_pb2)]
-    return FileDescriptorSet(file=list(map(FileDescriptorProto.from_binary, files))).to_registry()
+    files = []
+    for descriptor in (duration_pb2.DESCRIPTOR, error_details_pb2.DESCRIPTOR):
+        files.append(FileDescriptorProto.from_binary(descriptor.serialized_pb))
+        # Generated Python leaves out the JSON names, which the other library does not work out.
+        for message in files[-1].message_type:
+            fields = descriptor.message_types_by_name[message.name].fields_by_name
+            for field in message.field:
+                field.json_name = fields[field.name].json_name
+    return FileDescriptorSet(file=files).to_registry()

@@ -102,13 +102,14 @@ class Exchange:
     async def ask(
         self, questions: Sequence[Question[A]], *, bulk: bool = False, admitted: bool = False
     ) -> list[A | Failure]:
+        max_level = self._customer.max_level
         for question in questions:
-            if question.level > self.max_level:
+            if question.level > max_level:
                 raise Refusal(
                     Trouble.LEVEL_NOT_ALLOWED,
-                    f"this API key may use levels up to {self.max_level}, not {question.level}",
+                    f"this API key may use levels up to {max_level}, not {question.level}",
                     level=question.level,
-                    max_level=self.max_level,
+                    max_level=max_level,
                 )
         demand = sum(map(self.estimate, questions))
         try:
@@ -129,10 +130,6 @@ class Exchange:
             metrics.count_demand(demand)
         metrics.count_answers(questions, answers, self._customer.name)
         return answers
-
-    @property
-    def max_level(self) -> int:
-        return self._customer.max_level
 
     def estimate(self, question: Question[Answer]) -> float:
         return self._backend.carrier.estimate(question)

@@ -1,5 +1,7 @@
 """All that the HTTP port serves: the API, its description, health checks and the board."""
 
+import asyncio
+import gzip
 from base64 import b64encode
 from collections.abc import Sequence
 from functools import partial
@@ -16,8 +18,9 @@ from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Mount
 from starlette.routing import Route as Page
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from engine_service.api.limits import MAX_REQUEST_BYTES
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.routes import AI_SERVICE, ROUTES
 from engine_service.games.errors import quoted
@@ -49,6 +52,7 @@ def http_site(backend: Backend, health: Health, cors_origins: Sequence[str]) -> 
     grpc_web = dict.fromkeys((GRPC_WEB, f"{GRPC_WEB}+proto", f"{GRPC_WEB}+json"), api)
     grpc_web_as_text = dict.fromkeys(grpc_web_text.TYPES, partial(grpc_web_text.serve_text, api))
     unary: dict[str, ASGIApp] = {"application/json": api, "application/proto": api}
+    unary_connect = set(unary)
     streaming: dict[str, ASGIApp] = {
         "application/json": ConnectApp(backend, as_one_json_reply),
         "application/connect+json": api,
@@ -83,6 +87,8 @@ def http_site(backend: Backend, health: Health, cors_origins: Sequence[str]) -> 
             )
             return _error(refusal, HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
         headers["content-type"] = kind
+        if kind in unary_connect and route.max_bytes > MAX_REQUEST_BYTES:
+            return partial(_zip_in_a_thread, apps[kind])
         return apps[kind]
 
     async def site(scope: Scope, receive: Receive, send: Send) -> None:
@@ -98,6 +104,24 @@ def http_site(backend: Backend, health: Health, cors_origins: Sequence[str]) -> 
         expose_headers=[REASON_HEADER, REQUEST_ID_HEADER, "retry-after", *_GRPC_WEB_HEADERS],
         max_age=7200,
     )
+
+
+async def _zip_in_a_thread(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    """Connect would compress a long record's reply on the event loop, while other calls wait."""
+    headers = MutableHeaders(scope=scope)
+    if "gzip" not in headers.get("accept-encoding", "").replace(",", " ").split():
+        await app(scope, receive, send)
+        return
+    del headers["accept-encoding"]
+
+    async def send_zipped(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            MutableHeaders(scope=message)["content-encoding"] = "gzip"
+        else:
+            message["body"] = await asyncio.to_thread(gzip.compress, message["body"], 1)
+        await send(message)
+
+    await app(scope, receive, send_zipped)
 
 
 def _error(

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from engine_service.jobs.contract import Answer, Trouble
+from engine_service.jobs.contract import Answer, Share, Trouble
 from engine_service.jobs.kinds import Choose
+from engine_service.jobs.shares import BURST_SECONDS
 from tests.support.carriers import (
     ask,
     ask_soon,
@@ -190,6 +191,42 @@ async def test_a_cancelled_batch_stops_being_computed(carrier, busy, tmp_path):
     await ask(carrier, question(), bulk=True)
     assert len(tries(diary)) <= 2
     await until(lambda: carrier.backlog().work_seconds == 0)
+
+
+async def test_cancelled_moves_are_dropped_and_leave_room(carrier, busy, tmp_path):
+    diary = tmp_path / "diary"
+    async with busy:
+        calls = [ask_soon(carrier, question(diary=diary, level=8)) for _ in range(8)]
+        await until(lambda: carrier.backlog().jobs == 5)
+        for call in calls:
+            call.cancel()
+        await asyncio.wait(calls)
+        hurried = ask_soon(carrier, question("hurried", level=1), seconds=3.5)
+        await until(lambda: carrier.backlog().jobs == 1 or hurried.done())
+    assert gist(await hurried) == ["hurried"]
+    assert tries(diary) == []
+
+
+async def test_a_batch_is_paced_to_its_share_by_what_it_really_costs(carrier):
+    start = time.monotonic()
+    # Level 7 is first taken for 25 ms, and the first two go before any has been timed.
+    dear = [question(seconds=0.05, level=7)] * 8
+    results = await ask(carrier, *dear, bulk=True, share=Share(new_prefix(), 0.2))
+    assert gist(results) == ["move"] * 8
+    assert time.monotonic() - start > 6 * 0.05 / 0.2 - BURST_SECONDS
+
+
+async def test_a_flood_waits_outside_the_queue_and_is_refused_beyond_its_share(carrier):
+    share = Share(new_prefix(), 0.005)  # A move that is taken for 0.4 s books 80 s.
+    flood = [ask_soon(carrier, question(level=8), share=share) for _ in range(20)]
+    other = ask_soon(carrier, question("other", level=8), share=Share(new_prefix(), 0.5))
+    results = [(await call)[0] for call in flood]
+    assert gist(results) == ["move", *[Trouble.SHARE_USED] * 19]
+    assert results[1].retry_after == 5
+    assert "0.5% of the AI's time" in results[1].message
+    assert gist(await other) == ["other"]
+    late = await ask(carrier, question(level=8), share=share, admitted=True)
+    assert gist(late) == [Trouble.DEADLINE_EXCEEDED]
 
 
 async def test_closing_fails_what_waits_and_leaves_no_task(carrier, tmp_path):

@@ -175,16 +175,39 @@ async def test_an_engine_leaves_a_primary_that_was_demoted_before_its_address_mo
                 await until(lambda: carrier.trouble().trouble is Trouble.NO_WORKERS, seconds=10)
 
 
-async def test_a_process_that_fails_as_soon_as_it_starts_is_not_forked_flat_out(
-    redis_server, prefix
+@pytest.mark.parametrize("command", ["brpop", "rpush"])
+async def test_a_worker_that_may_not_take_or_answer_jobs_is_not_healthy(
+    redis_server, prefix, command
 ):
     with redis_server.client() as redis:
-        redis.execute_command("ACL SETUSER default -brpop")
-    with scripted_worker(redis_server.url, prefix, wait=False) as worker:
-        await until(lambda: "no permissions" in worker.log())
-        start = time.monotonic()
-        await until(lambda: worker.log().count('"critical"') >= 6)
-        assert time.monotonic() - start > 3 * HEARTBEAT_SECONDS
+        redis.execute_command("ACL SETUSER worker on >secret ~* +@all")
+        url = f"redis://worker:secret@127.0.0.1:{redis_server.port}"
+        with scripted_worker(url, prefix) as worker:
+            async with celery_carrier(redis_server.url, prefix) as carrier:
+                redis.execute_command(f"ACL SETUSER worker -{command}")
+                await until(carrier.trouble)
+                assert carrier.trouble().trouble is Trouble.NO_WORKERS
+                assert time.time() - worker.health_file.stat().st_mtime > 2 * HEARTBEAT_SECONDS
+                assert worker.log().count('"critical"') < 10  # It is not forked flat out.
+                redis.execute_command("ACL SETUSER worker +@all")
+                await until(lambda: not carrier.trouble())
+                assert gist(await ask(carrier, question())) == ["move"]
+
+
+@pytest.mark.parametrize("when", ["idle", "searching"])
+async def test_the_only_process_is_replaced_if_it_is_frozen(redis_url, prefix, diary, when):
+    with scripted_worker(redis_url, prefix) as worker:
+        async with celery_carrier(redis_url, prefix) as carrier:
+            (frozen,) = worker.children()
+            if when == "idle":
+                frozen.suspend()
+            call = ask_soon(carrier, question(seconds=1, diary=diary))
+            if when == "searching":
+                await until(lambda: tries(diary))
+                frozen.suspend()
+            assert gist(await call) == ["move"]
+            assert gone(frozen.pid)
+            assert "stopped responding" in worker.log()
 
 
 async def test_a_frozen_redis_is_unavailable_until_it_thaws(prefix):

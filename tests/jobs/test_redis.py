@@ -4,15 +4,17 @@ import asyncio
 import base64
 import json
 import pickle
+import re
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from redis import Redis
 
 from engine_service.jobs import broker, task_message
 from engine_service.jobs.celery import CeleryCarrier
-from engine_service.jobs.contract import CarrierError, Trouble
+from engine_service.jobs.contract import CarrierError, Share, Trouble
 from engine_service.jobs.wire import FORMAT, Lane
 from tests.support.carriers import (
     ask,
@@ -93,6 +95,89 @@ async def test_reports_that_piled_up_behind_a_busy_loop_are_read_together(fleet,
         eventually(lambda: not redis.exists(f"ours:ledger.v{FORMAT}"), 30)  # This blocks the loop.
         assert [gist(await call) for call in calls] == [["move"]] * 40
         assert redis.info("commandstats")["cmdstat_blpop"]["calls"] < 10
+
+
+async def test_waiting_moves_share_tasks_and_each_caller_gets_their_own(fleet, carrier, tmp_path):
+    held = ask_soon(carrier, question(diary=tmp_path / "diary", awaits=tmp_path / "key", level=7))
+    await until(lambda: tries(tmp_path / "diary"))
+    names = [str(number) for number in range(40)]
+    calls = [ask_soon(carrier, question(name)) for name in names]
+    await until(lambda: carrier.backlog().work_seconds > 0.025 + 40 * 0.001)
+    # Each is first taken for 1 ms, and a task holds up to 5 ms of them.
+    assert carrier.backlog().jobs <= 11
+    calls.pop().cancel()
+    (tmp_path / "key").touch()
+    assert [gist(await call)[0] for call in calls] == names[:-1]
+    await held
+
+
+async def test_a_move_that_kills_its_worker_spares_those_that_shared_its_task(carrier):
+    questions = question("a"), question(then="die"), question("b")
+    calls = [ask_soon(carrier, one, seconds=90) for one in questions]
+    assert [gist(await call)[0] for call in calls] == ["a", Trouble.JOB_FAILED, "b"]
+
+
+async def test_a_hasty_move_does_not_get_a_patient_one_refused(carrier, tmp_path):
+    held = question(level=8, diary=tmp_path / "diary", awaits=tmp_path / "key")
+    calls = [ask_soon(carrier, held) for _ in range(4)]
+    await until(lambda: carrier.backlog().jobs == 3)
+    hasty, patient = (ask_soon(carrier, question(), seconds=seconds) for seconds in (3, 30))
+    assert gist(await hasty) == [Trouble.QUEUE_FULL]
+    (tmp_path / "key").touch()
+    assert gist(await patient) == ["move"]
+    await asyncio.gather(*calls)
+
+
+async def test_a_share_holds_across_engines(fleet, carrier):
+    share = Share("acme", 0.005)
+    assert gist(await ask(carrier, question(level=8), share=share)) == ["move"]
+    async with celery_carrier(fleet[0].url, PREFIX) as other:
+        assert gist(await ask(other, question(), share=share)) == [Trouble.SHARE_USED]
+    with fleet[0].client() as redis:
+        assert redis.ttl("ours:shares") > 0
+        redis.delete("ours:shares")
+
+
+async def test_a_full_redis_shows_before_any_call_fails_and_passes(fleet, carrier):
+    with fleet[0].client() as redis:
+        redis.config_set("maxmemory", 1)
+        try:
+            await until(lambda: carrier.backlog().redis_full)
+            assert await ask(carrier, question()) == [carrier.trouble()]
+            assert carrier.trouble().message == "the AI's queue, Redis, is out of memory"
+        finally:
+            redis.config_set("maxmemory", 0)
+    await until(lambda: not carrier.trouble())
+    assert gist(await ask(carrier, question())) == ["move"]
+
+
+async def test_the_documented_rights_are_enough(redis_server, tmp_path):
+    page = (Path(__file__).parents[2] / "docs/queue.md").read_text()
+    url = f"redis://rollwright:PASSWORD@127.0.0.1:{redis_server.port}/1"
+    with redis_server.client() as redis:
+        redis.execute_command(*re.search(r"ACL SETUSER[^`]+", page)[0].split())
+        with scripted_worker(url, "rollwright:"):
+            async with celery_carrier(url, "rollwright:") as carrier:
+                held = question(diary=tmp_path / "diary", awaits=tmp_path / "key")
+                call = ask_soon(carrier, held, share=Share("acme", 1))
+                await until(lambda: tries(tmp_path / "diary"))
+                cancelled = ask_soon(carrier, question())
+                await until(lambda: carrier.backlog().jobs == 1)
+                cancelled.cancel()
+                await until(lambda: carrier.backlog().jobs == 0)
+                (tmp_path / "key").touch()
+                assert gist(await call) == ["move"]
+        # redis-py introduces itself with CLIENT, and goes on if it may not.
+        assert {entry["object"].partition("|")[0] for entry in redis.acl_log()} <= {"client"}
+
+
+@pytest.mark.parametrize("command", ["time", "lpush", "blpop"])
+async def test_an_engine_that_lacks_a_right_says_so_at_start(fleet, command):
+    with fleet[0].client() as redis:
+        redis.execute_command(f"ACL SETUSER engine reset on >secret ~* +@all -{command}")
+    url = f"redis://engine:secret@127.0.0.1:{fleet[0].port}"
+    with pytest.raises(CarrierError, match=r"no permissions|can't run this command"):
+        await CeleryCarrier(url, PREFIX, 2.0).start()
 
 
 @pytest.mark.parametrize("skew", [-3600, 3600])

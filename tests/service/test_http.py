@@ -2,16 +2,20 @@ import gzip
 import http.client
 import json
 import struct
-from base64 import b64decode
+from base64 import b64decode, b64encode
+from pathlib import Path
 
 import pytest
 from google.protobuf import json_format
 from google.rpc.error_details_pb2 import ErrorInfo
 
-from engine_service.api.limits import MAX_REQUEST_BYTES
+from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_REQUEST_BYTES
 from engine_service.api.routes import ROUTES
+from rollwright.v1.ai_pb2 import ReviewRecordResponse, RolloutResponse
 from rollwright.v1.engine_pb2 import LegalMovesRequest, LegalMovesResponse
 from tests.support.calls import START, fetch, post
+
+RECORD_FILE = Path(__file__).parents[1] / "golden/records/backgammon-plain.txt"
 
 
 def assert_refused(reply, status, reason, saying):
@@ -19,6 +23,7 @@ def assert_refused(reply, status, reason, saying):
     assert saying in reply.json["message"]
     info = ErrorInfo.FromString(b64decode(reply.json["details"][0]["value"] + "=="))
     assert (info.reason, info.domain) == (f"ERROR_REASON_{reason}", "rollwright")
+    assert reply.json["details"][0]["debug"] == json_format.MessageToDict(info)
 
 
 def test_json_alone_plays_a_game(server):
@@ -49,6 +54,16 @@ def test_binary_and_gzip_are_spoken(server, client):
     reply = post(server, "EngineService/LegalMoves", request, headers)
     moves = LegalMovesResponse.FromString(gzip.decompress(reply.body))
     assert moves == client.legal_moves(START, dice=(6, 5))
+
+
+@pytest.mark.parametrize("readable", [True, False])
+def test_a_records_reply_is_the_same_zipped(server, readable):
+    request = {"content": b64encode(RECORD_FILE.read_bytes() if readable else b"?").decode()}
+    plain = post(server, "RecordService/ReadRecord", request)
+    zipped = post(server, "RecordService/ReadRecord", request, {"accept-encoding": "br, gzip"})
+    assert (zipped.status, zipped.headers["content-encoding"]) == (200 if readable else 400, "gzip")
+    assert json.loads(gzip.decompress(zipped.body)).keys() == plain.json.keys()
+    assert not readable or gzip.decompress(zipped.body) == plain.body
 
 
 def test_an_illegal_move_has_the_same_error_as_over_grpc(server):
@@ -121,6 +136,46 @@ def test_a_refused_stream_ends_with_the_error(server):
     reply = post(server, "AiService/ReviewRecord", struct.pack(">BI", 0, len(body)) + body, headers)
     assert json.loads(reply.body[5:])["error"]["code"] == "invalid_argument"
     assert reply.headers["rollwright-reason"].startswith("ERROR_REASON_INVALID")
+
+
+def test_a_refusals_facts_need_no_base64(server):
+    request = {"state": START, "dice": [5, 1], "notation": "24/19 24/23"}
+    info = post(server, "EngineService/ApplyMove", request).json["details"][0]["debug"]
+    assert info["reason"] == "ERROR_REASON_BLOCKED"
+    assert {"from": "24", "to": "19"}.items() <= info["metadata"].items()
+
+
+def test_an_oversized_stream_is_200_with_the_error_at_its_end(server):
+    connection = http.client.HTTPConnection(server.url.removeprefix("http://"), timeout=60)
+    size = MAX_RECORD_REQUEST_BYTES + 1
+    headers = {"content-type": "application/connect+proto", "content-length": 5 + size}
+    connection.request("POST", "/rollwright.v1.AiService/ReviewRecord", headers=headers)
+    reply = connection.getresponse()
+    body = reply.read()
+    connection.close()
+    assert (reply.status, body[0]) == (200, 2)
+    info = json.loads(body[5:])["error"]["details"][0]["debug"]
+    assert (info["reason"], info["metadata"]["size"]) == ("ERROR_REASON_TOO_LARGE", str(size))
+
+
+def test_plain_json_gets_a_review_as_one_reply(server, client):
+    record = client.read_record(RECORD_FILE.read_bytes()).record
+    request = {"record": json_format.MessageToDict(record), "level": 5}
+    messages = post(server, "AiService/ReviewRecord", request).json["messages"]
+    streamed = list(client.review_record(record, level=5))
+    assert [json_format.ParseDict(one, ReviewRecordResponse()) for one in messages] == streamed
+    refusal = post(server, "AiService/ReviewRecord", {"level": 99})
+    assert_refused(refusal, 400, "INVALID_REQUEST", "level")
+
+
+def test_plain_json_gets_a_rollouts_result_alone(server, client):
+    request = {"state": START, "dice": [3, 1], "moves": ["8/5 6/5"], "trials": 72, "seed": 1}
+    result = json_format.ParseDict(
+        post(server, "AiService/Rollout", request).json, RolloutResponse()
+    )
+    *_, last = client.rollout(**request)
+    assert result.candidates == last.candidates
+    assert result.candidates[0].trials == 72
 
 
 def test_other_origins_are_not_let_in_unasked(server):

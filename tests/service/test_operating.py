@@ -8,11 +8,12 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
-from prometheus_client.parser import text_string_to_metric_families
+from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest, ServerReflectionResponse
 
 from engine_service.api.routes import AI_SERVICE, SERVICES
 from engine_service.server.launch import launch
 from engine_service.server.settings import Settings, StartError
+from harness.metrics import sample
 from rollwright import ChooseMoveRequest, Client
 from tests.support.calls import START, fetch, post, refused
 from tests.support.redis import PASSWORD
@@ -52,12 +53,6 @@ def health(server, service):
     return status == HealthCheckResponse.SERVING
 
 
-def sample(server, name, **labels):
-    families = text_string_to_metric_families(fetch(server.metrics_url).body.decode())
-    samples = (sample for family in families for sample in family.samples)
-    return sum(s.value for s in samples if s.name == name and labels.items() <= s.labels.items())
-
-
 @pytest.mark.parametrize("key", [None, "wrong", "# ours"])
 def test_a_missing_or_wrong_key_is_refused_on_both_transports(guarded, key):
     with Client(guarded.address, api_key=key) as client:
@@ -81,6 +76,14 @@ def test_reflection_lists_every_service(guarded):
         assert database.FindFileContainingSymbol(AI_SERVICE).name == "rollwright/v1/ai.proto"
 
 
+def test_reflection_answers_as_v1_too(guarded):
+    with grpc.insecure_channel(guarded.address) as channel:
+        call = channel.stream_stream("/grpc.reflection.v1.ServerReflection/ServerReflectionInfo")
+        (reply,) = call(iter([ServerReflectionRequest(list_services="").SerializeToString()]))
+    listed = ServerReflectionResponse.FromString(reply).list_services_response.service
+    assert set(SERVICES) < {service.name for service in listed}
+
+
 def test_a_page_of_a_named_origin_may_call_and_read_the_reason(guarded):
     url = f"{guarded.url}/rollwright.v1.EngineService/GetGame"
     asking = {
@@ -101,6 +104,7 @@ def test_health_metrics_and_logs_follow_the_ai(guarded, keyed, redis_url):
         keyed.choose_move(START, dice=(3, 1))
     with refused("NO_WORKERS", code="UNAVAILABLE"):
         keyed.choose_moves([ChooseMoveRequest(state=START, dice=(3, 1))])
+    assert sample(guarded, "rollwright_ai_demand_seconds_total") > 0
     state = keyed.new_game(backgammon={}).game.state
 
     with running_worker(redis_url, "--key-prefix", "operating:", "--log-level", "debug") as worker:

@@ -10,10 +10,12 @@ from click.testing import CliRunner
 
 from engine_service.cli.main import COMMANDS, main
 from engine_service.cli.serve import command as serve
+from harness.metrics import sample
+from harness.workers import running_worker
 from rollwright import AsyncClient, ChooseMoveRequest, Client, UnavailableError
-from tests.support.calls import START, fetch
+from tests.support.calls import START, fetch, refused
 from tests.support.carriers import gone
-from tests.support.redis import free_port
+from tests.support.redis import RedisServer, free_port
 from tests.support.servers import ROLLWRIGHT, clean_environment, eventually, running_server
 
 
@@ -79,6 +81,47 @@ def test_a_time_that_is_not_a_number_is_refused(words):
 def test_every_server_flag_has_a_variable():
     for option in serve.params:
         assert option.envvar == "ROLLWRIGHT_" + option.name.upper()
+
+
+def test_the_variables_that_kubernetes_injects_are_not_taken_for_flags(monkeypatch):
+    for name in ("GRPC", "HTTP", "METRICS"):
+        monkeypatch.setenv(f"ROLLWRIGHT_{name}_PORT", "tcp://127.0.0.1:9090")
+    flags = serve.make_context("serve", []).params
+    assert [flags[f"{name}_port"] for name in ("grpc", "http", "metrics")] == [50051, 8080, None]
+    monkeypatch.setenv("ROLLWRIGHT_METRICS_PORT", "9090")
+    assert serve.make_context("serve", []).params["metrics_port"] == 9090
+
+
+@pytest.mark.faults
+def test_an_engine_and_a_worker_may_start_before_redis_and_show_when_it_is_full():
+    redis = RedisServer()
+    with (
+        running_server(
+            "--redis-url", redis.url, "--start-without-redis", "--metrics-port", 0
+        ) as server,
+        running_worker(redis.url, "--start-without-redis", wait=False) as worker,
+        Client(server.address, retries=0, timeout=60) as client,
+    ):
+        assert client.legal_moves(START, dice=(3, 1)).moves
+        with refused("BROKER_UNAVAILABLE", code="UNAVAILABLE"):
+            client.choose_move(START, dice=(3, 1))
+        eventually(lambda: "cannot use Redis" in worker.log())
+        with redis, redis.client() as admin:
+            eventually(lambda: fetch(f"{server.url}/healthz/ai").status == 200)
+            assert client.choose_move(START, dice=(3, 1), level=5).move.notation == "8/5 6/5"
+            admin.config_set("maxmemory", 1)
+            eventually(lambda: sample(server, "rollwright_redis_full"), 30)
+            assert sample(server, "rollwright_ai_up") == 0
+            assert b"out of memory" in fetch(f"{server.url}/healthz/ai").body
+
+
+@pytest.mark.faults
+def test_a_frozen_serving_process_is_replaced():
+    with running_server("--processes", 2) as server:
+        frozen = psutil.Process(server.process.pid).children()[0]
+        frozen.suspend()
+        eventually(lambda: "starting another" in server.log.read_text(), 90)
+        assert gone(frozen.pid)
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -41,10 +41,10 @@ def scripted_worker(redis_url: str, prefix: str, *flags: str, **options):
 
 
 async def ask(
-    carrier: Carrier, *questions: Question, seconds: float = 30, bulk: bool = False
+    carrier: Carrier, *questions: Question, seconds: float = 30, **options
 ) -> list[Answer | Failure]:
     deadline = time.time() + seconds
-    return await carrier.ask(questions, deadline=deadline, request_id="request-7", bulk=bulk)
+    return await carrier.ask(questions, deadline=deadline, request_id="request-7", **options)
 
 
 def ask_soon(carrier: Carrier, *questions: Question, **options) -> asyncio.Task:
