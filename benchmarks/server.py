@@ -20,12 +20,14 @@ from pathlib import Path
 import grpc
 import psutil
 
-from benchmarks.report import cpu_seconds, print_table
+from benchmarks.report import cpu_seconds, exit_by_targets, print_table, verdict
 from harness.servers import running_server
 from rollwright import Client, DiceSource, MoveKind, Phase
 from rollwright.v1.engine_pb2 import ApplyMoveRequest, LegalMovesRequest
 
 ROUND = 200
+TARGETS = [("LegalMoves", "empty", 2), ("ApplyMove", "empty", 2), ("JSON", "LegalMoves", 3)]
+"""Each call may cost this many times another."""
 ENGINE = "/rollwright.v1.EngineService/"
 
 EMPTY_SERVER = """
@@ -166,22 +168,13 @@ def main():
         random.Random(1).shuffle(turns)
         cpu, memory = cpu_per_call(turns)
         memories.append(memory)
-        rows.append(
-            [
-                f"{name}, {len(turns):,} turns",
-                f"{cpu['empty']:.0f} µs",
-                *(
-                    f"{cpu[c]:.0f} µs, {cpu[c] / cpu['empty']:.2f}x"
-                    for c in ("LegalMoves", "ApplyMove")
-                ),
-                f"{cpu['JSON']:.0f} µs, {cpu['JSON'] / cpu['LegalMoves']:.2f}x",
-            ]
-        )
-    headings = [
-        "`LegalMoves` (target 2x empty)",
-        "`ApplyMove` (2x empty)",
-        "JSON `LegalMoves` (3x gRPC)",
-    ]
+        costs = [
+            f"{cpu[call]:.0f} µs, {cpu[call] / cpu[base]:.2f}x"
+            f" ({verdict(f'{most}x {base}', cpu[call] <= most * cpu[base])})"
+            for call, base, most in TARGETS
+        ]
+        rows.append([f"{name}, {len(turns):,} turns", f"{cpu['empty']:.0f} µs", *costs])
+    headings = ["`LegalMoves`", "`ApplyMove`", "JSON `LegalMoves`"]
     print_table(["Server CPU a call", "Empty grpc.aio", *headings], rows)
     rules, ai = map(
         statistics.median, zip(*(seconds_to_first_answer() for _ in range(5)), strict=True)
@@ -189,11 +182,20 @@ def main():
     print_table(
         ["A serving process", "Measured", "Target"],
         [
-            ["Resident memory after those calls", f"{max(memories) / 1e6:.0f} MB", "300 MB"],
-            ["From start to its first rule answer, median of 5", f"{rules:.2f} s", "3 s"],
+            [
+                "Resident memory after those calls",
+                f"{max(memories) / 1e6:.0f} MB",
+                verdict("300 MB", max(memories) <= 300e6),
+            ],
+            [
+                "From start to its first rule answer, median of 5",
+                f"{rules:.2f} s",
+                verdict("3 s", rules <= 3),
+            ],
             ["From start to its first AI move", f"{ai:.2f} s", ""],
         ],
     )
+    exit_by_targets()
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import argparse
 import time
 
 from benchmarks.fleet.stack import running_fleet
-from benchmarks.report import print_table
+from benchmarks.report import exit_by_targets, print_table, verdict
 from engine_service.load.plan import GAMES, Plan
 from engine_service.load.runner import run
 from harness.http import fetch, post
@@ -49,16 +49,25 @@ def main():
         sizes = [sample[part] for sample in samples]
         change = max((size / first - 1 for size in sizes), key=abs)
         megabytes = [f"{size / 1e6:.1f} MB" for size in (first, sizes[-1])]
-        rows.append([part.capitalize(), *megabytes, f"{change:+.1%}", "within 10%"])
+        rows.append(
+            [
+                part.capitalize(),
+                *megabytes,
+                f"{change:+.1%}",
+                verdict("within 10%", abs(change) <= 0.1),
+            ]
+        )
     print_table(
         ["Resident memory", "After warm-up", "At the end", "Largest change", "Target"], rows
     )
     errors = stage.total.errors
     print(
         f"{arguments.minutes:g} minutes, {stage.total.count:,} gRPC calls,"
-        f" {sum(stage.games_finished.values()):,} games finished, errors: {errors or 'none'}."
+        f" {sum(stage.games_finished.values()):,} games finished, errors: {errors or 'none'}"
+        f" ({verdict('no errors', not errors)})."
     )
     print(f"Took {time.monotonic() - start:.0f} s.")
+    exit_by_targets()
 
 
 if __name__ == "__main__":

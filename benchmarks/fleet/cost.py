@@ -11,7 +11,6 @@ import asyncio
 import itertools
 import random
 import statistics
-import sys
 from collections import Counter, defaultdict
 
 import grpc
@@ -19,7 +18,7 @@ import uvloop
 
 from benchmarks.fleet.decisions import OPTIONS
 from benchmarks.fleet.stack import running_fleet
-from benchmarks.report import print_table, verdict
+from benchmarks.report import exit_by_targets, print_table, verdict
 from harness.servers import rollwright_of, running_server
 from rollwright import AsyncClient, Phase
 from rollwright.v1.ai_pb2 import ChooseMoveRequest
@@ -107,15 +106,15 @@ def main():
     with running_fleet(command=rollwright_of(arguments.release)) as old, running_fleet() as new:
         measured = uvloop.run(measure({"old": old, "new": new}, turns))
 
-    rows, met = [], []
+    rows = []
     for call, rounds in measured.items():
         ratio = statistics.median(pair["new"].total() / pair["old"].total() for pair in rounds)
-        met.append(ratio <= TARGETS[call])
+        met = ratio <= TARGETS[call]
         costs = (describe([pair[name] for pair in rounds]) for name in ("old", "new"))
-        rows.append([call, *costs, f"{ratio:.2f}", verdict(f"at most {TARGETS[call]}", met[-1])])
+        rows.append([call, *costs, f"{ratio:.2f}", verdict(f"at most {TARGETS[call]}", met)])
     heading = f"CPU in µs ({' + '.join(PARTS)})"
     print_table([heading, "The release", "Now", "Median ratio", "Target"], rows)
-    sys.exit(not all(met))
+    exit_by_targets()
 
 
 if __name__ == "__main__":
