@@ -12,7 +12,7 @@ import numba
 import numpy as np
 import pyspiel
 
-from benchmarks.report import print_table, verdict
+from benchmarks.report import exit_by_targets, print_table, verdict
 from engine_service.games.backgammon.bits import OPPONENT, turn_board
 from engine_service.games.backgammon.board import STARTS
 from engine_service.games.backgammon.checkers import board_of
@@ -86,6 +86,7 @@ def main():
         target = verdict(10, ratio >= 10)
         rows.append([name, f"{rate:,.0f}", f"{length:.0f}", f"{ratio:.0f}", target])
     print_table(["Rules", "Turns a second", "Turns a game", "Our speed-up", "Target"], rows)
+    exit_by_targets()
 
 
 if __name__ == "__main__":

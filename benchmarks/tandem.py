@@ -1,8 +1,8 @@
 """The Tandem AI against its targets.
 
-    python -m benchmarks.tandem [racer] [ladder] [chances] [speed]
+    python -m benchmarks.tandem [racer] [chances] [speed]
 
-With no part named, all four run, which takes about an hour of one core. Only `speed`, which
+With no part named, all three run, which takes about half an hour of one core. Only `speed`, which
 takes half a minute, needs a quiet machine: the other figures are the same on every run.
 """
 
@@ -14,14 +14,12 @@ import time
 import click
 import numpy as np
 
-from benchmarks.report import print_table, verdict
+from benchmarks.report import exit_by_targets, print_table, verdict
 from engine_service.games.tandem.state import Options
 from harness.tandem_games import RACER, TANDEM, interval, play_game, player, rotated_games
 
 RACES = ((7, 2, 1000, 0.95), (7, 4, 1000, 0.65), (1, 2, 200, None))
 """The level, the players, the games and the share to win."""
-RUNGS = {2: 100, 3: 100, 4: 100, 5: 300, 6: 600, 7: 120, 8: 40}
-"""How many games each level plays against the one below."""
 SELF_PLAY_GAMES = 6000
 """A game's moves share one result, so with half as many, chance alone often passes 3 points."""
 SPEED_GAMES = {1: 4, 5: 4, 6: 4, 7: 4, 8: 2}
@@ -50,34 +48,6 @@ def racer(seed, scale):
         )
     headings = ["Level", "Racers", "Games", "Wins (95% interval)", "Draws", "Stranded", "Target"]
     print_table(headings, rows)
-
-
-def ladder(seed, scale):
-    """Luck averages zero, so taking it out of each result narrows the interval and adds no bias."""
-    rows = []
-    for level, games in RUNGS.items():
-        games = 2 * max(2, math.ceil(games * scale / 2))
-        played = list(rotated_games(level, level - 1, 2, games, seed, luck=True))
-        wins = sum(log.winner == seat for seat, log in played)
-        earned = [(log.winner == seat) - (1 - 2 * seat) * log.luck for seat, log in played]
-        pairs = np.reshape(earned, (-1, 2)).mean(axis=1)
-        mean, half = pairs.mean(), 1.96 * pairs.std(ddof=1) / math.sqrt(len(pairs))
-        low, high = interval(wins, games)
-        rows.append(
-            [
-                f"{level} against {level - 1}",
-                f"{games:,}",
-                share_of(wins, games),
-                f"{mean:.1%} ± {100 * half:.1f}",
-                sum(log.winner is None for _, log in played),
-                max(log.turns for _, log in played),
-                verdict("wins more", low > 0.5)
-                if level <= 6
-                else verdict("no worse", min(high, mean + half) >= 0.5),
-            ]
-        )
-    headings = ["Levels", "Games", "Wins (95% interval)", "Without luck", "Draws", "Most turns"]
-    print_table([*headings, "Target"], rows)
 
 
 def troubled_start(rng):
@@ -118,7 +88,7 @@ def chances(seed, scale):
 
 
 def speed(seed, scale):
-    """The CPU of `Player.answer`, which is all that a worker does for a question."""
+    """The CPU of `Player.choose`, which is all that a worker does for a question."""
     rows = []
     for level, games in SPEED_GAMES.items():
         cells, means = [], []
@@ -130,12 +100,12 @@ def speed(seed, scale):
             times = [1000 * seconds for log in logs for seconds in log.seconds[level]]
             means.append(statistics.fmean(times))
             cells.append(f"{means[-1]:.2f} ({max(times):.1f})")
-        rows.append([level, *cells, verdict("25 ms", max(means) <= 25) if level == 7 else ""])
+        rows.append([level, *cells, verdict("15 ms", max(means) <= 15) if level == 7 else ""])
     headings = [f"{players} players: mean (most) ms" for players in (2, 3, 4)]
     print_table(["Level", *headings, "Target"], rows)
 
 
-PARTS = {part.__name__: part for part in (racer, ladder, chances, speed)}
+PARTS = {part.__name__: part for part in (racer, chances, speed)}
 
 
 @click.command(help=__doc__)
@@ -148,6 +118,7 @@ def main(parts, seed, scale):
         start = time.process_time()
         PARTS[name](seed, scale)
         print(f"`{name}` took {time.process_time() - start:.0f} s of CPU.\n", flush=True)
+    exit_by_targets()
 
 
 if __name__ == "__main__":

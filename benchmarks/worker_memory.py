@@ -14,7 +14,7 @@ from random import Random
 
 import psutil
 
-from benchmarks.report import print_table, verdict
+from benchmarks.report import exit_by_targets, print_table, verdict
 from engine_service.games.backgammon.state import Options as BackgammonOptions
 from engine_service.games.catalogue import GAMES
 from engine_service.games.protocol import MoveKind, Phase
@@ -81,6 +81,7 @@ def main():
         ["Worker", "Ready in (s)", "Peak resident memory (MB)", "Its compiler's (MB)", "Target"],
         rows,
     )
+    exit_by_targets()
 
 
 if __name__ == "__main__":

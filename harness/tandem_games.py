@@ -24,8 +24,6 @@ class Log:
 
     winner: int | None = None
     turns: int = 0
-    luck: float = 0.0
-    """Seat 0's less seat 1's, where it was asked for."""
     stranded: list = field(default_factory=list)
     chances: list = field(default_factory=list)
     """What the AI stated after each of its moves."""
@@ -62,15 +60,13 @@ def racers_move(state, rng):
     return max(TANDEM.legal_moves(state), key=lambda move: (gain(move), rng.random()))
 
 
-def play_game(levels, seed, start=None, luck=False):
+def play_game(levels, seed, start=None):
     """`levels` is indexed by seat. The dice depend on the seed alone."""
     dice, rng = random.Random(f"dice {seed}"), random.Random(f"choices {seed}")
     rolls = iter(lambda: dice.randint(1, 6), 0)
     state, log = start or TANDEM.new(Options(len(levels))), Log()
     while not state.result:
         state = TANDEM.draw(state, rolls)
-        if luck:
-            log.luck += (1 - 2 * state.player) * player().luck(state)[state.player]
         if (level := levels[state.player]) == RACER:
             move = racers_move(state, rng)
         else:
@@ -86,15 +82,12 @@ def play_game(levels, seed, start=None, luck=False):
     return log
 
 
-def rotated_games(level, other, players, games, seed, luck=False):
+def rotated_games(level, other, players, games, seed):
     """Yield `level`'s seat and the game. Each run of dice is played once from every seat."""
     for index in range(games):
         seat = index % players
         levels = [level if place == seat else other for place in range(players)]
-        yield (
-            seat,
-            play_game(levels, f"{seed} {level} {other} {players} {index // players}", luck=luck),
-        )
+        yield seat, play_game(levels, f"{seed} {level} {other} {players} {index // players}")
 
 
 def interval(wins, games):

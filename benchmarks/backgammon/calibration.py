@@ -7,7 +7,7 @@ import numpy as np
 
 from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.player import Player
-from benchmarks.report import print_table
+from benchmarks.report import exit_by_targets, print_table, verdict
 from engine_service.games.backgammon.state import Options
 from engine_service.jobs.contract import LEVELS
 from harness.backgammon_games import play
@@ -32,11 +32,12 @@ def main():
     for tenth, (moves, stated, won) in enumerate(totals):
         if moves:
             stated, won = 100 * stated / moves, 100 * won / moves
-            verdict = "met" if abs(stated - won) <= 3 else "MISSED"
+            target = verdict("within 3 points", abs(stated - won) <= 3)
             span = f"{10 * tenth} to {10 * tenth + 10}"
-            rows.append([span, f"{moves:,.0f}", f"{stated:.1f}", f"{won:.1f}", verdict])
+            rows.append([span, f"{moves:,.0f}", f"{stated:.1f}", f"{won:.1f}", target])
     print(f"{options.games:,} games at level {options.level}\n")
-    print_table(["Tenth (%)", "Moves", "Stated (%)", "Won (%)", "Within 3 points"], rows)
+    print_table(["Tenth (%)", "Moves", "Stated (%)", "Won (%)", "Target"], rows)
+    exit_by_targets()
 
 
 if __name__ == "__main__":

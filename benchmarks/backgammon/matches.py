@@ -20,7 +20,7 @@ from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.evaluator import WEIGHTS
 from ai_worker.backgammon.player import Player
 from benchmarks.backgammon import gnubg
-from benchmarks.report import print_table, verdict
+from benchmarks.report import exit_by_targets, print_table, verdict
 from engine_service.games.backgammon.state import Options
 from engine_service.games.protocol import MoveKind
 from engine_service.jobs.contract import LEVELS
@@ -104,6 +104,7 @@ def main():
         row("Close or actual cube decisions", cubes, lost_with_cube, 0.008),
     ]
     print_table(["Decisions", "Number", "Normalised equity lost in each", "Target"], rows)
+    exit_by_targets()
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.player import Player
 from benchmarks.backgammon import gnubg, sage
 from benchmarks.backgammon.cases import fresh_cases, read_cases
-from benchmarks.report import print_table
+from benchmarks.report import exit_by_targets, print_table, verdict
 from engine_service.jobs.contract import LEVELS, MAX_SEARCH_SECONDS
 from engine_service.jobs.kinds import Choose
 
@@ -72,17 +72,16 @@ def report(scores):
     cpu = {score.setting: score.milliseconds for score in scores}
     targets = {
         "level 5": (4.0, cpu.get("0-ply", math.nan) / 2),
-        "level 7": (1.0, cpu.get("2-ply", math.nan) / 3),
+        "level 7": (1.0, cpu.get("2-ply", math.nan) / 5),
         "level 8": (0.7, 500),
     }
     rows = []
     for engine, setting, loss, error, milliseconds in scores:
         target = ""
-        if setting in targets:
+        if setting in targets and not math.isnan(targets[setting][1]):
             most_loss, most_cpu = targets[setting]
             met = loss <= most_loss and milliseconds <= most_cpu
-            verdict = "no peer" if math.isnan(most_cpu) else "met" if met else "MISSED"
-            target = f"{most_loss} in {most_cpu:.3g} ms: {verdict}"
+            target = verdict(f"{most_loss} in {most_cpu:.3g} ms", met)
         loss_text = f"{loss:.2f} ± {error:.2f}"
         rows.append([f"{engine} {setting}", loss_text, f"{milliseconds:.3g}", target])
     print_table(["Player", "Mean loss (thousandths)", "CPU per play (ms)", "Target"], rows)
@@ -144,6 +143,7 @@ def main():
     report(scores)
     if options.plot:
         plot(scores, options.plot)
+    exit_by_targets()
 
 
 if __name__ == "__main__":

@@ -1,0 +1,139 @@
+"""One entrant against another, each a level and a weights file. It decides which weights ship.
+
+    python -m benchmarks.duel backgammon --weights training/backgammon.weights
+
+A roll's luck is what it gives by the evaluator, less the average over all rolls. That averages
+exactly zero however poor the evaluator is, so taking it out of each result narrows the interval
+and favours neither side. Each run of dice is played once from every seat. Intervals are 95%.
+"""
+
+import argparse
+import math
+import statistics
+import time
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from ai_worker.catalogue import PLAYERS
+from ai_worker.player import Player
+from benchmarks.report import exit_by_targets, print_table, verdict
+from engine_service.games.backgammon.state import Options as BackgammonOptions
+from engine_service.games.catalogue import GAMES
+from engine_service.games.tandem.state import Options as TandemOptions
+from engine_service.jobs.contract import LEVELS
+from engine_service.jobs.kinds import Analyse, Choose
+
+
+class Entrant(NamedTuple):
+    player: Player
+    level: int
+
+
+class Estimate(NamedTuple):
+    mean: float
+    half_width: float
+
+    @classmethod
+    def of(cls, values):
+        error = statistics.stdev(values) / math.sqrt(len(values))
+        return cls(statistics.fmean(values), 1.96 * error)
+
+    @property
+    def low(self):
+        return self.mean - self.half_width
+
+    def __str__(self):
+        return f"{100 * self.mean:.1f} ± {100 * self.half_width:.1f}"
+
+
+class Result(NamedTuple):
+    games: int
+    share: Estimate
+    """Of the games won. In backgammon it is a half and half the points a game, gammons and all."""
+    without_luck: Estimate
+    milliseconds: float
+    """The entrant's CPU for a move."""
+
+
+def play_game(game, options, entrants, seat, seed):
+    """The seat's share of the game, its luck in the same unit, and the CPU of each of its moves."""
+    dice, choices = Random(f"dice {seed}"), Random(f"choices {seed}")
+    rolls = iter(lambda: dice.randint(1, 6), 0)
+    state, luck, seconds = game.new(options), 0.0, []
+    while not state.result:
+        state = game.draw(state, rolls)
+        position, (player, level) = game.pack(state), entrants[state.player]
+        analysis = entrants[seat].player.analyse(
+            Analyse(game.name, position, 5, luck=True), math.inf
+        )
+        luck += analysis.luck[seat]
+        start = time.process_time()
+        answer = player.choose(
+            Choose(game.name, position, level, seed=choices.getrandbits(32)), math.inf
+        )
+        if state.player == seat:
+            seconds.append(time.process_time() - start)
+        state = game.apply(state, game.parse_move(state, answer.candidates[0].notation))
+    won = state.result.winner == seat
+    if game.name == "backgammon":
+        return 0.5 + (won - 0.5) * state.result.points, luck / 2, seconds
+    return float(won), luck, seconds
+
+
+def duel(game, options, entrant, rival, games, seed):
+    """The entrant has one seat, and the rival all the others."""
+    seats = game.new(options).players
+    shares, without_luck, seconds = [], [], []
+    for deal in range(max(2, math.ceil(games / seats))):
+        played = [
+            play_game(
+                game,
+                options,
+                [entrant if at == seat else rival for at in range(seats)],
+                seat,
+                f"{seed} {deal}",
+            )
+            for seat in range(seats)
+        ]
+        shares.append(statistics.fmean(share for share, _, _ in played))
+        without_luck.append(statistics.fmean(share - luck for share, luck, _ in played))
+        seconds += [each for _, _, times in played for each in times]
+    milliseconds = 1000 * statistics.fmean(seconds)
+    return Result(seats * len(shares), Estimate.of(shares), Estimate.of(without_luck), milliseconds)
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("game", choices=PLAYERS)
+    parser.add_argument("--weights", type=Path, help="the entrant's (default: shipped)")
+    parser.add_argument("--rival-weights", type=Path, help="(default: shipped)")
+    parser.add_argument("--level", type=int, choices=LEVELS, default=5)
+    parser.add_argument("--rival-level", type=int, choices=LEVELS, help="(default: the same)")
+    parser.add_argument("--players", type=int, choices=(2, 3, 4), default=2, help="of Tandem")
+    parser.add_argument("--games", type=int, default=2000)
+    parser.add_argument("--seed", type=int, default=1)
+    given = parser.parse_args()
+    game, new_player = GAMES[given.game], PLAYERS[given.game]
+    options = {
+        "backgammon": BackgammonOptions(gammons=True),
+        "tandem": TandemOptions(given.players),
+    }
+    entrant, rival = (
+        Entrant(new_player(weights) if weights else new_player(), level or given.level)
+        for weights, level in ((given.weights, None), (given.rival_weights, given.rival_level))
+    )
+    result = duel(game, options[game.name], entrant, rival, given.games, given.seed)
+    even = 1 / game.new(options[game.name]).players
+    target = verdict("wins more", result.without_luck.low > even)
+    print_table(
+        ["Games", "Share (%)", "With luck taken out (%)", "CPU a move (ms)", "Target"],
+        [[f"{result.games:,}", *result[1:3], f"{result.milliseconds:.3g}", target]],
+    )
+    exit_by_targets()
+
+
+if __name__ == "__main__":
+    main()
