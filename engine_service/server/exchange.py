@@ -1,6 +1,5 @@
 """The one way from a transport to a handler: keys, limits, decoding, errors, metrics and logs."""
 
-import asyncio
 import logging
 import math
 import random
@@ -12,7 +11,8 @@ from dataclasses import dataclass
 
 from google.protobuf.message import Message
 
-from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_WAIT_SECONDS
+from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_REQUEST_BYTES, MAX_WAIT_SECONDS
+from engine_service.api.records import in_slices
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, Route
 from engine_service.games.errors import Reason, RuleError
@@ -26,7 +26,7 @@ from engine_service.table.sealing import NO_KEYS, TokenKeys
 REQUEST_ID_HEADER = "x-request-id"
 REASON_HEADER = "rollwright-reason"
 
-READ_LIMIT = 2 * MAX_RECORD_REQUEST_BYTES
+READ_LIMIT = MAX_RECORD_REQUEST_BYTES + 4 * 1024 * 1024
 """Transports read a little past the limit, so that we can refuse in our own words."""
 
 _REQUEST_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
@@ -37,9 +37,11 @@ _SLOW_TO_DECODE = 32 * 1024
 _log = logging.getLogger("engine_service.server.dispatch")
 
 
-def too_large(route: Route, size: int) -> Refusal:
-    limit = f"a request to {route.method} is {route.max_bytes} bytes at most"
-    return Refusal(Reason.TOO_LARGE, f"{limit}, not {size}", limit=route.max_bytes, size=size)
+def too_large(route: Route, size: int, ceiling: int = MAX_RECORD_REQUEST_BYTES) -> Refusal:
+    limit = min(route.max_bytes, ceiling)
+    in_binary = " in binary protobuf" * (limit < route.max_bytes)
+    message = f"a request to {route.method} is {limit} bytes at most{in_binary}, not {size}"
+    return Refusal(Reason.TOO_LARGE, message, limit=limit, size=size)
 
 
 def grpc_trailers(refusal: Refusal) -> list[tuple[str, str]]:
@@ -90,7 +92,10 @@ class Exchange:
     async def respond(self, body: bytes, encoding: Encoding) -> bytes:
         with self:
             request = await self._admit(body, encoding)
-            return encoding.encode(await self._route.handler(request, self))
+            response = await self._route.handler(request, self)
+            if self._route.max_bytes > MAX_REQUEST_BYTES:
+                return await in_slices(encoding.encode_long(response))
+            return encoding.encode(response)
 
     async def stream(self, body: bytes, encoding: Encoding) -> AsyncGenerator[bytes]:
         with self:
@@ -149,10 +154,10 @@ class Exchange:
     async def _admit(self, body: bytes, encoding: Encoding) -> Message:
         if self._backend.api_keys.needed:
             self._authenticate()
-        if len(body) > self._route.max_bytes:
-            raise too_large(self._route, len(body))
+        if len(body) > min(self._route.max_bytes, encoding.max_bytes):
+            raise too_large(self._route, len(body), encoding.max_bytes)
         if len(body) > _SLOW_TO_DECODE:
-            return await asyncio.to_thread(encoding.decode, body, self._route.request_type)
+            return await in_slices(encoding.decode_long(body, self._route.request_type))
         return encoding.decode(body, self._route.request_type)
 
     def __enter__(self) -> None:

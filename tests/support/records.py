@@ -1,6 +1,7 @@
 """Records made as a frontend makes them, and short ones as files."""
 
 import random
+from itertools import zip_longest
 
 from engine_service.records.files import read_file, write_file
 from engine_service.records.record import completed
@@ -42,6 +43,14 @@ TANDEM = """\
    3) P1 resign
       P3 wins
 """
+
+
+def rows(*entries, length=7, scores=(0, 0), before=""):
+    """Match text of one game, whose first row is on line 5 unless some come `before` it."""
+    pairs = zip_longest(entries[::2], entries[1::2], fillvalue="")
+    lines = (f"{n:3}) {left:<26}  {right}\n" for n, (left, right) in enumerate(pairs, 1))
+    heading = f" {length} point match\n\n Game 1\n Ann : {scores[0]:<26}Bob : {scores[1]}\n"
+    return heading + before + "".join(lines)
 
 
 def read(text, breaches=None):
