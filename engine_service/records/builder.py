@@ -119,6 +119,7 @@ class RecordBuilder:
         if self.state.result:
             self.end()
             self.begin()
+            elapsed_ms = elapsed_ms and 0  # No clock was running.
         dice, roll_ms = move.dice, 0
         if self.turns and (waiting := self.turns[-1]).move is None:
             if waiting.player == player and move.kind in _USES_THE_ROLL:
