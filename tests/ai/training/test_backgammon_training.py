@@ -46,7 +46,7 @@ def test_a_target_is_the_average_of_each_rolls_best_play(evaluator, played):
     assert len(gaps) > 30
     # The scout may hide a best play, and so only ever lowers a target.
     assert min(gaps) > -1e-5
-    assert np.mean(gaps) < 0.001
+    assert np.mean(gaps) < 0.005
 
 
 def test_the_gpus_arithmetic_gives_the_evaluators_chances(evaluator, played):

@@ -33,7 +33,8 @@ def test_a_seed_trains_the_same_weights_on_any_number_of_cores(tmp_path):
 
 def test_training_starts_from_the_shipped_weights(tmp_path):
     assert train(tmp_path, "--minutes", "1e-6").exit_code == 0
-    assert np.array_equal(load_nets(tmp_path / WEIGHTS.name)["race"][0], load_nets()["race"][0])
+    race = load_nets(tmp_path / WEIGHTS.name)["race"]
+    assert np.array_equal(race.weights, load_nets()["race"].weights.astype(np.float16))
     assert train(tmp_path, "--positions", "1", game="tandem").exit_code == 0
     trained = tandem.load_weights(tmp_path / tandem.WEIGHTS.name)
     assert np.array_equal(trained.hidden, tandem.load_weights().hidden)
