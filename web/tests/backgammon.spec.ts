@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { expect } from "@playwright/test";
 import { Phase } from "@rollwright/client";
 import { type Board, test } from "./support/board";
 import { CUBE_DECISION, LAST_CHECKER, opening } from "./support/positions";
+import { checkDice } from "./support/server";
 
 const BAR = 25;
 const OFF = 0;
@@ -55,7 +55,7 @@ test("two people play a whole game by clicking, save it and review it", async ({
   await page.locator(".actions").getByText("Review").click();
   await expect(page.getByRole("table", { name: "Summary" })).toContainText("Blunders");
   await page.getByRole("list", { name: "Mistakes" }).getByRole("button").first().click();
-  await expect(board.status).toContainText("Best was");
+  await expect(board.status).toContainText("behind the best");
   await expect(page.locator(".arrow.best")).not.toHaveCount(0);
   await board.button("Back to the game").click();
   await expect(board.status).toContainText("wins");
@@ -70,19 +70,21 @@ test("a game against the AI with checkable dice gives a record that passes the c
     options: { Variant: "Hypergammon", "Dice that you can check": true },
   });
   await expect(page.locator(".proof")).toContainText(/commitment[0-9a-f]{64}/);
-  await page.getByLabel("Your words for the dice").fill("our own words");
+  await page.getByLabel("Your words for the dice").fill(" our own\u00a0words ");
   await board.press("Roll");
   await playOut(board);
   await expect(board.button("Undo")).toBeDisabled();
   await expect(page.locator(".proof")).toContainText(/our own words.*secret[0-9a-f]{32}/);
   const { path, record } = await board.savedRecord();
   expect(record?.diceProof?.entropy).toBe("our own words");
-  execFileSync("../.venv/bin/rollwright", ["check-dice", path]);
+  checkDice(path, "our own words");
+  await page.getByText("Check the dice").click();
+  expect((await page.locator(".history").boundingBox())?.height).toBeGreaterThan(200);
 });
 
 test("a checker is dragged over both dice, and undone a step at a time", async ({ board }) => {
   await board.open(opening("65"));
-  await board.drag(board.spot("Point 24"), board.spot("Move to 13"));
+  await board.drag(board.spot("Point 24"), board.checkers(0, 13).first());
   await expect(board.checkers(0, 13)).toHaveCount(6);
   await expect(board.button("Done")).toBeEnabled();
   await board.button("Undo").click();
@@ -102,7 +104,7 @@ test("turns are played by keyboard alone", async ({ board, page }) => {
   const keys = async (...names: string[]) => {
     for (const name of names) await page.keyboard.press(name);
   };
-  await board.button("New game").focus();
+  await board.button("How to play").focus();
   await keys("Tab", "Enter", "Escape");
   await expect(board.spot("Point 24")).toBeFocused();
   await keys("ArrowRight", "ArrowRight", "Enter", "ArrowRight");
@@ -124,15 +126,16 @@ test("a hint is drawn and played, and Undo takes back the AI's answer with it", 
   await board.open(opening("31"), ["person", "5"]);
   const start = await board.game();
   await board.button("Hint").click();
-  const hints = page.getByRole("list", { name: "Hints" }).getByRole("button");
+  const hints = board.candidates;
   await expect(hints).toHaveText(Array(5).fill(/\d+\.\d% to win/));
   await hints.nth(1).click();
-  const notation = await hints.nth(1).locator(".notation").innerText();
+  const notation = (await hints.nth(1).locator(".notation").innerText()).trim();
   await expect(page.locator(".arrow.best")).toHaveCount(2);
-  await board.moving(() => board.button(`Play ${notation}`).click());
+  await board.moving(() => board.button("Play it").click());
   await board.tab("Moves");
   await expect(board.moves).toHaveText([notation, /./]);
   await board.press("Undo");
+  await expect(board.status).toContainText(`Taken back: Player 1 played ${notation}`);
   await expect(board.moves).toHaveCount(0);
   expect((await board.game()).state).toBe(start.state);
 });
@@ -140,8 +143,8 @@ test("a hint is drawn and played, and Undo takes back the AI's answer with it", 
 test("the plain game does not speak of gammons", async ({ board, page }) => {
   await board.open(LAST_CHECKER);
   await board.button("Hint").click();
-  await expect(page.getByRole("list", { name: "Hints" })).toHaveText(/Equity \+1.000$/);
-  await board.moving(() => board.button("Play 1/off").click());
+  await expect(board.candidates).toHaveText(/\+1.000\s*100.0% to win$/);
+  await board.moving(() => board.button("Play it").click());
   await expect(page.locator(".headline")).toHaveText("Player 1 wins");
 });
 
@@ -151,7 +154,7 @@ test("a double is offered, weighed and beavered", async ({ board, page }) => {
   await expect(board.status).toContainText("Player 1 doubles to 2");
   await board.button("Hint").click();
   await expect(page.getByRole("row", { name: "Double, take" })).toBeVisible();
-  await expect(page.getByRole("list", { name: "Hints" })).toContainText("gammons");
+  await expect(board.candidates.first()).toContainText("gammons");
   await board.press("Beaver");
   await expect(page.locator(".cube text")).toHaveText("4");
   await expect(page.locator(".cube title")).toHaveText("Player 2 owns the cube");
@@ -159,10 +162,7 @@ test("a double is offered, weighed and beavered", async ({ board, page }) => {
 
 test("a match goes through a drop and a resignation to its end", async ({ board, page }) => {
   await board.start({ options: { Stakes: "match", "Match length": "2" } });
-  while ((await board.sources.count()) > 0) {
-    await board.click(board.sources.first());
-    await board.click(board.targets.first());
-  }
+  await board.moveCheckers();
   await board.press("Done");
   const doubler = (await board.game()).player;
   await board.press("Double");
@@ -171,7 +171,7 @@ test("a match goes through a drop and a resignation to its end", async ({ board,
   await expect(page.locator(".score").nth(doubler)).toHaveText("1/2");
 
   await board.press("Next game");
-  await expect(page.locator(".players")).toContainText("Crawford");
+  await expect(page.locator(".notices")).toContainText("Crawford game. Nobody may double");
   await board.button("Resign").click();
   await board.press("Resign gammon");
   await expect(board.status).toContainText("offers to resign a gammon");

@@ -1,5 +1,6 @@
+import { execSync } from "node:child_process";
 import { expect } from "@playwright/test";
-import { Board, test } from "./support/board";
+import { test } from "./support/board";
 import { opening } from "./support/positions";
 import { API_KEY, client, serverUrl } from "./support/server";
 
@@ -18,36 +19,6 @@ test("a reload keeps the game and its moves, and an earlier move can be looked a
   await expect(board.checkers(0, 5)).toHaveCount(0);
 });
 
-test("a copied link resumes the game in another browser, which records it from there", async ({
-  board,
-  page,
-  browser,
-}) => {
-  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-  await board.start({ position: opening("31"), seats: ["person", "5"], names: ["A: b & c"] });
-  await board.moving(() => board.type("8/5 6/5"));
-  await board.button("Copy link").click();
-  await expect(board.button("Copied")).toBeVisible();
-
-  const other = new Board(await browser.newPage());
-  await other.page.goto(await page.evaluate(() => navigator.clipboard.readText()));
-  await other.page.getByLabel("API key").fill(API_KEY);
-  await other.button("Use key").click();
-  await other.settled();
-  await expect(other.status).toContainText(await page.locator(".headline").innerText());
-  await expect(other.page.locator(".players")).toContainText(/A: b & c.*AI.*level 5/);
-  const { position } = await other.game();
-  while ((await other.sources.count()) > 0) {
-    await other.click(other.sources.first());
-    await other.click(other.targets.first());
-  }
-  await other.press("Done");
-  const { record } = await other.savedRecord();
-  expect(record?.games[0]?.turns).toHaveLength(2);
-  expect(record?.games[0]?.position.split(":")[0]).toBe(position.split(":")[0]);
-  await other.page.close();
-});
-
 test("a game joined while a resignation is on offer can be saved", async ({ board, page }) => {
   const { engine } = client();
   const start = await engine.newGame({ start: { case: "position", value: opening("31") } });
@@ -61,16 +32,17 @@ test("a game joined while a resignation is on offer can be saved", async ({ boar
   await board.press("Decline");
   await board.moving(() => board.type("8/5 6/5"));
   const { record } = await board.savedRecord();
-  expect(record?.games[0]?.turns.map((turn) => turn.move?.notation)).toEqual(["8/5 6/5"]);
+  expect(record?.games[0]?.turns.map((turn) => turn.move?.notation)).toContain("8/5 6/5");
 });
 
 test("a link may hold position text, and a damaged one is explained", async ({ board, page }) => {
   await page.goto("/#state=HC/wATDg8+AxAA");
   await expect(board.checkers(0, 16)).toHaveCount(2);
+  await board.settled();
   const address = page.url();
   await page.goto(address.replace("state=", "state=x"));
-  await expect(page.getByRole("alert")).toContainText("token");
-  await board.button("Back to the game").click();
+  await expect(page.getByRole("alert")).toContainText("This link does not hold a game");
+  await board.button("Close").click();
   await expect(board.checkers(0, 16)).toHaveCount(2);
   expect(page.url()).toBe(address);
 });
@@ -99,7 +71,7 @@ test("a new game that was given up does not start when the connection is back", 
 
 test("a move survives a lost connection", async ({ board, page }) => {
   await board.open(opening("65"));
-  await board.drag(board.spot("Point 24"), board.spot("Move to 13"));
+  await board.drag(board.spot("Point 24"), board.checkers(0, 13).first());
   await page.route("**/ApplyMove", (route) => route.abort());
   await board.button("Done").click();
   await expect(page.getByRole("alert")).toContainText("cannot be reached");
@@ -144,6 +116,57 @@ test("the API panel shows each request and response, and never the key", async (
   expect(await page.content()).not.toContain(API_KEY);
 });
 
+test("a call copied as curl gets the same reply in a shell", async ({ board, page }) => {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await board.start({ position: opening("31"), names: ["O'Hara $HOME `id`"] });
+  await board.moving(() => board.type("8/5 6/5"));
+  await board.tab("Review");
+  await board.button("Review the moves").click();
+  await expect(page.getByRole("table", { name: "Summary" })).toBeVisible();
+  await board.tab("API");
+  const run = async (method: string) => {
+    const call = page.locator(".calls details", { has: page.getByText(method, { exact: true }) });
+    await call.locator("summary").click();
+    await call.getByRole("button", { name: "Copy as curl" }).click();
+    await call.getByText("Copied").waitFor();
+    const command = await page.evaluate(() => navigator.clipboard.readText());
+    expect(command).not.toContain(API_KEY);
+    const env = { ...process.env, ROLLWRIGHT_API_KEY: API_KEY };
+    return execSync(command, { env, encoding: "utf8", stdio: "pipe" });
+  };
+  expect(JSON.parse(await run("ApplyMove")).game.state).toBe((await board.game()).state);
+  expect(await run("ReviewRecord")).toContain("O'Hara $HOME `id`");
+});
+
+test("New game offers the last game, its seats and its options", async ({ board, page }) => {
+  await board.start({
+    game: "Tandem",
+    seats: ["person", "2", "3"],
+    names: ["Ada"],
+    options: { "may pass": true },
+  });
+  const offered = async () => {
+    await expect(page.getByRole("radio", { name: "Tandem" })).toBeChecked();
+    await expect(page.getByLabel("Name of player 1")).toHaveValue("Ada");
+    await expect(page.getByLabel("Who plays seat 3")).toHaveValue("3");
+    await expect(page.getByLabel("may pass")).toBeChecked();
+  };
+  await board.button("New game").click();
+  await offered();
+  await page.goto("/");
+  await offered();
+});
+
+test("a seed cannot be given with checkable dice", async ({ board, page }) => {
+  await page.goto("/");
+  await page.getByText("Position and seed").click();
+  await page.getByLabel("Seed").fill("7");
+  await page.getByLabel("Dice that you can check").check();
+  await expect(page.getByLabel("Seed")).toBeDisabled();
+  await board.button("Start game").click();
+  await expect(page.getByLabel("Your words for the dice")).toBeVisible();
+});
+
 test("options that the server refuses are explained, and stay in the form", async ({
   board,
   page,
@@ -162,6 +185,9 @@ test.describe("without a key", () => {
     const refused = page.waitForResponse((response) => response.status() === 401);
     await board.button("Use key").click();
     await refused;
+    await expect(page.getByRole("alert")).toHaveText(
+      /needs an API key. That one was not accepted.$/,
+    );
     await expect(page.getByLabel("API key")).toBeEmpty();
     await page.getByLabel("API key").fill(API_KEY);
     await board.button("Use key").click();

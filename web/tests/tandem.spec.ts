@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { Ending, Phase } from "@rollwright/client";
-import { centre, test } from "./support/board";
+import { centre, PHONE, test } from "./support/board";
 import { TANDEM_START } from "./support/positions";
 import { client } from "./support/server";
 
@@ -38,13 +38,13 @@ test("a peg is dragged, and a wrong hole is explained", async ({ board, page }) 
   await board.open(TANDEM_START, THREE_PEOPLE);
   await board.drag(board.spot("Peg c1"), board.spot("Peg l1"));
   await expect(page.locator(".status .refusal")).toContainText("c1-l1");
-  await board.moving(() => board.drag(board.spot("Peg c1"), board.spot("Move to g5")));
+  await board.moving(() => board.drag(board.spot("Peg c1"), "g5"));
   await expect(page.locator(".board desc")).toContainText("south g1 to g5");
 });
 
 test("a peg is moved by keyboard", async ({ board, page }) => {
   await board.open(TANDEM_START, THREE_PEOPLE);
-  await board.button("New game").focus();
+  await board.button("How to play").focus();
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   await expect(board.spot("Move to g5")).toBeFocused();
@@ -65,7 +65,8 @@ test("a pass by choice can be undone", async ({ board }) => {
   await board.start({ game: "Tandem", options: { "may pass": true } });
   const { state } = await board.game();
   await board.press("Pass");
-  await board.press("Undo");
+  await board.button("Undo").click();
+  await board.press("Take back");
   expect((await board.game()).state).toBe(state);
 });
 
@@ -83,7 +84,7 @@ test("four AIs play while people watch, and can be paused", async ({ board, page
 });
 
 test.describe("on a phone", () => {
-  test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
+  test.use(PHONE);
 
   test("a tap that misses still picks the nearest peg, and large buttons move it", async ({
     board,
@@ -99,16 +100,16 @@ test.describe("on a phone", () => {
     await expect(board.status).toContainText("played c1-g5 with 4");
   });
 
-  test("a finger drags a peg", async ({ board, page }) => {
+  test("a finger drags a peg", async ({ board }) => {
     await board.open(TANDEM_START, THREE_PEOPLE);
-    const [x, y] = await centre(board.spot("Peg c1"));
-    const screen = await page.context().newCDPSession(page);
-    await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
-    for (const away of [10, 25, 40, 50]) {
-      const touchPoints = [{ x: x + away, y: y - away }];
-      await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints });
-    }
-    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await board.drag("c1", "g5");
     await expect(board.status).toContainText("played c1-g5 with 4");
+  });
+
+  test("the rules are one tap from the board", async ({ board, page }) => {
+    await board.open(TANDEM_START, THREE_PEOPLE);
+    await expect(board.button("How to play")).toBeInViewport();
+    await board.button("How to play").tap();
+    await expect(page.getByText("1. Roll, and move one peg")).toBeInViewport();
   });
 });

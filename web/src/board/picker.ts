@@ -5,8 +5,14 @@ import { distance, type Point } from "./motion";
 export interface Choices {
   sources: readonly number[];
   targets(source: number): readonly number[];
-  /** Called for places that are not targets too, so that the player can be told why not. */
-  move(source: number, place: number): void;
+  /** The piece that a pointer means. Lifting one does no harm, so this may forgive a finger. */
+  pieceAt(point: Point): number | undefined;
+  /** Where a pointer means to put `piece`. This makes a move, so it must not guess. */
+  placeAt(point: Point, piece: number, dragged: boolean): number | undefined;
+  /** Called for moves that are not on offer too, so that the player can be told why not. */
+  move(piece: number, place: number): void;
+  /** Says why a place is not among the sources. */
+  explain(place: number): void;
 }
 
 export interface Picker {
@@ -27,16 +33,20 @@ export interface Picker {
   };
 }
 
-/** The place at a point of the board. It may favour the places on offer, to forgive a finger. */
-export type Locate = (point: Point, offered: readonly number[]) => number | undefined;
+interface Press {
+  screen: Point;
+  point: Point;
+  piece: number | undefined;
+  dragging?: boolean;
+}
 
 const DRAG_PIXELS = 6;
 
 /** Choosing a piece and then its target, by two clicks or by one drag. */
-export function usePicker(choices: Choices | undefined, locate: Locate): Picker {
+export function usePicker(choices: Choices | undefined): Picker {
   const [selection, select] = useState<number | undefined>(undefined);
   const [pointer, setPointer] = useState<Point | undefined>(undefined);
-  const press = useRef<{ screen: Point; source?: number; dragging?: boolean }>(undefined);
+  const press = useRef<Press>(undefined);
 
   const release = () => {
     press.current = undefined;
@@ -55,33 +65,42 @@ export function usePicker(choices: Choices | undefined, locate: Locate): Picker 
     if (place === undefined || place === selected) select(undefined);
     else if (sources.includes(place) && !targets.includes(place)) select(place);
     else if (selected !== undefined) choices?.move(selected, place);
+    else choices?.explain(place);
   };
+  const clickedAt = (point: Point) =>
+    selected === undefined ? choices?.pieceAt(point) : choices?.placeAt(point, selected, false);
 
   const handlers: Picker["handlers"] = {
     onPointerDown(event) {
       if (!choices || !event.isPrimary || event.button !== 0) return;
-      const place = locate(onBoard(event), sources);
-      press.current = { screen: onScreen(event), source: sources.find((one) => one === place) };
+      const point = onBoard(event);
+      press.current = { screen: onScreen(event), point, piece: choices.pieceAt(point) };
       (event.currentTarget as Element).setPointerCapture(event.pointerId);
     },
     onPointerMove(event) {
       const held = press.current;
-      if (held?.source === undefined || !event.isPrimary) return;
+      if (!held || !event.isPrimary) return;
       held.dragging ||= distance(held.screen, onScreen(event)) > DRAG_PIXELS;
-      if (!held.dragging) return;
-      select(held.source);
+      if (!held.dragging || held.piece === undefined || !sources.includes(held.piece)) return;
+      select(held.piece);
       setPointer(onBoard(event));
     },
     onPointerUp(event) {
       const held = press.current;
-      if (!held || !event.isPrimary) return;
+      if (!held || !choices || !event.isPrimary) return;
       release();
-      if (held.source === undefined || !held.dragging) {
-        pick(locate(onBoard(event), [...targets, ...sources]));
-        return;
+      const { piece } = held;
+      const point = onBoard(event);
+      // A drag moves the piece that it began on or nothing, whatever was selected before.
+      if (held.dragging && piece !== undefined && sources.includes(piece)) {
+        const place = choices.placeAt(point, piece, true);
+        if (place !== undefined && place !== piece) choices.move(piece, place);
+      } else if (!held.dragging || clickedAt(point) === clickedAt(held.point)) {
+        pick(clickedAt(held.point));
+      } else {
+        select(undefined);
+        if (piece !== undefined) choices.explain(piece);
       }
-      const place = locate(onBoard(event), [...(choices?.targets(held.source) ?? []), held.source]);
-      if (place !== undefined && place !== held.source) choices?.move(held.source, place);
     },
     onPointerCancel: release,
   };

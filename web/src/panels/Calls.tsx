@@ -1,5 +1,7 @@
 import { useState } from "preact/hooks";
-import { calls, type LoggedCall } from "../server/calls";
+import { Copy } from "../screens/Button";
+import { asCurl, calls, type LoggedCall } from "../server/calls";
+import { apiKey } from "../server/connection";
 
 export function Calls() {
   return (
@@ -29,6 +31,7 @@ function Call({ call }: { call: LoggedCall }) {
         <>
           <h2>POST {new URL(call.url).pathname}</h2>
           <pre>{pretty(call.request)}</pre>
+          <Copy label="Copy as curl" text={asCurl(call, apiKey.value !== undefined)} />
           <h2>Response</h2>
           <pre>{pretty(call.response ?? null)}</pre>
         </>

@@ -1,99 +1,127 @@
-import { type DiceProof, MoveKind } from "@rollwright/client";
+import type { Signal } from "@preact/signals";
+import { type DiceProof, Grade } from "@rollwright/client";
 import { Fragment } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { fast } from "../play/pace";
-
+import { useLayoutEffect } from "preact/hooks";
+import { viewOf } from "../games";
+import type { OpenGame } from "../play/opening";
+import { fast, tutor } from "../play/preferences";
 import { describeDice, describeResult } from "../play/words";
-import { Badge } from "../screens/Players";
-import type { PanelProps } from "./Panels";
+import { reveal } from "../screens/focus";
+import type { Choice } from "../server/requests";
+import { isMistake } from "../study/review";
+import { MoveInput } from "./MoveInput";
+import { usePressedInView } from "./scrolling";
 
-export function Moves({ session, coach }: PanelProps) {
+export function Moves({ session, coach }: OpenGame) {
   const game = session.game.value;
-  const shown = coach.flashback.value?.game.state;
-  const entries = session.history.value.entries.filter(
-    ({ move }) => move.kind !== MoveKind.ROLL && move.kind !== MoveKind.NEXT,
-  );
-  const list = useRef<HTMLOListElement>(null);
-  useLayoutEffect(() => list.current?.scrollTo(0, list.current.scrollHeight), [entries.length]);
+  const first = session.entries.value[0]?.before ?? game;
+  const { Badge } = viewOf(game);
+  const { stops, file } = coach;
+  const shown = coach.flashback.value?.entry;
+  const joined = !file && (first.turn > 0 || Boolean(first.diceProof?.entropy));
 
+  const list = usePressedInView(shown);
+  useLayoutEffect(() => {
+    if (!shown) list.current?.scrollTo(0, list.current.scrollHeight);
+  }, [stops.length, shown]);
+
+  const play = (choice: Choice) => {
+    coach.show(undefined);
+    session.setSteps([]);
+    session.play(choice);
+    reveal(".board");
+  };
   return (
     <>
-      <ol ref={list} class="moves rows" aria-label="Moves">
-        {entries.map((entry, index) => (
-          <Fragment key={index}>
-            <li>
+      <div ref={list} class="history">
+        {joined && (
+          <p class="notice">
+            This link came without the earlier moves, so the list and the record start here.
+            {game.diceProof &&
+              " Checking the dice takes them all: use a whole link from Copy link."}
+          </p>
+        )}
+        <ol class="moves rows" aria-label="Moves">
+          {stops.map((entry, index) => {
+            const verdict = coach.reviewer.verdictOf(entry);
+            const grade = isMistake(verdict) && Grade[verdict.grade].toLowerCase();
+            const mark = file?.illegal.has(entry) ? "illegal" : grade;
+            return (
+              <Fragment key={index}>
+                <li>
+                  <button
+                    type="button"
+                    aria-pressed={entry === shown}
+                    onClick={() => {
+                      coach.show(entry);
+                      reveal(".board");
+                    }}
+                  >
+                    <span class="muted count">{index + 1}</span>
+                    <Badge game={game} player={entry.move.player ?? 0} />
+                    <span class="roll">{describeDice(entry.move.dice)}</span>
+                    <span class="notation">{entry.move.notation}</span>
+                    {mark && <small class={`grade ${mark}`}>{mark}</small>}
+                  </button>
+                </li>
+                {entry.after.result && (
+                  <li class="result">{describeResult(session.names, entry.after.result)}</li>
+                )}
+              </Fragment>
+            );
+          })}
+        </ol>
+        {game.diceProof && !joined && <Proof proof={game.diceProof} />}
+      </div>
+      <div class="footer">
+        {!file && (
+          <>
+            <MoveInput
+              game={game}
+              label="Type a move"
+              action="Play"
+              disabled={!session.legal.value}
+              onMove={play}
+            />
+            <div class="line">
+              <Switch label="Tutor" title="Warns of a mistake before the turn ends" on={tutor} />
+              <Switch label="Fast play" title="The AI moves without pauses" on={fast} />
               <button
                 type="button"
-                aria-pressed={entry.before === shown}
-                onClick={() => coach.lookBack(entry)}
+                disabled={stops.length === 0}
+                onClick={() => coach.saveRecord()}
               >
-                <span class="muted count">{index + 1}</span>
-                <Badge game={game} player={entry.move.player ?? 0} />
-                <span class="roll">{describeDice(entry.move.dice)}</span>
-                <span class="notation">{entry.move.notation}</span>
+                Save record
               </button>
-            </li>
-            {entry.result && <li class="result">{describeResult(session, entry.result)}</li>}
-          </Fragment>
-        ))}
-      </ol>
-      <div class="footer">
-        {game.diceProof && <Proof proof={game.diceProof} />}
-        <TypedMove session={session} coach={coach} />
-        <div class="line">
-          <label class="check">
-            <input
-              type="checkbox"
-              checked={fast.value}
-              onChange={(event) => {
-                fast.value = event.currentTarget.checked;
-              }}
-            />
-            Fast play
-          </label>
-          <button type="button" disabled={entries.length === 0} onClick={() => coach.saveRecord()}>
-            Save record
-          </button>
-        </div>
+            </div>
+          </>
+        )}
         <code class="position muted" title="This position as text">
-          {(coach.flashback.value?.game ?? game).position}
+          {coach.playable.game.value.position}
         </code>
       </div>
     </>
   );
 }
 
-function TypedMove({ session, coach }: PanelProps) {
-  const input = useRef<HTMLInputElement>(null);
-  const { state, table } = session.game.value;
-  // The text stays after a refusal, to be corrected.
-  useLayoutEffect(() => input.current?.form?.reset(), [state]);
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    coach.backToTurn();
-    session.play({ case: "notation", value: input.current?.value ?? "" });
-  };
+function Switch({ label, title, on }: { label: string; title: string; on: Signal<boolean> }) {
   return (
-    <form class="line" onSubmit={submit}>
+    <label class="check" title={title}>
       <input
-        ref={input}
-        aria-label="Type a move"
-        placeholder={`Type a move: ${table.case === "tandem" ? "c1-g5" : "24/18 13/11"}`}
-        required
-        autocomplete="off"
-        autocapitalize="none"
-        spellcheck={false}
+        type="checkbox"
+        checked={on.value}
+        onChange={(event) => {
+          on.value = event.currentTarget.checked;
+        }}
       />
-      <button type="submit" disabled={!session.legal.value}>
-        Play
-      </button>
-    </form>
+      {label}
+    </label>
   );
 }
 
 function Proof({ proof }: { proof: DiceProof }) {
   return (
-    <details class="proof" open={!proof.entropy || Boolean(proof.secret)}>
+    <details class="proof">
       <summary>Check the dice</summary>
       <dl>
         <dt>The server's commitment</dt>
@@ -106,8 +134,7 @@ function Proof({ proof }: { proof: DiceProof }) {
         <dd>{proof.secret ? <code>{proof.secret}</code> : "Revealed at the end"}</dd>
       </dl>
       <p class="muted">
-        Note the commitment before you roll. At the end, save the record and run{" "}
-        <code>rollwright check-dice</code> on it.
+        At the end, save the record and run <code>rollwright check-dice</code> on it.
       </p>
     </details>
   );

@@ -1,26 +1,19 @@
-import { BackgammonRules } from "../backgammon/BackgammonRules";
-import type { Coach } from "../play/coach";
-import type { Session } from "../play/session";
-import { TandemRules } from "../tandem/TandemRules";
+import { viewOf } from "../games";
+import type { OpenGame } from "../play/opening";
+import { TABS } from "../study/coach";
+import { Analysis } from "./Analysis";
 import { Calls } from "./Calls";
-import { Hints } from "./Hints";
 import { Moves } from "./Moves";
 import { Review } from "./Review";
 
-const TABS = ["Moves", "Hints", "Review", "Rules", "API"] as const;
-export type Tab = (typeof TABS)[number];
-
-export interface PanelProps {
-  session: Session;
-  coach: Coach;
-}
-
-export function Panels({ tab, onTab, ...props }: PanelProps & { tab: Tab; onTab(tab: Tab): void }) {
+export function Panels(props: OpenGame) {
+  const { tab } = props.coach;
   const onKeyDown = (event: KeyboardEvent) => {
     const shift = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const next = shift && TABS.at((TABS.indexOf(tab) + shift) % TABS.length);
+    const next = shift && TABS.at((TABS.indexOf(tab.value) + shift) % TABS.length);
     if (!next) return;
-    onTab(next);
+    event.preventDefault();
+    tab.value = next;
     document.getElementById(`tab-${next}`)?.focus();
   };
   return (
@@ -32,39 +25,59 @@ export function Panels({ tab, onTab, ...props }: PanelProps & { tab: Tab; onTab(
             id={`tab-${name}`}
             type="button"
             role="tab"
-            aria-selected={name === tab}
-            tabIndex={name === tab ? 0 : -1}
-            onClick={() => onTab(name)}
+            aria-selected={name === tab.value}
+            tabIndex={name === tab.value ? 0 : -1}
+            onClick={(event) => {
+              tab.value = name;
+              // After a click, the arrow keys should step through the moves and not the tabs.
+              if (event.detail > 0) event.currentTarget.blur();
+            }}
           >
             {name}
           </button>
         ))}
       </div>
-      <div key={tab} class="panel" role="tabpanel" aria-labelledby={`tab-${tab}`}>
-        {tab === "Moves" && <Moves {...props} />}
-        {tab === "Hints" && <Hints {...props} />}
-        {tab === "Review" && <Review {...props} />}
-        {tab === "Rules" && <Rules {...props} />}
-        {tab === "API" && <Calls />}
+      <div key={tab.value} class="panel" role="tabpanel" aria-labelledby={`tab-${tab.value}`}>
+        {tab.value === "Moves" && <Moves {...props} />}
+        {tab.value === "Analysis" && <Analysis {...props} />}
+        {tab.value === "Review" && <Review {...props} />}
+        {tab.value === "Rules" && <Help {...props} />}
+        {tab.value === "API" && <Calls />}
       </div>
     </aside>
   );
 }
 
-function Rules({ session }: PanelProps) {
+function Help({ session }: OpenGame) {
+  const game = session.game.value;
+  const { Rules, options } = viewOf(game);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which takes focus
     <div class="prose" tabIndex={0}>
-      {session.game.value.table.case === "tandem" ? <TandemRules /> : <BackgammonRules />}
+      <Rules />
+      <h3>In this game</h3>
+      <ul>
+        {options(game).map(({ name, meaning }) => (
+          <li key={name}>
+            <b>{name}.</b> {meaning}
+          </li>
+        ))}
+      </ul>
       <h3>Moving</h3>
       <p>
         Pieces that can move have a ring. Click one and then a dotted target, or drag it there. Try
-        any other place, and you are told which rule forbids it.
+        any other piece or place, and you are told which rule forbids it.
       </p>
       <p>
         By keyboard, <kbd>Tab</kbd> to the board, choose with the arrow keys, and press{" "}
         <kbd>Enter</kbd> to lift and to put down. <kbd>Esc</kbd> puts a piece back. You can also
         type a move under Moves.
+      </p>
+      <h3>Looking back</h3>
+      <p>
+        Away from the board, <kbd>←</kbd> and <kbd>→</kbd> step through the moves, and with{" "}
+        <kbd>Shift</kbd> through the mistakes of a review. Make a move in an earlier position to
+        have it judged.
       </p>
     </div>
   );

@@ -1,14 +1,28 @@
-import { Grade, type PlayerSummary, type Verdict } from "@rollwright/client";
-import type { Session } from "../play/session";
-import { capitalise, describeMove, signed } from "../play/words";
-import { Badge } from "../screens/Players";
+import { Grade, MoveKind, type PlayerSummary } from "@rollwright/client";
+import { viewOf } from "../games";
+import { type Entry, isListed } from "../play/history";
+import type { OpenGame } from "../play/opening";
+import { describeAmount, describeMove } from "../play/words";
+import { reveal } from "../screens/focus";
 import { required } from "../server/task";
-import type { PanelProps } from "./Panels";
+import { isMistake } from "../study/review";
+import { capitalise, signed } from "../text";
+import { Chances } from "./Chances";
 
-export function Review({ session, coach }: PanelProps) {
-  const review = coach.review.value;
-  const mistakes = review?.verdicts.filter((verdict) => verdict.grade > Grade.GOOD) ?? [];
-  const idle = !review || review.summary !== undefined;
+export function Review({ session, coach }: OpenGame) {
+  const review = coach.reviewer.review.value;
+  const entries = session.entries.value;
+  const { Badge } = viewOf(session.game.value);
+  const shown = coach.flashback.value?.entry;
+  const running = review !== undefined && !review.summary;
+  // A verdict belongs to its move and goes when that is undone. The sums hold only for them all.
+  const stale = review !== undefined && review.entries.at(-1) !== entries.at(-1);
+  const summary = stale ? undefined : review?.summary;
+  const mistakes = entries.filter((entry) => isMistake(coach.reviewer.verdictOf(entry)));
+  const show = (entry: Entry) => {
+    coach.show(entry);
+    reveal(".board");
+  };
   return (
     <>
       <div class="review">
@@ -17,28 +31,36 @@ export function Review({ session, coach }: PanelProps) {
             The AI judges every decision so far, and shows where each player went wrong.
           </p>
         )}
-        {review && <Chances session={session} verdicts={review.verdicts} total={review.total} />}
-        {review?.summary && <Summary session={session} players={review.summary.players} />}
-        {review?.summary && mistakes.length === 0 && <p class="empty">No mistakes.</p>}
+        {stale && (
+          <p class="notice">
+            The game has changed since this review, which covers{" "}
+            {entries.filter((entry, at) => isListed(entry) && review.entries[at] === entry).length}{" "}
+            of its {entries.filter(isListed).length} moves.
+          </p>
+        )}
+        {review && <Chances session={session} coach={coach} />}
+        {summary && <Summary names={session.names} players={summary.players} />}
+        {[...(coach.file?.illegal ?? [])].map(([entry, warning], index) => (
+          <button key={index} type="button" class="notice" onClick={() => show(entry)}>
+            An illegal move stood. {warning}
+          </button>
+        ))}
+        {summary && mistakes.length === 0 && <p class="empty">No mistakes.</p>}
         <ol class="rows" aria-label="Mistakes">
-          {mistakes.map((verdict, index) => {
-            const game = required(verdict.game);
-            const [played, best] = [required(verdict.played?.move), required(verdict.best?.move)];
+          {mistakes.map((entry, index) => {
+            const { player, best, grade, loss } = required(coach.reviewer.verdictOf(entry));
+            const word = Grade[grade].toLowerCase();
             return (
               <li key={index}>
-                <button
-                  type="button"
-                  aria-pressed={coach.flashback.value?.game === game}
-                  onClick={() => coach.show({ game, played, best })}
-                >
-                  <Badge game={game} player={verdict.player} />
+                <button type="button" aria-pressed={entry === shown} onClick={() => show(entry)}>
+                  <Badge game={entry.before} player={player} />
                   <span class="notation">
-                    {describeMove(played)}
-                    <small class="muted">Best: {best.notation}</small>
+                    {entry.move.kind === MoveKind.ROLL ? "no double" : describeMove(entry.move)}
+                    <small class="muted">Best: {best?.move?.notation}</small>
                   </span>
-                  <span class={`grade ${Grade[verdict.grade].toLowerCase()}`}>
-                    {capitalise(Grade[verdict.grade])}
-                    <small class="muted">{signed(-verdict.loss)}</small>
+                  <span class={`grade ${word}`}>
+                    {capitalise(word)}
+                    <small class="muted">−{describeAmount(loss, required(best))}</small>
                   </span>
                 </button>
               </li>
@@ -46,38 +68,45 @@ export function Review({ session, coach }: PanelProps) {
           })}
         </ol>
       </div>
-      <div class="footer">
-        {idle ? (
-          <button
-            type="button"
-            disabled={session.history.value.entries.length === 0}
-            onClick={() => coach.startReview()}
-          >
-            {review ? "Review again" : "Review the moves"}
-          </button>
-        ) : (
-          <progress aria-label="Reviewed" value={review.verdicts.length} max={review.total || 1} />
-        )}
-      </div>
+      {!summary && (
+        <div class="footer">
+          {running && !stale ? (
+            <progress aria-label="Reviewed" value={review.verdicts.size} max={review.total || 1} />
+          ) : (
+            <button type="button" disabled={entries.length === 0} onClick={() => coach.review()}>
+              {review ? "Review again" : "Review the moves"}
+            </button>
+          )}
+        </div>
+      )}
     </>
   );
 }
 
-const COLUMNS: [string, (player: PlayerSummary) => string | number][] = [
-  ["Loss per decision", (player) => player.errorRate.toFixed(4)],
-  ["Doubtful", (player) => player.doubtful],
-  ["Errors", (player) => player.errors],
-  ["Blunders", (player) => player.blunders],
-  ["Luck", (player) => signed(player.luck)],
+type Column = [label: string, value: (player: PlayerSummary) => string | number];
+
+const rating = (pr: number, decisions: number) => (decisions > 0 ? pr.toFixed(1) : "–");
+
+const CUBE_COLUMNS: Column[] = [
+  ["Plays", (player) => rating(player.checkerPr, player.checkerDecisions)],
+  ["Cube", (player) => rating(player.cubePr, player.cubeDecisions)],
 ];
 
-function Summary({ session, players }: { session: Session; players: PlayerSummary[] }) {
+function Summary({ names, players }: { names: readonly string[]; players: PlayerSummary[] }) {
+  const columns: Column[] = [
+    ["PR", (player) => rating(player.pr, player.decisions)],
+    ...(players.some((player) => player.cubeDecisions > 0) ? CUBE_COLUMNS : []),
+    ["Errors", (player) => player.errors],
+    ["Blunders", (player) => player.blunders],
+    ["Luck", (player) => signed(player.luck, 2)],
+  ];
   return (
-    <table aria-label="Summary">
+    <table class="summary" aria-label="Summary">
+      <caption>PR is 500 times the loss per decision. Lower is better.</caption>
       <thead>
         <tr>
           <td />
-          {COLUMNS.map(([label]) => (
+          {columns.map(([label]) => (
             <th key={label} scope="col">
               {label}
             </th>
@@ -87,51 +116,15 @@ function Summary({ session, players }: { session: Session; players: PlayerSummar
       <tbody>
         {players.map((summary, player) => (
           <tr key={player}>
-            <th scope="row" title={session.name(player)}>
-              <Badge game={session.game.value} player={player} />
+            <th scope="row">
+              <bdi>{names[player]}</bdi>
             </th>
-            {COLUMNS.map(([label, value]) => (
+            {columns.map(([label, value]) => (
               <td key={label}>{value(summary)}</td>
             ))}
           </tr>
         ))}
       </tbody>
     </table>
-  );
-}
-
-const [WIDTH, HEIGHT] = [320, 72];
-
-/** Win chances after each decision, stacked from the first player at the bottom. */
-function Chances({
-  session,
-  verdicts,
-  total,
-}: {
-  session: Session;
-  verdicts: readonly Verdict[];
-  total: number;
-}) {
-  const x = (index: number) => (WIDTH * index) / Math.max(1, total - 1);
-  const area = (player: number) => {
-    const edge = verdicts.map(({ played }, index) => {
-      const chance = played?.winProbabilities.slice(0, player + 1).reduce((a, b) => a + b, 0) ?? 0;
-      return `L${x(index)} ${HEIGHT * (1 - chance)}`;
-    });
-    return `M0 ${HEIGHT}${edge.join("")}V${HEIGHT}z`;
-  };
-  const players = session.seats.map((_, player) => player);
-  return (
-    <figure class="chances">
-      <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} aria-hidden="true">
-        {players.toReversed().map((player) => (
-          <path key={player} class={`share-${player}`} d={area(player)} />
-        ))}
-        <path class="half" d={`M0 ${HEIGHT / 2}H${WIDTH}`} />
-      </svg>
-      <figcaption>
-        Win chances, from the bottom: {players.map((player) => session.name(player)).join(", ")}.
-      </figcaption>
-    </figure>
   );
 }

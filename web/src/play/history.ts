@@ -1,64 +1,78 @@
-import {
-  create,
-  type Game,
-  GameRecordSchema,
-  type Move,
-  MoveKind,
-  type Record,
-  RecordSchema,
-  type Result,
-  TurnSchema,
-} from "@rollwright/client";
+// The moves that this page has seen. The server keeps none, but makes them again on request.
+import { DiceSource, type Game, type Move, MoveKind, type Record } from "@rollwright/client";
+import { call } from "../server/connection";
+import { required } from "../server/task";
 
 export interface Entry {
-  /** The token from before the move: all that it takes to go back. */
-  before: string;
+  /** With its token, which is all that it takes to go back. */
+  before: Game;
   move: Move;
-  /** Set if the move ended a game. */
-  result?: Result;
+  after: Game;
 }
 
-/** The moves that this page has seen. The server keeps none. */
-export interface History {
-  /** Where they start, unless it is the usual beginning. */
-  start?: { position: string; scores: number[] };
-  /** Moves were made before the page saw the game. */
-  joined?: boolean;
-  entries: readonly Entry[];
+/** The least that `ApplyMoves` needs to make a move again. */
+export type BareMove = Pick<Move, "notation" | "dice" | "elapsedMs">;
+
+/** A first token and the moves from it. */
+export interface Past {
+  from: string;
+  moves: BareMove[];
 }
 
-/** An empty history that starts at the position of `game`. */
-export function historyFrom(game: Game, joined: boolean): History {
-  const scores = game.table.case === "backgammon" ? game.table.value.scores : [];
-  return { start: { position: game.position, scores }, joined, entries: [] };
-}
-
-export function extend(history: History, before: Game, move: Move, after: Game): History {
-  // A record cannot start after a game's end or with an offer to resign, so it starts later.
-  const resigning = before.table.case === "backgammon" && before.table.value.resignation;
-  if (history.entries.length === 0 && (before.result || resigning)) return historyFrom(after, true);
-  // A player who resigns leaves their roll unplayed, and checking the dice takes every roll.
-  const made = move.kind === MoveKind.RESIGN ? { ...move, dice: before.dice } : move;
-  const entry = { before: before.state, move: made, result: after.result };
-  return { ...history, entries: [...history.entries, entry] };
-}
-
-/** What `WriteRecord` and `ReviewRecord` take: the table's options, and a turn for each move. */
-export function toRecord(history: History, game: Game, playerNames: string[]): Record {
-  const games = [create(GameRecordSchema, history.start)];
-  for (const { move } of history.entries) {
-    if (move.kind === MoveKind.NEXT) games.push(create(GameRecordSchema));
-    else games.at(-1)?.turns.push(create(TurnSchema, { move }));
-  }
-  const { table } = game;
-  return create(RecordSchema, {
-    playerNames,
-    games,
-    options:
-      table.case === "tandem"
-        ? { case: "tandem", value: table.value.options ?? {} }
-        : { case: "backgammon", value: table.value?.options ?? {} },
-    // The proof numbers the rolls from the first, so it is no use to a part of a game.
-    diceProof: history.joined ? undefined : game.diceProof,
+export function pastOf(entries: readonly Entry[]): Past | undefined {
+  const moves = entries.map(({ before, move: { notation, kind, dice, elapsedMs } }) => {
+    const rolledHere = kind === MoveKind.ROLL && before.diceSource === DiceSource.CALLER;
+    return { notation, dice: rolledHere ? dice : [], elapsedMs };
   });
+  return entries[0] && { from: entries[0].before.state, moves };
+}
+
+/** The players' words, if they are still to be sent in `from`. */
+function entropyFor(from: Game, last: Game): string {
+  return from.diceProof?.entropy ? "" : (last.diceProof?.entropy ?? "");
+}
+
+/** The entries that lead to `last`, or none if these moves lead elsewhere. */
+export async function replay(
+  { from, moves }: Past,
+  last: Game,
+  movesPerCall: number,
+  signal: AbortSignal,
+): Promise<Entry[]> {
+  const first = await call(({ engine }, o) => engine.getGame({ state: from }, o), signal);
+  const entries: Entry[] = [];
+  let before = required(first.game);
+  for (let done = 0; done < moves.length; done += movesPerCall) {
+    const request = {
+      state: before.state,
+      moves: moves.slice(done, done + movesPerCall),
+      entropy: entropyFor(before, last),
+      includeGames: true,
+    };
+    const { played, games } = await call(({ engine }, o) => engine.applyMoves(request, o), signal);
+    for (const [index, after] of games.entries()) {
+      entries.push({ before, move: required(played[index]), after });
+      before = after;
+    }
+  }
+  // Not by token: a server that has changed its key seals the same game in another way.
+  return before.position === last.position ? entries : [];
+}
+
+/** What `WriteRecord` and `ReviewRecord` take. */
+export async function recordOf(
+  entries: readonly Entry[],
+  playerNames: readonly string[],
+  signal: AbortSignal,
+): Promise<Record> {
+  const [first, last] = [required(entries[0]).before, required(entries.at(-1)).after];
+  const { moves } = required(pastOf(entries));
+  const request = { state: first.state, moves, entropy: entropyFor(first, last) };
+  const { record } = await call(({ engine }, o) => engine.applyMoves(request, o), signal);
+  return { ...required(record), playerNames: [...playerNames] };
+}
+
+/** Rolling and starting a game are left out of move lists. */
+export function isListed({ move }: Entry): boolean {
+  return move.kind !== MoveKind.ROLL && move.kind !== MoveKind.NEXT;
 }

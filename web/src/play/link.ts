@@ -1,14 +1,27 @@
-// A link is `#state=TOKEN&seat=person:NAME&seat=LEVEL:NAME`. A fragment never reaches a server's log.
+// A link holds the whole game, in its fragment, which never reaches a server's log:
+// `#state=TOKEN&seat=person:NAME&seat=LEVEL:NAME&from=TOKEN&moves=24/18+13/11,roll`.
+import type { BareMove, Past } from "./history";
 import type { Seat } from "./seats";
 
 export interface Link {
   state: string;
   seats: readonly Seat[];
+  study?: boolean;
+  paused?: boolean;
+  past?: Past;
 }
 
-export function writeLink({ state, seats }: Link): string {
-  const fields = seats.map(({ name, level }) => ["seat", `${level ?? "person"}:${name}`]);
-  return `#${new URLSearchParams([["state", state], ...fields])}`;
+export function writeLink({ state, seats, study, paused, past }: Link): string {
+  const fields = new URLSearchParams({ state });
+  for (const { name, level } of seats) fields.append("seat", `${level ?? "person"}:${name}`);
+  if (study) fields.set("study", "1");
+  if (paused) fields.set("paused", "1");
+  // These come last, so that a link which a chat cuts short still resumes the game.
+  if (past) {
+    fields.set("from", past.from);
+    fields.set("moves", past.moves.map(writeMove).join(","));
+  }
+  return `#${String(fields).replace(/%(2C|2F|3A|40)/g, decodeURIComponent)}`;
 }
 
 export function readLink(hash: string, levels: readonly number[]): Link | undefined {
@@ -20,5 +33,23 @@ export function readLink(hash: string, levels: readonly number[]): Link | undefi
     const [who, ...name] = text.split(":");
     return { name: name.join(":"), level: levels.find((level) => String(level) === who) };
   });
-  return { state, seats: seats.length > 0 ? seats : [{ name: "" }] };
+  const [from, moves] = [fields.get("from"), fields.get("moves")];
+  return {
+    state,
+    seats: seats.length > 0 ? seats : [{ name: "" }],
+    study: fields.has("study"),
+    paused: fields.has("paused"),
+    past: from && moves ? { from, moves: moves.split(",").map(readMove) } : undefined,
+  };
+}
+
+/** `DICE:NOTATION@MILLISECONDS`, with dice only if the page rolled, and time only with a clock. */
+function writeMove({ notation, dice, elapsedMs }: BareMove): string {
+  const roll = dice.length > 0 ? `${dice.join("")}:` : "";
+  return `${roll}${notation}${elapsedMs === undefined ? "" : `@${elapsedMs}`}`;
+}
+
+function readMove(text: string): BareMove {
+  const [, dice = "", notation = "", time] = /^(?:(\d\d?):)?(.*?)(?:@(\d{1,9}))?$/.exec(text) ?? [];
+  return { notation, dice: [...dice].map(Number), elapsedMs: time ? Number(time) : undefined };
 }

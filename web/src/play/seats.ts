@@ -1,4 +1,5 @@
 import type { Game } from "@rollwright/client";
+import { viewOf } from "../games";
 
 export interface Seat {
   name: string;
@@ -8,9 +9,9 @@ export interface Seat {
 
 export const MAX_NAME_LENGTH = 40;
 
-/** One named seat for each player of `game`. The AI at `level` takes those that nobody asked for. */
-export function fillSeats(game: Game, wanted: readonly Seat[], level: number): Seat[] {
-  const count = game.table.case === "tandem" ? game.table.value.seats.length : 2;
+/** One named seat for each player. Those that nobody asked for go to the AI at `level`, if any. */
+export function fillSeats(game: Game, wanted: readonly Seat[], level?: number): Seat[] {
+  const count = viewOf(game).players(game);
   const seats = Array.from({ length: count }, (_, player) => wanted[player] ?? { name: "", level });
   return seats.map((seat, player) => ({
     ...seat,

@@ -1,55 +1,51 @@
 import { batch, type Signal, signal } from "@preact/signals";
-import {
-  DiceSource,
-  type Game,
-  type LegalMovesResponse,
-  type Move,
-  MoveKind,
-  Phase,
-  type Rollwright,
-  type Step,
-} from "@rollwright/client";
+import { DiceSource, type Game, type Move, MoveKind, Phase, type Step } from "@rollwright/client";
+import { viewOf } from "../games";
 import { call } from "../server/connection";
-import { required, Task } from "../server/task";
-import { extend, type History } from "./history";
-import { pause } from "./pace";
+import type { ApplyMove, Choice } from "../server/requests";
+import { required, sleep } from "../server/task";
+import type { Entry } from "./history";
+import { Playable } from "./playable";
+import { fast } from "./preferences";
+import { ignoreRepeats } from "./repeats";
 import type { Seat } from "./seats";
-
-export type Choice = Parameters<Rollwright["engine"]["applyMove"]>[0]["choice"];
+import { Stopwatch } from "./stopwatch";
+import { warningOf } from "./tutor";
 
 const DICE_MS = 900;
 const DECISION_MS = 400;
 const STEP_MS = 420;
 
+type Request = Pick<ApplyMove, "choice" | "entropy" | "dice">;
+
+/** A move that is not made until the player has seen a warning. */
+export interface Held {
+  move: Move;
+  warning: string;
+  confirm(): void;
+}
+
 /** The game loop, for every game and option: ask the AI or wait for a person, apply, repeat. */
-export class Session {
-  readonly game: Signal<Game>;
-  readonly history: Signal<History>;
-  /** What the person to act may do. Unset while the page waits for the server or the AI. */
-  readonly legal = signal<LegalMovesResponse | undefined>(undefined);
-  /** The checkers moved so far in a turn that `game` does not show yet. */
-  readonly steps = signal<readonly Step[]>([]);
-  /** Why the server refused the last thing asked of it. */
-  readonly refusal = signal("");
+export class Session extends Playable {
+  readonly entries: Signal<readonly Entry[]>;
   readonly paused = signal(false);
+  readonly held = signal<Held | undefined>(undefined);
+  /** The move that was taken back, until something else happens. */
+  readonly undone = signal<Move | undefined>(undefined);
+  readonly stopwatch: Stopwatch;
+  readonly names: readonly string[];
 
   private readonly loop = this.task();
-  private readonly question = this.task();
 
   constructor(
     game: Game,
-    history: History,
+    entries: readonly Entry[],
     readonly seats: readonly Seat[],
   ) {
-    this.game = signal(game);
-    this.history = signal(history);
-  }
-
-  /** A line of work whose refusals are shown to the player. */
-  task(): Task {
-    return new Task((message) => {
-      this.refusal.value = message;
-    });
+    super(game);
+    this.entries = signal(entries);
+    this.stopwatch = new Stopwatch(game);
+    this.names = seats.map((seat) => seat.name);
   }
 
   resume(): void {
@@ -59,131 +55,148 @@ export class Session {
 
   pause(): void {
     this.loop.stop();
-    this.question.stop();
-    this.paused.value = true;
-    this.steps.value = [];
+    this.stopwatch.stop();
+    batch(() => {
+      this.paused.value = true;
+      this.legal.value = undefined;
+      this.setSteps([]);
+    });
   }
 
-  /** Makes a person's move. If it is refused, they can go on from where they were. */
-  play(choice: Choice, entropy?: string): void {
-    const legal = this.legal.value;
+  play(choice: Choice, roll: Omit<Request, "choice"> = {}): void {
+    ignoreRepeats();
+    this.make({ choice, ...roll }, true);
+  }
+
+  override setSteps(steps: readonly Step[]): void {
+    batch(() => {
+      super.setSteps(steps);
+      this.held.value = undefined;
+      this.undone.value = undefined;
+    });
+  }
+
+  get waiting(): boolean {
+    return !this.legal.value && !this.paused.value && this.game.value.phase !== Phase.OVER;
+  }
+
+  /** A position or a file is being studied: nobody plays to win, and people choose the dice. */
+  get studying(): boolean {
+    return this.game.value.diceSource === DiceSource.CALLER;
+  }
+
+  isPerson(player: number | undefined): boolean {
+    return this.seats[player ?? 0]?.level === undefined;
+  }
+
+  /** The last thing that a person chose to do, if it may be taken back. */
+  get lastDecision(): Entry | undefined {
+    const { diceSource, clock } = this.game.value;
+    // Going back would show the dice to come, or win back time.
+    if (diceSource === DiceSource.CHECKABLE || clock) return undefined;
+    const chosen = ({ before, move }: Entry) =>
+      move.kind === MoveKind.PASS
+        ? !before.forced
+        : move.kind !== MoveKind.NEXT && move.kind !== MoveKind.ROLL;
+    return this.entries.value.findLast(
+      (entry) => this.studying || (this.isPerson(entry.move.player) && chosen(entry)),
+    );
+  }
+
+  /** Takes back a move, and all that followed it. */
+  takeBack(entry: Entry): void {
+    const entries = this.entries.value;
+    this.advance(entry.before, entries.slice(0, entries.indexOf(entry)));
+    this.undone.value = entry.move;
+    this.resume();
+  }
+
+  /** Makes a person's move. If it is refused or held back, they go on from where they were. */
+  private make(request: Request, warn: boolean): void {
+    const [game, legal] = [this.game.value, this.legal.value];
     if (!legal) return;
-    const { state } = this.game.value;
-    this.question.stop();
-    this.legal.value = undefined;
+    this.stopwatch.stop();
+    const sent = {
+      ...request,
+      state: game.state,
+      elapsedMs: game.clock && this.stopwatch.elapsedMs,
+    };
+    const goBack = () => {
+      this.legal.value = legal;
+      this.startClock();
+    };
+    batch(() => {
+      this.setSteps(this.steps.value);
+      this.legal.value = undefined;
+    });
     this.loop.start(async (signal) => {
       try {
-        const request = { state, choice, entropy };
-        await this.show(
-          await call(({ engine }, o) => engine.applyMove(request, o), signal),
-          signal,
-        );
+        const reply = await call(({ engine }, o) => engine.applyMove(sent, o), signal);
+        const entry = this.entryOf(reply);
+        const warning = warn && (await warningOf(entry, signal));
+        if (warning) {
+          this.held.value = { move: entry.move, warning, confirm: () => this.make(request, false) };
+          return goBack();
+        }
+        await this.show(entry, signal);
       } catch (error) {
-        if (!signal.aborted) this.legal.value = legal;
+        if (!signal.aborted) goBack();
         throw error;
       }
       await this.proceed(signal);
     });
   }
 
-  /** Has the server say what is wrong with a move. Asking changes nothing, as it stores nothing. */
-  explain(choice: Choice): void {
-    const request = { state: this.game.value.state, choice };
-    this.question.start((signal) => call(({ engine }, o) => engine.applyMove(request, o), signal));
-  }
-
-  setSteps(steps: readonly Step[]): void {
-    this.question.stop();
-    batch(() => {
-      this.steps.value = steps;
-      this.refusal.value = "";
-    });
-  }
-
-  /** The next thing to happen is up to the server or the AI. */
-  get waiting(): boolean {
-    return !this.legal.value && this.game.value.phase !== Phase.OVER;
-  }
-
-  get canUndo(): boolean {
-    if (this.waiting) return false;
-    return this.steps.value.length > 0 || this.lastDecision() >= 0;
-  }
-
-  /** Takes back the last step of this turn, or else everything since a person's last decision. */
-  undo(): void {
-    if (!this.canUndo) return;
-    if (this.steps.value.length > 0) {
-      this.setSteps(this.steps.value.slice(0, -1));
-      return;
-    }
-    const history = this.history.value;
-    const index = this.lastDecision();
-    const state = required(history.entries[index]).before;
-    this.legal.value = undefined;
-    this.loop.start(async (signal) => {
-      const { game } = await call(({ engine }, o) => engine.getGame({ state }, o), signal);
-      this.advance(required(game), { ...history, entries: history.entries.slice(0, index) });
-      await this.proceed(signal);
-    });
-  }
-
-  isPerson(player: number): boolean {
-    return this.seats[player]?.level === undefined;
-  }
-
-  name(player: number | undefined): string {
-    return this.seats[player ?? 0]?.name ?? "";
-  }
-
   private async proceed(signal: AbortSignal): Promise<void> {
     for (let game = this.game.value; game.phase !== Phase.OVER; game = this.game.value) {
-      const { state } = game;
       // People start each game of a match, and bring the entropy of checkable dice.
       if (this.isPerson(game.player) || game.phase === Phase.GAME_OVER || needsEntropy(game)) {
-        const request = { state, stepByStep: true };
-        this.legal.value = await call(({ engine }, o) => engine.legalMoves(request, o), signal);
-        return;
+        await this.listMoves(signal);
+        return this.startClock();
       }
-      const request = { state, level: this.seats[game.player]?.level, apply: true };
+      const { level } = required(this.seats[game.player]);
+      const request = { state: game.state, level, apply: true, elapsedMs: game.clock && 0 };
       const [reply] = await Promise.all([
         call(({ ai }, o) => ai.chooseMove(request, o), signal),
-        pause(game.phase === Phase.MOVE ? DICE_MS : DECISION_MS, signal),
+        linger(game.phase === Phase.MOVE ? DICE_MS : DECISION_MS, signal),
       ]);
-      await this.show(reply, signal);
+      await this.show(this.entryOf(reply), signal);
     }
+  }
+
+  private startClock(): void {
+    const choice = { case: "notation", value: "timeout" } as const;
+    this.stopwatch.start(this.game.value, () => this.make({ choice }, false));
+  }
+
+  private entryOf(reply: { move?: Move; game?: Game }): Entry {
+    return { before: this.game.value, move: required(reply.move), after: required(reply.game) };
   }
 
   /** Moves the checkers one by one, unless a person already has, and goes on to the next game. */
-  private async show(reply: { move?: Move; game?: Game }, signal: AbortSignal): Promise<void> {
-    const [move, game] = [required(reply.move), required(reply.game)];
-    const steps = move.structure.case === "backgammon" ? move.structure.value.steps : [];
+  private async show(entry: Entry, signal: AbortSignal): Promise<void> {
+    const steps = viewOf(entry.before).stepping?.stepsOf(entry.move) ?? [];
     for (let made = this.steps.value.length + 1; made <= steps.length; made++) {
       this.steps.value = steps.slice(0, made);
-      await pause(STEP_MS, signal);
+      await linger(STEP_MS, signal);
     }
     signal.throwIfAborted();
-    this.advance(game, extend(this.history.value, this.game.value, move, game));
+    this.advance(entry.after, [...this.entries.value, entry]);
   }
 
-  private advance(game: Game, history: History): void {
+  private advance(game: Game, entries: readonly Entry[]): void {
+    this.stopwatch.reset();
     batch(() => {
       this.game.value = game;
-      this.history.value = history;
+      this.entries.value = entries;
+      this.legal.value = undefined;
       this.setSteps([]);
     });
   }
+}
 
-  private lastDecision(): number {
-    const { diceSource, table } = this.game.value;
-    // Going back would show the dice to come, which checkable dice are meant to rule out.
-    if (diceSource === DiceSource.CHECKABLE) return -1;
-    const mayPass = table.case === "tandem" && table.value.options?.mayPass;
-    const undecided = mayPass ? [MoveKind.ROLL] : [MoveKind.ROLL, MoveKind.PASS, MoveKind.NEXT];
-    return this.history.value.entries.findLastIndex(
-      ({ move }) => this.isPerson(move.player ?? 0) && !undecided.includes(move.kind),
-    );
-  }
+async function linger(milliseconds: number, signal: AbortSignal): Promise<void> {
+  if (!fast.value) await sleep(milliseconds, signal);
 }
 
 export function needsEntropy(game: Game): boolean {

@@ -1,25 +1,18 @@
 import {
+  type Candidate,
+  CubeAction,
   Ending,
   type Game,
+  Grade,
   type Move,
   MoveKind,
   Phase,
   type Result,
   WinType,
 } from "@rollwright/client";
-import { needsEntropy, type Session } from "./session";
-
-export function capitalise(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1).toLowerCase();
-}
-
-export function percent(probability: number | undefined): string {
-  return `${(100 * (probability ?? 0)).toFixed(1)}%`;
-}
-
-export function signed(value: number): string {
-  return `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(3)}`;
-}
+import { viewOf } from "../games";
+import type { Names } from "../games/view";
+import { percent } from "../text";
 
 export function describeDice(dice: readonly number[]): string {
   return dice.toSorted((a, b) => b - a).join("-");
@@ -29,21 +22,24 @@ export function describeMove(move: Move): string {
   return move.dice.length > 0 ? `${describeDice(move.dice)}: ${move.notation}` : move.notation;
 }
 
-export function describeDeed(session: Session, { player, kind, notation, dice }: Move): string {
-  const name = session.name(player);
+export function describeDeed(names: Names, { player, kind, notation, dice }: Move): string {
+  const name = names[player ?? 0];
   if (kind === MoveKind.PLAY) return `${name} played ${notation} with ${describeDice(dice)}`;
   if (kind === MoveKind.PASS) return `${name} passed with ${describeDice(dice)}`;
+  if (kind === MoveKind.TIMEOUT) return `${name} ran out of time`;
   return `${name} chose to ${notation}`;
 }
 
 const ENDINGS: Partial<Record<Ending, string>> = {
   [Ending.RESIGNED]: " by resignation",
   [Ending.DROPPED]: " on a dropped double",
+  [Ending.FORFEIT]: " by forfeit",
+  [Ending.TIMEOUT]: " on time",
   [Ending.STRANDED]: ": every player is stranded",
   [Ending.TURN_LIMIT]: ": the turn limit is reached",
 };
 
-export function describeResult(session: Session, result: Result): string {
+export function describeResult(names: Names, result: Result): string {
   const how = ENDINGS[result.ending] ?? "";
   if (result.winner === undefined) return `A draw${how}`;
   // The server names a gammon even where it does not count.
@@ -51,30 +47,46 @@ export function describeResult(session: Session, result: Result): string {
   const size = counted ? ` a ${WinType[result.winType].toLowerCase()}` : "";
   const points = result.points > 1 ? ` (${result.points} points)` : "";
   const match = result.matchWinner === undefined ? "" : ", and the match";
-  return `${session.name(result.winner)} wins${size}${how}${points}${match}`;
+  return `${names[result.winner]} wins${size}${how}${points}${match}`;
 }
 
-/** What is happening, or what the person to act should do. */
-export function describeTurn(session: Session, complete: boolean): string {
-  const game = session.game.value;
-  const name = session.name(game.player);
-  if (game.result) return describeResult(session, game.result);
-  if (needsEntropy(game)) return "Add words of your own to the dice, and roll";
-  if (session.paused.value) return "Paused";
-  if (game.phase === Phase.RESPOND) return describeOffer(session, game);
+/** Who must do what. */
+export function describeTurn(names: Names, game: Game): string {
+  const name = names[game.player];
+  if (game.result) return describeResult(names, game.result);
+  if (game.phase === Phase.RESPOND) return viewOf(game).describeOffer?.(game, names) ?? "";
   if (game.phase === Phase.ROLL) return `${name} to roll`;
-  const roll = describeDice(game.dice);
-  if (!session.isPerson(game.player)) return `${name} rolled ${roll}`;
-  if (complete) return "Press Done to end the turn";
-  const stuck = game.forced && session.legal.value?.moves[0]?.kind === MoveKind.PASS;
-  const dice = game.dice.length === 1 ? `a ${roll}` : roll;
-  return stuck ? `${name} cannot play ${dice}` : `${name} to play ${dice}`;
+  return `${name} to play ${describeRoll(game)}`;
 }
 
-function describeOffer(session: Session, { table }: Game): string {
-  if (table.case !== "backgammon") return "";
-  const { resignation, cube, onRoll } = table.value;
-  if (!resignation) return `${session.name(onRoll)} doubles to ${2 * (cube?.value ?? 1)}`;
-  const size = WinType[resignation.winType].toLowerCase().replace("single", "single game");
-  return `${session.name(resignation.player)} offers to resign a ${size}`;
+export function describeRoll({ dice }: Game): string {
+  return dice.length === 1 ? `a ${dice[0]}` : describeDice(dice);
 }
+
+const GRADES: Record<Grade, string> = {
+  [Grade.UNSPECIFIED]: "",
+  [Grade.GOOD]: "good",
+  [Grade.DOUBTFUL]: "doubtful",
+  [Grade.ERROR]: "an error",
+  [Grade.BLUNDER]: "a blunder",
+};
+
+type Judged = Pick<Candidate, "loss" | "grade" | "equity">;
+
+/** A game that has no equity measures in win chances. */
+export function describeAmount(amount: number, { equity }: Pick<Candidate, "equity">): string {
+  return equity === undefined ? percent(amount) : amount.toFixed(3);
+}
+
+export function describeLoss(judged: Judged): string {
+  if (judged.loss === 0) return "the best move";
+  return `${GRADES[judged.grade]}, ${describeAmount(judged.loss, judged)} behind the best`;
+}
+
+export const CUBE_ACTIONS: Record<CubeAction, string> = {
+  [CubeAction.UNSPECIFIED]: "",
+  [CubeAction.NO_DOUBLE]: "No double, take",
+  [CubeAction.DOUBLE_TAKE]: "Double, take",
+  [CubeAction.DOUBLE_PASS]: "Double, drop",
+  [CubeAction.TOO_GOOD]: "Too good to double, drop",
+};

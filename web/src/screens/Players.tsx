@@ -1,84 +1,78 @@
-import type { BackgammonTable, Game, TandemTable } from "@rollwright/client";
-import type { Session } from "../play/session";
-import { colourName, Peg } from "../tandem/pieces";
+import type { Clock } from "@rollwright/client";
+import { useEffect, useState } from "preact/hooks";
+import { viewOf } from "../games";
+import type { OpenGame } from "../play/opening";
+import type { Stopwatch } from "../play/stopwatch";
+import { minutesAndSeconds } from "../text";
+import { reveal } from "./focus";
 
-/** Who plays which pieces, whose turn it is, and how they stand. */
-export function Players({ session, game }: { session: Session; game: Game }) {
-  const { table } = game;
+const TICK_MS = 200;
+const LOW_MS = 20_000;
+
+/** Who plays which pieces, whose turn it is, how they stand, and by what rules. */
+export function Players({ session, coach }: OpenGame) {
+  const game = coach.playable.game.value;
+  const { Badge, Standing, options } = viewOf(game);
+  // The clocks of the game in play run on while an earlier position is shown.
+  const { clock } = coach.file ? game : session.game.value;
+  const showRules = () => {
+    coach.tab.value = "Rules";
+    reveal(".panels");
+  };
   return (
-    <ul class="players" aria-label="Players">
-      {session.seats.map(({ name, level }, player) => (
-        <li key={player} aria-current={!game.result && game.player === player}>
-          <Badge game={game} player={player} />
-          <div>
-            <p class="name">
-              <bdi>{name}</bdi>
-              {level !== undefined && <small>level {level}</small>}
-            </p>
-            {table.case === "backgammon" && <Pips table={table.value} player={player} />}
-            {table.case === "tandem" && <Progress table={table.value} player={player} />}
-          </div>
-          {table.case === "backgammon" && <Score table={table.value} player={player} />}
-        </li>
-      ))}
-    </ul>
+    <div class="heading">
+      <ul class="players" aria-label="Players">
+        {session.seats.map(({ name, level }, player) => (
+          <li key={player} aria-current={!game.result && game.player === player}>
+            <Badge game={game} player={player} />
+            <div>
+              <p class="name">
+                <bdi>{name}</bdi>
+                {level !== undefined && <small>level {level}</small>}
+              </p>
+              <Standing game={game} player={player} />
+              {clock && <Time clock={clock} stopwatch={session.stopwatch} player={player} />}
+            </div>
+          </li>
+        ))}
+      </ul>
+      <p class="terms muted">
+        <span>
+          {options(game)
+            .map(({ name }) => name)
+            .join(" · ")}
+        </span>
+        <button type="button" onClick={showRules}>
+          How to play
+        </button>
+      </p>
+    </div>
   );
 }
 
-/** A player's piece, small enough to stand beside a name. */
-export function Badge({ game: { table }, player }: { game: Game; player: number }) {
-  if (table.case !== "tandem") {
-    return (
-      <svg class="badge" viewBox="-14 -14 28 28" role="img" aria-label={player ? "dark" : "light"}>
-        <g class={`checker side-${player}`}>
-          <circle class="body" r={12} />
-          <circle class="groove" r={7.5} />
-        </g>
-      </svg>
-    );
-  }
-  const colours = table.value.seats[player]?.colours ?? [];
-  return (
-    <svg
-      class="badge"
-      viewBox={`-14 -14 ${2 + 26 * colours.length} 28`}
-      role="img"
-      aria-label={colours.map(colourName).join(" and ")}
-    >
-      {colours.map((colour, index) => (
-        <Peg key={colour} colour={colour} at={{ x: 26 * index, y: 0 }} />
-      ))}
-    </svg>
-  );
-}
+function Time({
+  clock,
+  stopwatch,
+  player,
+}: {
+  clock: Clock;
+  stopwatch: Stopwatch;
+  player: number;
+}) {
+  const running = clock.running === player;
+  const [, redraw] = useState(0);
+  useEffect(() => {
+    if (!running) return;
+    const timer = setInterval(() => redraw(stopwatch.elapsedMs), TICK_MS);
+    return () => clearInterval(timer);
+  }, [running, stopwatch]);
 
-function Pips({ table, player }: { table: BackgammonTable; player: number }) {
+  const delay = running ? clock.delayLeftMs - stopwatch.elapsedMs : 0;
+  const left = Math.max(0, (clock.remainingMs[player] ?? 0) + Math.min(0, delay));
   return (
-    <p class="muted">
-      {table.sides[player]?.pipCount} pips
-      {table.crawfordGame && ", Crawford"}
-    </p>
-  );
-}
-
-function Score({ table, player }: { table: BackgammonTable; player: number }) {
-  if (!table.options?.matchLength) return null;
-  return (
-    <p class="score" title="Match score">
-      {table.scores[player]}
-      <small>/{table.options.matchLength}</small>
-    </p>
-  );
-}
-
-function Progress({ table, player }: { table: TandemTable; player: number }) {
-  const seat = table.seats[player];
-  if (!seat || seat.resigned) return <p class="muted">resigned</p>;
-  const fences = table.fences.filter((fence) => seat.colours.includes(fence.colour)).length;
-  return (
-    <p class="muted">
-      {seat.stranded ? "stranded" : `${seat.frozen}/${fences} frozen`}
-      <progress value={seat.progress} aria-label="Distance covered" />
+    <p class={left < LOW_MS ? "time low" : "time"} role="timer">
+      {minutesAndSeconds(left)}
+      {delay > 0 && <small> +{Math.ceil(delay / 1000)} s</small>}
     </p>
   );
 }

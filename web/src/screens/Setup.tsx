@@ -1,252 +1,226 @@
-import {
-  BackgammonVariant,
-  DiceSource,
-  type LevelInfo,
-  type ListGamesResponse,
-} from "@rollwright/client";
-import { useState } from "preact/hooks";
-import { defaultLevel, type NewGame } from "../play/opening";
-import { defaultName, MAX_NAME_LENGTH, type Seat } from "../play/seats";
-import { capitalise } from "../play/words";
-import { required } from "../server/task";
-import { Picture } from "./Picture";
+import { DiceSource, type Game, type ListGamesResponse } from "@rollwright/client";
+import { useEffect, useState } from "preact/hooks";
+import { Check, Count, Menu } from "../form/Fields";
+import { Form, type Values } from "../form/form";
+import { GAME_NAMES, GAMES, type GameName, nameOfGame, viewOf } from "../games";
+import { readPosition } from "../play/opening";
+import type { Session } from "../play/session";
+import type { NewGame } from "../server/requests";
+import { required, sleep, Task } from "../server/task";
+import { recall, remember } from "../storage";
+import { capitalise } from "../text";
+import { start } from "./navigation";
+import { readSeats, SeatFields, seatValues } from "./Seats";
+import { Study } from "./Study";
 
-const KINDS = ["backgammon", "tandem"] as const;
-type Kind = (typeof KINDS)[number];
+const TYPING_MS = 200;
+const CLOCK = { minutes: "5", seconds: "12" };
 
 interface Props {
   catalogue: ListGamesResponse;
-  refusal: string;
-  onStart(request: NewGame, seats: Seat[]): void;
+  /** The game that this one follows. */
+  last: Session | undefined;
+  position: string | undefined;
 }
 
-/** The form's fields as a request. The server checks them, and its refusal is shown as it is. */
-function readRequest(kind: Kind, form: FormData): NewGame {
-  const text = (name: string) => String(form.get(name) ?? "").trim();
-  const number = (name: string) => (text(name) ? Number(text(name)) : undefined);
-  const position = text("position");
-  const stakes = {
-    gammons: { gammons: true },
-    money: { cube: true, jacoby: form.has("jacoby"), beavers: form.has("beavers") },
-    match: { matchLength: number("matchLength"), crawford: form.has("crawford") },
-  }[text("stakes")];
-  const tandem = {
-    players: position ? undefined : number("players"),
-    mayPass: form.has("mayPass"),
-    maxTurns: number("maxTurns"),
-  };
+function lastValues(last: Session | undefined): Values {
+  const stored = Object.fromEntries(new URLSearchParams(recall("localStorage", "setup")));
+  if (!last || last.studying) return stored;
+  return { ...stored, game: nameOfGame(last.game.value), ...seatValues(last.seats) };
+}
+
+function readClock(form: Form): NewGame["clock"] {
+  const milliseconds = 1000 * (form.number("seconds", CLOCK.seconds) ?? 0);
+  const reserveMs = 60_000 * (form.number("minutes", CLOCK.minutes) ?? 0);
   return {
-    options:
-      kind === "tandem"
-        ? { case: kind, value: tandem }
-        : { case: kind, value: { ...stakes, variant: number("variant") } },
-    diceSource: form.has("checkable") ? DiceSource.CHECKABLE : DiceSource.SERVER,
-    seed: text("seed") ? BigInt(text("seed")) : undefined,
-    start: position ? { case: "position", value: position } : undefined,
-  };
+    delay: { reserveMs, delayMs: milliseconds },
+    increment: { reserveMs, incrementMs: milliseconds },
+  }[form.text("clock")];
 }
 
-export function Setup({ catalogue, refusal, onStart }: Props) {
-  const [kind, setKind] = useState<Kind>("backgammon");
-  const [players, setPlayers] = useState(2);
-  const [chosen, setChosen] = useState<Record<number, Seat>>({ 0: { name: "" } });
+/** The game that position text stands for, once the server has read it. */
+function usePosition(text: string): Game | undefined {
+  const [read, setRead] = useState<{ text: string; game: Game }>();
+  useEffect(() => {
+    if (!text) return;
+    // Half-typed text is no fault. Start game explains it.
+    const task = new Task(() => {});
+    task.start(async (signal) => {
+      await sleep(TYPING_MS, signal);
+      setRead({ text, game: await readPosition(text, signal) });
+    });
+    return () => task.stop();
+  }, [text]);
+  return read?.text === text ? read.game : undefined;
+}
 
-  const infoOf = (name: Kind) => required(catalogue.games.find((game) => game.name === name));
-  const { minPlayers, maxPlayers } = infoOf(kind);
-  const seats = Array.from(
-    { length: Math.min(players, maxPlayers) },
-    (_, player) => chosen[player] ?? { name: "", level: defaultLevel(catalogue.levels) },
+export function Setup({ catalogue, last, position: given = "" }: Props) {
+  const [values, setValues] = useState<Values>(() => ({ ...lastValues(last), position: given }));
+  const form = new Form(values, setValues);
+  const position = form.text("position").trim();
+  const pasted = usePosition(position);
+  const chosen = GAME_NAMES.find((name) => name === form.text("game")) ?? GAME_NAMES[0];
+  const game = pasted ? nameOfGame(pasted) : chosen;
+  const view = GAMES[game];
+
+  const infoOf = (name: GameName) => required(catalogue.games.find((info) => info.name === name));
+  const { minPlayers, maxPlayers } = infoOf(game);
+  const counts = Array.from(
+    { length: maxPlayers - minPlayers + 1 },
+    (_, more) => minPlayers + more,
   );
+  const wanted = counts.find((count) => count === form.number("players")) ?? minPlayers;
+  const players = pasted ? view.players(pasted) : wanted;
+  const seats = readSeats(form, players, catalogue);
+  const sharingScreen = seats.every((seat) => seat.level === undefined);
+  const ownRules = !position || form.ticked("override");
+  const checkable = form.ticked("checkable");
+
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
-    onStart(readRequest(kind, new FormData(event.currentTarget as HTMLFormElement)), seats);
+    const { position: _, seed = "", override: __, ...lasting } = values;
+    remember("localStorage", "setup", String(new URLSearchParams(lasting)));
+    const request: NewGame = {
+      options: ownRules ? view.readFields(form, position ? undefined : players) : undefined,
+      diceSource: checkable ? DiceSource.CHECKABLE : DiceSource.SERVER,
+      seed: seed && !checkable ? BigInt(seed) : undefined,
+      start: position ? { case: "position", value: position } : undefined,
+      clock: sharingScreen ? readClock(form) : undefined,
+    };
+    start(request, seats);
   };
 
   return (
     <main class="setup">
       <form onSubmit={submit}>
-        <fieldset class="games">
-          <legend>Choose a game</legend>
-          {KINDS.map((name) => (
-            <label key={name}>
-              <Picture kind={name} />
-              <span class="title">
-                <input
-                  type="radio"
-                  name="kind"
-                  checked={kind === name}
-                  onChange={() => setKind(name)}
-                />
-                {capitalise(name)}
-              </span>
-              <span class="muted">{infoOf(name).description}</span>
-            </label>
-          ))}
+        <fieldset class="games" disabled={pasted !== undefined}>
+          <legend>Play</legend>
+          {GAME_NAMES.map((name) => {
+            const { Picture } = GAMES[name];
+            return (
+              <label key={name}>
+                <Picture />
+                <span class="title">
+                  <input
+                    type="radio"
+                    name="game"
+                    checked={game === name}
+                    onChange={() => form.set("game", name)}
+                  />
+                  {capitalise(name)}
+                </span>
+                <span class="muted">{infoOf(name).description}</span>
+              </label>
+            );
+          })}
         </fieldset>
 
         <fieldset>
           <legend>Players</legend>
-          {maxPlayers > minPlayers && (
-            <label class="field">
-              Number of players
-              <select
-                name="players"
-                value={players}
-                onChange={(event) => setPlayers(Number(event.currentTarget.value))}
-              >
-                {Array.from({ length: maxPlayers - minPlayers + 1 }, (_, more) => (
-                  <option key={more}>{minPlayers + more}</option>
-                ))}
-              </select>
-            </label>
-          )}
-          {seats.map((seat, player) => (
-            <SeatFields
-              key={player}
-              seat={seat}
-              number={player + 1}
-              placeholder={defaultName(seats, player)}
-              levels={catalogue.levels}
-              onChange={(changed) => setChosen({ ...chosen, [player]: changed })}
+          {counts.length > 1 && !pasted && (
+            <Menu
+              form={form}
+              name="players"
+              label="Number of players"
+              items={counts.map((count) => [count, `${count}`])}
             />
-          ))}
+          )}
+          <SeatFields form={form} seats={seats} levels={catalogue.levels} />
         </fieldset>
 
         <fieldset>
           <legend>Options</legend>
-          {kind === "backgammon" ? <BackgammonFields /> : <TandemFields />}
-          <Check name="checkable" label="Dice that you can check afterwards" />
-          <details>
+          {position && (
+            <>
+              <p class="notice">
+                The position brings its own rules
+                {pasted &&
+                  `: ${viewOf(pasted)
+                    .options(pasted)
+                    .map(({ name }) => name)
+                    .join(", ")}`}
+                .
+              </p>
+              <Check
+                form={form}
+                name="override"
+                label="Replace them, which can change the best move"
+              />
+            </>
+          )}
+          {ownRules && <view.Fields form={form} />}
+          {sharingScreen && <ClockFields form={form} />}
+          <Check form={form} name="checkable" label="Dice that you can check afterwards" />
+          <details open={Boolean(given) || undefined}>
             <summary>Position and seed</summary>
             <label class="field">
               Start from
               <input
-                name="position"
-                placeholder={kind === "tandem" ? "TANDEM=…" : "XGID or Position ID"}
+                value={form.text("position")}
+                onInput={(event) => form.set("position", event.currentTarget.value)}
+                placeholder="XGID, Position ID or TANDEM=…"
                 spellcheck={false}
               />
             </label>
             <label class="field">
               Seed
               <input
-                name="seed"
+                value={checkable ? "" : form.text("seed")}
+                onInput={(event) => form.set("seed", event.currentTarget.value)}
+                disabled={checkable}
                 inputMode="numeric"
                 pattern="\d{1,18}"
                 title="Up to 18 digits"
-                placeholder="Makes the dice repeatable"
+                placeholder={
+                  checkable ? "Not with dice that you can check" : "Makes the dice repeatable"
+                }
               />
             </label>
           </details>
         </fieldset>
 
-        <p class="refusal" role="alert">
-          {refusal}
-        </p>
         <button type="submit" class="primary">
           Start game
         </button>
       </form>
+      <Study />
     </main>
   );
 }
 
-interface SeatProps {
-  seat: Seat;
-  number: number;
-  placeholder: string;
-  levels: readonly LevelInfo[];
-  onChange(seat: Seat): void;
-}
-
-function SeatFields({ seat, number, placeholder, levels, onChange }: SeatProps) {
+function ClockFields({ form }: { form: Form }) {
   return (
-    <div class="field">
-      <input
-        aria-label={`Name of player ${number}`}
-        value={seat.name}
-        placeholder={placeholder}
-        maxLength={MAX_NAME_LENGTH}
-        onInput={(event) => onChange({ ...seat, name: event.currentTarget.value })}
+    <>
+      <Menu
+        form={form}
+        name="clock"
+        label="Clock"
+        items={[
+          ["", "None"],
+          ["delay", "With free seconds each turn"],
+          ["increment", "With seconds added each turn"],
+        ]}
       />
-      <select
-        aria-label={`Who plays seat ${number}`}
-        value={seat.level ?? "person"}
-        onChange={(event) =>
-          onChange({ ...seat, level: Number(event.currentTarget.value) || undefined })
-        }
-      >
-        <option value="person">A person</option>
-        {levels.map(({ level, name, description }) => (
-          <option key={level} value={level} title={description}>
-            AI level {level}: {name}
-          </option>
-        ))}
-      </select>
-    </div>
-  );
-}
-
-function BackgammonFields() {
-  const [stakes, setStakes] = useState("plain");
-  return (
-    <>
-      <label class="field">
-        Stakes
-        <select
-          name="stakes"
-          value={stakes}
-          onChange={(event) => setStakes(event.currentTarget.value)}
-        >
-          <option value="plain">One game, one point</option>
-          <option value="gammons">One game, gammons count</option>
-          <option value="money">Money game, with the cube</option>
-          <option value="match">Match, with the cube</option>
-        </select>
-      </label>
-      {stakes === "money" && (
+      {form.text("clock") && (
         <>
-          <Check name="jacoby" label="Jacoby rule: gammons count only after a double" />
-          <Check name="beavers" label="Beavers: the taker may redouble at once" />
+          <Count
+            form={form}
+            name="minutes"
+            label="Minutes each"
+            min={1}
+            max={600}
+            otherwise={CLOCK.minutes}
+          />
+          <Count
+            form={form}
+            name="seconds"
+            label="Seconds a turn"
+            min={0}
+            max={600}
+            otherwise={CLOCK.seconds}
+          />
         </>
       )}
-      {stakes === "match" && (
-        <>
-          <label class="field">
-            Match length
-            <input name="matchLength" type="number" min={1} max={64} defaultValue={5} required />
-          </label>
-          <Check name="crawford" label="Crawford rule" on />
-        </>
-      )}
-      <label class="field">
-        Variant
-        <select name="variant">
-          <option value={BackgammonVariant.UNSPECIFIED}>Standard</option>
-          <option value={BackgammonVariant.NACKGAMMON}>Nackgammon</option>
-          <option value={BackgammonVariant.HYPERGAMMON}>Hypergammon</option>
-        </select>
-      </label>
     </>
-  );
-}
-
-function TandemFields() {
-  return (
-    <>
-      <label class="field">
-        Turn limit
-        <input name="maxTurns" type="number" min={1} max={1_000_000} placeholder="2000" />
-      </label>
-      <Check name="mayPass" label="A player who can move may pass" />
-    </>
-  );
-}
-
-function Check({ name, label, on }: { name: string; label: string; on?: boolean }) {
-  return (
-    <label class="check">
-      <input type="checkbox" name={name} defaultChecked={on} />
-      {label}
-    </label>
   );
 }

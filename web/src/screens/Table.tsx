@@ -1,42 +1,50 @@
 import { MoveKind } from "@rollwright/client";
-import { useState } from "preact/hooks";
-import { BackgammonBoard } from "../backgammon/BackgammonBoard";
-import type { BoardProps } from "../board/view";
-import { Panels, type Tab } from "../panels/Panels";
-import type { Coach } from "../play/coach";
-import type { Session } from "../play/session";
-import { TandemBoard } from "../tandem/TandemBoard";
+import { nameOfGame, viewOf } from "../games";
+import type { BoardProps } from "../games/view";
+import { Panels } from "../panels/Panels";
+import type { OpenGame } from "../play/opening";
 import { Controls } from "./Controls";
 import { useFocusRescue } from "./focus";
 import { Players } from "./Players";
+import { useSteppingKeys } from "./Stepper";
 
-export function Table({ session, coach }: { session: Session; coach: Coach }) {
-  const flashback = coach.flashback.value;
-  const game = flashback?.game ?? session.game.value;
-  const { table } = game;
-  // Few have played Tandem before, so a new game of it opens with the rules.
-  const [tab, setTab] = useState<Tab>(table.case === "tandem" && game.turn < 2 ? "Rules" : "Moves");
+export function Table({ session, coach }: OpenGame) {
+  const { playable } = coach;
+  const game = playable.game.value;
+  const { Board } = viewOf(game);
   const stage = useFocusRescue<HTMLElement>('.spot[tabindex="0"], .actions .primary');
+  useSteppingKeys(coach);
 
-  const { played, best } = flashback ?? { played: undefined, best: coach.suggestion.value };
-  const arrows: BoardProps<unknown>["arrows"] = [];
-  if (played && played.notation !== best?.notation) arrows.push({ move: played, tone: "played" });
+  const entry = coach.flashback.value?.entry;
+  const chosen = coach.analyst.value.chosen.value;
+  const best = chosen?.move ?? coach.reviewer.verdictOf(entry)?.best?.move;
+  const arrows: BoardProps["arrows"][number][] = [];
+  if (entry && entry.move.notation !== best?.notation)
+    arrows.push({ move: entry.move, tone: "played" });
   if (best) arrows.push({ move: best, tone: "best" });
 
-  const last = flashback
-    ? undefined
-    : session.history.value.entries.findLast(({ move }) => move.kind !== MoveKind.ROLL)?.move;
-  const board = { session, game, live: !flashback, last, arrows };
+  const live = playable === session;
+  const last = live
+    ? session.entries.value.findLast(({ move }) => move.kind !== MoveKind.ROLL)?.move
+    : undefined;
+  const near = session.isPerson(1) && !session.isPerson(0) ? 1 : 0;
+  const aiIsMoving = live && !session.isPerson(game.player) && !session.paused.value;
 
   return (
-    <main class={`table for-${table.case}`}>
-      <section ref={stage} class="stage" aria-label="Game" data-waiting={session.waiting}>
-        <Players session={session} game={game} />
-        {table.case === "backgammon" && <BackgammonBoard {...board} table={table.value} />}
-        {table.case === "tandem" && <TandemBoard {...board} table={table.value} />}
-        <Controls session={session} coach={coach} last={last} onTab={setTab} />
+    <main class={`table for-${nameOfGame(game)}`}>
+      <section ref={stage} class="stage" aria-label="Game" data-waiting={playable.waiting}>
+        <Players session={session} coach={coach} />
+        <Board
+          playable={playable}
+          names={session.names}
+          near={near}
+          reader={aiIsMoving ? near : game.player}
+          last={last}
+          arrows={arrows}
+        />
+        <Controls session={session} coach={coach} last={last} />
       </section>
-      <Panels session={session} coach={coach} tab={tab} onTab={setTab} />
+      <Panels session={session} coach={coach} />
     </main>
   );
 }

@@ -1,11 +1,14 @@
 import { Code } from "@rollwright/client";
-import { retryAll, setApiKey, stalled } from "../server/connection";
+import { apiKey, retryAll, setApiKey, stalled } from "../server/connection";
+import { describeFailure } from "../server/wording";
+import { refusal } from "./navigation";
 
 /** Says why calls are stalled, and lets the player set them going again. */
 export function Trouble() {
   const error = stalled.value[0]?.error;
-  if (!error) return null;
+  if (!error) return <Refusal />;
   const needsKey = error.code === Code.Unauthenticated;
+  const advice = apiKey.value ? "That one was not accepted." : "Ask whoever runs it for one.";
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
     const key = new FormData(event.currentTarget as HTMLFormElement).get("key");
@@ -20,7 +23,7 @@ export function Trouble() {
             ? "This server needs an API key."
             : "That did not get through, and nothing is lost."}
         </b>{" "}
-        {error.message}
+        {needsKey ? advice : describeFailure(error)}
       </p>
       {needsKey && (
         <input
@@ -36,5 +39,20 @@ export function Trouble() {
         {needsKey ? "Use key" : "Retry"}
       </button>
     </form>
+  );
+}
+
+function Refusal() {
+  if (!refusal.value) return null;
+  const dismiss = () => {
+    refusal.value = "";
+  };
+  return (
+    <div class="trouble">
+      <p role="alert">{refusal.value}</p>
+      <button type="button" onClick={dismiss}>
+        Close
+      </button>
+    </div>
   );
 }

@@ -70,3 +70,15 @@ export const logCalls: Interceptor = (next) => async (request) => {
   }
   return { ...response, message: toTheEnd() };
 };
+
+/** The call for a POSIX shell. The key is left to a variable, so that it is safe to share. */
+export function asCurl({ url, request }: LoggedCall, withKey: boolean): string {
+  const quoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
+  return [
+    `curl ${quoted(url)}`,
+    "-H 'content-type: application/json'",
+    ...(withKey ? ['-H "authorization: Bearer $ROLLWRIGHT_API_KEY"'] : []),
+    // On standard input, since a whole record is too long for an argument.
+    `--data-binary @- <<'JSON'\n${JSON.stringify(request)}\nJSON`,
+  ].join(" \\\n  ");
+}

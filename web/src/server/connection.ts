@@ -1,32 +1,22 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { Code, connect, type Rollwright, RollwrightError } from "@rollwright/client";
+import { recall, remember } from "../storage";
 import { logCalls } from "./calls";
 
-// The key stays in this tab, and out of links.
-const KEY_ITEM = "rollwright.key";
+/** It stays in this tab, and out of links. */
+export const apiKey = signal(recall("sessionStorage", "key"));
 
-function open(apiKey: string | undefined): Rollwright {
-  const url = new URL(".", location.href).href;
-  return connect(url, { apiKey, json: true, interceptors: [logCalls] });
-}
+const client = computed(() =>
+  connect(new URL(".", location.href).href, {
+    apiKey: apiKey.value,
+    json: true,
+    interceptors: [logCalls],
+  }),
+);
 
-function storedKey(): string | undefined {
-  try {
-    return sessionStorage.getItem(KEY_ITEM) ?? undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-let client = open(storedKey());
-
-export function setApiKey(apiKey: string): void {
-  client = open(apiKey);
-  try {
-    sessionStorage.setItem(KEY_ITEM, apiKey);
-  } catch {
-    // Without storage, the key lasts until the page is reloaded.
-  }
+export function setApiKey(key: string): void {
+  apiKey.value = key;
+  remember("sessionStorage", "key", key);
   retryAll();
 }
 
@@ -44,12 +34,11 @@ export function retryAll(): void {
 
 addEventListener("online", retryAll);
 
+const REFUSALS = [Code.InvalidArgument, Code.FailedPrecondition, Code.PermissionDenied];
+
 /** The server understood the request and said no, so sending it again would not help. */
 export function isRefusal(error: unknown): error is RollwrightError {
-  return (
-    error instanceof RollwrightError &&
-    (error.code === Code.InvalidArgument || error.code === Code.FailedPrecondition)
-  );
+  return error instanceof RollwrightError && REFUSALS.includes(error.code);
 }
 
 /**
@@ -63,7 +52,7 @@ export async function call<T>(
 ): Promise<T> {
   for (;;) {
     try {
-      const response = await request(client, { signal });
+      const response = await request(client.peek(), { signal });
       signal.throwIfAborted();
       return response;
     } catch (error) {

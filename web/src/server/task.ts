@@ -1,4 +1,5 @@
 import { isRefusal } from "./connection";
+import { describeRefusal } from "./wording";
 
 /** One line of work. Starting it again abandons what it was doing, so no late reply can land. */
 export class Task {
@@ -13,13 +14,18 @@ export class Task {
     work(signal).catch((error: unknown) => {
       if (signal.aborted) return;
       if (!isRefusal(error)) throw error;
-      this.onRefusal(error.message);
+      this.onRefusal(describeRefusal(error));
     });
   }
 
   stop(): void {
     this.controller.abort();
   }
+}
+
+export async function sleep(milliseconds: number, signal: AbortSignal): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  signal.throwIfAborted();
 }
 
 /** A field that the API always sets, although protobuf lets any message be missing. */

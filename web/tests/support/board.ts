@@ -13,14 +13,26 @@ interface Setup {
   options?: Record<string, string | true>;
 }
 
+/** Something on the page, or a Tandem hole by its name. */
+type Where = Locator | string;
+
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
 /** The page, as a player uses it. */
 export class Board {
   readonly status: Locator;
   readonly sources: Locator;
   readonly targets: Locator;
   readonly moves: Locator;
+  readonly refusal: Locator;
+  readonly candidates: Locator;
 
-  constructor(readonly page: Page) {
+  constructor(
+    readonly page: Page,
+    private readonly touch = false,
+  ) {
+    this.refusal = page.locator(".status .refusal");
+    this.candidates = page.getByRole("list", { name: "Candidates" }).getByRole("button");
     this.status = page.getByRole("status");
     this.sources = page.locator(".spot.source");
     this.targets = page.locator(".spot.target");
@@ -39,12 +51,12 @@ export class Board {
     }
     for (const [label, value] of Object.entries(setup.options ?? {})) {
       if (value === true) await page.getByLabel(label).check();
-      else if (label === "Match length") await page.getByLabel(label).fill(value);
-      else await page.getByLabel(label).selectOption(value);
+      else if (/Match length|Minutes|Seconds/.test(label)) await page.getByLabel(label).fill(value);
+      else await page.getByRole("combobox", { name: label }).selectOption(value);
     }
     await page.getByText("Position and seed").click();
     await page.getByLabel("Start from").fill(setup.position ?? "");
-    await page.getByLabel("Seed").fill(String(setup.seed ?? ""));
+    if (setup.seed) await page.getByLabel("Seed").fill(String(setup.seed));
     await this.button("Start game").click();
   }
 
@@ -87,18 +99,52 @@ export class Board {
     return this.page.locator(`.spot[aria-label="${label}"], .spot[aria-label^="${label},"]`);
   }
 
-  async click(spot: Locator) {
-    await this.page.mouse.click(...(await centre(spot)));
+  /** Clicks, or on a touch screen taps. */
+  async click(where: Where) {
+    const point = await this.pointOf(where);
+    await (this.touch ? this.page.touchscreen.tap(...point) : this.page.mouse.click(...point));
   }
 
-  async drag(from: Locator, to: Locator) {
+  async drag(from: Where, to: Where) {
+    const [[x, y], [toX, toY]] = [await this.pointOf(from), await this.pointOf(to)];
+    const path = [0.3, 0.6, 1].map((part) => ({
+      x: x + part * (toX - x),
+      y: y + part * (toY - y),
+    }));
+    if (this.touch) {
+      const screen = await this.page.context().newCDPSession(this.page);
+      const send = (type: "touchStart" | "touchMove" | "touchEnd", touchPoints: typeof path) =>
+        screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+      await send("touchStart", [{ x, y }]);
+      for (const point of path) await send("touchMove", [point]);
+      await send("touchEnd", []);
+      return;
+    }
     const { mouse } = this.page;
-    const [x, y] = await centre(from);
     await mouse.move(x, y);
     await mouse.down();
-    await mouse.move(x + 12, y + 12);
-    await mouse.move(...(await centre(to)), { steps: 3 });
+    for (const point of path) await mouse.move(point.x, point.y);
     await mouse.up();
+  }
+
+  /** Makes the first play on offer, without pressing Done. */
+  async moveCheckers() {
+    while ((await this.sources.count()) > 0) {
+      await this.click(this.sources.first());
+      await this.click(this.targets.first());
+    }
+  }
+
+  /** Pastes text on the page, outside any field. */
+  async paste(text: string) {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.page.keyboard.press("ControlOrMeta+V");
+  }
+
+  private pointOf(where: Where): Promise<[number, number]> {
+    if (typeof where !== "string") return centre(where);
+    return this.page.locator("svg.board").evaluate(holeOnScreen, where);
   }
 
   async type(notation: string) {
@@ -133,6 +179,16 @@ export class Board {
   }
 }
 
+/** Finds a hole as a player does, by the letter of its column and the number of its row. */
+export function holeOnScreen(board: Element, hole: string): [number, number] {
+  const labels = [...board.querySelectorAll<SVGTextElement>(".number text")];
+  const at = (text: string, axis: string) =>
+    Number(labels.find((label) => label.textContent === text)?.getAttribute(axis));
+  const point = new DOMPoint(at(hole.charAt(0), "x"), at(hole.slice(1), "y"));
+  const { x, y } = point.matrixTransform((board as SVGSVGElement).getScreenCTM() ?? undefined);
+  return [x, y];
+}
+
 export function centre(locator: Locator): Promise<[number, number]> {
   return locator.evaluate((element): [number, number] => {
     const { x, y, width, height } = element.getBoundingClientRect();
@@ -145,7 +201,7 @@ export const test = base.extend<{ board: Board; storage: Record<string, string> 
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it
   baseURL: ({}, use) => use(serverUrl()),
   storage: [{ "rollwright.key": API_KEY }, { option: true }],
-  board: async ({ page, storage }, use) => {
+  board: async ({ page, storage, hasTouch }, use) => {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => {
@@ -163,7 +219,7 @@ export const test = base.extend<{ board: Board; storage: Record<string, string> 
     await page.route("**/ChooseMove", (route) =>
       route.continue({ postData: { ...route.request().postDataJSON(), seed: "1" } }),
     );
-    await use(new Board(page));
+    await use(new Board(page, hasTouch));
     expect(faults).toEqual([]);
     expect(await page.locator("#app [style]").count()).toBe(0);
   },

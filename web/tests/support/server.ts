@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { connect } from "@rollwright/client";
 
 export const API_KEY = "key-of-the-browser-tests";
@@ -8,4 +9,9 @@ export function serverUrl(): string {
 
 export function client() {
   return connect(serverUrl(), { apiKey: API_KEY, timeoutMs: 30_000 });
+}
+
+/** Throws unless the saved record proves its dice. */
+export function checkDice(path: string, entropy: string): void {
+  execFileSync("../.venv/bin/rollwright", ["check-dice", path, "--entropy", entropy]);
 }

@@ -1,0 +1,95 @@
+import { BackgammonVariant } from "@rollwright/client";
+import { Check, Count, Menu } from "../../form/Fields";
+import type { Form } from "../../form/form";
+import type { NewGame } from "../../server/requests";
+
+const MATCH_LENGTH = "5";
+
+export function Picture() {
+  return (
+    <svg class="backgammon" viewBox="0 0 280 112" aria-hidden="true">
+      <rect class="felt" width={280} height={112} />
+      {[3, 0, 0, 2, 0, 1, 0, 2].map((count, point) => (
+        <g
+          key={point}
+          class={`checker side-${Number(point > 3)}`}
+          transform={`translate(${17.5 + 35 * point} 112)`}
+        >
+          <path class={point % 2 ? "point odd" : "point even"} d="M-17 0L0 -104L17 0z" />
+          {Array.from({ length: count }, (_, index) => (
+            <circle key={index} class="body" cy={-15 - 28 * index} r={14} />
+          ))}
+        </g>
+      ))}
+    </svg>
+  );
+}
+
+export function Fields({ form }: { form: Form }) {
+  const stakes = form.text("stakes");
+  return (
+    <>
+      <Menu
+        form={form}
+        name="stakes"
+        label="Stakes"
+        items={[
+          ["plain", "One game, one point"],
+          ["gammons", "One game, gammons count"],
+          ["money", "Money game, with the cube"],
+          ["match", "Match, with the cube"],
+        ]}
+      />
+      {stakes === "money" && (
+        <>
+          <Check form={form} name="jacoby" label="Jacoby rule: gammons count only after a double" />
+          <Check form={form} name="beavers" label="Beavers: the taker may redouble at once" />
+        </>
+      )}
+      {stakes === "match" && (
+        <>
+          <Count
+            form={form}
+            name="matchLength"
+            label="Match length"
+            min={1}
+            max={64}
+            otherwise={MATCH_LENGTH}
+          />
+          <Check
+            form={form}
+            name="crawford"
+            label="Crawford rule: one game with no doubling at match point"
+            otherwise
+          />
+        </>
+      )}
+      <Menu
+        form={form}
+        name="variant"
+        label="Variant"
+        items={[
+          [BackgammonVariant.UNSPECIFIED, "Standard"],
+          [BackgammonVariant.NACKGAMMON, "Nackgammon"],
+          [BackgammonVariant.HYPERGAMMON, "Hypergammon"],
+        ]}
+      />
+    </>
+  );
+}
+
+/** Sets every option that the stakes name, since a position would supply those left unset. */
+export function readFields(form: Form): NewGame["options"] {
+  const stakes = form.text("stakes", "plain");
+  const [money, match] = [stakes === "money", stakes === "match"];
+  const value = {
+    gammons: stakes !== "plain",
+    cube: money || match,
+    jacoby: money && form.ticked("jacoby"),
+    beavers: money && form.ticked("beavers"),
+    matchLength: match ? form.number("matchLength", MATCH_LENGTH) : 0,
+    crawford: match && form.ticked("crawford", true),
+    variant: form.number("variant"),
+  };
+  return { case: "backgammon", value };
+}

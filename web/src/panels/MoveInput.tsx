@@ -1,0 +1,38 @@
+import type { Game } from "@rollwright/client";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { viewOf } from "../games";
+import type { Choice } from "../server/requests";
+
+interface Props {
+  game: Game;
+  label: string;
+  action: string;
+  disabled?: boolean;
+  onMove(choice: Choice): void;
+}
+
+export function MoveInput({ game, label, action, disabled, onMove }: Props) {
+  const input = useRef<HTMLInputElement>(null);
+  // The text stays after a refusal, to be corrected.
+  useLayoutEffect(() => input.current?.form?.reset(), [game.state]);
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    onMove({ case: "notation", value: input.current?.value ?? "" });
+  };
+  return (
+    <form class="line" onSubmit={submit}>
+      <input
+        ref={input}
+        aria-label={label}
+        placeholder={`${label}: ${viewOf(game).exampleMove}`}
+        required
+        autocomplete="off"
+        autocapitalize="none"
+        spellcheck={false}
+      />
+      <button type="submit" disabled={disabled}>
+        {action}
+      </button>
+    </form>
+  );
+}

@@ -1,0 +1,14 @@
+import { effect, type Signal, signal } from "@preact/signals";
+import { recall, remember } from "../storage";
+
+function preference(item: string): Signal<boolean> {
+  const on = signal(recall("localStorage", item) === "true");
+  effect(() => remember("localStorage", item, String(on.value)));
+  return on;
+}
+
+/** The AI moves at once, without the pauses that make its turn easy to follow. */
+export const fast = preference("fast");
+
+/** A person's mistake is held back until they confirm it. */
+export const tutor = preference("tutor");

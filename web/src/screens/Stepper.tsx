@@ -1,0 +1,70 @@
+import { useEffect } from "preact/hooks";
+import type { Coach } from "../study/coach";
+import { Button } from "./Button";
+import { choose } from "./navigation";
+
+/** Left and Right step through the moves, and with Shift through the mistakes. */
+export function useSteppingKeys(coach: Coach): void {
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent) => {
+      const { key, shiftKey, target } = event;
+      const typing =
+        target instanceof Element && target.matches("input:not([type=checkbox]), select");
+      if (typing || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey)
+        return;
+      if (key === "ArrowLeft") coach.step(-1, shiftKey);
+      else if (key === "ArrowRight") coach.step(1, shiftKey);
+      else if (!coach.flashback.value) return;
+      else if (key === "Home") coach.show(coach.stops[0]);
+      else if (key === "End") coach.show(undefined);
+      else return;
+      event.preventDefault();
+    };
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, [coach]);
+}
+
+/** The buttons under an earlier position. */
+export function Stepper({ coach }: { coach: Coach }) {
+  const { playable, file } = coach;
+  const { position, result } = playable.game.value;
+  const step = (label: string, key: string, face: string, onClick: () => void) => (
+    <button type="button" aria-label={label} title={`${label} (${key})`} onClick={onClick}>
+      {face}
+    </button>
+  );
+  return (
+    <div class="actions">
+      <div class="turn stepper">
+        {step("First move", "Home", "«", () => coach.show(coach.stops[0]))}
+        {step("Previous move", "←", "‹", () => coach.step(-1))}
+        {step("Next move", "→", "›", () => coach.step(1))}
+        {step("Last position", "End", "»", () => coach.show(undefined))}
+      </div>
+      {playable.steps.value.length > 0 ? (
+        <Button
+          repeats
+          label="Undo"
+          onClick={() => playable.setSteps(playable.steps.value.slice(0, -1))}
+        />
+      ) : (
+        <Button
+          repeats
+          label="Analyse"
+          disabled={Boolean(result)}
+          onClick={() => coach.analyse()}
+        />
+      )}
+      {file ? (
+        <Button
+          label="Play from here"
+          disabled={Boolean(result)}
+          onClick={() => choose({ position })}
+        />
+      ) : (
+        <Button primary label="Back to the game" onClick={() => coach.show(undefined)} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,102 @@
+// A link holds the whole game.
+import { expect } from "@playwright/test";
+import { MoveSchema, toJson } from "@rollwright/client";
+import { Board, test } from "./support/board";
+import { opening } from "./support/positions";
+import { API_KEY, checkDice, client } from "./support/server";
+
+test("a checkable game goes to another browser and back with its moves and its proof", async ({
+  board,
+  page,
+  browser,
+}) => {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await board.fillIn({
+    game: "Tandem",
+    names: ["A: b & c"],
+    options: { "Dice that you can check": true },
+  });
+  await board.settled();
+  await expect(
+    page.getByText((await board.game()).diceProof?.commitment ?? "none"),
+  ).toBeInViewport();
+  await page.getByLabel("Your words for the dice").fill("ours");
+  await board.press("Roll");
+  const move = async (on: Board) => {
+    await on.click(on.sources.first());
+    await on.moving(() => on.click(on.targets.first()));
+  };
+  await move(board);
+  await board.button("Copy link").click();
+  await expect(board.button("Copied")).toBeVisible();
+
+  const other = new Board(await browser.newPage());
+  await other.page.goto(await page.evaluate(() => navigator.clipboard.readText()));
+  await other.page.getByLabel("API key").fill(API_KEY);
+  await other.button("Use key").click();
+  await other.settled();
+  await expect(other.page.locator(".players")).toContainText("A: b & c");
+  await move(other);
+  await page.goto(other.page.url());
+  await other.page.close();
+
+  await expect(board.moves).toHaveCount(2);
+  await board.button("Resign").click();
+  await board.press("Resign");
+  checkDice((await board.savedRecord()).path, "ours");
+});
+
+test("two tabs that go different ways each keep their moves", async ({ board, page, context }) => {
+  await board.open(opening("31"));
+  await board.moving(() => board.type("8/5 6/5"));
+  const other = new Board(await context.newPage());
+  await other.page.addInitScript((key) => sessionStorage.setItem("rollwright.key", key), API_KEY);
+  await other.page.goto(page.url());
+  await other.settled();
+  await board.moveCheckers();
+  await board.press("Done");
+  await other.button("Undo").click();
+  await other.press("Take back");
+  await other.moving(() => other.type("24/20"));
+
+  await page.reload();
+  await other.page.reload();
+  await expect(board.moves).toHaveText(["8/5 6/5", /./]);
+  await expect(other.moves).toHaveText([/^24\/.*20$/]);
+});
+
+test("a link that was cut short resumes the game, and says what it lacks", async ({
+  board,
+  page,
+}) => {
+  await board.open(opening("31"));
+  await board.moving(() => board.type("8/5 6/5"));
+  const { state } = await board.game();
+  await page.goto(page.url().slice(0, -3));
+  await expect(page.locator(".history")).toContainText("without the earlier moves");
+  expect((await board.game()).state).toBe(state);
+});
+
+test("a link of the first release finds the moves that it left in the browser", async ({
+  board,
+  page,
+}) => {
+  const { engine } = client();
+  const start = await engine.newGame({ start: { case: "position", value: opening("31") } });
+  const before = start.game?.state;
+  const { game, move } = await engine.applyMove({
+    state: before,
+    choice: { case: "notation", value: "8/5 6/5" },
+  });
+  const stored = {
+    state: game?.state,
+    savedAt: 1,
+    entries: [{ before, move: move && toJson(MoveSchema, move) }],
+  };
+  await page.addInitScript(
+    (text) => localStorage.setItem("rollwright.game.1-2", text),
+    JSON.stringify(stored),
+  );
+  await page.goto(`/#state=${game?.state}&seat=person%3A&seat=person%3A`);
+  await expect(board.moves).toHaveText(["8/5 6/5"]);
+});

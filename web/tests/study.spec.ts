@@ -1,0 +1,224 @@
+import { readFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { type Board, PHONE, test } from "./support/board";
+import { CROWDED, CUBE_DECISION, DOUBLE_AND_DROP, opening, PROBLEM } from "./support/positions";
+
+/** Two short games, with a poor first play, an illegal third one and a wrong drop. */
+const MATCH = "tests/files/club.mat";
+
+async function openFile(board: Board, file: Parameters<Board["page"]["setInputFiles"]>[1]) {
+  await board.page.goto("/");
+  const chooser = board.page.waitForEvent("filechooser");
+  await board.button("Open a match file").click();
+  await (await chooser).setFiles(file);
+}
+
+async function study(board: Board, position: string) {
+  await board.page.goto("/");
+  await board.page.getByLabel("Position to study").fill(position);
+  await board.page.keyboard.press("Enter");
+  await board.candidates.first().waitFor();
+}
+
+test("the AI leaves a pasted problem alone until it is asked to play", async ({ board, page }) => {
+  await board.start({ position: PROBLEM, seats: ["person", "5"] });
+  await page.reload();
+  await expect(board.status).toContainText("Paused: AI to play 6-1");
+  await board.button("Hint").click();
+  await expect(board.candidates).toHaveCount(5);
+  await expect(page.locator(".arrow.best")).toHaveCount(2);
+  await board.button("Continue").click();
+  await expect(board.status).toContainText(/AI played .* with 6-1/);
+});
+
+test("a pasted position keeps its rules, unless the player says otherwise", async ({
+  board,
+  page,
+}) => {
+  await board.start({ position: PROBLEM, options: { Stakes: "money" } });
+  await expect(page.locator(".terms")).toContainText("Money game · Jacoby rule · Beavers");
+  await board.start({ position: PROBLEM.replace(":3:0:", ":0:11:"), options: { Stakes: "match" } });
+  await expect(page.locator(".terms")).toContainText("Match to 11");
+
+  await board.button("New game").click();
+  await page.getByText("Position and seed").click();
+  await page.getByLabel("Start from").fill(PROBLEM);
+  await expect(page.locator(".notice")).toContainText("Money game, Jacoby rule, Beavers");
+  await page.getByLabel("Replace them").check();
+  await board.button("Start game").click();
+  await expect(page.locator(".terms")).toContainText("Match to 5");
+});
+
+test("a position pasted with the text around it is analysed, and Back returns to the game", async ({
+  board,
+  page,
+}) => {
+  await board.open(opening("65"));
+  await board.paste(`What would you do?\n\n${DOUBLE_AND_DROP}\nX:Player 1   O:Player 2`);
+  await expect(board.status).toContainText("Proper cube action: Double, drop");
+  await page.getByLabel("Dice to roll").fill("2-1");
+  await board.press("Roll");
+  await page.reload();
+  await expect(board.status).toContainText("Player 1 to play 2-1");
+  await expect(board.candidates.first()).toContainText("off");
+
+  await board.paste("no position here");
+  await expect(page.getByRole("alert")).toContainText("position");
+  await page.goBack();
+  await expect(board.status).toContainText("to play 6-5");
+});
+
+test("a named move is judged beside the best, and an illegal one is refused", async ({
+  board,
+  page,
+}) => {
+  await study(board, opening("31"));
+  await expect(board.candidates.first()).toContainText("8/5 6/5");
+  const judge = async (move: string) => {
+    await page.getByLabel("How bad is").fill(move);
+    await page.keyboard.press("Enter");
+  };
+  await judge("6/5, 6/3");
+  await expect(board.status).toContainText(/6\/. 6\/. is a blunder, 0\.\d+ behind the best/);
+  await expect(board.candidates).toHaveCount(6);
+  await judge("13/12 13/10");
+  await expect(board.refusal).toContainText("13/12 is blocked");
+  await expect(board.candidates).toHaveCount(6);
+});
+
+test("a rollout runs to its end", async ({ board, page }) => {
+  await study(board, DOUBLE_AND_DROP);
+  await board.button("Roll out").click();
+  await expect(page.locator(".rollout")).toContainText("Rolled out", { timeout: 120_000 });
+  await expect(page.getByRole("row", { name: "Double, take" })).toContainText(/± 0\.\d{3}/);
+});
+
+test("a rollout shows its progress, and Stop ends the call and keeps the figures", async ({
+  board,
+  page,
+}) => {
+  await study(board, CROWDED);
+  await board.button("Roll out").click();
+  await expect(board.candidates.first()).toContainText(/to win ± \d+\.\d%/, { timeout: 120_000 });
+  await expect(page.getByRole("progressbar", { name: "Rollout" })).toBeVisible();
+  const ended = page.waitForEvent("requestfailed", (request) => request.url().endsWith("/Rollout"));
+  await board.button("Stop").click();
+  await ended;
+  await expect(page.locator(".rollout")).toContainText(/Stopped: [1-9]\d* of/);
+  await expect(board.candidates.first()).toContainText("±");
+});
+
+test("a match file is reviewed, and stepped through with the keys", async ({ board, page }) => {
+  await openFile(board, MATCH);
+  await expect(page.getByRole("table", { name: "Summary" })).toContainText(
+    /PR.*Light\d+\.\d.*Dark\d+\.\d/,
+  );
+  await expect(page.locator(".review .notice")).toContainText(/illegal.*Game 1, line 6/i);
+  await expect(board.status).toContainText(/Light played .* with 3-1.*behind the best: 8\/5 6\/5/);
+  const after = async (key: string, words: string | RegExp) => {
+    await board.settled();
+    await page.keyboard.press(key);
+    await expect(board.status).toContainText(words);
+  };
+  await after("ArrowRight", /Dark played 8\/4 6\/4.*the best move/);
+  await after("End", "The end of club.mat");
+  await after("Shift+ArrowLeft", /Dark chose to drop.*a blunder/);
+  await after("Home", "Light played");
+
+  await board.settled();
+  await board.drag(board.spot("Point 13"), board.checkers(0, 8).first());
+  await expect(board.refusal).toContainText("13/8 does not fit");
+  await board.click(board.spot("Move to 9"));
+  await expect(board.status).toContainText(/13\/.*9 is .* behind the best/);
+  await expect(board.candidates.filter({ hasText: "played" })).toContainText("6/3");
+
+  await page.reload();
+  await expect(page.locator(".players")).toContainText("Light");
+  await board.button("Play from here").click();
+  await board.button("Start game").click();
+  await expect(board.status).toContainText("Player 1 to play 3-1");
+});
+
+test("a dropped file opens, and one that cannot be read loses nothing", async ({ board, page }) => {
+  const drop = async (name: string, text: string) => {
+    const dataTransfer = await page.evaluateHandle(
+      ([name = "", text = ""]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], name));
+        return transfer;
+      },
+      [name, text],
+    );
+    await page.dispatchEvent("main", "drop", { dataTransfer });
+  };
+  await board.open(opening("65"));
+  await drop("notes.txt", "Buy milk");
+  await expect(page.getByRole("alert")).toBeVisible();
+  await expect(board.status).toContainText("to play 6-5");
+  await drop("<b>.mat", `\ufeff${readFileSync(MATCH, "utf8").replaceAll("\n", "\r\n")}`);
+  await expect(page.locator(".players")).toContainText(/Light.*Dark/);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a review says when the game has moved on, and drops the mistakes that are undone", async ({
+  board,
+  page,
+}) => {
+  const mistakes = page.getByRole("list", { name: "Mistakes" }).getByRole("button");
+  await board.open(opening("31"));
+  await board.moving(() => board.type("8/5 6/5"));
+  await board.tab("Review");
+  await board.button("Review the moves").click();
+  await expect(page.getByText("No mistakes.")).toBeVisible();
+  await board.moveCheckers();
+  await board.press("Done");
+  await expect(page.locator(".review")).toContainText("covers 1 of its 2 moves");
+  await expect(page.getByText("No mistakes.")).toHaveCount(0);
+
+  await board.open(opening("31"));
+  await expect(page.getByRole("tab", { name: "Moves", selected: true })).toBeVisible();
+  await board.moving(() => board.type("6/5 6/3"));
+  await board.tab("Review");
+  await board.button("Review the moves").click();
+  await expect(mistakes).toHaveCount(1);
+  await board.button("Undo").click();
+  await board.press("Take back");
+  await expect(mistakes).toHaveCount(0);
+});
+
+test("the tutor holds back a mistake, and lets a good move through", async ({ board, page }) => {
+  await board.open(CUBE_DECISION.replace(":00:", ":31:"));
+  await page.getByLabel("Tutor").check();
+  await board.type("6/5 6/3");
+  await expect(board.status).toContainText(/Are you sure.*a blunder/);
+  await expect(board.moves).toHaveCount(0);
+  await board.button("Show me why").click();
+  await expect(board.candidates.first()).toContainText("8/5 6/5");
+  await board.moving(() => board.type("8/5 6/5"));
+
+  await board.button("Double").click();
+  await expect(board.status).toContainText("Are you sure of double?");
+  await board.button("Try again").click();
+  await board.button("Double").click();
+  await board.press("Play it anyway");
+  await expect(board.moves).toHaveText(["8/5 6/5", "double"]);
+});
+
+test.describe("on a phone", () => {
+  test.use(PHONE);
+
+  test("a chosen mistake brings its board into view, and buttons step on", async ({
+    board,
+    page,
+  }) => {
+    await openFile(board, MATCH);
+    await page.getByRole("table", { name: "Summary" }).waitFor();
+    await page.getByRole("list", { name: "Mistakes" }).getByRole("button").last().tap();
+    await expect(page.locator(".board")).toBeInViewport({ ratio: 1 });
+    await expect(board.status).toBeInViewport();
+    await board.button("First move").tap();
+    await board.button("Next move").tap();
+    await expect(board.status).toContainText("Dark played 8/4 6/4");
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  });
+});

@@ -1,0 +1,14 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+/** The browser that `variable` names, or else the first of `names` on PATH. */
+export function findBrowser(variable: string, names: string[]): string {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const found =
+    process.env[variable] ??
+    names
+      .flatMap((name) => folders.map((folder) => join(folder, name)))
+      .find((path) => existsSync(path));
+  if (!found) throw new Error(`No ${names[0]} is on PATH. Install it, or name it in ${variable}.`);
+  return found;
+}
