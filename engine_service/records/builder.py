@@ -68,19 +68,32 @@ class RecordBuilder:
         if state.result:
             raise unsound("the game is already over in the position that it starts from")
         if scores and (len(scores) != state.players or min(scores) < 0):
-            raise unsound(f"a score is {state.players} numbers, none of them negative")
+            raise unsound(
+                f"a score is {state.players} numbers, none of them negative",
+                field="scores",
+                players=state.players,
+            )
         if due and len(due) != state.players:
-            raise unsound(f"the game has {state.players} players, and the one before {len(due)}")
+            raise unsound(
+                f"the game has {state.players} players, and the one before {len(due)}",
+                players=state.players,
+                before=len(due),
+            )
         if scores and due and scores != due:
             raise unsound(
                 f"the score is given as {_joined(scores)}, but the games before make it "
                 f"{_joined(due)}",
                 scores=scores[:8],
-                due=due,
+                needed=due,
             )
         self._scores = self._sequencer.scores(state) or due or scores or (0,) * state.players
         if max(self._scores) > _MAX_SCORE:
-            raise unsound(f"a score is {_MAX_SCORE} at most, not {max(self._scores)}")
+            raise unsound(
+                f"a score is {_MAX_SCORE} at most, not {max(self._scores)}",
+                field="scores",
+                value=max(self._scores),
+                max=_MAX_SCORE,
+            )
         self.state = self._start = state
         self.turns = []
 
@@ -170,14 +183,24 @@ class RecordBuilder:
         result = self.state.result
         forfeited = result and result.ending in FORFEITS.values()
         if stated and not forfeited and stated.points not in (0, worth := result.points):
-            raise unsound(f"the result gives {stated.points} points, but the game is worth {worth}")
+            raise unsound(
+                f"the result gives {stated.points} points, but the game is worth {worth}",
+                field="points",
+                value=stated.points,
+                needed=worth,
+            )
 
     def record(self, notes: Notes) -> Record:
         if not self.games:
             raise unsound("the record has no game")
         players = self.state.players
         if len(notes.player_names) > players:
-            raise unsound(f"the record names {len(notes.player_names)} players of {players}")
+            raise unsound(
+                f"the record names {len(notes.player_names)} players of {players}",
+                field="player_names",
+                count=len(notes.player_names),
+                players=players,
+            )
         names = (*notes.player_names, *[""] * (players - len(notes.player_names)))
         return Record(self.game, self.games, notes._replace(player_names=names))
 

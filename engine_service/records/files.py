@@ -77,4 +77,5 @@ def _unsupported(name: str) -> RuleError:
     return RuleError(
         Reason.UNSUPPORTED_FORMAT,
         f"the file is {name}: export the match as text (.mat or .txt) or SGF, and send that",
+        format=name,
     )

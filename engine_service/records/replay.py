@@ -38,7 +38,7 @@ class Moment(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """A position of a record. The last of a game has no move."""
+    """A position of a record. After a game's last turn it has no move."""
 
     game_index: int
     turn_index: int
@@ -80,6 +80,7 @@ def frames(record: Record) -> Iterator[Frame]:
                 clock = clock_after(game, spent, state, move, 0, after)
             opener = None if is_roll else opener
         if played.result and not after.result:
+            yield Frame(game_index, len(played.turns), after, clock, None)
             after = SEQUENCERS[game.name].resigned(after, played.result)
         yield Frame(game_index, len(played.turns), after, clock, None)
         clock = clock and clock.next_turn()
@@ -91,12 +92,16 @@ def resumed_clock(
     """The clock at a record's start, from each player's reserve and delay if any is used."""
     clock = new_clock(control, players)
     if running not in (None, *range(players)):
-        raise unsound(f"a game of {players} has no player {running}")
+        raise unsound(
+            f"a game of {players} has no player {running}", player=running, players=players
+        )
     if not left:
         return clock
     remaining, delays = zip(*left, strict=True)
     if len(left) != players or min(remaining + delays) < 0:
-        raise unsound(f"the time left is given for {players} players, and is not negative")
+        raise unsound(
+            f"the time left is given for {players} players, and is not negative", players=players
+        )
     if max(remaining) > MAX_MS or max(delays) > control.delay_ms:
         raise unsound("more time is left than the clock can give")
     return Clock(control, remaining, delays)

@@ -102,7 +102,11 @@ class TandemSequencer:
         if not first or (state.dice and (state.player, state.dice) != first[:2]):
             return state._replace(opening=False)
         if not 0 <= first.player < state.players:
-            raise unsound(f"a game of {state.players} has no player {first.player}")
+            raise unsound(
+                f"a game of {state.players} has no player {first.player}",
+                player=first.player,
+                players=state.players,
+            )
         return _TANDEM.new(options, position or None, first.player)._replace(dice=())
 
     def scores(self, state: tandem.State) -> None:

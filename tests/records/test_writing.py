@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine_service.games.backgammon.ids import position_id
 from engine_service.games.backgammon.state import Options
 from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import RuleError
@@ -15,10 +16,13 @@ from engine_service.games.tandem.state import Options as TandemOptions
 from engine_service.records.builder import RecordBuilder
 from engine_service.records.formats.text import Said
 from engine_service.records.record import DiceProof, Notes, first_roll
+from engine_service.records.replay import frames
 from tests.support.backgammon import refusal
 from tests.support.gnubg import gnubg
 from tests.support.playthroughs import SETUPS, playthrough
-from tests.support.records import MATCH, TANDEM, read, write
+from tests.support.records import MATCH, TANDEM, read, rows, write
+
+STYLES = {"backgammon": ("text", "sgf"), "tandem": ("text",)}
 
 
 def played_record(name, options, seed, position=None, names=(), stop=None):
@@ -47,7 +51,8 @@ def played_record(name, options, seed, position=None, names=(), stop=None):
 def test_a_record_survives_writing_and_reading_wherever_it_stops(name, setup):
     for seed, stop in (1, None), (2, None), (3, 31), (4, 1):
         record = played_record(name, SETUPS[name][setup], seed, stop=stop)
-        assert read(write(record)).games == record.games
+        for style in STYLES[name]:
+            assert read(write(record, style)).games == record.games
 
 
 @pytest.mark.parametrize(
@@ -67,7 +72,8 @@ def test_a_record_survives_writing_and_reading_wherever_it_stops(name, setup):
 def test_a_starting_position_survives_writing_and_reading(name, options, position):
     for seed in range(3):
         record = played_record(name, options, seed, position)
-        assert read(write(record)).games == record.games
+        for style in STYLES[name]:
+            assert read(write(record, style)).games == record.games
 
 
 ONE_LINE = st.text(st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp"]), max_size=40)
@@ -78,7 +84,8 @@ def test_names_headers_and_the_dice_proof_survive_whatever_they_hold(text, one, 
     record = read(text)
     names = (one, other, "")[: len(record.notes.player_names)]
     notes = Notes(names, (("Event", other), ("Event", one)), DiceProof("ab", entropy, "cd"))
-    assert read(write(record._replace(notes=notes))) == record._replace(notes=notes)
+    for style in STYLES[record.game.name]:
+        assert read(write(record._replace(notes=notes), style)) == record._replace(notes=notes)
 
 
 @pytest.mark.parametrize(
@@ -123,19 +130,22 @@ def test_a_mangled_file_is_refused_or_gives_a_record_that_can_be_written_back(na
         assert read(write(record)).games == record.games, text
 
 
+LOADS = {"text": "import mat", "sgf": "load match"}
+
+
 def final_scores(record):
     *_, last = record.games
     winner, points = last.result[:2]
     return [score + points * (player == winner) for player, score in enumerate(last.scores)]
 
 
-def scores_in_gnubg(records, folder):
+def scores_in_gnubg(records, folder, style):
     commands = []
     for index, record in enumerate(records):
-        (folder / f"{index}.mat").write_bytes(write(record))
+        (folder / str(index)).write_bytes(write(record, style))
         # It reads no Jacoby header, and goes by its own setting.
         commands.append(f"set jacoby {'on' if record.games[0].start.rules.jacoby else 'off'}")
-        commands += [f"import mat {folder}/{index}.mat", "show score"]
+        commands += [f"{LOADS[style]} {folder}/{index}", "show score"]
     shown = gnubg(*commands)
     assert not re.search("(?i)unrecognised|invalid|illegal|warning", shown)
     found = re.findall(r"The score \(after \d+ games?\) is: .* (\d+), .* (\d+) \(", shown)
@@ -143,19 +153,50 @@ def scores_in_gnubg(records, folder):
 
 
 @pytest.mark.gnubg
-def test_gnubg_reaches_the_same_score_from_what_we_write(tmp_path):
+@pytest.mark.parametrize("style", LOADS)
+def test_gnubg_reaches_the_same_score_from_what_we_write(tmp_path, style):
     names = ("Zoë: the 2nd", "")
     setups = [SETUPS["backgammon"][setup] for setup in ("money", "match", "nackgammon")]
     setups += [Options(variant=3, match_length=3)]
     records = [
         played_record("backgammon", o, seed, names=names) for o in setups for seed in range(15)
     ]
-    assert scores_in_gnubg(records, tmp_path) == list(map(final_scores, records))
+    assert scores_in_gnubg(records, tmp_path, style) == list(map(final_scores, records))
 
 
 @pytest.mark.gnubg
 @pytest.mark.shared
-def test_gnubg_reaches_the_same_score_from_the_real_matches_as_we_write_them(cases, tmp_path):
+@pytest.mark.parametrize("style", LOADS)
+def test_gnubg_reaches_the_same_score_from_real_matches_as_we_write_them(cases, tmp_path, style):
     records = [read(path.read_bytes()) for path in sorted((cases / "matches").glob("*-*"))]
     assert len(records) == 42
-    assert scores_in_gnubg(records, tmp_path) == list(map(final_scores, records))
+    assert scores_in_gnubg(records, tmp_path, style) == list(map(final_scores, records))
+
+
+@pytest.mark.gnubg
+@pytest.mark.parametrize("style", LOADS)
+@pytest.mark.parametrize(
+    "text",
+    [
+        rows("", "21: 6/4 6/5", "31: 25/21", before="; Set Pos=---A-bD-B---dC---b-d--a-AA/-1\n"),
+        rows("31: 8/5 6/5", "42: 24/21 13/2", "61: 13/7 8/7"),
+        rows("31: 8/5 6/5", "42: 24/23 24/22", "61: 24/20 6/3* 6/2*", "21: 25/23 25/24"),
+    ],
+    ids=["set up", "illegal on the right", "illegal on both sides"],
+)
+def test_gnubg_follows_a_start_that_is_set_up_and_an_illegal_play(text, style, tmp_path):
+    record = read(text, [])
+    (tmp_path / "file").write_bytes(write(record, style))
+    shown = gnubg(f"{LOADS[style]} {tmp_path}/file", "show board")
+    *_, last = frames(record)
+    assert re.findall(r"Position ID: (\S+)", shown)[-1] == position_id(last.state)
+    assert ("Ann (Cube: 2)" in shown) == (last.state.cube_owner == 0)
+
+
+@pytest.mark.gnubg
+@pytest.mark.parametrize("style", LOADS)
+def test_gnubg_takes_a_forfeit_for_the_largest_resignation(style, tmp_path):
+    clock = '; [Clock Ms "reserve 900, delay 0, increment 0"]\n; [Game 1 Times 1 "5 6"]\n'
+    text = clock + rows("31: 8/5 6/5", "42: 8/4 6/4", length=3) + "      Wins 1 and the match"
+    records = [read(text), read(text.replace(" 3 point", " 7 point"))]
+    assert scores_in_gnubg(records, tmp_path, style) == [[3, 0], [3, 0]]

@@ -367,7 +367,8 @@ type Limits struct {
 	MaxBatchRequestBytes int32 `protobuf:"varint,6,opt,name=max_batch_request_bytes,json=maxBatchRequestBytes,proto3" json:"max_batch_request_bytes,omitempty"`
 	// The candidates that one `ChooseMoves` returns in all. Requests past it fail alone.
 	MaxBatchCandidates int32 `protobuf:"varint,7,opt,name=max_batch_candidates,json=maxBatchCandidates,proto3" json:"max_batch_candidates,omitempty"`
-	// The size of a request that holds a record, its file or a list of moves, in bytes.
+	// The size of a request that holds a record, its file or a list of moves, in bytes. In binary
+	// protobuf, a quarter of it holds as much, and is the limit.
 	MaxRecordRequestBytes int32 `protobuf:"varint,8,opt,name=max_record_request_bytes,json=maxRecordRequestBytes,proto3" json:"max_record_request_bytes,omitempty"`
 	// The turns of a record, over all its games, and the moves of one `ApplyMoves`.
 	MaxRecordTurns int32 `protobuf:"varint,9,opt,name=max_record_turns,json=maxRecordTurns,proto3" json:"max_record_turns,omitempty"`

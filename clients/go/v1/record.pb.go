@@ -510,9 +510,10 @@ type ReplayStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// An index into `Record.games`.
 	GameIndex int32 `protobuf:"varint,1,opt,name=game_index,json=gameIndex,proto3" json:"game_index,omitempty"`
-	// An index into that game's `turns`, as in a `Verdict`. For its last position, their number.
+	// An index into that game's `turns`, as in a `Verdict`. After the last, their number.
 	TurnIndex int32 `protobuf:"varint,2,opt,name=turn_index,json=turnIndex,proto3" json:"turn_index,omitempty"`
-	// The move or the `roll` that was made in the position. Unset for the last of a game.
+	// The move or the `roll` that was made in the position. Unset after a game's last turn,
+	// where a resignation that only `result` tells of gives one position more.
 	Move *Move `protobuf:"bytes,3,opt,name=move,proto3" json:"move,omitempty"`
 	// That move broke the rules and stood.
 	Illegal       bool `protobuf:"varint,4,opt,name=illegal,proto3" json:"illegal,omitempty"`

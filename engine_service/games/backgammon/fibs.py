@@ -21,10 +21,14 @@ def read(text: str) -> State:
     """What a line such as `board:You:Bob:5:0:0:...` says, unchecked."""
     fields = text.split(":")[3:]
     if len(fields) != _NUMBERS:
-        raise _invalid(f"has {_NUMBERS} numbers after the names, not {len(fields)}")
+        raise _invalid(
+            f"has {_NUMBERS} numbers after the names, not {len(fields)}",
+            count=len(fields),
+            needed=_NUMBERS,
+        )
     for field in fields:
         if not _NUMBER.fullmatch(field):
-            raise _invalid(f"has numbers after the names, not {quoted(field)}")
+            raise _invalid(f"has numbers after the names, not {quoted(field)}", text=field)
     numbers = list(map(int, fields))
     length, score, other_score, *points = numbers[:29]
     (
@@ -34,7 +38,7 @@ def read(text: str) -> State:
     if {turn, colour, direction} - {1, -1}:
         raise _invalid("of a game in play has 1 or -1 for its turn, colour and direction")
     if not 1 <= value <= MAX_CUBE or value.bit_count() != 1:
-        raise _invalid(f"has a power of two for its cube, not {value}")
+        raise _invalid(f"has a power of two for its cube, not {value}", field="cube", value=value)
     if min(length, score, other_score) < 0 or max(map(abs, [*points, on_bar, other_on_bar])) > 15:
         raise _invalid("has no negative score, and at most 15 checkers on a point")
 
@@ -75,5 +79,5 @@ def _side(counts: Sequence[int], on_bar: int) -> Side:
     return bytes([0, *(max(count, 0) for count in counts[1:BAR]), max(counts[BAR], abs(on_bar))])
 
 
-def _invalid(rule: str) -> RuleError:
-    return RuleError(Reason.INVALID_POSITION, f"a FIBS board {rule}")
+def _invalid(rule: str, /, **facts: object) -> RuleError:
+    return RuleError(Reason.INVALID_POSITION, f"a FIBS board {rule}", **facts)

@@ -99,6 +99,7 @@ def read(text: str, mover: int = 0) -> State:
             Reason.INVALID_POSITION,
             f"{quoted(text)} is not an XGID, nor a GNU Position ID of 14 characters, which a "
             "colon and a Match ID of 12 may follow",
+            text=text,
         )
     waiting, moving = counts_in(a2b_base64(found[1] + "=="))
     if found[2]:
@@ -113,7 +114,7 @@ def _read_match_id(text: str, moving: Side, waiting: Side) -> State:
         die, other_die, length, score, other_score, no_jacoby,
     ) = _MATCH_ID.split(bits)  # fmt: skip
     if owner == 2 or stage > max(_ENDINGS):
-        raise RuleError(Reason.INVALID_POSITION, f"{quoted(text)} is not a GNU Match ID")
+        raise RuleError(Reason.INVALID_POSITION, f"{quoted(text)} is not a GNU Match ID", text=text)
     state = State(
         Rules(
             gammons=True,

@@ -29,11 +29,16 @@ def read(text: str) -> State:
     """What an OGID says, unchecked."""
     fields = text.split(":")
     if not 3 <= len(fields) <= len(_FIELDS):
-        raise _invalid(f"an OGID has 3 to {len(_FIELDS)} fields between colons, not {len(fields)}")
+        raise _invalid(
+            f"an OGID has 3 to {len(_FIELDS)} fields between colons, not {len(fields)}",
+            count=len(fields),
+            min=3,
+            max=len(_FIELDS),
+        )
     fields += [""] * (len(_FIELDS) - len(fields))
     for (name, pattern), field in zip(_FIELDS.items(), fields, strict=True):
         if not re.fullmatch(pattern, field):
-            raise _invalid(f"{quoted(field)} cannot be an OGID's {name}")
+            raise _invalid(f"{quoted(field)} cannot be an OGID's {name}", field=name, text=field)
     white, black, cube, dice, acted, stage, score, other_score, match, _, checkers = fields
 
     owner, value = cube[0], 1 << int(cube[1:-1])
@@ -67,5 +72,5 @@ def _side(letters: str, points: str) -> Side:
     return bytes(letters.count(points[point]) * (point != OFF) for point in range(BAR + 1))
 
 
-def _invalid(message: str) -> RuleError:
-    return RuleError(Reason.INVALID_POSITION, message)
+def _invalid(message: str, /, **facts: object) -> RuleError:
+    return RuleError(Reason.INVALID_POSITION, message, **facts)

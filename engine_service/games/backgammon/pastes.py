@@ -64,6 +64,9 @@ def read(text: str, mover: int = 0) -> State:
                 Reason.INVALID_POSITION,
                 f"the text holds two different positions, {quoted(written, 70)} and "
                 f"{quoted(other_written, 70)}: send one",
+                rule="two_positions",
+                text=written,
+                other=other_written,
             )
     return state
 

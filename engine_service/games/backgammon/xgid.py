@@ -65,7 +65,9 @@ def read(text: str) -> State:
     if len(fields) != 10:
         few = len(fields) < 10
         raise _invalid(
-            f"an XGID has 10 fields between colons, not {len(fields) if few else 'more'}"
+            f"an XGID has 10 fields between colons, not {len(fields) if few else 'more'}",
+            count=len(fields),
+            needed=10,
         )
     letters, log_cube, owner, turn, dice, first, second, flags_text, length_text, log_limit = fields
 
@@ -107,7 +109,9 @@ def read_board(letters: str) -> tuple[Side, Side]:
     if not _BOARD.fullmatch(letters):
         raise _invalid(
             f"an XGID's board is 26 letters or hyphens, and {quoted(letters)} "
-            + (f"has {len(letters)}" if len(letters) != BAR + 1 else "has another character")
+            + (f"has {len(letters)}" if len(letters) != BAR + 1 else "has another character"),
+            field="board",
+            text=letters,
         )
     if letters[0].isupper() or letters[BAR].islower():
         raise board.impossible("the XGID has a checker on the other player's bar")
@@ -126,15 +130,25 @@ def _with_dice(state: State, dice: str) -> State:
     if dice == "R":
         raise _invalid("the XGID shows a raccoon, and raccoons are not played here")
     if not re.fullmatch("[0-9]{2}", dice):
-        raise _invalid(f"an XGID's dice are 00, two digits, D or B, not {quoted(dice)}")
+        raise _invalid(
+            f"an XGID's dice are 00, two digits, D or B, not {quoted(dice)}",
+            field="dice",
+            text=dice,
+        )
     return state._replace(dice=(int(dice[0]), int(dice[1])))
 
 
 def _number(text: str, name: str, low: int, high: int) -> int:
     if not (_NUMBER.fullmatch(text) and low <= int(text) <= high):
-        raise _invalid(f"the XGID's {name} must be from {low} to {high}, not {quoted(text)}")
+        raise _invalid(
+            f"the XGID's {name} must be from {low} to {high}, not {quoted(text)}",
+            field=name,
+            text=text,
+            min=low,
+            max=high,
+        )
     return int(text)
 
 
-def _invalid(message: str) -> RuleError:
-    return RuleError(Reason.INVALID_POSITION, message)
+def _invalid(message: str, /, **facts: object) -> RuleError:
+    return RuleError(Reason.INVALID_POSITION, message, **facts)

@@ -57,7 +57,9 @@ class Headers:
             if self._of_games.setdefault((int(found[1]), word, int(turn or 0)), value) != value:
                 raise _given_twice(key)
         elif _NEARLY_OF_A_GAME.fullmatch(key):
-            raise unsound(f"{quoted(key)} is not a header such as Game 2 Position or Game 2 Turn 7")
+            raise unsound(
+                f"{quoted(key)} is not a header such as Game 2 Position or Game 2 Turn 7", field=key
+            )
         else:
             self._others.append((key, value))
 
@@ -72,13 +74,17 @@ class Headers:
     def take_switch(self, key: str) -> bool | None:
         value = self.take(key)
         if value is not None and value.strip().lower() not in _SWITCH:
-            raise unsound(f"the {key} header is On or Off, not {quoted(value)}")
+            raise unsound(
+                f"the {key} header is On or Off, not {quoted(value)}", field=key, text=value
+            )
         return None if value is None else _SWITCH[value.strip().lower()]
 
     def take_number(self, key: str) -> int | None:
         value = self.take(key)
         if value is not None and not re.fullmatch("[0-9]{1,10}", value.strip()):
-            raise unsound(f"the {key} header is a number, not {quoted(value)}")
+            raise unsound(
+                f"the {key} header is a number, not {quoted(value)}", field=key, text=value
+            )
         return None if value is None else int(value)
 
     def take_names(self, players: int) -> list[str | None]:
@@ -116,7 +122,7 @@ class Headers:
             raise unsound("games and turns are counted from 1")
         played = games[number - 1]
         if word == "turn" and turn > len(played.turns) and played.result:
-            raise unsound(f"the game ends after {len(played.turns)} turns")
+            raise unsound(f"the game ends after {len(played.turns)} turns", count=len(played.turns))
         if word == "times":
             for index, time in zip(range(turn - 1, len(played.turns)), text.split(), strict=False):
                 played.turns[index] = _with_time(played.turns[index], time)
@@ -139,14 +145,16 @@ class Headers:
 def _with_time(turn: Turn, text: str) -> Turn:
     found = _TIME.fullmatch(text)
     if not found or max(int(found[1] or 0), int(found[2] or 0)) >= 2**31:
-        raise unsound(f"{quoted(text)} is not a time in milliseconds, such as 4500 or 300+4500")
+        raise unsound(
+            f"{quoted(text)} is not a time in milliseconds, such as 4500 or 300+4500", text=text
+        )
     moved = turn.move and turn.move.kind != MoveKind.ROLL
     elapsed_ms = int(found[2]) if found[2] and moved else None
     return turn._replace(elapsed_ms=elapsed_ms, roll_ms=int(found[1] or 0) * bool(turn.dice))
 
 
 def _given_twice(key: str) -> RuleError:
-    return unsound(f"the {key} header is given twice, with different values")
+    return unsound(f"the {key} header is given twice, with different values", field=key)
 
 
 def check_header_count(count: int) -> None:
@@ -170,9 +178,13 @@ def write_headers(
     notes, reserved = record.notes, {key.lower() for key in own_keys}
     for key, _ in notes.headers:
         if not _KEY.fullmatch(key):
-            raise unsound(f"a header's key is words without quotes or brackets, not {quoted(key)}")
+            raise unsound(
+                f"a header's key is words without quotes or brackets, not {quoted(key)}", field=key
+            )
         if key.lower() in reserved or _RESERVED.fullmatch(key) or _NEARLY_OF_A_GAME.fullmatch(key):
-            raise unsound(f"the {key} header is written from the record itself: leave it out")
+            raise unsound(
+                f"the {key} header is written from the record itself: leave it out", field=key
+            )
         yield
     headers = []
     for header in chain(
@@ -187,7 +199,9 @@ def write_headers(
         if CONTROLS.search(line) or len(line) > LONGEST_LINE:
             raise unsound(
                 f"the {quoted(header[0])} header must be one line of text, "
-                f"under {LONGEST_LINE} characters"
+                f"under {LONGEST_LINE} characters",
+                field=header[0],
+                limit=LONGEST_LINE,
             )
         headers.append(header)
         check_header_count(len(headers))

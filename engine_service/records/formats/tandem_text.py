@@ -78,7 +78,11 @@ def write(record: Record) -> Work[bytes]:
 
 def _read_scores(text: str | None) -> Scores:
     if text and not re.fullmatch(r"[0-9]{1,6}(-[0-9]{1,6})+", text):
-        raise unsound(f"the Scores header is numbers such as 2-1, not {quoted(text)}")
+        raise unsound(
+            f"the Scores header is numbers such as 2-1, not {quoted(text)}",
+            field="Scores",
+            text=text,
+        )
     return tuple(map(int, text.split("-"))) if text else ()
 
 
@@ -93,7 +97,10 @@ def _read_game(
             if is_note or is_comment(line):
                 continue
             if claimed:
-                raise unsound(f"{quoted(line.text.strip())} comes after the game's result")
+                raise unsound(
+                    f"{quoted(line.text.strip())} comes after the game's result",
+                    text=line.text.strip(),
+                )
             last_line = line.number
             if found := _RESULT.fullmatch(line.text):
                 claimed = Result(int(found[1]) - 1 if found[1] else None, 0, Ending.RESIGNED)

@@ -58,7 +58,9 @@ class Said(NamedTuple):
     @classmethod
     def read(cls, text: str) -> "Said":
         if not (found := _TURN.fullmatch(text.strip())):
-            raise unsound(f"{quoted(text.strip())} is not a turn, such as P1 4: pass")
+            raise unsound(
+                f"{quoted(text.strip())} is not a turn, such as P1 4: pass", text=text.strip()
+            )
         return cls(int(found[1]) - 1, tuple(map(int, found[2] or "")), found[3])
 
     def __str__(self) -> str:
@@ -78,7 +80,7 @@ def has_title(file: File, title: re.Pattern[str]) -> Work[bool]:
     for line in _lines(file):
         if title.fullmatch(line.text):
             return True
-        count += bool(line.text) and not _header(line)
+        count += bool(line.text) and not read_header(line.text)
         if count == 1000:
             break
         yield
@@ -99,7 +101,7 @@ def read_sheet(file: File, own_keys: Iterable[str]) -> Work[tuple[Headers, list[
     )
     headers, lines = Headers(), []
     for line in _lines(file):
-        if header := _header(line):
+        if header := read_header(line.text):
             headers.add(*header)
         elif damaged.fullmatch(line.text):
             raise unsound(
@@ -122,8 +124,8 @@ def _lines(file: File) -> Iterator[Line]:
         yield Line(number, text)
 
 
-def _header(line: Line) -> Header | None:
-    found = _HEADER.fullmatch(line.text)
+def read_header(text: str) -> Header | None:
+    found = _HEADER.fullmatch(text) if len(text) <= LONGEST_LINE else None
     return (" ".join(found[1].split()), found[2]) if found and found[1].strip() else None
 
 
@@ -147,14 +149,19 @@ def split_games(
     for line in lines:
         if found := title.fullmatch(line.text):
             if sections:
-                raise unsound(f"line {line.number}: a second match starts, and a file holds one")
+                raise unsound(
+                    f"line {line.number}: a second match starts, and a file holds one",
+                    line=line.number,
+                )
             number = found[1]
         elif number and _GAME.fullmatch(line.text):
             sections.append(Section(line.number, []))
         elif sections:
             sections[-1].lines.append(line)
         elif number and play.search(line.text) and not is_comment(line):
-            raise unsound(f"line {line.number}: a play comes before a line such as 'Game 1'")
+            raise unsound(
+                f"line {line.number}: a play comes before a line such as 'Game 1'", line=line.number
+            )
         yield
     if not sections:
         raise unsound("the file has no game: each starts with a line such as 'Game 1'")

@@ -21,7 +21,10 @@ def read_set_pos(text: str) -> Setup:
     """An XGID's board, and the cube as a power of two: the left player's if it is negative."""
     label = SET_POS.match(text)
     if not (label and (found := _SET_POS.fullmatch(text, label.end()))):
-        raise unsound(f"{quoted(text.strip(), 60)} is not 'Set Pos=', a board, '/' and a cube")
+        raise unsound(
+            f"{quoted(text.strip(), 60)} is not 'Set Pos=', a board, '/' and a cube",
+            text=text.strip(),
+        )
     cube = int(found[2] or 0)
     return Setup(xgid.read_board(found[1]), 1 << abs(cube), int(cube > 0) if cube else None)
 

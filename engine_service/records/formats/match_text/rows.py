@@ -71,7 +71,10 @@ def read_games(
         if line.number > sections[0].line_number:
             has_columns = has_columns or bool(_WIDE_GAP.search(line.text))
         elif SET_POS.match(line.text):
-            raise unsound(f"line {line.number}: Set Pos comes before a line such as 'Game 1'")
+            raise unsound(
+                f"line {line.number}: Set Pos comes before a line such as 'Game 1'",
+                line=line.number,
+            )
         yield
     games = []
     for number, section in enumerate(sections, 1):
@@ -99,7 +102,8 @@ def _read_game(
             elif not game.scores:
                 raise unsound(
                     f"{quoted(line.text.strip())} is not a line of names and scores, "
-                    "such as 'Ann : 0   Bob : 2'"
+                    "such as 'Ann : 0   Bob : 2'",
+                    text=line.text.strip(),
                 )
             elif not ended or _NUMBERING.match(line.text) or PLAY.search(line.text):
                 for entry in _read_line(line, margin, has_columns):
@@ -142,7 +146,9 @@ def _read_row(line: Line, margin: int, has_columns: bool) -> list[Entry]:
     masked = ILLEGAL_PLAY.sub(lambda found: "x" * len(found[0]), text) if ";" in text else text
     starts = [found.start() for found in _ENTRY_START.finditer(masked, begins)]
     if stray := text[begins : starts[0] if starts else None].strip():
-        raise unsound(f"{quoted(stray)} is not a roll and its play, a cube action or a result")
+        raise unsound(
+            f"{quoted(stray)} is not a roll and its play, a cube action or a result", text=stray
+        )
     if len(starts) > 2:
         raise unsound("the row has more than two columns")
 
@@ -188,7 +194,7 @@ def _read_entry(line_number: int, player: int | None, text: str) -> Entry:
     word, rest = re.split(r"(?<=[a-z])\b", words, maxsplit=1)
     found = _FIGURE.fullmatch(rest.strip())
     if word not in _WORDS or not found:
-        raise unsound(f"{quoted(text.strip())} is not a cube action or a result")
+        raise unsound(f"{quoted(text.strip())} is not a cube action or a result", text=text.strip())
     figure, size = int(found[1]) if found[1] else None, _SIZES.get(found[3])
     return Entry(
         line_number, player, _WORDS[word], figure=figure, size=size, wins_match=bool(found[2])

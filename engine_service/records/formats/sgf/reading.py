@@ -18,7 +18,7 @@ from engine_service.records.formats.sgf.syntax import (
     Tree,
     read_trees,
 )
-from engine_service.records.formats.text import UNPLAYED, at_line
+from engine_service.records.formats.text import UNPLAYED, at_line, read_header
 from engine_service.records.formats.transcript.entries import Action, Entry, Setup, Transcript
 from engine_service.records.formats.transcript.headers import VARIATIONS
 from engine_service.records.formats.transcript.reading import play_through
@@ -68,11 +68,18 @@ def _check_root(tree: Tree, length: int) -> None:
         raise RuleError(
             Reason.UNSUPPORTED_FORMAT,
             f"the file is SGF of another game: backgammon is GM[6], not {quoted(f'GM[{kind}]')}",
+            field="GM",
+            text=kind,
         )
     if _match_info(root).get("length", length) != length:
         raise unsound("a second match starts, and a file holds one")
     if unknown := _rules(root) - _OTHER_RULES - _VARIANTS.keys():
-        raise RuleError(Reason.UNSUPPORTED_FORMAT, f"{quoted(min(unknown))} is not played here")
+        raise RuleError(
+            Reason.UNSUPPORTED_FORMAT,
+            f"{quoted(min(unknown))} is not played here",
+            field="RU",
+            text=min(unknown),
+        )
 
 
 def _match_info(root: Node) -> dict[str, int]:
@@ -81,7 +88,12 @@ def _match_info(root: Node) -> dict[str, int]:
         key, _, number = value.strip().lower().partition(":")
         if key in ("length", "ws", "bs"):
             if not re.fullmatch("[0-9]{1,6}", number.strip()):
-                raise unsound(f"line {root.line_number}: {quoted(f'MI[{value}]')} has no number")
+                raise unsound(
+                    f"line {root.line_number}: {quoted(f'MI[{value}]')} has no number",
+                    line=root.line_number,
+                    field="MI",
+                    text=value,
+                )
             numbers[key] = int(number)
     return numbers
 
@@ -93,8 +105,10 @@ def _rules(root: Node) -> set[str]:
 def _headers(root: Node, length: int) -> Iterator[Header]:
     if HEADERS in root.properties:
         for header in root.properties[HEADERS]:
-            key, _, value = CONTROLS.sub(" ", header).partition('"')
-            yield key.strip(), value.removesuffix('"')
+            if not (found := read_header(f"[{_one_line(header)}]")):
+                message = f"{quoted(header)} in {HEADERS} is not a key and a value in quotes"
+                raise unsound(message, field=HEADERS, text=header)
+            yield found
         return
     rules = _rules(root)
     yield from (("Variation", VARIATIONS[_VARIANTS[rule]]) for rule in rules & _VARIANTS.keys())
@@ -171,7 +185,7 @@ class _GameReader:
             self._rolled = None
         if dice := node.get("DI"):
             if not re.fullmatch("[0-9]{2}", dice := dice.strip()):
-                raise unsound(f"{quoted(f'DI[{dice}]')} is not two dice")
+                raise unsound(f"{quoted(f'DI[{dice}]')} is not two dice", field="DI", text=dice)
             self._pass_unless_rolled_by(setup.on_roll)
             self._rolled = Entry(
                 node.line_number, setup.on_roll, Action.ROLL, tuple(map(int, dice))
@@ -201,7 +215,9 @@ class _GameReader:
             dice = int(found[1]), int(found[2])
             self._entries.append(Entry(node.line_number, player, Action.ROLL, dice, play))
         else:
-            raise unsound(f"{quoted(text)} is not a roll and its play, nor double, take or drop")
+            raise unsound(
+                f"{quoted(text)} is not a roll and its play, nor double, take or drop", text=text
+            )
 
     def _pass_unless_rolled_by(self, player: int) -> None:
         """A roll that was set and never played, while the game went on, was passed."""
@@ -213,7 +229,9 @@ class _GameReader:
         if not self._tree.whole or text in ("", "?", "VOID"):
             return
         if not (found := _RESULT.fullmatch(text)):
-            raise unsound(f"{quoted(f'RE[{text}]')} is not a result, such as RE[W+2R]")
+            raise unsound(
+                f"{quoted(f'RE[{text}]')} is not a result, such as RE[W+2R]", field="RE", text=text
+            )
         ending = _ENDINGS.get(found[3], Ending.RESIGNED)
         winner, points = COLOURS.index(found[1]), int(found[2] or 0)
         self._entries.append(
@@ -235,5 +253,9 @@ def _runs_backwards(nodes: Sequence[Node]) -> bool:
 
 def _choice(name: str, value: str, choices: Mapping[str, int | None]) -> int | None:
     if (key := value.strip().lower()) not in choices:
-        raise unsound(f"{quoted(f'{name}[{value}]')} is none of {', '.join(list(choices)[:5])}")
+        raise unsound(
+            f"{quoted(f'{name}[{value}]')} is none of {', '.join(list(choices)[:5])}",
+            field=name,
+            text=value,
+        )
     return choices[key]

@@ -11,7 +11,7 @@ COLOURS = "WB"
 POINTS = ("zabcdefghijklmnopqrstuvwxy", "zxwvutsrqponmlkjihgfedcbay")
 """For each player, the letters of their points from borne off to the bar."""
 
-HEADERS = "RWH"
+HEADERS = "RW"
 """A property of our own, which holds the headers that match text would have."""
 STANDARD_HEADERS = {
     "PC": "Site",
@@ -78,7 +78,11 @@ def _read_tree(text: str, at: int, line_number: int) -> Work[tuple[Tree, int]]:
             values = nodes[-1].properties.setdefault(name, [])
         elif word or values is None:
             found = quoted(token[0].strip())
-            raise unsound(f"line {line_number}: {found} is not a property such as W[31hefe]")
+            raise unsound(
+                f"line {line_number}: {found} is not a property such as W[31hefe]",
+                line=line_number,
+                text=token[0].strip(),
+            )
         elif closed:
             values.append(_ESCAPE.sub(r"\1", value) if "\\" in value else value)
         yield

@@ -62,8 +62,8 @@ def _rules(start: State) -> list[str]:
         "Crawford": rules.crawford,
         "CrawfordGame": start.crawford_game,
         "Jacoby": rules.jacoby,
-        "Nackgammon": rules.variant is Variant.NACKGAMMON,
-        "Hypergammon3": rules.variant is Variant.HYPERGAMMON,
+        "Nackgammon": rules.variant == Variant.NACKGAMMON,
+        "Hypergammon3": rules.variant == Variant.HYPERGAMMON,
     }
     words = ":".join(filter(in_force.get, in_force))
     return [words] if words else []

@@ -36,7 +36,12 @@ def take_options(headers: Headers, length: int, games: Sequence[Transcript]) -> 
     """`jacoby` is None if only the games can tell."""
     variation = headers.take("Variation") or VARIATIONS[Variant.STANDARD]
     if (variant := _VARIANTS.get(" ".join(variation.lower().split()))) is None:
-        raise RuleError(Reason.UNSUPPORTED_FORMAT, f"{quoted(variation)} is not played here")
+        raise RuleError(
+            Reason.UNSUPPORTED_FORMAT,
+            f"{quoted(variation)} is not played here",
+            field="Variation",
+            text=variation,
+        )
     if variant is Variant.STANDARD and not headers.position(1):
         variant = _variant_set_up(games)
     limit = headers.take_number("CubeLimit") or None

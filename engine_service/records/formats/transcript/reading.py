@@ -1,7 +1,7 @@
 """Plays a file's entries through the rules, and works out what they leave unsaid."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
 from engine_service.games.backgammon import board, checking, notation, plays, scoring, xgid
@@ -148,10 +148,10 @@ class _GameReader:
             with located(f"the header Game {self._number} Turn {number}", game=self._number):
                 said = Said.read(text)
                 if self._builder.state.result:
-                    raise unsound(f"the game ends after {len(turns)} turns")
+                    raise unsound(f"the game ends after {len(turns)} turns", count=len(turns))
                 said.add_to(self._builder)
                 if len(turns) != number:
-                    raise unsound(f"'{said}' is not a turn of its own")
+                    raise unsound(f"'{said}' is not a turn of its own", text=text)
             yield
 
     def _make(self, index: int, entry: Entry) -> None:
@@ -172,10 +172,14 @@ class _GameReader:
             try:
                 builder.say(player, kind.name)
             except RuleError as error:
-                self._let_stand(entry, error, lambda: illegal.cube_turned(state, kind, player))
+                self._let_stand(entry, error, illegal.cube_turned(state, kind, player))
             value = {Action.DOUBLE: 2, Action.BEAVER: 4}.get(entry.action, 0) * state.cube_value
             if value and entry.figure not in (None, value):
-                raise unsound(f"the cube goes to {value}, not to {entry.figure}")
+                raise unsound(
+                    f"the cube goes to {value}, not to {entry.figure}",
+                    value=entry.figure,
+                    needed=value,
+                )
 
     def _drops_beaver(self, index: int) -> bool:
         """That costs what taking and resigning would, which is how it is recorded."""
@@ -197,7 +201,7 @@ class _GameReader:
         elif entry.sides:
             left = illegal.play_leaving(state, entry.sides)
             if isinstance(left, IllegalMove):
-                self._let_stand(entry, illegal.broken_rule(state, left), lambda: left)
+                self._let_stand(entry, illegal.broken_rule(state, left), left)
             else:
                 builder.make(player, lambda _: left)
         else:
@@ -206,6 +210,7 @@ class _GameReader:
     def _play(self, state: State, entry: Entry, is_last: bool) -> None:
         passes = not entry.play or _CANNOT_MOVE.fullmatch(" ".join(entry.play.split()))
         legs = () if passes else notation.read(entry.play)
+        move: Move
         try:
             if passes:
                 move = checking.check_pass(state)
@@ -213,15 +218,20 @@ class _GameReader:
                 move = checking.check_play(state, legs, hits_are_marked=True)
         except RuleError as error:
             given_up = is_last and (self._results or self._later)
-            if not (given_up and error.reason == Reason.MUST_PLAY_BOTH_DICE):
-                sides = illegal.sides_after(state, legs)
-                self._let_stand(entry, error, lambda: sides and illegal.play_leaving(state, sides))
-        else:
-            self._builder.make(move.player, lambda _: move)
+            if given_up and error.reason == Reason.MUST_PLAY_BOTH_DICE:
+                return
+            sides = illegal.sides_after(state, legs)
+            left = sides and illegal.play_leaving(state, sides)
+            # GNU Backgammon may spell a legal 9/off by a route that is not: 9/3 3/off with 6-4.
+            if error.reason != Reason.CANNOT_BEAR_OFF or not left or isinstance(left, IllegalMove):
+                self._let_stand(entry, error, left)
+                return
+            move = left
+        self._builder.make(move.player, lambda _: move)
 
-    def _let_stand(self, entry: Entry, error: RuleError, stood: Callable[[], Move | None]) -> None:
+    def _let_stand(self, entry: Entry, error: RuleError, move: Move | None) -> None:
         """Make the move that broke a rule, if that is allowed and a game can go on from it."""
-        if self._breaches is None or error.reason == Reason.TOO_LARGE or not (move := stood()):
+        if self._breaches is None or error.reason == Reason.TOO_LARGE or not move:
             raise error
         self._builder.make(move.player, lambda _: move)
         if isinstance(move, IllegalMove):

@@ -218,7 +218,9 @@ class Limits(_message.Message):
     max_batch_candidates: _builtins.int
     """The candidates that one `ChooseMoves` returns in all. Requests past it fail alone."""
     max_record_request_bytes: _builtins.int
-    """The size of a request that holds a record, its file or a list of moves, in bytes."""
+    """The size of a request that holds a record, its file or a list of moves, in bytes. In binary
+    protobuf, a quarter of it holds as much, and is the limit.
+    """
     max_record_turns: _builtins.int
     """The turns of a record, over all its games, and the moves of one `ApplyMoves`."""
     max_wait_seconds: _builtins.float

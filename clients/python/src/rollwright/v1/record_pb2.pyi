@@ -298,12 +298,14 @@ class ReplayStep(_message.Message):
     game_index: _builtins.int
     """An index into `Record.games`."""
     turn_index: _builtins.int
-    """An index into that game's `turns`, as in a `Verdict`. For its last position, their number."""
+    """An index into that game's `turns`, as in a `Verdict`. After the last, their number."""
     illegal: _builtins.bool
     """That move broke the rules and stood."""
     @_builtins.property
     def move(self) -> _game_pb2.Move:
-        """The move or the `roll` that was made in the position. Unset for the last of a game."""
+        """The move or the `roll` that was made in the position. Unset after a game's last turn,
+        where a resignation that only `result` tells of gives one position more.
+        """
 
     def __init__(
         self,

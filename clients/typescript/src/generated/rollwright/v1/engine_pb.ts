@@ -259,7 +259,8 @@ export type Limits = Message<"rollwright.v1.Limits"> & {
   maxBatchCandidates: number;
 
   /**
-   * The size of a request that holds a record, its file or a list of moves, in bytes.
+   * The size of a request that holds a record, its file or a list of moves, in bytes. In binary
+   * protobuf, a quarter of it holds as much, and is the limit.
    *
    * @generated from field: int32 max_record_request_bytes = 8;
    */

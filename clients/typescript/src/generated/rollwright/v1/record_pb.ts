@@ -266,14 +266,15 @@ export type ReplayStep = Message<"rollwright.v1.ReplayStep"> & {
   gameIndex: number;
 
   /**
-   * An index into that game's `turns`, as in a `Verdict`. For its last position, their number.
+   * An index into that game's `turns`, as in a `Verdict`. After the last, their number.
    *
    * @generated from field: int32 turn_index = 2;
    */
   turnIndex: number;
 
   /**
-   * The move or the `roll` that was made in the position. Unset for the last of a game.
+   * The move or the `roll` that was made in the position. Unset after a game's last turn,
+   * where a resignation that only `result` tells of gives one position more.
    *
    * @generated from field: rollwright.v1.Move move = 3;
    */
