@@ -17,7 +17,7 @@ from engine_service.analysis.fanout import (
 )
 from engine_service.analysis.games import MEASURES
 from engine_service.analysis.grades import Graded, best_first, graded
-from engine_service.analysis.tally import ROUND, Estimate, Tally
+from engine_service.analysis.tally import ROUND, Estimate, TrialTally
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import AnyGame, Move, MoveKind, Phase
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS, Failure, Trouble
@@ -46,7 +46,7 @@ _TOO_SLOW = Failure(
 )
 
 
-class Settings(NamedTuple):
+class RolloutSettings(NamedTuple):
     trials: int = DEFAULT_TRIALS
     seed: int = 0
     truncate: int = 0
@@ -79,7 +79,12 @@ class Rollout:
     """Making one checks the request. Its result does not depend on the workers that play it."""
 
     def __init__(
-        self, workers: Workers, game: AnyGame, state: Any, named: Sequence[Move], settings: Settings
+        self,
+        workers: Workers,
+        game: AnyGame,
+        state: Any,
+        named: Sequence[Move],
+        settings: RolloutSettings,
     ) -> None:
         self._workers, self._game, self._state, self._settings = workers, game, state, settings
         self._position = game.pack(state)
@@ -105,7 +110,7 @@ class Rollout:
         """The figures so far, a few times a second, and last the result."""
         trials = self._settings.trials
         stop_early = self._settings.stop_early and not self._is_cube
-        tally = Tally(await self._moves(), self._state.players, trials, stop_early)
+        tally = TrialTally(await self._moves(), self._state.players, trials, stop_early)
         moves = list(tally.running)
         asked: deque[RollOut] = deque()
         told, next_report = MIN_TRIALS - 1, 0.0
@@ -143,7 +148,7 @@ class Rollout:
         self._admitted = True
         return analysis
 
-    def _slices(self, tally: Tally, asked: deque[RollOut]) -> Iterator[RollOut]:
+    def _slices(self, tally: TrialTally, asked: deque[RollOut]) -> Iterator[RollOut]:
         """Each is cut when it is wanted, by the latest estimates, and added to `asked`."""
         trials, seed, truncate, level, _ = self._settings
         first = 0
@@ -158,7 +163,7 @@ class Rollout:
                 yield asked[-1]
             first += count
 
-    async def _add(self, tally: Tally, question: RollOut, answer: Trials) -> None:
+    async def _add(self, tally: TrialTally, question: RollOut, answer: Trials) -> None:
         """Count a slice's trials, asking again for any that its worker had no time for."""
         fruitless = 0
         while True:
@@ -173,7 +178,7 @@ class Rollout:
             question = replace(question, first=question.first + done, count=question.count - done)
             (answer,) = await ask_patiently(self._workers, [question], admitted=True)
 
-    def _progress(self, tally: Tally, moves: list[str]) -> Progress:
+    def _progress(self, tally: TrialTally, moves: list[str]) -> Progress:
         estimates = {move: tally.estimate(move) for move in moves}
         cube = None
         if self._is_cube:

@@ -28,7 +28,7 @@ class Estimate(NamedTuple):
     trials: int
 
 
-class Tally:
+class TrialTally:
     """Which moves stop, and where, depends only on the trials' results."""
 
     def __init__(self, moves: Sequence[str], players: int, trials: int, stop_early: bool) -> None:

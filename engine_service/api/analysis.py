@@ -20,7 +20,7 @@ from engine_service.analysis.rollout import (
     ROLLOUT_LEVELS,
     Progress,
     Rollout,
-    Settings,
+    RolloutSettings,
 )
 from engine_service.api.call import Call
 from engine_service.api.candidates import (
@@ -89,14 +89,14 @@ def _read_position(
     return table, named_moves(table.game, table.state, request.moves)
 
 
-def _read_settings(request: pb.RolloutRequest, seed: int) -> Settings:
+def _read_settings(request: pb.RolloutRequest, seed: int) -> RolloutSettings:
     level = read_level(request, ROLLOUT_LEVELS, default=ROLLOUT_LEVELS[0])
     trials = read_count(request, "trials", MIN_TRIALS, DEFAULT_TRIALS)
     if trials > MAX_TRIALS:
         message = f"a rollout is {MAX_TRIALS} trials at most, not {trials}"
         raise Refusal(Reason.TOO_LARGE, message, limit=MAX_TRIALS, count=trials)
     truncate = at_least(0, "truncate_turns", request.truncate_turns)
-    return Settings(trials, seed % 2**63, truncate, level, not request.no_early_stop)
+    return RolloutSettings(trials, seed % 2**63, truncate, level, not request.no_early_stop)
 
 
 def _write_progress(response: pb.RolloutResponse, table: Table, progress: Progress) -> None:

@@ -7,7 +7,7 @@ import statistics
 import pytest
 
 from engine_service.analysis.fanout import UnansweredError
-from engine_service.analysis.rollout import Rollout, Settings
+from engine_service.analysis.rollout import Rollout, RolloutSettings
 from engine_service.games.backgammon.game import Backgammon
 from engine_service.jobs.kinds import Analyse, Analysis, Candidate, CubeEquities, Trial, Trials
 from tests.support.judges import Judges
@@ -43,7 +43,10 @@ def judges(means, *, most=None, cube=None, **options):
 
 async def progress(workers, state=ROLLED, moves=PLAYS, **settings):
     named = [GAME.parse_move(state, move) for move in moves]
-    return [each async for each in Rollout(workers, GAME, state, named, Settings(**settings)).run()]
+    return [
+        each
+        async for each in Rollout(workers, GAME, state, named, RolloutSettings(**settings)).run()
+    ]
 
 
 def by_move(report):

@@ -757,7 +757,7 @@ type RolloutRequest struct {
 	State string `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
 	// The caller's roll.
 	Dice []int32 `protobuf:"varint,2,rep,packed,name=dice,proto3" json:"dice,omitempty"`
-	// Up to 16 moves, in notation. Empty is the best move and up to four that are close to it. A cube
+	// Up to 16 moves, in notation. Empty is the best two, and up to three more that are close. A cube
 	// decision is always rolled out whole.
 	Moves []string `protobuf:"bytes,3,rep,name=moves,proto3" json:"moves,omitempty"`
 	// How many games to play for each move, from 2 to 20,736. Unset is 648. A multiple of 36 spreads

@@ -482,7 +482,7 @@ class RolloutRequest(_message.Message):
 
     @_builtins.property
     def moves(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Up to 16 moves, in notation. Empty is the best move and up to four that are close to it. A cube
+        """Up to 16 moves, in notation. Empty is the best two, and up to three more that are close. A cube
         decision is always rolled out whole.
         """
 

@@ -426,7 +426,7 @@ export type RolloutRequest = Message<"rollwright.v1.RolloutRequest"> & {
   dice: number[];
 
   /**
-   * Up to 16 moves, in notation. Empty is the best move and up to four that are close to it. A cube
+   * Up to 16 moves, in notation. Empty is the best two, and up to three more that are close. A cube
    * decision is always rolled out whole.
    *
    * @generated from field: repeated string moves = 3;
