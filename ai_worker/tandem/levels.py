@@ -32,8 +32,19 @@ HANDICAPS = {
 FILTERS: dict[int, tuple[MoveFilter, ...]] = {
     6: (MoveFilter(8, 0.3),),
     7: (MoveFilter(8, 0.3), MoveFilter(5, 0.15)),
-    8: (MoveFilter(12, 0.4), MoveFilter(8, 0.25), MoveFilter(4, 0.08)),
+    8: (
+        MoveFilter(12, 0.4),
+        MoveFilter(8, 0.25),
+        MoveFilter(5, 0.12),
+        MoveFilter(3, 0.08),
+        MoveFilter(2, 0.06),
+        MoveFilter(2, 0.06),
+    ),
 }
+
+MAX_PLAYS_JUDGED = 120_000
+"""A search goes a turn deeper only if that should take no more. It counts work and not time, so
+its answer is always the same, and it goes deepest near the end, where plays are few."""
 
 # Two fences can bar each other so that the first to give way loses, and neither would. After
 # `PATIENCE` turns a player no longer passes by choice, and each turn adds `IMPATIENCE` to the

@@ -25,6 +25,7 @@ from ai_worker.tandem.levels import (
     FILTERS,
     HANDICAPS,
     IMPATIENCE,
+    MAX_PLAYS_JUDGED,
     PATIENCE,
     WAVE,
     Handicap,
@@ -146,21 +147,24 @@ class Player:
         filters = FILTERS.get(question.level)
         if not filters:
             return options, 0, False
-        seconds = 0.0
+        seconds, judged = 0.0, 0
         start_from(self._tree.ranking, board_of(state.fences))
         for depth, move_filter in enumerate(filters, 1):
             kept = _shortlist(options, move_filter, question.max_candidates)
             kept += [option for option in dict.fromkeys(named) if option not in kept]
-            evaluations = []
+            if 6 * judged * len(kept) > MAX_PLAYS_JUDGED:
+                return options, depth - 1, False
+            results = []
             seconds *= 6
             for option in kept:
                 # A search cannot be stopped midway, so none starts that would end too late.
                 start, cpu_start = time.monotonic(), time.thread_time()
                 if start + seconds >= deadline:
                     return options, depth - 1, True
-                evaluations.append(self._looked_ahead(state, option, depth))
+                results.append(self._looked_ahead(state, option, depth))
                 seconds = time.thread_time() - cpu_start
-            for option, evaluation in zip(kept, evaluations, strict=True):
+            judged = max(count for _, count in results)
+            for option, (evaluation, _) in zip(kept, results, strict=True):
                 option.evaluation, option.merit = evaluation, merit(evaluation, state.player)
                 option.depth = depth
             options = _best_first(kept)
@@ -169,16 +173,17 @@ class Player:
                 return options, depth, False
         return options, len(filters), False
 
-    def _looked_ahead(self, state: State, option: Option, depth: int) -> Numbers:
+    def _looked_ahead(self, state: State, option: Option, depth: int) -> tuple[Numbers, int]:
+        """Its deeper evaluation, and how many plays that judged."""
         evaluation = option.evaluation.copy()
         if option.final:
-            return evaluation
+            return evaluation, 0
         board, turn = self._tree.ranking.board.copy(), turn_of(state)
         if option.play is not None:
             make_play(board, option.play)
             turn = search.next_turn(board, turn)
-        search.look_ahead(self._evaluator, self._tree, board, turn, depth, evaluation)
-        return evaluation
+        judged = search.look_ahead(self._evaluator, self._tree, board, turn, depth, evaluation)
+        return evaluation, judged
 
     def _handicapped_choice(
         self, state: State, options: list[Option], handicap: Handicap, question: Choose

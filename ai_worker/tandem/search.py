@@ -14,7 +14,7 @@ from engine_service.compiling.kernels import (
 )
 from engine_service.games.tandem.kernels import BOARD_SIZE, Board, next_player
 
-MAX_DEPTH = 3
+MAX_DEPTH = 6
 
 
 class Tree(NamedTuple):
@@ -50,18 +50,18 @@ def next_turn(board: Board, turn: Turn) -> Turn:
 @kernel
 def look_ahead(
     evaluator: Evaluator, tree: Tree, board: Board, turn: Turn, depth: int, evaluation: Numbers
-) -> None:
+) -> int:
     """Replace an evaluation's chances with their mean over every roll of the next `depth` turns.
 
     Each roll is played as the evaluator alone would play it. Call `start_from` on the tree's
-    ranking first, with this board or one shortly before it.
+    ranking first, with this board or one shortly before it. Returns how many plays it judged.
     """
     players, choices = turn.players, tree.choices
     for outcome in range(DRAW + 1):
         evaluation[outcome] = 0.0
     copy_board(board, tree.boards[0])
     tree.movers[0], tree.depths[0] = turn.player, 1
-    waiting = 1
+    waiting, judged = 1, 0
     while waiting:
         waiting -= 1
         copy_board(tree.boards[waiting], tree.board)
@@ -70,7 +70,8 @@ def look_ahead(
         share = 1 / 6**reached
         for die in range(1, 7):
             count = list_replies(evaluator, tree.ranking, tree.board, now, die, choices)
-            best = best_choice(choices, judge(evaluator, tree.board, now, count, choices))
+            count = judge(evaluator, tree.board, now, count, choices)
+            best, judged = best_choice(choices, count), judged + count
             if reached == depth or choices.final[best]:
                 for outcome in range(DRAW + 1):
                     evaluation[outcome] += share * choices.evaluations[best, outcome]
@@ -80,3 +81,4 @@ def look_ahead(
                 tree.movers[waiting] = next_player(tree.board, players, mover)
                 tree.depths[waiting] = reached + 1
                 waiting += 1
+    return judged

@@ -13,6 +13,10 @@ from tests.support.tandem import NORTH_AWAY, TANDEM, notations, play, position, 
 
 THREE_FROZEN = "b25c25,d25e25,f25g25"
 MIDGAME = position(south="g5g9,h1l1,r1r4", west="c7f7,e12k12", north="g21g25,l14l20", die=3)
+LAST_FENCES = TANDEM.parse_position(
+    "TANDEM=2:0:2:q25r25,g25i25,n25p25,v19v22/t6u6,y13y18,y21y24,y19y20/"
+    "c1d1,h1k1,r1s1,n1q1/a3a4,a10a13,a17a20,a24a25"
+)
 # North's a2 bars east's last fence, which bars north's. Whoever gives way first is likely to lose.
 STANDOFF = (
     "TANDEM=2:0:0:q25r25,g25i25,n25p25,v25y25/u6u7,y13y18,y21y24,y19y20/"
@@ -175,3 +179,9 @@ def test_an_answer_does_not_depend_on_the_questions_before_it():
     first = ask(MIDGAME, 7, max_candidates=5)
     ask(MIDGAME._replace(player=1), 8)
     assert ask(MIDGAME, 7, max_candidates=5) == first
+
+
+def test_level_8_looks_furthest_where_the_plays_are_few():
+    early, late = (ask(state, 8, max_candidates=2) for state in (MIDGAME, LAST_FENCES))
+    assert 3 <= early.depth < late.depth
+    assert not early.cut_short
