@@ -48,7 +48,8 @@ class Results:
 
 def our_choice(player, level, case):
     question = Choose(GAME.name, GAME.pack(case.state), level)
-    answer = player.choose(question, time.monotonic() + MAX_SEARCH_SECONDS)
+    # With no deadline, a busy machine gives the same plays. The longest is held to the cap instead.
+    answer = player.choose(question, math.inf)
     return GAME.apply(case.state, GAME.parse_move(case.state, answer.candidates[0].notation)).sides
 
 
@@ -100,7 +101,10 @@ def main():
     differing, gains = np.isfinite(gains).sum(axis=0), np.nan_to_num(gains)
     gain, error = gains.mean(axis=0), gains.std(axis=0, ddof=1) / math.sqrt(len(gains))
     cpu, most = np.mean(seconds, axis=0), np.max(seconds, axis=0)
-    targets = [("0.5 s", cpu[0] <= 0.5), ("0.25, and 2 errors", gain[1] >= max(0.25, 2 * error[1]))]
+    targets = [
+        ("0.5 (2) s", cpu[0] <= 0.5 and most[0] <= MAX_SEARCH_SECONDS),
+        ("0.25, and 2 errors", gain[1] >= max(0.25, 2 * error[1])),
+    ]
     if not options.without_4ply:
         targets.append(("gains, in less CPU", gain[2] > 0 and cpu[0] < cpu[2]))
     rows = [
