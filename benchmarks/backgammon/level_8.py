@@ -10,7 +10,6 @@ import argparse
 import hashlib
 import json
 import math
-import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -18,11 +17,11 @@ from pathlib import Path
 import numpy as np
 
 from ai_worker.backgammon.decision import GAME
-from ai_worker.backgammon.evaluator import WEIGHTS
 from ai_worker.backgammon.player import Player
+from ai_worker.backgammon.weights import WEIGHTS
 from benchmarks.backgammon import sage
 from benchmarks.backgammon.cases import read_cases
-from benchmarks.report import print_table, verdict
+from benchmarks.report import exit_by_targets, print_table, verdict
 from engine_service.compiling.cache import cache_folder, source_key
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS
 from engine_service.jobs.kinds import Choose
@@ -122,7 +121,7 @@ def main():
         ["Player", "CPU, mean (most) s", "Other plays", "Level 8 gains (thousandths)", "Target"],
         rows,
     )
-    sys.exit(0 if all(met for _, met in targets) else 1)
+    exit_by_targets()
 
 
 if __name__ == "__main__":

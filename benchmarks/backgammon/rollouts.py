@@ -11,7 +11,6 @@ import os
 import re
 import resource
 import subprocess
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -22,7 +21,7 @@ from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.player import Player
 from benchmarks.backgammon import gnubg, sage
 from benchmarks.backgammon.cases import CUBELESS
-from benchmarks.report import print_table, verdict
+from benchmarks.report import exit_by_targets, print_table, verdict
 from engine_service.jobs.kinds import RollOut
 
 ROLLED_OUT = Path(__file__).parents[3] / "shared" / "cases" / "rolled-out.tsv"
@@ -158,7 +157,7 @@ def main():
         results.append(honesty(player, ids[:4], range(options.seed, options.seed + options.seeds)))
     rows = [[measure, figure, verdict(target, met)] for measure, figure, target, met in results]
     print_table(["Measure", "Figure", "Target"], rows)
-    sys.exit(0 if all(met for *_, met in results) else 1)
+    exit_by_targets()
 
 
 if __name__ == "__main__":
