@@ -59,3 +59,13 @@ def test_a_record_opens_whole(client, path):
     assert client.read_record(client.write_record(record).content).record == record
     if record.HasField("dice_proof"):
         assert CliRunner().invoke(main, ["check-dice", str(path)]).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "path",
+    sorted(path for suffix in ("mat", "sgf") for path in (HERE / "records").glob(f"*.{suffix}")),
+    ids=lambda path: path.name,
+)
+def test_sgf_and_illegal_plays_open_whole(client, path):
+    record = client.read_record(path.read_bytes(), allow_illegal_plays=True).record
+    assert_holds(as_json(record), json.loads(path.with_suffix(".json").read_text()))

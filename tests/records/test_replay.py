@@ -25,7 +25,7 @@ CLOCK = TimeControl(reserve_ms=9000, delay_ms=100, increment_ms=20)
 GAMES = {
     "match": {"backgammon": BackgammonOptions(match_length=9)},
     "money": {"backgammon": BackgammonOptions(cube=True, beavers=True)},
-    "tandem": {"tandem": TandemOptions(players=3, max_turns=24)},
+    "tandem": {"tandem": TandemOptions(players=3, max_turns=60)},
 }
 
 
