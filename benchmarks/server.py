@@ -26,6 +26,7 @@ from rollwright import Client, DiceSource, MoveKind, Phase
 from rollwright.v1.engine_pb2 import ApplyMoveRequest, LegalMovesRequest
 
 ROUND = 200
+DRAIN_SECONDS = 3
 TARGETS = [("LegalMoves", "empty", 2), ("ApplyMove", "empty", 2), ("JSON", "LegalMoves", 3)]
 """Each call may cost this many times another."""
 ENGINE = "/rollwright.v1.EngineService/"
@@ -151,6 +152,20 @@ def seconds_to_first_answer():
         return rules, time.perf_counter() - started
 
 
+def seconds_to_stop():
+    """From SIGTERM to exit, while a client holds a request half sent."""
+    with running_server("--drain-seconds", DRAIN_SECONDS) as server:
+        with Client(server.address, timeout=300) as client:
+            client.choose_move(client.new_game(backgammon={}).game.state)
+        web = http.client.HTTPConnection(server.url.removeprefix("http://"))
+        headers = {"content-type": "application/json", "content-length": 100}
+        web.request("POST", ENGINE + "GetGame", b"{", headers)
+        time.sleep(0.2)
+        started = time.perf_counter()
+        server.stop()
+        return time.perf_counter() - started
+
+
 def main():
     with running_server() as server, Client(server.address, timeout=300) as client:
         games = {
@@ -179,6 +194,7 @@ def main():
     rules, ai = map(
         statistics.median, zip(*(seconds_to_first_answer() for _ in range(5)), strict=True)
     )
+    stop = seconds_to_stop()
     print_table(
         ["A serving process", "Measured", "Target"],
         [
@@ -193,6 +209,11 @@ def main():
                 verdict("3 s", rules <= 3),
             ],
             ["From start to its first AI move", f"{ai:.2f} s", ""],
+            [
+                "From SIGTERM to exit, with a half-sent body",
+                f"{stop:.2f} s",
+                verdict(f"--drain-seconds {DRAIN_SECONDS}", stop <= DRAIN_SECONDS),
+            ],
         ],
     )
     exit_by_targets()

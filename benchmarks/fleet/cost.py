@@ -25,7 +25,6 @@ from rollwright.v1.ai_pb2 import ChooseMoveRequest
 from rollwright.v1.engine_pb2 import ApplyMoveRequest, LegalMovesRequest
 
 IN_FLIGHT = 32
-TURNS_PER_ROUND = 800
 TARGETS = {"A level-5 move": 0.5, "A rule call": 0.8}
 PARTS = ("engine", "Redis", "worker")
 
@@ -77,12 +76,12 @@ async def cpu_per_call(fleet, calls):
     return Counter({part: (after[part] - before[part]) / len(calls) for part in PARTS})
 
 
-async def measure(fleets, turns):
+async def measure(fleets, turns, size):
     """For each call, each round's costs in each fleet. The first round only warms up."""
     rounds = defaultdict(list)
-    for number, start in enumerate(range(0, len(turns), TURNS_PER_ROUND)):
+    for number, start in enumerate(range(0, len(turns), size)):
         call = list(TARGETS)[number % 2]
-        calls = list(requests(call, turns[start : start + TURNS_PER_ROUND]))
+        calls = list(requests(call, turns[start : start + size]))
         order = sorted(fleets, reverse=bool(number // 2 % 2))
         rounds[call].append({name: await cpu_per_call(fleets[name], calls) for name in order})
     return {call: some[1:] for call, some in rounds.items()}
@@ -97,14 +96,15 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.fleet.cost", description=__doc__)
     parser.add_argument("release", help="a checkout of the last release")
     parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--turns", type=int, default=800, help="in each round")
     arguments = parser.parse_args()
 
     # A server of its own, so that neither fleet has seen a position.
     with running_server() as server:
-        count = 2 * (arguments.rounds + 1) * TURNS_PER_ROUND
+        count = 2 * (arguments.rounds + 1) * arguments.turns
         turns = uvloop.run(played_turns(server.address, count))
     with running_fleet(command=rollwright_of(arguments.release)) as old, running_fleet() as new:
-        measured = uvloop.run(measure({"old": old, "new": new}, turns))
+        measured = uvloop.run(measure({"old": old, "new": new}, turns, arguments.turns))
 
     rows = []
     for call, rounds in measured.items():

@@ -15,7 +15,7 @@ from engine_service.jobs import broker
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS, Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import queue_full
 from engine_service.jobs.outbox import Order, Outbox, PendingTask
-from engine_service.jobs.scheduler import SHUTTING_DOWN, Reply, Scheduler, settle
+from engine_service.jobs.scheduler import SHUTTING_DOWN, Reply, Scheduler, Terms, settle
 from engine_service.jobs.wire import FORMAT, Job, JobResult, Lane, TaskResult
 
 LOST_SECONDS = MAX_SEARCH_SECONDS + 1.5
@@ -106,19 +106,15 @@ class CeleryCarrier(Scheduler):
             return _UNAVAILABLE
         return start / 1e6
 
-    async def submit(
-        self, job: Job, lane: Lane, work: float, max_wait: float | None, customer: str | None
-    ) -> Reply | Failure:
+    async def submit(self, job: Job, terms: Terms) -> Reply | Failure:
         if failure := self._link_trouble():
             return failure
         # Under a flood, most calls are shed here, without the cost of asking Redis.
-        wait, good_until = self._last_refusal[lane]
-        if max_wait is not None and wait > max_wait and time.monotonic() < good_until:
+        wait, good_until = self._last_refusal[terms.lane]
+        if terms.max_wait is not None and wait > terms.max_wait and time.monotonic() < good_until:
             return queue_full(wait)
         loop = asyncio.get_running_loop()
-        order = Order(
-            job, lane, work, max_wait, customer, loop.create_future(), loop.create_future()
-        )
+        order = Order(job, terms, loop.create_future(), loop.create_future())
         order.reply.add_done_callback(lambda _: self._drop_if_abandoned(order.serial))
         self._outbox.add(order)
         try:
@@ -158,8 +154,8 @@ class CeleryCarrier(Scheduler):
 
     async def _open(self) -> None:
         """Try all that the link will need, so that a user who lacks a right never looks well."""
-        await self._look()
         await self._read_results(0.01)
+        await self._look()
         self._connected = True
 
     async def _disconnect(self) -> None:
@@ -253,7 +249,8 @@ class CeleryCarrier(Scheduler):
         good_until = time.monotonic() + min(wait / 10, _REFUSAL_SECONDS)
         self._last_refusal[task.ticket.lane] = wait, good_until
         for order in task.orders:
-            if order.max_wait is not None and order.max_wait <= max(wait, task.max_wait or 0.0):
+            max_wait = order.terms.max_wait
+            if max_wait is not None and max_wait <= max(wait, task.max_wait or 0.0):
                 order.fail(queue_full(wait))
             else:  # It has more patience than one that shared its task.
                 self._outbox.put_back(order)

@@ -4,6 +4,9 @@ from engine_service.jobs.contract import Answer, Failure, Question, Trouble
 
 TASK_OVERHEAD_SECONDS = 0.001
 
+QUICK_SECONDS = 0.005
+"""Moves of a level that is first taken to need no longer may share a task, up to this much work."""
+
 _MEMORY = 32
 
 
@@ -15,10 +18,18 @@ class Costs:
 
     def __init__(self) -> None:
         self._means: dict[tuple[str, str, int], tuple[float, int]] = {}
+        self._cpu_means: dict[tuple[str, str, int], float] = {}
 
     def estimate(self, question: Question[Answer]) -> float:
         kind, units, first_guess = question.workload()
         return units * self._means.get((kind, question.game, question.level), (first_guess, 1))[0]
+
+    def quick_cpu(self, question: Question[Answer]) -> float | None:
+        """Its processor time, if it is quick. By the clock, nothing is quick on a busy machine."""
+        kind, units, first_guess = question.workload()
+        if units * first_guess > QUICK_SECONDS:
+            return None
+        return units * self._cpu_means.get((kind, question.game, question.level), first_guess)
 
     def learn(self, question: Question[Answer], answer: Answer, seconds: float) -> None:
         kind, units, first_guess = question.workload()
@@ -28,6 +39,8 @@ class Costs:
             return  # It shows only that the full search takes longer than this.
         count = min(count + 1, _MEMORY)
         self._means[key] = mean + (seconds / units - mean) / count, count
+        cpu_mean = self._cpu_means.get(key, first_guess)
+        self._cpu_means[key] = cpu_mean + (answer.cpu_seconds / units - cpu_mean) / count
 
 
 def expected_wait(jobs_ahead: int, work_ahead: float, workers: int) -> float:

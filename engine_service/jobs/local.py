@@ -17,7 +17,7 @@ from engine_service.jobs import tracing
 from engine_service.jobs.contract import Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import expected_wait, queue_full
 from engine_service.jobs.processes import Restarts
-from engine_service.jobs.scheduler import SHUTTING_DOWN, Reply, Scheduler, settle
+from engine_service.jobs.scheduler import SHUTTING_DOWN, Reply, Scheduler, Terms, settle
 from engine_service.jobs.shares import BURST_SECONDS
 from engine_service.jobs.wire import FRAME, HUNG_SECONDS, Greeting, Job, JobResult, Lane, frame
 
@@ -103,13 +103,12 @@ class LocalCarrier(Scheduler):
             self._timetables[name] = start + span
         return start - now
 
-    async def submit(
-        self, job: Job, lane: Lane, work: float, max_wait: float | None, customer: str | None
-    ) -> Reply | Failure:
+    async def submit(self, job: Job, terms: Terms) -> Reply | Failure:
         if self.closed:
             return SHUTTING_DOWN
         if self._start_error and not self._warm:
             return Failure(Trouble.NO_WORKERS, self._start_error)
+        lane, work, max_wait, *_ = terms
         ahead = [other for other in Lane if other <= lane]
         wait = expected_wait(
             sum(self._jobs[other] for other in ahead),

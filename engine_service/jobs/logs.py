@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 FORMATS = ("text", "json")
 
+_JSON = json.JSONEncoder(default=str).encode
 _NOT_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
 
 
@@ -22,15 +23,18 @@ class _Formatter(logging.Formatter):
         trace = self.formatException(record.exc_info) if record.exc_info else ""
         if self._as_json:
             entry = {"time": time, "level": level, "logger": record.name, "message": message}
-            return json.dumps(entry | fields | ({"exception": trace} if trace else {}), default=str)
+            return _JSON(entry | fields | ({"exception": trace} if trace else {}))
         # Escaped, so that no value can forge a line or steer a terminal.
-        words = [time, level, message if message.isprintable() else json.dumps(message)]
-        words += [f"{name}={json.dumps(value, default=str)}" for name, value in fields.items()]
+        words = [time, level, message if message.isprintable() else _JSON(message)]
+        words += [f"{name}={_JSON(value)}" for name, value in fields.items()]
         return " ".join(words) + (f"\n{trace}" if trace else "")
 
 
 def configure_logs(level: str, format: str) -> None:
     """Log to standard error. Libraries speak only of warnings and worse."""
+    # We show none of these, and finding them is a good part of what a line costs.
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Formatter(as_json=format == "json"))
     ours = logging.getLevelNamesMapping()[level.upper()]

@@ -13,13 +13,10 @@ from dataclasses import dataclass, field
 from msgspec import structs
 
 from engine_service.jobs.contract import Failure
-from engine_service.jobs.costs import TASK_OVERHEAD_SECONDS
-from engine_service.jobs.scheduler import Reply, settle
+from engine_service.jobs.costs import QUICK_SECONDS, TASK_OVERHEAD_SECONDS
+from engine_service.jobs.scheduler import Reply, Terms, settle
 from engine_service.jobs.task_message import Message, task_message
-from engine_service.jobs.wire import Job, Lane, Task, Ticket
-
-SHARED_TASK_SECONDS = 0.005
-"""Jobs share a task up to this much work, since each waits for all the others."""
+from engine_service.jobs.wire import Job, Task, Ticket
 
 _MAX_SHARED_JOBS = 64
 _CROWD = 3
@@ -31,19 +28,12 @@ class Order:
     """A job that this process waits for."""
 
     job: Job
-    lane: Lane
-    work: float
-    max_wait: float | None
-    customer: str | None
+    terms: Terms
     admission: asyncio.Future[Failure | None]
     reply: Reply
     since: float = field(default_factory=time.monotonic)
     serial: int = 0
     """Of its task, once it has one."""
-
-    def quick(self) -> bool:
-        """Only single moves share a task, and never on a second try."""
-        return self.lane is Lane.QUICK and self.work <= SHARED_TASK_SECONDS + TASK_OVERHEAD_SECONDS
 
     def admit(self, refusal: Failure | None = None) -> None:
         if not self.admission.done():
@@ -60,14 +50,15 @@ class PendingTask:
     def __init__(self, sender: str, serial: int, orders: list[Order]) -> None:
         now = time.monotonic()
         jobs = [structs.replace(o.job, seconds=o.job.seconds - (now - o.since)) for o in orders]
-        work = TASK_OVERHEAD_SECONDS + sum([o.work - TASK_OVERHEAD_SECONDS for o in orders])
+        work = TASK_OVERHEAD_SECONDS + sum([o.terms.work - TASK_OVERHEAD_SECONDS for o in orders])
         for order in orders:
             order.serial = serial
         self.orders = orders
-        self.ticket = Ticket(sender, serial, orders[0].lane, work)
+        self.ticket = Ticket(sender, serial, orders[0].terms.lane, work)
         self.message: Message = task_message(Task(self.ticket, tuple(jobs)))
         self.seconds = max([job.seconds for job in jobs])
-        self.max_wait = min([o.max_wait for o in orders if o.max_wait is not None], default=None)
+        waits = [order.terms.max_wait for order in orders]
+        self.max_wait = min([wait for wait in waits if wait is not None], default=None)
         self.queued: int | None = None
         """By Redis's clock, once it has said."""
         self.taken: float | None = None
@@ -89,10 +80,10 @@ class Outbox:
         self._under_way = Counter[str | None]()
 
     def add(self, order: Order) -> None:
-        customer = order.customer
-        if order.quick() and customer in self._gathering:
+        customer, quick = order.terms.customer, order.terms.quick_cpu is not None
+        if quick and customer in self._gathering:
             self._gathering[customer][0].append(order)
-        elif order.quick() and self._under_way[customer] >= _CROWD:
+        elif quick and self._under_way[customer] >= _CROWD:
             timer = asyncio.get_running_loop().call_later(_GATHER_SECONDS, self._release, customer)
             self._gathering[customer] = [order], timer
         else:
@@ -110,12 +101,11 @@ class Outbox:
         for order in self._ready:
             if order.reply.done():
                 continue
-            if not order.quick():
+            if (work := order.terms.quick_cpu) is None:
                 tasks.append([order])
                 continue
-            work = order.work - TASK_OVERHEAD_SECONDS
             if not shared or work > room or len(shared) == _MAX_SHARED_JOBS:
-                shared, room = [], SHARED_TASK_SECONDS
+                shared, room = [], QUICK_SECONDS
                 tasks.append(shared)
             shared.append(order)
             room -= work
@@ -129,9 +119,9 @@ class Outbox:
             order.fail(failure)
 
     def _make_ready(self, order: Order) -> None:
-        if order.quick():
-            self._under_way[order.customer] += 1
-            order.reply.add_done_callback(lambda _: self._answered(order.customer))
+        if order.terms.quick_cpu is not None:
+            self._under_way[order.terms.customer] += 1
+            order.reply.add_done_callback(lambda _: self._answered(order.terms.customer))
         self.put_back(order)
 
     def _answered(self, customer: str | None) -> None:

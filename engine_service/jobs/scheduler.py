@@ -38,6 +38,20 @@ Reply = asyncio.Future[JobResult | Failure]
 log = logging.getLogger(__name__)
 
 
+class Terms(NamedTuple):
+    """How a job is to be queued."""
+
+    lane: Lane
+    work: float
+    """The estimated seconds that it counts for against the queue's bound."""
+    max_wait: float | None
+    """It is refused if it would wait for longer."""
+    customer: str | None
+    """The name of its share."""
+    quick_cpu: float | None
+    """Set for a single move that may share a task, on its first try."""
+
+
 class Scheduler(ABC):
     """A `Carrier`, less the way that a job reaches a worker."""
 
@@ -48,13 +62,8 @@ class Scheduler(ABC):
         self.closed = False
 
     @abstractmethod
-    async def submit(
-        self, job: Job, lane: Lane, work: float, max_wait: float | None, customer: str | None
-    ) -> Reply | Failure:
-        """Queue a job that counts for `work` seconds, unless it would wait longer than `max_wait`.
-
-        Cancelling the reply takes the job out of the queue. `customer` names its share.
-        """
+    async def submit(self, job: Job, terms: Terms) -> Reply | Failure:
+        """Queue a job, or refuse it. Cancelling the reply takes it out of the queue."""
 
     @abstractmethod
     async def book(self, name: str, span: float, max_wait: float) -> float | Failure:
@@ -185,11 +194,18 @@ class _Call:
             questions,
             span.traceparent if span else None,
         )
+        terms = Terms(
+            lane,
+            self._weight(part, workers),
+            None if self._admitted else self._patience(part),
+            self._share.name if self._share else None,
+            self._carrier.costs.quick_cpu(questions[0])
+            if lane is Lane.QUICK and len(questions) == 1
+            else None,
+        )
         reply: Reply | Failure = TOO_LATE
         try:
-            max_wait = None if self._admitted else self._patience(part)
-            work, customer = self._weight(part, workers), self._share.name if self._share else None
-            reply = await self._carrier.submit(job, lane, work, max_wait, customer)
+            reply = await self._carrier.submit(job, terms)
             return reply
         finally:
             if isinstance(reply, Failure):

@@ -34,6 +34,14 @@ def test_a_search_that_was_cut_short_can_only_raise_the_estimate():
     assert costs.estimate(question) > before
 
 
+def test_a_quick_move_stays_quick_on_a_machine_that_keeps_it_waiting():
+    costs, question = Costs(), Choose("tandem", b"", 5)
+    for _ in range(200):
+        costs.learn(question, Choice((), depth=0, cpu_seconds=0.0002), 0.05)
+    assert costs.quick_cpu(question) == pytest.approx(0.0002, rel=0.05)
+    assert costs.quick_cpu(Choose("tandem", b"", 7)) is None
+
+
 def test_there_is_no_wait_while_a_worker_is_free():
     assert expected_wait(jobs_ahead=3, work_ahead=6.0, workers=4) == 0
     assert expected_wait(jobs_ahead=4, work_ahead=8.0, workers=4) == 0.5
