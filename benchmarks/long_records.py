@@ -5,6 +5,7 @@ python -m benchmarks.long_records
 
 import argparse
 import base64
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -87,7 +88,7 @@ def stalls(turns):
             return reply.body
 
         read = call("Read", "ReadRecord", {"content": content})
-        record = read[: read.rindex(b',"warnings"')]
+        record = b'{"record":' + json.dumps(json.loads(read)["record"]).encode()
         call("Send back", "WriteRecord", record + b"}")
         call("Replay 1,000 positions", "ReplayRecord", record + b',"limit":1000}')
         empty = b'{"record":{"games":[{"turns":[%b{}]}]}}' % (b"{}," * (4 * 2**20 // 3))

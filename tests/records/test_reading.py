@@ -79,6 +79,7 @@ SAVED = {
     "curled quotes": lambda text: re.sub('"(.*)"', "\u201c\\1\u201d", text),
     "a note above the games": lambda text: text.replace(" Game 1", "Table 12: 3/4/2026\n Game 1"),
     "an indent": lambda text: text.replace("\n", "\n" + " " * 12),
+    "colours": lambda text: re.sub("(?m)^.+", "\x1b[32m\\g<0>\x1b[0m", text),
     "no last line end": str.rstrip,
 }
 

@@ -28,6 +28,7 @@ _SHARED_KEYS = (
     r"dice\s+(?:commitment|entropy|secret)",
     r"clock\s+ms(?:\s+left)?",
 )
+_COLOUR = re.compile(r"\x1b\[[0-9;]*+m")  # In text that was saved from a terminal.
 _GAME = re.compile(r"\s*game\s+[0-9]{1,6}\s*", re.IGNORECASE)
 _TURN = re.compile(r"p([1-9])\s+(?:([0-9]{1,2})\s*:)?\s*(.*)", re.IGNORECASE)
 
@@ -117,7 +118,7 @@ def read_sheet(file: File, own_keys: Iterable[str]) -> Work[tuple[Headers, list[
 
 def _lines(file: File) -> Iterator[Line]:
     for number, text in enumerate(file.text.split("\n"), 1):
-        text = CONTROLS.sub(" ", text).rstrip()
+        text = CONTROLS.sub(" ", _COLOUR.sub("", text)).rstrip()
         if len(text) > LONGEST_LINE:
             # Cut, with a mark that no row or header can hold: only a note may be so long.
             text = text[:LONGEST_LINE] + "\N{HORIZONTAL ELLIPSIS}"
