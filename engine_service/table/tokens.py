@@ -78,7 +78,12 @@ def _trimmed(text: str, field: str) -> str:
 
 
 def _game_of(text: str) -> AnyGame | None:
-    return next((game for game in GAMES.values() if game.recognises(text)), None)
+    games = [game for game in GAMES.values() if game.recognises(text)]
+    if len(games) > 1:
+        names = " and ".join(game.name for game in games)
+        message = f"the text holds two different positions, of {names}: send one"
+        raise RuleError(Reason.INVALID_POSITION, message, rule="two_positions")
+    return games[0] if games else None
 
 
 def _base64(data: bytes) -> str:

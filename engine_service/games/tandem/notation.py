@@ -101,7 +101,11 @@ def _found(text: str) -> str:
     bare = _bare(text)
     found = set(_PASTED.findall(text.lower()))
     if len(found) > 1:
-        raise RuleError(Reason.INVALID_POSITION, "the text holds two different positions: send one")
+        raise RuleError(
+            Reason.INVALID_POSITION,
+            "the text holds two different positions: send one",
+            rule="two_positions",
+        )
     return found.pop() if found and not _PASTED.fullmatch(bare) else bare
 
 

@@ -11,6 +11,7 @@ from engine_service.games.catalogue import GAMES
 from engine_service.games.errors import RuleError
 from engine_service.games.tandem.state import Options as TandemOptions
 from tests.support.backgammon import refusal
+from tests.support.calls import refused
 
 RULES = Backgammon()
 read = RULES.parse_position
@@ -168,3 +169,11 @@ def test_a_tandem_position_is_found_in_a_paste_too():
     assert tandem.recognises(f"Best move?\n{line}")
     assert tandem.format_position(tandem.parse_position(f"See {line} please")) == line
     assert "two different" in refusal(tandem.parse_position, f"{line} {line.replace(':4:', ':5:')}")
+
+
+def test_a_long_paste_is_taken_wherever_position_text_is(client):
+    paste = (XGID + DIAGRAM * 99).encode()[: 16 * 1024].decode(errors="ignore")
+    assert client.get_game(paste).game.position == XGID
+    assert client.new_game(position=paste).game.position == XGID
+    with refused("INVALID_POSITION", "two different positions"):
+        client.get_game(f"{XGID} {client.new_game(tandem={}).game.position}")
