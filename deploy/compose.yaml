@@ -9,6 +9,8 @@ x-confined: &confined
   security_opt: ["no-new-privileges:true"]
   user: "10001:10001"
   restart: unless-stopped
+  # Stated, since on some cgroup v2 hosts an unset weight is 2.5 times this one.
+  cpu_shares: 1024
   logging:
     driver: json-file
     options: {max-size: 10m, max-file: "3"}
@@ -32,6 +34,10 @@ x-queue-settings: &queue-settings
   ROLLWRIGHT_REDIS_URL: redis://redis:6379
   ROLLWRIGHT_REDIS_PASSWORD_FILE: /run/redis/password
   ROLLWRIGHT_LOG_LEVEL: ${ROLLWRIGHT_LOG_LEVEL:-info}
+  OTEL_EXPORTER_OTLP_ENDPOINT:
+  OTEL_EXPORTER_OTLP_HEADERS:
+  OTEL_TRACES_SAMPLER:
+  OTEL_TRACES_SAMPLER_ARG:
 
 x-checks: &checks
   interval: 3s
@@ -70,9 +76,9 @@ services:
   redis:
     <<: *confined
     image: *redis-image
-    entrypoint: [redis-server, /etc/redis.conf]
+    entrypoint: [redis-server, /etc/redis.conf, --include, /run/redis/password.conf]
     networks: [queue]
-    volumes: ["./redis.conf:/etc/redis.conf:ro", "redis-password:/run/redis:ro"]
+    volumes: ["./helm/files/redis.conf:/etc/redis.conf:ro", "redis-password:/run/redis:ro"]
     depends_on:
       password: {condition: service_completed_successfully}
     healthcheck:
@@ -102,7 +108,7 @@ services:
   worker:
     <<: *queue-user
     command: [worker]
-    # Half the usual weight, so that rule calls stay quick when searches fill every core.
+    # Half the others' weight, so that rule calls stay quick when searches fill every core.
     cpu_shares: 512
     environment:
       <<: *queue-settings
@@ -119,9 +125,11 @@ services:
     <<: *confined
     image: ${ROLLWRIGHT_HAPROXY_IMAGE:-haproxy:3.0}
     entrypoint: [haproxy, -W, -db, -f, /etc/haproxy.cfg]
+    environment:
+      ENGINES: engine
     stop_signal: SIGUSR1
     stop_grace_period: 15s
-    volumes: ["./haproxy.cfg:/etc/haproxy.cfg:ro"]
+    volumes: ["./helm/files/haproxy.cfg:/etc/haproxy.cfg:ro"]
     ports:
       - 127.0.0.1:${ROLLWRIGHT_GRPC_PORT:-50051}:50051
       - 127.0.0.1:${ROLLWRIGHT_HTTP_PORT:-8080}:8080
@@ -130,6 +138,7 @@ services:
     healthcheck: *http-check
 
   # docker compose run --rm load [FLAGS]
+  # It has no depends_on, with which `run` would undo an `up --scale`.
   load:
     <<: *rollwright
     profiles: [load]
@@ -138,9 +147,6 @@ services:
     command: []
     environment:
       ROLLWRIGHT_ADDRESS: proxy:50051
-    depends_on:
-      proxy: {condition: service_healthy}
-      worker: {condition: service_healthy}
 
 networks:
   queue:

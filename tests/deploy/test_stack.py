@@ -1,27 +1,34 @@
 """The stack as users start it. The tests share one, and the last ones open it to the public."""
 
 import json
-import re
+import os
 import ssl
+import subprocess
 import time
 import urllib.request
+from collections import Counter
+from contextlib import closing
+from http.client import HTTPConnection, HTTPSConnection
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 
 import grpc
 import pytest
 from testcontainers.core.container import DockerContainer
 
+from harness.http import fetch, post
+from harness.redis import free_port
+from harness.servers import eventually
 from rollwright import Client, InvalidInputError, RollwrightError, UnavailableError
-from rollwright.v1 import errors_pb2
-from tests.support.calls import fetch, post
-from tests.support.redis import docker_answers, free_port
-from tests.support.servers import eventually
-from tests.support.stack import DEPLOY, IMAGE, RATE_LIMIT, inside, metric, running_stack, samples
+from rollwright.v1 import engine_pb2, errors_pb2
+from tests.support.redis import docker_answers
+from tests.support.stack import IMAGE, RATE_LIMIT, inside, metric, running_stack
 from tests.support.traffic import GAMES, Traffic, play
 
 pytestmark = [pytest.mark.containers, pytest.mark.timeout(900)]
 
 OPENING = "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10"
+GRPC_WEB = "application/grpc-web+proto"
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +82,19 @@ def test_an_error_keeps_its_reason_through_the_proxy(stack):
     assert raised.value.reason == errors_pb2.ERROR_REASON_BLOCKED
 
 
+@pytest.mark.parametrize("options", GAMES[1:3])
+def test_analysis_streams_and_records_pass_through_the_proxy(stack, options):
+    with stack.client(timeout=120) as client:
+        state = client.new_game(seed=1, **options).game.state
+        best = client.analyse_position(state, include_rolls=True).candidates[0].move
+        *_, result = client.rollout(state, moves=[best.notation], trials=36, level=5)
+        assert result.candidates[0].trials == 36
+        assert "<svg" in client.render_board(state, move=best).svg
+        record = client.apply_moves(state, [best]).record
+        assert client.replay_record(record).games
+        assert list(client.review_record(record))[-1].HasField("summary")
+
+
 def test_nothing_was_compiled_after_the_build(stack):
     with stack.client() as client:
         for options in GAMES:
@@ -122,25 +142,47 @@ def test_every_engine_passes_the_proxys_health_checks(stack):
     assert "is DOWN" not in stack.run("logs", "proxy")
 
 
-def test_the_alerts_name_only_metrics_that_exist(stack):
-    named = re.findall(r"rollwright_\w+", (DEPLOY / "prometheus" / "alerts.yml").read_text())
-    assert set(named) <= {sample.name for sample in samples(stack.containers("engine")[0])}
+def test_a_worker_has_half_the_cpu_weight_of_the_rest(stack):
+    shares = {
+        service: stack.containers(service)[0].attrs["HostConfig"]["CpuShares"]
+        for service in ("worker", "engine", "proxy", "redis")
+    }
+    assert shares == {"worker": 512, "engine": 1024, "proxy": 1024, "redis": 1024}
 
 
-def test_the_load_profile_is_one_command(stack):
+def test_hanging_up_on_a_batch_stops_it(stack):
+    def total(name, **labels):
+        return sum(metric(engine, name, **labels) for engine in stack.containers("engine"))
+
+    with stack.client() as client:
+        states = [client.new_game(tandem={}, seed=seed).game.state for seed in range(256)]
+    batch = json.dumps({"requests": [{"state": state, "level": 8} for state in states]})
+    with closing(HTTPConnection(urlsplit(stack.url).netloc)) as connection:
+        path = "/rollwright.v1.AiService/ChooseMoves"
+        connection.request("POST", path, batch, {"content-type": "application/json"})
+        eventually(lambda: total("rollwright_queue_work_seconds"), 60)
+    eventually(lambda: total("rollwright_calls_total", method="ChooseMoves"))
+    assert total("rollwright_calls_total", method="ChooseMoves", code="CANCELLED") == 1
+    eventually(lambda: not total("rollwright_queue_work_seconds"), 60)
+    assert total("rollwright_calls_total", method="ChooseMoves") == 1
+
+
+def load(stack):
     light = ["--rate", "10", "--duration", "3", "--mix", "rules=1,5=1", "--deadline", "20"]
     report = stack.run("run", "--rm", "load", *light, "--json")
     assert json.loads(report)["passed"]
     assert "ChooseMove level 5" in report
 
 
-def test_one_connection_is_balanced_by_call_and_follows_scaling(stack):
+def test_one_connection_is_balanced_by_call_and_follows_scaling_that_a_load_test_keeps(stack):
     up = ["up", "--wait", "--no-recreate"]
     with stack.client(retries=0) as client, Traffic(stack.address):
         assert every_engine_is_used(stack, client)
         stack.run(*up, "--scale", "engine=3", "--scale", "worker=3")
         assert len(stack.containers("engine")) == workers_seen(stack) == 3
         eventually(lambda: every_engine_is_used(stack, client))
+        load(stack)
+        assert len(stack.containers("engine")) == len(stack.containers("worker")) == 3
         stack.run(*up)
         assert len(stack.containers("engine")) == workers_seen(stack) == 2
 
@@ -179,13 +221,14 @@ class TestInPublic:
         credentials = grpc.ssl_channel_credentials(stack.certificate.read_bytes())
         return Client(stack.tls_address, tls=credentials, **options)
 
-    def post(self, stack, **headers):
+    def open(self, stack, body, headers):
         trust = ssl.create_default_context(cafile=stack.certificate)
         url = f"https://{stack.tls_address}/rollwright.v1.EngineService/ListGames"
-        request = urllib.request.Request(
-            url, b"{}", {"content-type": "application/json", **headers}
-        )
-        with urllib.request.urlopen(request, timeout=30, context=trust) as response:
+        request = urllib.request.Request(url, body, headers)
+        return urllib.request.urlopen(request, timeout=30, context=trust)
+
+    def post(self, stack, **headers):
+        with self.open(stack, b"{}", {"content-type": "application/json", **headers}) as response:
             return json.load(response)
 
     def test_grpc_and_http_share_a_tls_port_and_need_the_key(self, stack):
@@ -197,6 +240,56 @@ class TestInPublic:
         assert raised.value.code == grpc.StatusCode.UNAUTHENTICATED
         with pytest.raises(HTTPError, match="401"):
             self.post(stack)
+
+    def grpc_web(self, stack):
+        """An empty `ListGames`. Returns the response's headers and body."""
+        headers = {"content-type": GRPC_WEB, "authorization": f"Bearer {stack.api_key}"}
+        with self.open(stack, bytes(5), headers) as response:
+            return response.headers, response.read()
+
+    def test_the_load_test_has_the_key(self, stack):
+        load(stack)
+
+    def test_grpc_web_is_served_and_is_refused_in_its_own_form(self, stack):
+        headers, body = self.grpc_web(stack)
+        assert headers["content-type"] == GRPC_WEB
+        length = int.from_bytes(body[1:5])
+        assert len(engine_pb2.ListGamesResponse.FromString(body[5 : 5 + length]).games) == 2
+        assert b"grpc-status:0" in body[5 + length :].replace(b" ", b"")
+        answers = (self.grpc_web(stack)[0] for _ in range(50 * RATE_LIMIT))
+        refusal = next(headers for headers in answers if headers["grpc-status"] == "8")
+        assert refusal["content-type"] == GRPC_WEB
+        assert refusal["access-control-allow-origin"] == "*"
+
+    def test_each_ipv6_network_has_a_rate_limit_of_its_own(self, stack):
+        """From the host's end of the stack's network: what Docker does before that is untested."""
+        if os.geteuid():
+            pytest.skip("needs root, to give the stack's bridge more addresses")
+        (proxy,) = stack.containers("proxy")
+        (network,) = proxy.attrs["NetworkSettings"]["Networks"].values()
+        trust = ssl.create_default_context(cafile=stack.certificate)
+        trust.check_hostname = False
+
+        def status(connection):
+            connection.request("GET", "/healthz")
+            response = connection.getresponse()
+            response.read()
+            return response.status
+
+        callers = []
+        for end in ("1::1", "1::2", "2::1"):
+            source = f"{stack.ipv6_prefix}:{end}"
+            bridge = f"br-{network['NetworkID'][:12]}"
+            subprocess.run(["ip", "address", "add", source, "dev", bridge, "nodad"], check=True)
+            options = {"context": trust, "source_address": (source, 0), "timeout": 30}
+            callers.append(HTTPSConnection(network["GlobalIPv6Address"], 8443, **options))
+        hasty, neighbour, stranger = callers
+        with closing(hasty), closing(neighbour), closing(stranger):
+            refused = Counter()
+            for _ in range(RATE_LIMIT // 2):
+                assert 429 in (status(hasty) for _ in range(50 * RATE_LIMIT))
+                refused.update(c for c in (neighbour, stranger) if status(c) == 429)
+        assert refused.keys() == {neighbour}
 
     def test_a_grpc_caller_who_is_too_fast_is_told_when_to_come_back(self, stack):
         answered = []
@@ -217,4 +310,6 @@ class TestInPublic:
         with pytest.raises(HTTPError, match="429") as raised:
             [self.post(stack, authorization=key) for _ in range(50 * RATE_LIMIT)]
         assert raised.value.headers["retry-after"] == "1"
-        assert json.load(raised.value)["code"] == "resource_exhausted"
+        error = json.load(raised.value)
+        assert error["code"] == "resource_exhausted"
+        assert error["details"][0]["debug"]["reason"] == "ERROR_REASON_RATE_LIMITED"

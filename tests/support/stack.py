@@ -1,6 +1,7 @@
 """The Compose stack of deploy/, built and started through testcontainers."""
 
 import contextlib
+import os
 import secrets
 import subprocess
 from collections.abc import Iterator
@@ -11,15 +12,25 @@ from docker.models.containers import Container
 from prometheus_client.parser import text_string_to_metric_families
 from testcontainers.compose import DockerCompose
 
+from harness.redis import free_port
 from rollwright import Client
 from tests.support.certificates import make_certificate
-from tests.support.redis import free_port
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
-IMAGE = "rollwright:test"
+PREBUILT = os.environ.get("ROLLWRIGHT_TEST_IMAGE")
+"""An image to test, in place of building one from the checkout."""
+IMAGE = PREBUILT or "rollwright:test"
 RATE_LIMIT = 20
 
 _FETCH = "import sys, urllib.request as u; print(u.urlopen(sys.argv[1]).read().decode())"
+
+
+def build_image() -> None:
+    if not PREBUILT:
+        command = ["docker", "compose", "build", "engine"]
+        subprocess.run(
+            command, cwd=DEPLOY, env=os.environ | {"ROLLWRIGHT_IMAGE": IMAGE}, check=True
+        )
 
 
 class Stack:
@@ -31,7 +42,7 @@ class Stack:
         self.certificate, key = make_certificate(folder, "IP:127.0.0.1")
         for name, text in {
             "tls.pem": self.certificate.read_text() + key.read_text(),
-            "api-keys": self.api_key,
+            "api-keys": f"{self.api_key} name=acme",
         }.items():
             (folder / name).write_text(text)
             (folder / name).chmod(0o644)
@@ -39,6 +50,7 @@ class Stack:
         self.address = f"127.0.0.1:{grpc_port}"
         self.url = f"http://127.0.0.1:{http_port}"
         self.tls_address = f"127.0.0.1:{tls_port}"
+        self.ipv6_prefix = f"fd00:{secrets.token_hex(2)}:{secrets.token_hex(2)}"
         self._env_file = folder / "stack.env"
         self._env_file.write_text(
             f"COMPOSE_PROJECT_NAME={self.project}\n"
@@ -49,15 +61,17 @@ class Stack:
             f"ROLLWRIGHT_TLS_PORT={self.tls_address}\n"
             f"ROLLWRIGHT_RATE_LIMIT={RATE_LIMIT}\n"
             f"ROLLWRIGHT_SECRETS={folder}\n"
+            f"ROLLWRIGHT_IPV6_SUBNET={self.ipv6_prefix}::/48\n"
         )
         self._docker = docker.from_env()
-        self.compose = self._compose("compose.yaml", build=True)
+        self.compose = self._compose("compose.yaml")
 
-    def _compose(self, *files: str, build: bool = False) -> DockerCompose:
-        return DockerCompose(DEPLOY, list(files), build=build, env_file=str(self._env_file))
+    def _compose(self, *files: str) -> DockerCompose:
+        return DockerCompose(DEPLOY, list(files), env_file=str(self._env_file))
 
     def go_public(self) -> None:
-        self.compose = self._compose("compose.yaml", "compose.public.yaml")
+        self.run("down", "--timeout", "0")  # A network cannot gain IPv6 while it is in use.
+        self.compose = self._compose("compose.yaml", "compose.public.yaml", "compose.ipv6.yaml")
         self.compose.start()
 
     def run(self, *arguments: str) -> str:
@@ -79,6 +93,7 @@ class Stack:
 
 @contextlib.contextmanager
 def running_stack(folder: Path) -> Iterator[Stack]:
+    build_image()
     stack = Stack(folder)
     try:
         stack.compose.start()
