@@ -39,9 +39,9 @@ class Traffic:
     any call loses a game.
     """
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, api_key: str | None = None) -> None:
         self.turns = Counter()
-        self._client = Client(address, timeout=DEADLINE_SECONDS, retries=20)
+        self._client = Client(address, timeout=DEADLINE_SECONDS, retries=20, api_key=api_key)
         self._stop = threading.Event()
         self._pool = ThreadPoolExecutor(len(GAMES))
 
