@@ -8,6 +8,7 @@ tests:
       - {series: 'up{job="rollwright",instance="a"}', values: 1x30}
       - {series: 'up{job="rollwright",instance="b"}', values: 0x30}
       - {series: rollwright_ai_up, values: 1x30}
+      - {series: rollwright_redis_full, values: 0x30}
       - {series: rollwright_workers, values: 2x30}
       - {series: rollwright_worker_cpu_seconds_total, values: 0+90x30}
       - {series: 'rollwright_ai_questions_total{outcome="answered"}', values: 0+1000x30}
@@ -23,6 +24,7 @@ tests:
     input_series:
       - {series: 'up{job="rollwright"}', values: 0x30}
       - {series: rollwright_ai_up, values: 0x30}
+      - {series: rollwright_redis_full, values: 0x28 1 0}
       - {series: rollwright_workers, values: 2x30}
       - {series: rollwright_worker_cpu_seconds_total, values: 0+110x30}
       - {series: 'rollwright_ai_questions_total{outcome="answered"}', values: 0+1000x30}
@@ -34,7 +36,7 @@ tests:
     promql_expr_test:
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 30m
-        exp_samples: [{value: 6}]
+        exp_samples: [{value: 7}]
 
   - name: a starved event loop is slow even though its calls look quick
     interval: 1m

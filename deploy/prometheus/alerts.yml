@@ -14,7 +14,14 @@ groups:
         for: 1m
         labels: {severity: page}
         annotations:
-          summary: Redis is down or no worker is running. GET /healthz/ai says which.
+          summary: Redis is down or full, or no worker is running. GET /healthz/ai says which.
+
+      - alert: RollwrightRedisFull
+        # Over a span, as a Redis at its limit fills and drains by turns.
+        expr: max(max_over_time(rollwright_redis_full[2m])) == 1
+        labels: {severity: page}
+        annotations:
+          summary: Redis is out of memory and refuses jobs. Raise maxmemory, or move out what else it holds.
 
       - alert: RollwrightShedding
         expr: >
