@@ -11,8 +11,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from harness.servers import clean_environment, running_server
 from rollwright import Client
-from tests.support.servers import clean_environment, running_server
 
 KEY = "a-key-for-the-examples"
 EXPECTED = (
