@@ -2,7 +2,8 @@
 
 The flood asks for all of the workers' time, as single moves and then as batches, with a key whose
 share is a quarter. The other customer makes the same default-level moves, one at a time, with and
-without it. Needs redis-server on PATH, and the `test` extra.
+without it. The flood's part is the CPU that it adds to the workers' processes, Celery's included.
+Needs redis-server on PATH, and the `test` extra.
 """
 
 import argparse
@@ -43,21 +44,17 @@ async def play(channel, moves):
     return [ending.seconds for ending in player.endings]
 
 
-async def flood_and_play(server, channel, flood, per_second, moves):
-    """The flood's part of the workers' time, once it is steady, and the other's times."""
+async def measured_play(fleet, channel, moves):
+    """The moves' times, and the part of the workers' time that was not their search."""
 
-    async def taken():
-        name = "rollwright_key_worker_seconds_total"
-        return await asyncio.to_thread(sample, server, name, key="flood"), time.monotonic()
+    def meters():
+        search = sample(fleet.server, "rollwright_key_worker_seconds_total", key="player")
+        return fleet.cpu_seconds()["worker"] - search, time.monotonic()
 
-    flooding = asyncio.create_task(flood.at_rate(per_second, 600))
-    await asyncio.sleep(WARM_UP_SECONDS)
-    before, start = await taken()
+    before, start = await asyncio.to_thread(meters)
     times = await play(channel, moves)
-    after, stop = await taken()
-    flooding.cancel()
-    await asyncio.wait([flooding])
-    return (after - before) / (stop - start) / WORKERS, times
+    after, stop = await asyncio.to_thread(meters)
+    return percentiles(times), (after - before) / (stop - start) / WORKERS
 
 
 def percentiles(times):
@@ -65,8 +62,9 @@ def percentiles(times):
     return {"median": cuts[9], "95th percentile": cuts[18]}
 
 
-async def measure(server, moves):
+async def measure(fleet, moves):
     """Yields the rows of the table."""
+    server = fleet.server
     batches = [
         ChooseMovesRequest(requests=moves[at : at + BATCH]) for at in range(0, len(moves), BATCH)
     ]
@@ -80,16 +78,20 @@ async def measure(server, moves):
         await play(channel, moves)
         search = sample(server, "rollwright_key_worker_seconds_total", key="player") / len(moves)
         for name, (method, requests, size) in floods.items():
-            idle = percentiles(await play(channel, moves))
+            idle, upkeep = await measured_play(fleet, channel, moves)
             flood = Caller(flood_channel, f"AiService/{method}", requests, key="flood-key")
-            rate = WORKERS / search / size
-            share, times = await flood_and_play(server, channel, flood, rate, moves)
+            flooding = asyncio.create_task(flood.at_rate(WORKERS / search / size, 600))
+            await asyncio.sleep(WARM_UP_SECONDS)
+            busy, taken = await measured_play(fleet, channel, moves)
+            flooding.cancel()
+            await asyncio.wait([flooding])
+            share = taken - upkeep
             endings = dict(Counter(ending.outcome for ending in flood.endings))
             # A flood that got nothing would be fair to others, and no use to its customer.
             met = SHARE / 2 <= share <= SHARE
             target = verdict(f"{SHARE / 2:.1%} to {SHARE:.0%}", met)
             yield [f"A flood of {name} takes", f"{share:.1%} {endings}", target]
-            for which, seconds in percentiles(times).items():
+            for which, seconds in busy.items():
                 met = seconds <= 2 * idle[which]
                 figure = f"{seconds * 1e3:.1f} ms, and {idle[which] * 1e3:.1f} ms idle"
                 yield [f"Meanwhile: another's move, {which}", figure, verdict("twice", met)]
@@ -115,7 +117,7 @@ def main():
                 games = [list(islice(decisions(client, kind), count // 2)) for kind in OPTIONS]
             mixed = [decision for pair in zip(*games, strict=True) for decision in pair]
             moves = [ChooseMoveRequest(state=decision.position, seed=0) for decision in mixed]
-            rows = uvloop.run(collect(measure(fleet.server, moves)))
+            rows = uvloop.run(collect(measure(fleet, moves)))
     print_table(["Measure", "Figure", "Target"], rows)
     exit_by_targets()
 
