@@ -23,8 +23,12 @@ def write_move(message: game_pb2.Move, game: AnyGame, move: Move) -> None:
 def write_moves(
     messages: "RepeatedCompositeFieldContainer[game_pb2.Move]", game: AnyGame, moves: Iterable[Move]
 ) -> None:
+    """`write_move` for each, spelt out: a list of legal moves is most of what a rule call costs."""
+    add, structure = messages.add, MAPPINGS[game.name].encode_structure
     for move in moves:
-        write_move(messages.add(), game, move)
+        message = add()
+        message.notation = move.notation
+        message.MergeFromString(_encode_head(move.kind, move.player, move.dice) + structure(move))
 
 
 @cache

@@ -88,9 +88,9 @@ class Span:
         self._span.end()
 
 
-def call_span(name: str, headers: Mapping[str, str]) -> Span | None:
+def call_span(service: str, method: str, headers: Mapping[str, str]) -> Span | None:
     """The span of a call to the API, in its caller's trace if it has one."""
-    return Span(name, "SERVER", headers, {}) if _provider else None
+    return Span(f"{service}/{method}", "SERVER", headers, {}) if _provider else None
 
 
 def child_span(name: str, kind: str, traceparent: str, attributes: Attributes) -> Span | None:

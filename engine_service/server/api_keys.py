@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
 
@@ -58,7 +59,7 @@ def parse_keys(lines: Iterable[str], source: object) -> dict[str, Customer]:
 
 
 def _parse_line(line: str) -> tuple[str, Customer]:
-    key, *words = line.split()
+    key, *words = takewhile(lambda word: not word.startswith("#"), line.split())
     if not KEY.fullmatch(key):
         raise ValueError(NOT_A_KEY)
     # Such a line would let in anyone who guessed the name.

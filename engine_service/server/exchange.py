@@ -8,6 +8,7 @@ import time
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
+from functools import cached_property
 
 from google.protobuf.message import Message
 
@@ -81,13 +82,16 @@ class Exchange:
         self._route = route
         self._authorization = headers.get("authorization")
         self._customer = ANYONE
-        self._span = tracing.call_span(route.path[1:], headers)
+        self._span = tracing.call_span(route.service, route.method, headers)
         self._traceparent = self._span.traceparent if self._span else None
         self._started = backend.last_call = time.perf_counter()
         self._deadline = math.inf if timeout is None else time.time() + timeout
-        given = headers.get(REQUEST_ID_HEADER)
-        sound = given and _REQUEST_ID.fullmatch(given)
-        self.request_id = given if given and sound else f"{random.getrandbits(64):016x}"
+        self._given_id = headers.get(REQUEST_ID_HEADER)
+
+    @cached_property
+    def request_id(self) -> str:
+        given = self._given_id
+        return given if given and _REQUEST_ID.fullmatch(given) else f"{random.getrandbits(64):016x}"
 
     async def respond(self, body: bytes, encoding: Encoding) -> bytes:
         with self:

@@ -15,15 +15,15 @@ from tests.support.calls import START, refused
 
 LINES = """\
 # Customers
-plain==
-acme-key   name=acme max_level=6
+plain#==
+acme-key   name=acme max_level=6  # until March
 tiny-key\tname=tiny share=0.00001
 """
 
 
 def test_a_line_is_a_key_and_then_its_settings():
     assert parse_keys(LINES.splitlines(), "keys") == {
-        "plain==": ANYONE,
+        "plain#==": ANYONE,
         "acme-key": Customer("acme", 6),
         "tiny-key": Customer("tiny", share=0.00001),
     }
@@ -101,7 +101,7 @@ def test_a_key_past_its_share_is_refused_alone_and_adds_no_demand(keyed):
     assert (reply.status, reply.headers["rollwright-reason"]) == (429, "ERROR_REASON_SHARE_USED")
     assert reply.json["details"][1]["debug"] == {"retryDelay": "5s"}
     assert sample(keyed, "rollwright_ai_demand_seconds_total") == demand
-    assert call_with(keyed, "tiny-key").status == call_with(keyed, "plain==", **move).status == 200
+    assert call_with(keyed, "tiny-key").status == call_with(keyed, "plain#==", **move).status == 200
 
 
 def test_the_file_is_read_again_and_a_slip_changes_nothing(keyed, file):
