@@ -19,6 +19,8 @@ class Measures(NamedTuple):
     is_match: Callable[[Any], bool] = lambda state: False
     play_facts: Callable[[Any, Any], backgammon.PlayFacts] | None = None
     """From the states before and after a play."""
+    truncate_turns: int = 0
+    """Where a rollout's games stop, unless the caller says. 0 is at their end."""
 
 
 MEASURES = {
@@ -33,5 +35,7 @@ MEASURES = {
         (0.02, 0.04, 0.08),
         rolls=lambda state: {(die,): 1 / 6 for die in range(1, 7)},
         winnings=lambda result, player: int(result.winner == player),
+        # Played to the end, the default trials cannot tell a doubtful move from the best.
+        truncate_turns=16,
     ),
 }

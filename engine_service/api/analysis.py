@@ -5,6 +5,7 @@ import random
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
+from engine_service.analysis.games import MEASURES
 from engine_service.analysis.grades import Graded
 from engine_service.analysis.position import (
     JUDGING_LEVELS,
@@ -24,7 +25,6 @@ from engine_service.analysis.rollout import (
 )
 from engine_service.api.call import Call
 from engine_service.api.candidates import (
-    at_least,
     cube_analysis,
     read_count,
     read_level,
@@ -69,13 +69,15 @@ async def analyse_position(
 
 async def rollout(request: pb.RolloutRequest, call: Call) -> AsyncGenerator[pb.RolloutResponse]:
     seed = request.seed if request.HasField("seed") else random.getrandbits(31)
-    settings = _read_settings(request, seed)
     table, named = _read_position(call, request)
+    settings = _read_settings(request, table.game, seed)
     work = Rollout(call, table.game, table.state, named, settings)
     with refusing_the_unanswered():
         async with aclosing(work.run()) as reports:
             async for progress in reports:
-                response = pb.RolloutResponse(total_trials=settings.trials, seed=seed)
+                response = pb.RolloutResponse(
+                    total_trials=settings.trials, seed=seed, truncate_turns=settings.truncate
+                )
                 write_game(call, response.game, table)
                 _write_progress(response, table, progress)
                 yield response
@@ -89,13 +91,13 @@ def _read_position(
     return table, named_moves(table.game, table.state, request.moves)
 
 
-def _read_settings(request: pb.RolloutRequest, seed: int) -> RolloutSettings:
+def _read_settings(request: pb.RolloutRequest, game: AnyGame, seed: int) -> RolloutSettings:
     level = read_level(request, ROLLOUT_LEVELS, default=ROLLOUT_LEVELS[0])
     trials = read_count(request, "trials", MIN_TRIALS, DEFAULT_TRIALS)
     if trials > MAX_TRIALS:
         message = f"a rollout is {MAX_TRIALS} trials at most, not {trials}"
         raise Refusal(Reason.TOO_LARGE, message, limit=MAX_TRIALS, count=trials)
-    truncate = at_least(0, "truncate_turns", request.truncate_turns)
+    truncate = read_count(request, "truncate_turns", 0, MEASURES[game.name].truncate_turns)
     return RolloutSettings(trials, seed % 2**63, truncate, level, not request.no_early_stop)
 
 

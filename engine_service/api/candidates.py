@@ -29,10 +29,8 @@ def read_level(request: Message, levels: range, default: int = DEFAULT_LEVEL) ->
 
 def read_count(request: Message, field: str, least: int, default: int) -> int:
     given: int | None = optional(request, field)
-    return default if given is None else at_least(least, field, given)
-
-
-def at_least(least: int, field: str, given: int) -> int:
+    if given is None:
+        return default
     if given < least:
         message = f"{field} must be {least} or more, not {given}"
         raise bad_request(message, field=field, value=given, min=least)

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any, TypeVar
 
 from engine_service.api.call import Call
@@ -132,6 +132,16 @@ def _write_notes(message: pb.Record, record: Record) -> None:
         if first_clock is not None or clock != new_clock(clock.control, len(names)):
             running = running_player(record.game, record.games[0].start)
             write_clock(message.start_clock, clock, running if first_clock is None else first_clock)
+            if _start_delays(message, len(names)) != clock.delays_ms:
+                message.start_delays_ms.extend(clock.delays_ms)
+
+
+def _start_delays(message: pb.Record, players: int) -> tuple[int, ...]:
+    start, whole = message.start_clock, message.clock.delay_ms
+    running = optional(start, "running")
+    return tuple(message.start_delays_ms[: players + 1]) or tuple(
+        start.delay_left_ms if player == running else whole for player in range(players)
+    )
 
 
 def from_message(message: pb.Record) -> Work[tuple[Record, list[list[int]]]]:
@@ -158,15 +168,15 @@ def _read_notes(message: pb.Record, record: Record) -> Notes:
         DiceProof(proof.commitment, proof.entropy, proof.secret) if proof.ByteSize() else None,
     )
     if not message.HasField("clock"):
-        if message.HasField("start_clock"):
+        if message.HasField("start_clock") or message.start_delays_ms:
             raise RuleError(Reason.NO_CLOCK, "start_clock needs a clock", field="start_clock")
         return notes
     control, start = read_time_control(message.clock), message.start_clock
     running = optional(start, "running")
-    left = [
-        (remaining, start.delay_left_ms if player == running else control.delay_ms)
-        for player, remaining in enumerate(start.remaining_ms[: len(names) + 1])
-    ]
+    remaining, delays = start.remaining_ms[: len(names) + 1], _start_delays(message, len(names))
+    # A time that is missing is refused as a negative one is.
+    given = remaining or message.start_delays_ms
+    left = list(zip_longest(remaining, delays, fillvalue=-1)) if given else []
     with located("the record's clock"):
         clock = resumed_clock(control, len(names), left, running)
     as_usual = running == running_player(record.game, record.games[0].start)

@@ -26,9 +26,9 @@ from engine_service.terminal.views import show_position
     "--truncate",
     "truncate_turns",
     type=Whole(),
-    default=0,
     metavar="TURNS",
-    help="Stop each game after this many turns, and evaluate it there.",
+    help="Evaluate each game after this many turns; 0 plays to the end. "
+    "By default, 0 for backgammon and 16 for Tandem.",
 )
 @click.option("--level", type=Whole(), metavar="N", help="Who plays the games: 5 (default) to 7.")
 @click.option("--no-early-stop", is_flag=True, help="Go on with moves that are clearly beaten.")

@@ -30,6 +30,8 @@ def analysis_tables(analysis: AnalysePositionResponse, level: int) -> Group:
 def rollout_tables(rollout: RolloutResponse, running: bool = False) -> Group:
     done, total = rollout.trials, rollout.total_trials
     trials = f"{done:,} trials" if done == total else f"{done:,} of {total:,} trials"
+    if turns := rollout.truncate_turns:
+        trials += f", truncated at {turns} turn{'s' * (turns > 1)}"
     note = f"{trials}, seed {rollout.seed}. SE is the standard error.{_key(rollout)}"
     bar = [ProgressBar(total, done, width=40)] if running else []
     return Group(*_decision(rollout), Text(note, "dim"), *bar)

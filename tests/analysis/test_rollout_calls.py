@@ -68,6 +68,16 @@ def test_tandem_is_rolled_out_in_win_chances(client):
         assert not each.HasField("equity")
 
 
+def test_tandem_is_truncated_unless_whole_games_are_asked_for(client):
+    state = client.new_game(tandem=TandemOptions(), seed=1).game.state
+    fields = {"moves": [client.legal_moves(state).moves[0].notation], "trials": 6, "seed": 1}
+    usual, whole = (result(client, state, truncate_turns=each, **fields) for each in (None, 0))
+    assert usual == result(client, state, truncate_turns=16, **fields)
+    assert (usual.truncate_turns, whole.truncate_turns) == (16, 0)
+    assert usual.candidates[0].standard_error < whole.candidates[0].standard_error
+    assert result(client, LAST_ROLL, trials=2).truncate_turns == 0
+
+
 @pytest.mark.parametrize(
     ("fields", "reason", "saying"),
     [

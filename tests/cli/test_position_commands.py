@@ -63,7 +63,7 @@ def test_a_rollout_is_repeated_by_its_seed_as_a_table_or_json(run):
     words += ["--trials", "36", "--truncate", "4", "--no-early-stop"]
     result = json.loads(run(*words, "--json"))
     shown = run(*words, "--seed", result["seed"])
-    assert f"36 trials, seed {result['seed']}." in shown
+    assert f"36 trials, truncated at 4 turns, seed {result['seed']}." in shown
     for candidate in result["candidates"]:
         figures = re.escape(f"{candidate['equity']:+.3f}"), f"{candidate['standardError']:.3f}"
         assert re.search("{} .* {} +{}".format(candidate["move"]["notation"], *figures), shown)

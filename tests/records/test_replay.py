@@ -147,6 +147,7 @@ def test_a_forfeit_between_games_is_the_only_turn_of_the_next(client):
         (to_five(clock=TimeControl()), "INVALID_OPTIONS", "the record's clock"),
         (to_five(clock=CLOCK, start_clock={"remaining_ms": [1]}), "INVALID_RECORD", "2 players"),
         (to_five(clock=CLOCK, start_clock={"running": 2}), "INVALID_RECORD", "no player 2"),
+        (to_five(clock=CLOCK, start_delays_ms=[1, 1]), "INVALID_RECORD", "2 players"),
         (to_five(start_clock={"running": 0}), "NO_CLOCK", "needs a clock"),
     ],
 )

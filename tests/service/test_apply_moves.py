@@ -107,11 +107,20 @@ def test_a_list_may_start_from_any_token_of_a_game(client, options):
     for at, reply in enumerate(replies):
         rest = client.apply_moves(reply.game.state, [later.move for later in replies[at + 1 :]])
         assert rest.game == replies[-1].game
-        # A record's first clock has one player's delay, and a waiting double has used another's.
-        parts = 3 if reply.game.backgammon.cube.offered else 4
         if rest.played:
             replayed = client.replay_record(rest.record).games[-1]
-            assert seen(replayed)[:parts] == seen(rest.game)[:parts]
+            assert seen(replayed) == seen(rest.game)
+
+
+def test_a_record_that_starts_while_a_double_waits_keeps_the_delay_that_the_doubler_used(client):
+    start = "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:5:10"
+    game = client.new_game(position=start, clock=CLOCK).game
+    game = client.apply_move(game.state, "double", elapsed_ms=30).game
+    taken = client.apply_moves(game.state, [Move(notation="take", elapsed_ms=20)])
+    assert taken.game.clock.delay_left_ms == CLOCK.delay_ms - 30
+    saved = client.read_record(client.write_record(taken.record).content).record
+    for record in taken.record, saved:
+        assert client.replay_record(record).games[-1].clock == taken.game.clock
 
 
 def test_a_forfeit_long_after_a_game_of_a_match_can_be_saved(client):

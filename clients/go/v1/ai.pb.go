@@ -765,9 +765,9 @@ type RolloutRequest struct {
 	Trials *int32 `protobuf:"varint,4,opt,name=trials,proto3,oneof" json:"trials,omitempty"`
 	// The same request with the same seed gives the same result. Unset is a random one.
 	Seed *int64 `protobuf:"varint,5,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
-	// Stop each game this many turns after the move, and take the evaluator's figures there. 0, the
-	// default, plays to the end.
-	TruncateTurns int32 `protobuf:"varint,6,opt,name=truncate_turns,json=truncateTurns,proto3" json:"truncate_turns,omitempty"`
+	// Stop each game this many turns after the move, and take the evaluator's figures there. 0 plays
+	// to the end. Unset is 0 for backgammon and 16 for Tandem, whose whole games are much noisier.
+	TruncateTurns *int32 `protobuf:"varint,6,opt,name=truncate_turns,json=truncateTurns,proto3,oneof" json:"truncate_turns,omitempty"`
 	// The level that plays the games, 5 to 7. Unset is 5.
 	Level *int32 `protobuf:"varint,7,opt,name=level,proto3,oneof" json:"level,omitempty"`
 	// Give every move all its trials. Otherwise a move stops once it is clearly beaten.
@@ -842,8 +842,8 @@ func (x *RolloutRequest) GetSeed() int64 {
 }
 
 func (x *RolloutRequest) GetTruncateTurns() int32 {
-	if x != nil {
-		return x.TruncateTurns
+	if x != nil && x.TruncateTurns != nil {
+		return *x.TruncateTurns
 	}
 	return 0
 }
@@ -878,7 +878,9 @@ type RolloutResponse struct {
 	// For each of the request's `moves`, its index in `candidates`.
 	Named []int32 `protobuf:"varint,6,rep,packed,name=named,proto3" json:"named,omitempty"`
 	// The position that is being rolled out, with its dice.
-	Game          *Game `protobuf:"bytes,7,opt,name=game,proto3" json:"game,omitempty"`
+	Game *Game `protobuf:"bytes,7,opt,name=game,proto3" json:"game,omitempty"`
+	// The `truncate_turns` in use. 0 if the games are played to the end.
+	TruncateTurns int32 `protobuf:"varint,8,opt,name=truncate_turns,json=truncateTurns,proto3" json:"truncate_turns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -960,6 +962,13 @@ func (x *RolloutResponse) GetGame() *Game {
 		return x.Game
 	}
 	return nil
+}
+
+func (x *RolloutResponse) GetTruncateTurns() int32 {
+	if x != nil {
+		return x.TruncateTurns
+	}
+	return 0
 }
 
 // Asks for many moves.
@@ -1815,19 +1824,20 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\fRollAnalysis\x12\x12\n" +
 	"\x04dice\x18\x01 \x03(\x05R\x04dice\x12 \n" +
 	"\vprobability\x18\x02 \x01(\x01R\vprobability\x12,\n" +
-	"\x04best\x18\x03 \x01(\v2\x18.rollwright.v1.CandidateR\x04best\"\x8a\x02\n" +
+	"\x04best\x18\x03 \x01(\v2\x18.rollwright.v1.CandidateR\x04best\"\xa2\x02\n" +
 	"\x0eRolloutRequest\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\tR\x05state\x12\x12\n" +
 	"\x04dice\x18\x02 \x03(\x05R\x04dice\x12\x14\n" +
 	"\x05moves\x18\x03 \x03(\tR\x05moves\x12\x1b\n" +
 	"\x06trials\x18\x04 \x01(\x05H\x00R\x06trials\x88\x01\x01\x12\x17\n" +
-	"\x04seed\x18\x05 \x01(\x03H\x01R\x04seed\x88\x01\x01\x12%\n" +
-	"\x0etruncate_turns\x18\x06 \x01(\x05R\rtruncateTurns\x12\x19\n" +
-	"\x05level\x18\a \x01(\x05H\x02R\x05level\x88\x01\x01\x12\"\n" +
+	"\x04seed\x18\x05 \x01(\x03H\x01R\x04seed\x88\x01\x01\x12*\n" +
+	"\x0etruncate_turns\x18\x06 \x01(\x05H\x02R\rtruncateTurns\x88\x01\x01\x12\x19\n" +
+	"\x05level\x18\a \x01(\x05H\x03R\x05level\x88\x01\x01\x12\"\n" +
 	"\rno_early_stop\x18\b \x01(\bR\vnoEarlyStopB\t\n" +
 	"\a_trialsB\a\n" +
-	"\x05_seedB\b\n" +
-	"\x06_level\"\x8a\x02\n" +
+	"\x05_seedB\x11\n" +
+	"\x0f_truncate_turnsB\b\n" +
+	"\x06_level\"\xb1\x02\n" +
 	"\x0fRolloutResponse\x128\n" +
 	"\n" +
 	"candidates\x18\x01 \x03(\v2\x18.rollwright.v1.CandidateR\n" +
@@ -1837,7 +1847,8 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\ftotal_trials\x18\x04 \x01(\x05R\vtotalTrials\x12\x12\n" +
 	"\x04seed\x18\x05 \x01(\x03R\x04seed\x12\x14\n" +
 	"\x05named\x18\x06 \x03(\x05R\x05named\x12'\n" +
-	"\x04game\x18\a \x01(\v2\x13.rollwright.v1.GameR\x04game\"R\n" +
+	"\x04game\x18\a \x01(\v2\x13.rollwright.v1.GameR\x04game\x12%\n" +
+	"\x0etruncate_turns\x18\b \x01(\x05R\rtruncateTurns\"R\n" +
 	"\x12ChooseMovesRequest\x12<\n" +
 	"\brequests\x18\x01 \x03(\v2 .rollwright.v1.ChooseMoveRequestR\brequests\"P\n" +
 	"\x13ChooseMovesResponse\x129\n" +

@@ -604,7 +604,10 @@ type Record struct {
 	// For games played with a clock. Each move then has its `elapsed_ms`.
 	Clock *TimeControl `protobuf:"bytes,5,opt,name=clock,proto3" json:"clock,omitempty"`
 	// The clocks before the first turn, if some of the time had already been used.
-	StartClock    *Clock `protobuf:"bytes,6,opt,name=start_clock,json=startClock,proto3" json:"start_clock,omitempty"`
+	StartClock *Clock `protobuf:"bytes,6,opt,name=start_clock,json=startClock,proto3" json:"start_clock,omitempty"`
+	// What was then left of each player's delay. Set only if a player whose clock did not run had used
+	// some, as a doubler has while the double waits.
+	StartDelaysMs []int32 `protobuf:"varint,7,rep,packed,name=start_delays_ms,json=startDelaysMs,proto3" json:"start_delays_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -702,6 +705,13 @@ func (x *Record) GetClock() *TimeControl {
 func (x *Record) GetStartClock() *Clock {
 	if x != nil {
 		return x.StartClock
+	}
+	return nil
+}
+
+func (x *Record) GetStartDelaysMs() []int32 {
+	if x != nil {
+		return x.StartDelaysMs
 	}
 	return nil
 }
@@ -1024,7 +1034,7 @@ const file_rollwright_v1_record_proto_rawDesc = "" +
 	"\n" +
 	"turn_index\x18\x02 \x01(\x05R\tturnIndex\x12'\n" +
 	"\x04move\x18\x03 \x01(\v2\x13.rollwright.v1.MoveR\x04move\x12\x18\n" +
-	"\aillegal\x18\x04 \x01(\bR\aillegal\"\xb6\x03\n" +
+	"\aillegal\x18\x04 \x01(\bR\aillegal\"\xde\x03\n" +
 	"\x06Record\x12!\n" +
 	"\fplayer_names\x18\x01 \x03(\tR\vplayerNames\x12B\n" +
 	"\n" +
@@ -1037,7 +1047,8 @@ const file_rollwright_v1_record_proto_rawDesc = "" +
 	"\aheaders\x18\x04 \x03(\v2\x15.rollwright.v1.HeaderR\aheaders\x120\n" +
 	"\x05clock\x18\x05 \x01(\v2\x1a.rollwright.v1.TimeControlR\x05clock\x125\n" +
 	"\vstart_clock\x18\x06 \x01(\v2\x14.rollwright.v1.ClockR\n" +
-	"startClockB\t\n" +
+	"startClock\x12&\n" +
+	"\x0fstart_delays_ms\x18\a \x03(\x05R\rstartDelaysMsB\t\n" +
 	"\aoptions\"0\n" +
 	"\x06Header\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +

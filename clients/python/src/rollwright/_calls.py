@@ -239,7 +239,7 @@ def rollout(
     moves: Iterable[str] = (),
     trials: int | None = None,
     seed: int | None = None,
-    truncate_turns: int = 0,
+    truncate_turns: int | None = None,
     level: int | None = None,
     no_early_stop: bool = False,
     timeout: float | None = None,

@@ -469,8 +469,8 @@ class RolloutRequest(_message.Message):
     seed: _builtins.int
     """The same request with the same seed gives the same result. Unset is a random one."""
     truncate_turns: _builtins.int
-    """Stop each game this many turns after the move, and take the evaluator's figures there. 0, the
-    default, plays to the end.
+    """Stop each game this many turns after the move, and take the evaluator's figures there. 0 plays
+    to the end. Unset is 0 for backgammon and 16 for Tandem, whose whole games are much noisier.
     """
     level: _builtins.int
     """The level that plays the games, 5 to 7. Unset is 5."""
@@ -494,13 +494,13 @@ class RolloutRequest(_message.Message):
         moves: _abc.Iterable[_builtins.str] | None = ...,
         trials: _builtins.int | None = ...,
         seed: _builtins.int | None = ...,
-        truncate_turns: _builtins.int = ...,
+        truncate_turns: _builtins.int | None = ...,
         level: _builtins.int | None = ...,
         no_early_stop: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_seed", b"_seed", "_trials", b"_trials", "level", b"level", "seed", b"seed", "trials", b"trials"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_seed", b"_seed", "_trials", b"_trials", "_truncate_turns", b"_truncate_turns", "level", b"level", "seed", b"seed", "trials", b"trials", "truncate_turns", b"truncate_turns"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_seed", b"_seed", "_trials", b"_trials", "dice", b"dice", "level", b"level", "moves", b"moves", "no_early_stop", b"no_early_stop", "seed", b"seed", "state", b"state", "trials", b"trials", "truncate_turns", b"truncate_turns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_seed", b"_seed", "_trials", b"_trials", "_truncate_turns", b"_truncate_turns", "dice", b"dice", "level", b"level", "moves", b"moves", "no_early_stop", b"no_early_stop", "seed", b"seed", "state", b"state", "trials", b"trials", "truncate_turns", b"truncate_turns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
     _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
@@ -508,12 +508,16 @@ class RolloutRequest(_message.Message):
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType__trials: _TypeAlias = _typing.Literal["trials"]  # noqa: Y015
     _WhichOneofArgType__trials: _TypeAlias = _typing.Literal["_trials", b"_trials"]  # noqa: Y015
+    _WhichOneofReturnType__truncate_turns: _TypeAlias = _typing.Literal["truncate_turns"]  # noqa: Y015
+    _WhichOneofArgType__truncate_turns: _TypeAlias = _typing.Literal["_truncate_turns", b"_truncate_turns"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__trials) -> _WhichOneofReturnType__trials | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__truncate_turns) -> _WhichOneofReturnType__truncate_turns | None: ...
 
 Global___RolloutRequest: _TypeAlias = RolloutRequest  # noqa: Y015
 
@@ -530,12 +534,15 @@ class RolloutResponse(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     NAMED_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
+    TRUNCATE_TURNS_FIELD_NUMBER: _builtins.int
     trials: _builtins.int
     """How many trials are done."""
     total_trials: _builtins.int
     """How many there will be. The message in which `trials` reaches this is the last."""
     seed: _builtins.int
     """The seed in use, with which the rollout can be repeated."""
+    truncate_turns: _builtins.int
+    """The `truncate_turns` in use. 0 if the games are played to the end."""
     @_builtins.property
     def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:
         """Every move that is being rolled out, best first."""
@@ -562,10 +569,11 @@ class RolloutResponse(_message.Message):
         seed: _builtins.int = ...,
         named: _abc.Iterable[_builtins.int] | None = ...,
         game: _game_pb2.Game | None = ...,
+        truncate_turns: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["cube", b"cube", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "cube", b"cube", "game", b"game", "named", b"named", "seed", b"seed", "total_trials", b"total_trials", "trials", b"trials"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "cube", b"cube", "game", b"game", "named", b"named", "seed", b"seed", "total_trials", b"total_trials", "trials", b"trials", "truncate_turns", b"truncate_turns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

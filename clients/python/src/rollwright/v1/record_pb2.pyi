@@ -342,6 +342,7 @@ class Record(_message.Message):
     HEADERS_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
     START_CLOCK_FIELD_NUMBER: _builtins.int
+    START_DELAYS_MS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def player_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Indexed by player."""
@@ -374,6 +375,12 @@ class Record(_message.Message):
     def start_clock(self) -> _game_pb2.Clock:
         """The clocks before the first turn, if some of the time had already been used."""
 
+    @_builtins.property
+    def start_delays_ms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """What was then left of each player's delay. Set only if a player whose clock did not run had used
+        some, as a doubler has while the double waits.
+        """
+
     def __init__(
         self,
         *,
@@ -385,10 +392,11 @@ class Record(_message.Message):
         headers: _abc.Iterable[Global___Header] | None = ...,
         clock: _game_pb2.TimeControl | None = ...,
         start_clock: _game_pb2.Clock | None = ...,
+        start_delays_ms: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["backgammon", b"backgammon", "clock", b"clock", "dice_proof", b"dice_proof", "options", b"options", "start_clock", b"start_clock", "tandem", b"tandem"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["backgammon", b"backgammon", "clock", b"clock", "dice_proof", b"dice_proof", "games", b"games", "headers", b"headers", "options", b"options", "player_names", b"player_names", "start_clock", b"start_clock", "tandem", b"tandem"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["backgammon", b"backgammon", "clock", b"clock", "dice_proof", b"dice_proof", "games", b"games", "headers", b"headers", "options", b"options", "player_names", b"player_names", "start_clock", b"start_clock", "start_delays_ms", b"start_delays_ms", "tandem", b"tandem"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_options: _TypeAlias = _typing.Literal["backgammon", "tandem"]  # noqa: Y015
     _WhichOneofArgType_options: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
