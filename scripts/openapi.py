@@ -37,6 +37,10 @@ ERROR = {
                 "properties": {
                     "type": {"type": "string", "description": "The message's full name."},
                     "value": {"type": "string", "description": "Its bytes, in base64."},
+                    "debug": {
+                        "type": "object",
+                        "description": "The same message as JSON, such as `reason` and `metadata`.",
+                    },
                 },
             },
         },
@@ -64,6 +68,7 @@ TIMEOUT = {
 STREAM_NOTE = (
     "A Connect stream: each message, the request too, follows a flag byte and a 4-byte big-endian"
     " length. The last message has the flag 2, and holds the `error` if there was one."
+    " As `application/json`, the request is plain, and there is one reply, at the end."
 )
 
 
@@ -120,6 +125,10 @@ def describe(documents, streams):
                 schema = schema.get("properties", {}).get("result", schema)
                 body["content"] = {"application/connect+json": {"schema": schema}}
                 body["description"] = STREAM_NOTE
+                if body is not operation["requestBody"] and not path.endswith("/Rollout"):
+                    messages = {"type": "array", "items": schema}
+                    schema = {"type": "object", "properties": {"messages": messages}}
+                body["content"]["application/json"] = {"schema": schema}
     return {
         "openapi": documents[0]["openapi"],
         "info": {
