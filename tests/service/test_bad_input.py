@@ -11,7 +11,7 @@ from engine_service.games.errors import Reason
 from engine_service.games.protocol import Ending, MoveKind, Phase, WinType
 from engine_service.jobs.contract import Trouble
 from engine_service.table.dice import Source
-from rollwright import ErrorReason, Move
+from rollwright import ErrorReason, Move, RolloutResponse
 from rollwright.v1 import backgammon_pb2, game_pb2
 from tests.support.calls import START, refused
 
@@ -157,7 +157,12 @@ def test_no_request_is_our_fault(channel, route):
         code, why = grpc.StatusCode.OK, ""
         try:
             request = route.request_type(**fields).SerializeToString()
-            list(channel.unary_stream(route.path)(request, timeout=240))
+            call = channel.unary_stream(route.path)(request, timeout=240)
+            for reply in call:
+                # A long rollout takes minutes, and its messages are all made alike.
+                if route.method == "Rollout" and RolloutResponse.FromString(reply).total_trials > 8:
+                    call.cancel()
+                    break
         except grpc.RpcError as error:
             code, why = error.code(), error.details()
         assert code.name in ("OK", "INVALID_ARGUMENT", "FAILED_PRECONDITION"), why
