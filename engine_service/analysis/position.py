@@ -9,7 +9,7 @@ from engine_service.analysis.fanout import Workers, answered, answers_in_order
 from engine_service.analysis.games import MEASURES
 from engine_service.analysis.grades import Graded, best_first, graded
 from engine_service.games.errors import Reason, RuleError, quoted
-from engine_service.games.protocol import AnyGame, Dice, Move, MoveKind, Phase
+from engine_service.games.protocol import UNLISTED, AnyGame, Dice, Move, MoveKind, Phase
 from engine_service.jobs.contract import LEVELS
 from engine_service.jobs.kinds import Analyse, CubeEquities
 
@@ -41,14 +41,16 @@ def named_moves(game: AnyGame, state: Any, notations: Sequence[str]) -> list[Mov
     """Prove legal the moves that a caller wants judged. A refusal says which one is not."""
     if len(notations) > MAX_NAMED_MOVES:
         message = f"up to {MAX_NAMED_MOVES} moves can be named, not {len(notations)}"
-        raise RuleError(Reason.TOO_LARGE, message, limit=MAX_NAMED_MOVES, count=len(notations))
-    kinds = {move.kind for move in game.legal_moves(state)} if notations else set()
+        raise RuleError(
+            Reason.TOO_LARGE, message, field="moves", limit=MAX_NAMED_MOVES, count=len(notations)
+        )
     moves = []
     for index, notation in enumerate(notations):
         try:
             moves.append(game.parse_move(state, notation))
-            if moves[-1].kind not in kinds:
-                raise RuleError(Reason.INVALID_MOVE, "the AI does not judge giving up")
+            if moves[-1].kind in UNLISTED:
+                message = "the AI does not judge giving up"
+                raise RuleError(Reason.INVALID_MOVE, message, rule="not_judged")
         except RuleError as error:
             raise error.at(f"moves[{index}], {quoted(notation)}", move_index=index) from None
     return moves

@@ -91,7 +91,8 @@ class Rollout:
         kinds = {move.kind for move in game.legal_moves(state)}
         if kinds & {MoveKind.ACCEPT, MoveKind.NEXT}:
             why = "the game has ended" if state.result else "a resignation waits for its answer"
-            raise RuleError(Reason.WRONG_PHASE, f"there is nothing to roll out: {why}")
+            rule = "between_games" if state.result else "resignation_waits"
+            raise RuleError(Reason.WRONG_PHASE, f"there is nothing to roll out: {why}", rule=rule)
         self._is_cube = bool(kinds & {MoveKind.DOUBLE, MoveKind.TAKE})
         self._named = _one_spelling_each(game, state, named)
         self._affordable = MAX_GAMES // (settings.trials * GAME_WEIGHTS[settings.level])
@@ -103,6 +104,9 @@ class Rollout:
                 f"a rollout at level {settings.level} is {MAX_GAMES // weight} games at most, not "
                 f"{settings.trials} trials of {moves} moves",
                 limit=MAX_GAMES // weight,
+                level=settings.level,
+                trials=settings.trials,
+                moves=moves,
             )
         self._beaver_is_two_takes = self._admitted = False
 

@@ -96,7 +96,7 @@ def _read_settings(request: pb.RolloutRequest, game: AnyGame, seed: int) -> Roll
     trials = read_count(request, "trials", MIN_TRIALS, DEFAULT_TRIALS)
     if trials > MAX_TRIALS:
         message = f"a rollout is {MAX_TRIALS} trials at most, not {trials}"
-        raise Refusal(Reason.TOO_LARGE, message, limit=MAX_TRIALS, count=trials)
+        raise Refusal(Reason.TOO_LARGE, message, field="trials", limit=MAX_TRIALS, count=trials)
     truncate = read_count(request, "truncate_turns", 0, MEASURES[game.name].truncate_turns)
     return RolloutSettings(trials, seed % 2**63, truncate, level, not request.no_early_stop)
 

@@ -60,6 +60,7 @@ def read_move(
                 Reason.INVALID_MOVE,
                 f"a {structure} move does not fit a game of {game.name}",
                 rule="other_game",
+                game=game.name,
             )
         move = game.check_move(state, unchecked)
     elif choice.notation:

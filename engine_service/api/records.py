@@ -148,7 +148,11 @@ def from_message(message: pb.Record) -> Work[tuple[Record, list[list[int]]]]:
     """Check a caller's record. Also gives, for each of its turns, the index of the caller's."""
     name: str | None = message.WhichOneof("options")
     if not name:
-        raise bad_request(f"the record must name its game by setting {' or '.join(GAMES)}")
+        raise bad_request(
+            f"the record must name its game by setting {' or '.join(GAMES)}",
+            field="options",
+            games=tuple(GAMES),
+        )
     check_header_count(len(message.headers) + len(message.player_names))
     builder = RecordBuilder(GAMES[name], MAPPINGS[name].read_options(getattr(message, name)))
     indexes = []

@@ -53,7 +53,7 @@ class Refusal(Exception):
     @classmethod
     def of(cls, cause: "Refusal | RuleError | Failure") -> "Refusal":
         if isinstance(cause, Failure):
-            return cls(cause.trouble, cause.message, cause.retry_after)
+            return cls(cause.trouble, cause.message, cause.retry_after, **cause.facts)
         if isinstance(cause, RuleError):
             return cls(cause.reason, str(cause), None, **cause.facts)
         return cause

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum, auto
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 LEVELS = range(1, 9)
 DEFAULT_LEVEL = 7
@@ -67,6 +67,8 @@ class Failure(Struct, frozen=True):
     message: str
     retry_after: float | None = None
     """Seconds."""
+    facts: dict[str, str] = field(default_factory=dict)
+    """What the message says, as in a `RuleError`."""
 
 
 class Backlog(Struct, frozen=True):

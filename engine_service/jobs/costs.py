@@ -67,4 +67,5 @@ def queue_full(wait: float) -> Failure:
         Trouble.QUEUE_FULL,
         f"the AI has all the work that it can do in time: its queue is about {wait:.2f} s long",
         retry_after=min(max(wait, 0.05), 5.0),
+        facts={"seconds": f"{wait:.2f}"},
     )

@@ -77,4 +77,5 @@ def _used(share: Share, wait: float) -> Failure:
         f"this API key may use {100 * share.fraction:g}% of the AI's time,"
         f" and has taken that for the next {wait:.2f} s",
         retry_after=min(max(wait, 0.05), 5.0),
+        facts={"percent": f"{100 * share.fraction:g}", "seconds": f"{wait:.2f}"},
     )

@@ -150,9 +150,10 @@ class Exchange:
         scheme, _, key = (self._authorization or "").partition(" ")
         if scheme.lower() != "bearer":
             message = "this server needs an API key: send 'authorization: Bearer KEY'"
-            raise Refusal(Reason.UNAUTHENTICATED, message)
+            raise Refusal(Reason.UNAUTHENTICATED, message, rule="no_key")
         if not (customer := self._backend.api_keys.customer(key.strip())):
-            raise Refusal(Reason.UNAUTHENTICATED, "the API key is not one of this server's")
+            message = "the API key is not one of this server's"
+            raise Refusal(Reason.UNAUTHENTICATED, message, rule="wrong_key")
         self._customer = customer
 
     async def _admit(self, body: bytes, encoding: Encoding) -> Message:

@@ -59,7 +59,7 @@ def read_state(text: str, keys: TokenKeys = NO_KEYS) -> Table:
         return Table(game, game.parse_position(text), CALLER_DICE)
     # The text is not shown: it may be most of a token.
     why = "is neither a token nor position text" if text else "is empty"
-    message = f"the state {why}: send the game.state of a reply"
+    message = f"the state {why}: give an XGID, a GNU ID, a TANDEM= line or a reply's game.state"
     raise RuleError(Reason.INVALID_TOKEN, message, rule="unreadable" if text else "empty")
 
 

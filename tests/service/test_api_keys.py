@@ -100,6 +100,7 @@ def test_a_key_past_its_share_is_refused_alone_and_adds_no_demand(keyed):
     reply = call_with(keyed, "tiny-key", **move | {"level": 8})
     assert (reply.status, reply.headers["rollwright-reason"]) == (429, "ERROR_REASON_SHARE_USED")
     assert reply.json["details"][1]["debug"] == {"retryDelay": "5s"}
+    assert reply.json["details"][0]["debug"]["metadata"].keys() == {"percent", "seconds"}
     assert sample(keyed, "rollwright_ai_demand_seconds_total") == demand
     assert call_with(keyed, "tiny-key").status == call_with(keyed, "plain#==", **move).status == 200
 

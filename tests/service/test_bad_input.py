@@ -84,6 +84,7 @@ def test_a_game_that_cannot_be_is_refused(client, fields, reason, saying):
         (TANDEM, (), Move(tandem={}), "INVALID_REQUEST", "from_hole"),
         (TANDEM, (), "c1-k1", "CROSSES_FENCE", "h1"),
         ("", (), "roll", "INVALID_TOKEN", "empty"),
+        ("hello", (), "roll", "INVALID_TOKEN", "give an XGID"),
         ("rw1_AAAAAAAAAAAA", (), "roll", "INVALID_TOKEN", "damaged"),
         pytest.param("x" * 20_000, (), "roll", "TOO_LARGE", "16384", id="long state"),
     ],

@@ -83,3 +83,28 @@ def test_a_bad_option_names_its_field_and_range(client):
 def test_a_request_of_a_batch_has_its_facts_too(client):
     (result,) = client.choose_moves([ChooseMoveRequest(state=CRAWFORD, dice=(7, 1))]).results
     assert dict(result.error.metadata) == {"die": "7"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason", "facts"),
+    [
+        ({"moves": ["8/4", "forfeit"]}, "INVALID_MOVE", "move_index=1 rule=not_judged"),
+        ({"moves": ["8/4"] * 17}, "TOO_LARGE", "field=moves count=17 limit=16"),
+        ({"trials": 30_000}, "TOO_LARGE", "field=trials count=30000 limit=20736"),
+        ({"trials": 9000, "level": 7}, "TOO_LARGE", "level=7 trials=9000 moves=3 limit=10368"),
+    ],
+)
+def test_a_refused_rollout_has_the_facts_of_its_sentence(client, fields, reason, facts):
+    with refused(reason) as caught:
+        next(client.rollout(BOARD.format(31), **fields))
+    assert caught.value.facts == dict(fact.split("=") for fact in facts.split())
+
+
+@pytest.mark.parametrize(
+    ("move", "rule"), [("drop", "between_games"), ("resign", "resignation_waits")]
+)
+def test_a_rollout_says_why_there_is_nothing_to_roll_out(client, move, rule):
+    game = client.apply_move("XGID=-b----E-C---eE---c-e----B-:0:0:1:D:0:0:0:5:10", move).game
+    with refused("WRONG_PHASE") as caught:
+        next(client.rollout(game.state))
+    assert caught.value.facts == {"rule": rule}

@@ -56,8 +56,9 @@ def health(server, service):
 @pytest.mark.parametrize("key", [None, "wrong", "# ours"])
 def test_a_missing_or_wrong_key_is_refused_on_both_transports(guarded, key):
     with Client(guarded.address, api_key=key) as client:
-        with refused("UNAUTHENTICATED", "API key", code="UNAUTHENTICATED"):
+        with refused("UNAUTHENTICATED", "API key", code="UNAUTHENTICATED") as caught:
             client.list_games()
+        assert caught.value.facts == {"rule": "wrong_key" if key else "no_key"}
         with refused("UNAUTHENTICATED", "API key", code="UNAUTHENTICATED"):
             next(client.review_record({}))
     reply = post(guarded, "EngineService/ListGames", {}, key and {"authorization": f"Bearer {key}"})

@@ -39,7 +39,11 @@ def counts_in(key: bytes) -> tuple[Side, Side]:
     """Undo `key`. The counts are unchecked, and show nothing borne off."""
     runs = bytes(map(len, f"{int.from_bytes(key, 'little'):0130b}".split("0")))[::-1]
     if any(runs[2 * BAR :]):
-        raise RuleError(Reason.INVALID_POSITION, "the Position ID has checkers past its last point")
+        raise RuleError(
+            Reason.INVALID_POSITION,
+            "the Position ID has checkers past its last point",
+            rule="past_last_point",
+        )
     return b"\0" + runs[:BAR], b"\0" + runs[BAR : 2 * BAR]
 
 
