@@ -1,6 +1,7 @@
 """One player's reviews over many files, summed up."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import reduce
@@ -14,6 +15,7 @@ from rollwright import PlayerSummary, Record, Verdict
 
 _WORST = 10
 _PR_SCALE = 500
+_SCIENTIFIC = re.compile(r"[\d.,]+[eE][+-]?\d+")
 _SUMS = (
     *("decisions", "checker_decisions", "cube_decisions"),
     *("total_loss", "checker_loss", "cube_loss"),
@@ -147,4 +149,4 @@ def as_csv(seasons: Sequence[Season]) -> str:
 def _as_text(cell: str) -> str:
     """A spreadsheet would run a cell that looks like a formula, and convert one like a number."""
     is_plain = any(map(str.isalpha, cell)) and not cell.lstrip().startswith(("=", "+", "-", "@"))
-    return cell if is_plain else f"'{cell}"
+    return cell if is_plain and not _SCIENTIFIC.fullmatch(cell.strip()) else f"'{cell}"

@@ -231,3 +231,11 @@ def test_a_season_that_cannot_be_made_says_why(season, folder, tmp_path):
     ]:
         result = season(*words)
         assert (result.exit_code > 0, message in result.stderr.splitlines()[-1]) == (True, True)
+
+
+@pytest.mark.parametrize(("name", "cell"), [("007", "'007"), ("3E5", "'3E5"), ("3Eve", "3Eve")])
+def test_a_name_like_a_number_stays_text_in_a_spreadsheet(season, tmp_path, name, cell):
+    (tmp_path / "a.mat").write_text(MATCH.replace("Bob", name))
+    assert season(tmp_path / "a.mat", "--csv", tmp_path / "a.csv").exit_code == 0
+    (row,) = csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
+    assert row["opponents"] == cell
