@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from harness.servers import eventually, running_server
 from rollwright import Client
 from tests.support.calls import fetch
-from tests.support.servers import eventually, running_server
 
 pytest_plugins = ["tests.support.redis"]
 

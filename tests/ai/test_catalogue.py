@@ -6,7 +6,7 @@ import psutil
 
 from ai_worker import catalogue
 from engine_service.games.catalogue import GAMES
-from tests.support.servers import clean_environment, eventually
+from harness.servers import clean_environment, eventually
 
 LOAD = [sys.executable, "-c", "from ai_worker.catalogue import load_players; load_players()"]
 

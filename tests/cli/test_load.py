@@ -22,11 +22,11 @@ from engine_service.cli.connection import server_flags
 from engine_service.cli.load import command
 from engine_service.load.plan import GAMES, Plan
 from engine_service.load.traffic import HeldGame, Traffic
+from harness.servers import ROLLWRIGHT, clean_environment, eventually
 from rollwright import Game
 from rollwright.v1 import ai_pb2, ai_pb2_grpc, engine_pb2, engine_pb2_grpc
 from tests.support.carriers import gone
 from tests.support.certificates import make_certificate
-from tests.support.servers import ROLLWRIGHT, clean_environment, eventually
 
 
 def load(address, flags, *more):

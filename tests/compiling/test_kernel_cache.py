@@ -12,7 +12,7 @@ from numba.core.errors import NumbaError
 from engine_service import compiling
 from engine_service.compiling.kernels import kernel
 from engine_service.compiling.masks import highest, lowest, population
-from tests.support.servers import clean_environment
+from harness.servers import clean_environment
 
 SUM = """\
 from ai_worker.figures import IN_PACKAGE

@@ -16,6 +16,7 @@ from engine_service.jobs import broker, task_message
 from engine_service.jobs.celery import CeleryCarrier
 from engine_service.jobs.contract import CarrierError, Share, Trouble
 from engine_service.jobs.wire import FORMAT, Lane
+from harness.servers import eventually
 from tests.support.carriers import (
     ask,
     ask_soon,
@@ -28,7 +29,6 @@ from tests.support.carriers import (
 from tests.support.certificates import make_certificate
 from tests.support.redis import PASSWORD, RedisServer, free_port
 from tests.support.scripted import COMMAND, question, tries
-from tests.support.servers import eventually
 
 PREFIX = "ours:"
 

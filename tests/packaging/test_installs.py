@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from harness.servers import running_server
+from harness.workers import running_worker
 from rollwright import Client, Ending
 from tests.support.calls import fetch, play_out
-from tests.support.servers import running_server
-from tests.support.workers import running_worker
 
 pytestmark = [pytest.mark.packaging, pytest.mark.timeout(900)]
 

@@ -14,11 +14,11 @@ from engine_service.api.routes import AI_SERVICE, SERVICES
 from engine_service.server.launch import launch
 from engine_service.server.settings import Settings, StartError
 from harness.metrics import sample
+from harness.servers import eventually, running_server
+from harness.workers import running_worker
 from rollwright import ChooseMoveRequest, Client
 from tests.support.calls import START, fetch, post, refused
 from tests.support.redis import PASSWORD
-from tests.support.servers import eventually, running_server
-from tests.support.workers import running_worker
 
 KEY = "second-key"
 BEARER = {"authorization": f"Bearer {KEY}"}

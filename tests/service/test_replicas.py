@@ -1,8 +1,8 @@
 from contextlib import ExitStack
 
+from harness.servers import running_server
+from harness.workers import running_worker
 from rollwright import Client, Phase
-from tests.support.servers import running_server
-from tests.support.workers import running_worker
 
 
 def test_a_game_goes_on_across_two_servers_and_a_restart(redis_url, client):

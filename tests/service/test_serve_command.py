@@ -11,12 +11,12 @@ from click.testing import CliRunner
 from engine_service.cli.main import COMMANDS, main
 from engine_service.cli.serve import command as serve
 from harness.metrics import sample
+from harness.servers import ROLLWRIGHT, clean_environment, eventually, running_server
 from harness.workers import running_worker
 from rollwright import AsyncClient, ChooseMoveRequest, Client, UnavailableError
 from tests.support.calls import START, fetch, refused
 from tests.support.carriers import gone
 from tests.support.redis import RedisServer, free_port
-from tests.support.servers import ROLLWRIGHT, clean_environment, eventually, running_server
 
 
 def failure_of(*flags):

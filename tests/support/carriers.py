@@ -11,8 +11,8 @@ import psutil
 from engine_service.jobs.celery import CeleryCarrier
 from engine_service.jobs.contract import Answer, Carrier, Failure, Question
 from engine_service.jobs.local import LocalCarrier
+from harness.workers import running_worker
 from tests.support.scripted import COMMAND
-from tests.support.workers import running_worker
 
 
 def new_prefix() -> str:
