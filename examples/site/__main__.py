@@ -33,8 +33,8 @@ def route(
         case "GET", ["page.js"], _:
             return "text/javascript", (HERE / "page.js").read_bytes()
         case "POST", ["matches"], {"game": game, "size": int(size), "seconds": int(seconds)}:
-            if not (0 <= size <= 64 and 0 < seconds <= 86_400):
-                raise Refused(400, "the size is 64 at most, and the time 1 second to a day")
+            if isinstance(size, bool) or not (0 < size <= 64 and 0 < seconds <= 86_400):
+                raise Refused(400, "the size is 1 to 64, and the time 1 second to a day")
             # Ten minutes come with the usual delay of 12 seconds, and less with less.
             clock = TimeControl(reserve_ms=seconds * 1000, delay_ms=min(seconds * 20, 12_000))
             answer = create(db, engine, game, size, clock)

@@ -159,6 +159,8 @@ def test_only_the_seat_to_act_moves_and_only_once_all_have_given_words(site):
 @pytest.mark.parametrize(
     ("path", "body", "status"),
     [
+        ("matches", {"game": "tandem", "size": True, "seconds": 60}, 400),
+        ("matches", {"game": "backgammon", "size": 0, "seconds": 60}, 400),
         ("links/nobody", None, 404),
         ("../matches.py", None, 404),
         ("matches", {"game": "chess", "size": 1, "seconds": 60}, 400),
