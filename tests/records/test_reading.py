@@ -277,6 +277,34 @@ def test_a_name_keeps_its_letters(name, encoding):
     assert read(MATCH.replace("Ann", name).encode(encoding)).notes.player_names == (name, "Bob")
 
 
+ONE_PLAY = " 1 point match\n\n Game 1\n {} : 0     Bob : 0\n  1) 31: 8/5 6/5\n"
+
+
+@pytest.mark.parametrize("name", ["José Núñez", "Zoë", "Jürgen Groß", "Määttä", "Ólafur Þór"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (b"", b""),
+        (b"", b"\x1a"),
+        (b"", b"\0" * 40),
+        (b"\x1b[32m", b"\x1b[0m"),
+        (codecs.BOM_UTF8, b""),
+        (b"; " + b"x" * 20_000 + b"\n", b""),
+    ],
+    ids=["plain", "Ctrl-Z", "padded", "coloured", "a stray mark", "a long note"],
+)
+def test_windows_1252_is_taken_for_nothing_else(name, before, after):
+    content = before + ONE_PLAY.format(name).encode("cp1252") + after
+    assert read(content).notes.player_names == (name, "Bob")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("name", ["Zoë", "Клим", "山田"])
+def test_unicode_is_taken_for_nothing_else(name, encoding):
+    content = ("BMW Open\n" + ONE_PLAY.format(name)).encode(encoding)  # As a bitmap starts
+    assert read(content).notes.player_names == (name, "Bob")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_file_may_stop_inside_a_character(encoding):
     text = MATCH.replace("Ann", "Zoë")

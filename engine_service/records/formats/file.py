@@ -1,5 +1,6 @@
 """A file to be read, and what each format supplies."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
@@ -9,17 +10,12 @@ import chardet
 from engine_service.games.errors import RuleError
 from engine_service.records.record import Record, Work
 
-_ENCODINGS = (
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp1252",
-    "cp1251",
-)
+_ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
 """Left to choose among all there are, a few accented letters would pass for almost any."""
+
+_PADDING = bytes(8)
+_CONTROLS_AS_SPACES = bytes.maketrans(b"\x1a\x1b", b"  ")
+"""Padding, Ctrl-Z and a terminal's colours would make the text pass for binary data."""
 
 
 class Breach(NamedTuple):
@@ -42,10 +38,15 @@ class File:
     @cached_property
     def text(self) -> str:
         """With `\\n` for every line end."""
-        found = chardet.detect(
-            self.content, max_bytes=len(self.content) + 1, include_encodings=_ENCODINGS
+        content = self.content.removeprefix(BOM_UTF8)
+        guesses = chardet.detect_all(
+            content.replace(_PADDING, b"").translate(_CONTROLS_AS_SPACES),
+            max_bytes=len(content) + 1,
+            include_encodings=_ENCODINGS,
         )
-        text = self.content.decode(found["encoding"] or "utf-8", "replace")
+        # Where the two code pages are equally likely, chardet itself may put Cyrillic first.
+        best = max(guesses, key=lambda g: (g["confidence"], g["encoding"] == "Windows-1252"))
+        text = content.decode(best["encoding"] or "utf-8", "replace")
         # DOS ends a file with Ctrl-Z, and files that were joined have a byte-order mark inside.
         text = text.rstrip("\x1a\0").replace("\n\ufeff", "\n").lstrip("\ufeff")
         return text.replace("\r\n", "\n").replace("\r", "\n")
