@@ -10,11 +10,14 @@ from engine_service.games.errors import Reason, RuleError, quoted
 # What is plainly meant as an ID is found even if it is damaged, so that its reader can say how.
 # No part is tried twice, which keeps the search linear.
 _B64 = "[A-Za-z0-9+/]"
-_FIELD = r"\s*+:\s*+[-+]?\w*+"
-_ID = r"[\s-]*+(?i:id)\s*+[:=]?\s*+"
+_FIELD = r"\s*+:\s*+[-+]?[A-Za-z0-9]*+"
+# A colon after the last field may be the sentence's.
+_MORE_FIELDS = r"(?::[-+]?[0-9]++)*+"
+# With no colon, "the match ID below" is only a sentence, unless an ID's worth of letters follows.
+_ID = rf"[\s-]*+(?i:id)(?:\s*+[:=]\s*+|\s++(?:is\s++)?+(?={_B64}{{11}})(?![a-z]++\b))"
 _FORMS = {
-    "xgid": rf"(?i:xgid)\s*+[=:]\s*+[-\w]*+(?:{_FIELD})++"
-    rf"|(?<![-\w])[-A-Za-z]{{26}}(?:{_FIELD}){{8,}}+",
+    "xgid": rf"(?i:xgid)\s*+[=:]\s*+[-\w]*+(?:{_FIELD}){{1,9}}+{_MORE_FIELDS}"
+    rf"|(?<![-A-Za-z0-9])[-A-Za-z]{{26}}(?:{_FIELD}){{8,9}}+{_MORE_FIELDS}",
     "fibs": r"\bboard:[^:\n]{0,99}+:[^:\n]{0,99}+(?::-?[0-9]++){4}(?::-?\w*+)*+",
     "ogid": r"(?<![\w:])[0-9a-z]*+:[0-9a-z]*+:[NWBD?][0-9]++[NOTP](?::\w*+)*+",
     "ids": rf"(?<!{_B64}){_B64}{{14}}(?:==)?[ \t]*+:[ \t]*+{_B64}{{12}}(?!{_B64})",

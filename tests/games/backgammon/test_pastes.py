@@ -64,8 +64,14 @@ POSITION_ID, MATCH_ID = position_id(read(XGID)), match_id(read(XGID))
         fibs([-count for count in POINTS[::-1]], turn=1, colour=-1, direction=1),
         f"{XGID}\n{POSITION_ID}:{MATCH_ID}\n{OGID}\n{fibs()}\n{XGID}",
         f"Position ID: {POSITION_ID}\n{XGID}",
+        f"Look at {XGID}: what would you play?",
+        f"I had _{XGID}_ in the final.",
+        f"{XGID}\nThis position identifications quiz has the position ID underneath.",
+        f"The match ID below is from a match identical to ours.\n{POSITION_ID}:{MATCH_ID}"
+        f"\nPosition ID: {POSITION_ID} Match ID: {MATCH_ID}",
+        f"The position ID is {POSITION_ID} and the match ID is {MATCH_ID}.",
     ],
-    ids=range(19),
+    ids=range(24),
 )
 def test_each_form_of_a_position_is_found_and_reads_the_same(text):
     assert RULES.recognises(text)
@@ -90,6 +96,7 @@ def test_two_different_positions_in_one_paste_are_refused(text):
     ("text", "saying"),
     [
         (f"Look: {XGID[:-5]}\n{DIAGRAM}", "10 fields"),
+        (f"Look: {XGID}:7", "10 fields"),
         (f"Look: {XGID.replace('eE', 'E')}", "has 25"),
         (f"Position ID: {POSITION_ID}\n{DIAGRAM}Match ID: {MATCH_ID[:-1]}", "Match ID of 12"),
         (OGID.replace(":62:", ":72:"), "'72' cannot be an OGID's dice"),
