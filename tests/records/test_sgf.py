@@ -153,3 +153,24 @@ def test_a_legal_bear_off_may_be_spelled_by_a_route_that_is_not():
     text = "(;GM[6];AE[a:y]AW[e][i]AB[x];W[64iccz])"
     assert read(text).games[0].turns[0].move.notation == "9/off"
     assert "CANNOT_BEAR_OFF" in refusal(read, text.replace("AW[e]", "AW[h]"))
+
+
+FIRST_GAME = "(;FF[4]GM[6]MI[length:0][ws:0][bs:0]RU[Jacoby]RE[W+1R]\n;W[31hefe])\n"
+SECOND_GAME = "(;FF[4]GM[6]MI[length:0][ws:1][bs:0]RU[Jacoby]\n;B[42qusu])\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "saying"),
+    [
+        (FIRST_GAME.replace(")", "") + SECOND_GAME, "game 1, line 3: GM belongs in a game's first"),
+        (FIRST_GAME + SECOND_GAME[1:], "line 4: a move is outside"),
+        (FIRST_GAME + ";B[42qusu])", "line 3: a move is outside"),
+        (FIRST_GAME.replace("[31hefe]", "[31hefe]W[42hdfd]"), "game 1, line 2: .*turn"),
+        (FIRST_GAME + SECOND_GAME.replace("Jacoby", ""), "game 2, line 3: the rules are not"),
+    ],
+    ids=["no closing", "no opening", "closed early", "two plays in a node", "other rules"],
+)
+def test_damage_that_would_lose_a_move_or_a_rule_is_refused(text, saying):
+    assert len(read(FIRST_GAME + SECOND_GAME).games) == 2
+    with pytest.raises(RuleError, match=saying):
+        read(text)

@@ -33,6 +33,7 @@ _WORDS = {"double": Action.DOUBLE, "take": Action.TAKE, "drop": Action.DROP}
 _REDOUBLES = {Action.DOUBLE: Action.BEAVER, Action.BEAVER: Action.RACCOON}
 _VARIANTS = {"nackgammon": Variant.NACKGAMMON, "hypergammon3": Variant.HYPERGAMMON}
 _OTHER_RULES = {"crawford", "crawfordgame", "jacoby", "nocube", "standard", ""}
+_OF_A_ROOT = {"GM", "MI", "RU", "RE"}
 _LONGEST_NOTE = 200
 
 
@@ -48,7 +49,7 @@ def read(file: File) -> Work[Record]:
     games = []
     for number, tree in enumerate(trees, 1):
         with at_line(number, tree.nodes[0].line_number):
-            _check_root(tree, length)
+            _check_root(tree, root, length)
         if tree.whole or len(tree.nodes) > 1:
             games.append((yield from _GameReader(number, tree).run()))
     if not games:
@@ -62,7 +63,7 @@ def read(file: File) -> Work[Record]:
     return (yield from headers.finish(builder, names))
 
 
-def _check_root(tree: Tree, length: int) -> None:
+def _check_root(tree: Tree, first: Node, length: int) -> None:
     root = tree.nodes[0]
     if (kind := (root.get("GM") or "1").strip()) != "6" and (tree.whole or root.get("GM")):
         raise RuleError(
@@ -80,6 +81,9 @@ def _check_root(tree: Tree, length: int) -> None:
             field="RU",
             text=min(unknown),
         )
+    lasting = {"nocube", *_VARIANTS} | (set() if length else {"jacoby"})
+    if (tree.whole or tree.nodes[1:]) and (_rules(root) ^ _rules(first)) & lasting:
+        raise unsound("the rules are not those of game 1, and a record has one set", field="RU")
 
 
 def _match_info(root: Node) -> dict[str, int]:
@@ -142,9 +146,14 @@ class _GameReader:
         root = self._tree.nodes[0]
         for node in self._tree.nodes:
             with at_line(self._number, node.line_number):
+                if node is not root and (late := node.properties.keys() & _OF_A_ROOT):
+                    raise unsound(
+                        f"{min(late)} belongs in a game's first node: is a ')' missing?",
+                        field=min(late),
+                    )
                 self._set_up(node)
                 for player, colour in enumerate(COLOURS):
-                    if (text := node.get(colour)) is not None:
+                    for text in node.properties.get(colour, ()):
                         self._move(node, player, "".join(text.lower().split()))
             yield
         if self._rolled:

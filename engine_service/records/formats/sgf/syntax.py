@@ -22,7 +22,7 @@ STANDARD_HEADERS = {
     "BR": "Player 2 Elo",
 }
 
-_TREE = re.compile(r"\(\s*+;")
+_TREE_OR_MOVE = re.compile(r"\(\s*+;|;\s*+(?P<move>[WB]\[)")
 # A value that is never closed takes the rest of the text, so that nothing is searched twice.
 _TOKEN = re.compile(r"\s*+(?:\[((?:[^\]\\]++|\\.?)*+)(\]?)|([A-Za-z]++|.))", re.DOTALL)
 _ESCAPE = re.compile(r"\\\n|\\(.)", re.DOTALL)
@@ -45,11 +45,16 @@ class Tree(NamedTuple):
 
 
 def read_trees(text: str) -> Work[list[Tree]]:
-    """Text before, between and after the trees is passed over, as SGF asks."""
+    """Text before, between and after the trees is passed over, as SGF asks, but for moves."""
     trees: list[Tree] = []
     at, line_number = 0, 1
-    while start := _TREE.search(text, at):
+    while start := _TREE_OR_MOVE.search(text, at):
         line_number += text.count("\n", at, start.start())
+        if start["move"]:
+            raise unsound(
+                f"line {line_number}: a move is outside the parentheses of any game",
+                line=line_number,
+            )
         tree, at = yield from _read_tree(text, start.start(), line_number)
         line_number += text.count("\n", start.start(), at)
         trees.append(tree)
