@@ -78,6 +78,7 @@ func (RecordFormat) EnumDescriptor() ([]byte, []int) {
 type ReadRecordRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The file's bytes, in UTF-8, UTF-16 or Windows-1252. Its format is known by what it holds.
+	// Windows-1251 is read only if its letters are likelier as Cyrillic: a short name may not be.
 	Content []byte `protobuf:"bytes,1,opt,name=content,proto3" json:"content,omitempty"`
 	// Backgammon: read on past a play or a double that breaks the rules. Unset, the file is refused.
 	AllowIllegalPlays bool `protobuf:"varint,2,opt,name=allow_illegal_plays,json=allowIllegalPlays,proto3" json:"allow_illegal_plays,omitempty"`

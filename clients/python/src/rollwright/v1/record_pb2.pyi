@@ -56,7 +56,9 @@ class ReadRecordRequest(_message.Message):
     CONTENT_FIELD_NUMBER: _builtins.int
     ALLOW_ILLEGAL_PLAYS_FIELD_NUMBER: _builtins.int
     content: _builtins.bytes
-    """The file's bytes, in UTF-8, UTF-16 or Windows-1252. Its format is known by what it holds."""
+    """The file's bytes, in UTF-8, UTF-16 or Windows-1252. Its format is known by what it holds.
+    Windows-1251 is read only if its letters are likelier as Cyrillic: a short name may not be.
+    """
     allow_illegal_plays: _builtins.bool
     """Backgammon: read on past a play or a double that breaks the rules. Unset, the file is refused."""
     def __init__(

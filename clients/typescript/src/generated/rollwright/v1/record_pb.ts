@@ -28,6 +28,7 @@ export const file_rollwright_v1_record: GenFile = /*@__PURE__*/
 export type ReadRecordRequest = Message<"rollwright.v1.ReadRecordRequest"> & {
   /**
    * The file's bytes, in UTF-8, UTF-16 or Windows-1252. Its format is known by what it holds.
+   * Windows-1251 is read only if its letters are likelier as Cyrillic: a short name may not be.
    *
    * @generated from field: bytes content = 1;
    */
