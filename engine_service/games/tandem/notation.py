@@ -15,7 +15,9 @@ _PREFIX = "tandem="
 _TWO_HOLES = re.compile(r"([a-z])([0-9]{1,2})[-\u2010-\u2015]?([a-z])([0-9]{1,2})")
 _HEADING = re.compile(r"([0-9]{1,3}):([0-9]{1,3}):([0-9]{1,3}):")
 _FENCES = r"(?:,?[a-z][0-9]++[-\u2010-\u2015]?[a-z][0-9]++)*+"
-_PASTED = re.compile(rf"tandem=[0-9:]++(?:{_FENCES}/){{3}}{_FENCES}")
+# Stopping short of a fence that is damaged, or on the next line, would give another position.
+_GOES_ON = r",?[a-z0-9/]|\s*+,\s*+[a-z][0-9]"
+_PASTED = re.compile(rf"tandem=[0-9:]++(?:{_FENCES}/){{3}}{_FENCES}(?!{_GOES_ON})")
 _WORDS = {kind.name.lower(): kind for kind in MoveKind if kind != MoveKind.PLAY}
 
 
@@ -97,8 +99,9 @@ def write_position(state: State) -> str:
 
 
 def _found(text: str) -> str:
-    """The position in a paste, or else the whole text, which may have spaces anywhere."""
+    """The position in a paste, or else the rest of the text, which may have spaces anywhere."""
     bare = _bare(text)
+    bare = bare[max(bare.find(_PREFIX), 0) :]
     found = set(_PASTED.findall(text.lower()))
     if len(found) > 1:
         raise RuleError(

@@ -178,6 +178,21 @@ def test_a_tandem_position_is_found_in_a_paste_too():
     assert "two different" in refusal(tandem.parse_position, f"{line} {line.replace(':4:', ':5:')}")
 
 
+def test_a_tandem_position_never_loses_its_last_fences():
+    tandem = GAMES["tandem"]
+    state = tandem.new(TandemOptions(players=4))
+    for _ in range(8):
+        state = tandem.roll(state, (1,))
+        state = tandem.apply(state, tandem.legal_moves(state)[0])
+    line = tandem.format_position(state)
+    start, _, last = line.rpartition(",")
+    assert "/" not in last
+    assert tandem.format_position(tandem.parse_position(f"See {line}, please")) == line
+    assert tandem.format_position(tandem.parse_position(f"See {start},\n{last}")) == line
+    for text in f"{start},{last[:2]}", f"{line}x", f"{line}/", f"See {start},\n{last} please":
+        assert "INVALID_POSITION" in refusal(tandem.parse_position, text)
+
+
 def test_a_long_paste_is_taken_wherever_position_text_is(client):
     paste = (XGID + DIAGRAM * 99).encode()[: 16 * 1024].decode(errors="ignore")
     assert client.get_game(paste).game.position == XGID
