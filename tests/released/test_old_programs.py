@@ -127,15 +127,18 @@ def test_log_entries_have_every_field(ai_answers, old_server, new_server):
 def test_every_route_still_answers(old_server, new_server):
     for path in ("/", "/healthz", "/healthz/ai", "/openapi.json"):
         assert fetch(new_server.url + path).status == 200
-    for path in fetch(f"{old_server.url}/openapi.json").json["paths"]:
+    for path, item in fetch(f"{old_server.url}/openapi.json").json["paths"].items():
+        (kind,) = item["post"]["requestBody"]["content"]
+        # In a stream, each message follows a flag and its length.
+        prefix = b"\0\0\0\0\2" if kind == "application/connect+json" else b""
         before, now = (
-            fetch(server.url + path, b"{}", {"content-type": "application/json"})
+            fetch(server.url + path, prefix + b"{}", {"content-type": kind})
             for server in (old_server, new_server)
         )
         assert now.status == before.status, path
         assert now.headers.get("rollwright-reason") == before.headers.get("rollwright-reason"), path
-        if now.status != 415:
-            assert not fields(before.json) - fields(now.json), path
+        was, body = (json.loads(reply.body[len(prefix) :]) for reply in (before, now))
+        assert not fields(was) - fields(body), path
 
 
 @pytest.fixture(scope="module")
