@@ -4,7 +4,7 @@ import { API_KEY } from "./tests/support/server";
 
 export default defineConfig({
   testDir: "tests",
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 300_000,

@@ -3,7 +3,7 @@ import { expect } from "@playwright/test";
 import { type Board, PHONE, test } from "./support/board";
 import { CROWDED, CUBE_DECISION, DOUBLE_AND_DROP, opening, PROBLEM } from "./support/positions";
 
-/** Two short games, with a poor first play, an illegal third one and a wrong drop. */
+/** Two short games, with poor first plays, an illegal third one and a wrong drop. */
 const MATCH = "tests/files/club.mat";
 
 async function openFile(board: Board, file: Parameters<Board["page"]["setInputFiles"]>[1]) {
@@ -120,7 +120,7 @@ test("a match file is reviewed, and stepped through with the keys", async ({ boa
     await page.keyboard.press(key);
     await expect(board.status).toContainText(words);
   };
-  await after("ArrowRight", /Dark played 8\/4 6\/4.*the best move/);
+  await after("ArrowRight", /Dark played 8\/4 6\/4.*behind the best/);
   await after("End", "The end of club.mat");
   await after("Shift+ArrowLeft", /Dark chose to drop.*a blunder/);
   await after("Home", "Light played");

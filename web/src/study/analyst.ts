@@ -70,7 +70,9 @@ export class Analyst {
         for await (const reply of ai.rollout(request, { ...o, timeoutMs: 0 })) {
           signal.throwIfAborted();
           if (reply.trials === 0) continue;
-          const chosen = this.chosen.value?.move?.notation;
+          // The board follows the best move, unless the player has picked another.
+          const picked = this.chosen.value !== this.figures.value?.candidates[0];
+          const chosen = (picked ? this.chosen.value : reply.candidates[0])?.move?.notation;
           batch(() => {
             this.figures.value = reply;
             this.chosen.value = reply.candidates.find(({ move }) => move?.notation === chosen);
