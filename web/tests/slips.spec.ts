@@ -121,6 +121,17 @@ for (const [hand, use] of Object.entries({ mouse: {}, touch: PHONE })) {
       expect(page.url()).toBe(address);
     });
 
+    test("a double click that lifts a peg does not also put it down", async ({ board, page }) => {
+      await board.open(WALLED);
+      const address = page.url();
+      // The middle of the fence m10m12 lifts one of its pegs, and is a target of both.
+      await board.doubleClick("m11");
+      await expect(board.spot("Move to m11")).toBeVisible();
+      expect(page.url()).toBe(address);
+      await board.drag("m10", "n12");
+      await expect(board.status).toContainText("played m10-n12");
+    });
+
     test("a peg with no move says what stops it each way", async ({ board }) => {
       await board.open(HEMMED_IN);
       await board.click("i22");

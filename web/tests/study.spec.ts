@@ -132,6 +132,12 @@ test("a match file is reviewed, and stepped through with the keys", async ({ boa
   await expect(board.status).toContainText(/13\/.*9 is .* behind the best/);
   await expect(board.candidates.filter({ hasText: "played" })).toContainText("6/3");
 
+  await board.tab("Moves");
+  await expect(page.locator(".result")).toHaveText([
+    /Light wins on a dropped/,
+    /Dark wins by resignation/,
+  ]);
+
   await page.reload();
   await expect(page.locator(".players")).toContainText("Light");
   await board.button("Play from here").click();

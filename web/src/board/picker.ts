@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { DOUBLE_CLICK_MS } from "../play/repeats";
 import { distance, type Point } from "./motion";
 
 /** What may be moved where. A place is a number that means something to the board. */
@@ -41,12 +42,15 @@ interface Press {
 }
 
 const DRAG_PIXELS = 6;
+const DOUBLE_CLICK_PIXELS = 10;
 
 /** Choosing a piece and then its target, by two clicks or by one drag. */
 export function usePicker(choices: Choices | undefined): Picker {
   const [selection, select] = useState<number | undefined>(undefined);
   const [pointer, setPointer] = useState<Point | undefined>(undefined);
   const press = useRef<Press>(undefined);
+
+  const lift = useRef<{ screen: Point; time: number }>(undefined);
 
   const release = () => {
     press.current = undefined;
@@ -69,6 +73,20 @@ export function usePicker(choices: Choices | undefined): Picker {
   };
   const clickedAt = (point: Point) =>
     selected === undefined ? choices?.pieceAt(point) : choices?.placeAt(point, selected, false);
+
+  // A click near a piece lifts it, and may be on one of its targets: a double click must not move it.
+  const click = ({ screen, point }: Press, time: number) => {
+    const first = lift.current;
+    const again =
+      first &&
+      time - first.time < DOUBLE_CLICK_MS &&
+      distance(first.screen, screen) < DOUBLE_CLICK_PIXELS;
+    const place = clickedAt(point);
+    const moves = place !== undefined && targets.includes(place);
+    if (again && moves) return;
+    lift.current = moves ? undefined : { screen, time };
+    pick(place);
+  };
 
   const handlers: Picker["handlers"] = {
     onPointerDown(event) {
@@ -96,7 +114,7 @@ export function usePicker(choices: Choices | undefined): Picker {
         const place = choices.placeAt(point, piece, true);
         if (place !== undefined && place !== piece) choices.move(piece, place);
       } else if (!held.dragging || clickedAt(point) === clickedAt(held.point)) {
-        pick(clickedAt(held.point));
+        click(held, event.timeStamp);
       } else {
         select(undefined);
         if (piece !== undefined) choices.explain(piece);

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 
 /** The usual limit for the two halves of a double click. */
-const DOUBLE_CLICK_MS = 500;
+export const DOUBLE_CLICK_MS = 500;
 
 export const tooSoon = signal(false);
 

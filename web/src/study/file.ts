@@ -37,7 +37,10 @@ export async function readFile(upload: Upload, signal: AbortSignal): Promise<Mat
   const illegal = new Map<Entry, string>();
   for (const [index, { move, ...step }] of steps.entries()) {
     if (!move) continue;
-    const entry = { before: required(games[index]), move, after: required(games[index + 1]) };
+    // A game that only its result ends has a last position as it stood, and another with the result.
+    const ended = !steps[index + 1]?.move && steps[index + 2]?.gameIndex === step.gameIndex;
+    const after = required(games[index + (ended ? 2 : 1)]);
+    const entry = { before: required(games[index]), move, after };
     entries.push(entry);
     const warning = warnings.find(
       ({ game, turnIndex }) => game === step.gameIndex + 1 && turnIndex === step.turnIndex,

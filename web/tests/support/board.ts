@@ -105,6 +105,30 @@ export class Board {
     await (this.touch ? this.page.touchscreen.tap(...point) : this.page.mouse.click(...point));
   }
 
+  /** The events say when they happened, so a slow machine cannot pull the two clicks apart. */
+  async doubleClick(where: Where) {
+    const [x, y] = await this.pointOf(where);
+    const screen = await this.page.context().newCDPSession(this.page);
+    const now = Date.now() / 1000;
+    for (const [index, down] of [true, false, true, false].entries()) {
+      const timestamp = now + 0.05 * index;
+      await (this.touch
+        ? screen.send("Input.dispatchTouchEvent", {
+            type: down ? "touchStart" : "touchEnd",
+            touchPoints: down ? [{ x, y }] : [],
+            timestamp,
+          })
+        : screen.send("Input.dispatchMouseEvent", {
+            type: down ? "mousePressed" : "mouseReleased",
+            button: "left",
+            clickCount: index < 2 ? 1 : 2,
+            x,
+            y,
+            timestamp,
+          }));
+    }
+  }
+
   async drag(from: Where, to: Where) {
     const [[x, y], [toX, toY]] = [await this.pointOf(from), await this.pointOf(to)];
     const path = [0.3, 0.6, 1].map((part) => ({
