@@ -37,10 +37,7 @@ FINISHED, BEAROFF, RACE, CONTACT = range(4)
 class Evaluator(NamedTuple):
     """The nets and the table, with room to work in: one thread may use it at a time."""
 
-    large: Net
-    """For contact, where few boards are judged. It plays the games that all the nets learn from."""
     contact: Net
-    """For contact, in a search."""
     scout: Net
     """A small net for contact, which picks the plays worth a proper look."""
     race: Net
@@ -54,7 +51,9 @@ class Evaluator(NamedTuple):
 def build_evaluator(nets: dict[str, Net]) -> Evaluator:
     tables = load_tables()
     return Evaluator(
-        **nets,
+        contact=nets["contact"],
+        scout=nets["scout"],
+        race=nets["race"],
         bearoff=tables["bearoff"],
         successors=tables["successors"],
         inputs=aligned(2 * TILE, ALL_INPUTS),
@@ -105,7 +104,7 @@ def keep_possible(board: Board, guessed: Floats, chances: Floats) -> None:
 
 @kernel
 def evaluate(evaluator: Evaluator, contact: Net, boards: Board, chances: Floats) -> None:
-    """Fill a row of `chances` for each board. `contact` is any net but the race net."""
+    """Fill a row of `chances` for each board. `contact` is the contact net or the scout."""
     inputs, outputs, waiting = evaluator.inputs, evaluator.outputs, evaluator.waiting
     races = False
     for wanted in range(CONTACT, BEAROFF, -1):

@@ -1,7 +1,7 @@
 """What a gammon is worth to each side, which tells the nets how the rest of the game is played.
 
 A price is what a gammon adds to a single win of 1: 1 for money, 0 at double match point and about
-2 at gammon-go. It is kept in the last byte of its side of a board, so every board of a search has
+2 at gammon-go. It is kept in the last byte of its side of a board, so every later board has
 it. The masks compare signed bytes, so they pass over a byte of 128 or more.
 """
 

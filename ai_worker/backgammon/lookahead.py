@@ -116,7 +116,7 @@ def judge_boards(
     workspace: Workspace, stakes: Stakes, player: int, boards: Board, evaluations: Evaluation
 ) -> None:
     """The player's evaluations with no lookahead, supposing that they do not double."""
-    evaluate(workspace.evaluator, workspace.evaluator.large, boards, workspace.buffers.chances)
+    evaluate(workspace.evaluator, workspace.evaluator.contact, boards, workspace.buffers.chances)
     _add_equities(stakes, player, boards, workspace.buffers.chances, evaluations)
 
 

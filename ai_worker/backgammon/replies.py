@@ -1,4 +1,4 @@
-"""One turn of lookahead: the best play of every roll. Search and training both stand on it."""
+"""One turn of lookahead: the best play of every roll."""
 
 from typing import NamedTuple
 

@@ -20,6 +20,7 @@ from ai_worker.nets.net import Net
 WEIGHTS = Path(__file__).with_name("backgammon.weights")
 
 INPUTS = {"large": ALL_NAMES, "contact": ALL_NAMES, "scout": QUICK_NAMES, "race": QUICK_NAMES}
+"""Only training uses the large net: it plays the games that all four learn from."""
 
 _FIRST_FORMAT_INPUTS = {"contact": 272, "scout": 224, "race": 224}
 

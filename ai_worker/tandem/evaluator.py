@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ai_worker.nets.layers import LANES, layer_of
 from ai_worker.nets.net import Floats, aligned
-from ai_worker.tandem.features import ROWS_WIDTH, Rows, describe
+from ai_worker.tandem.features import NEIGHBOURS, ROWS_WIDTH, Rows, describe
 from ai_worker.tandem.lone import lone_turns
 from ai_worker.tandem.pooling import WIDTH, pool, quantised
 from ai_worker.tandem.weights import CORRECTION, HIDDEN, INPUTS, LOG_SPREAD, LOG_TURNS, Weights
@@ -61,6 +61,7 @@ class Evaluator(NamedTuple):
     hidden: Floats
     output: Floats
     lone: Floats
+    neighbours: NDArray[np.int16]
     rows: Rows
     inputs: Floats
     signals: Floats
@@ -79,6 +80,7 @@ def build_evaluator(weights: Weights) -> Evaluator:
         weights.hidden,
         weights.output,
         lone=lone_turns(),
+        neighbours=NEIGHBOURS,
         rows=np.zeros((SLOTS, ROWS_WIDTH), np.int32),
         inputs=aligned(4, INPUTS),
         signals=aligned(4, HIDDEN),
@@ -131,7 +133,7 @@ def read_position(
         race[seat], waits[seat], unfrozen[seat] = alone, seats, left
         seats += seated(board, seat)
         fences += left
-    describe(board, players, waits, unfrozen, rows)
+    describe(evaluator.neighbours, board, players, waits, unfrozen, rows)
 
     for seat in range(players):
         rival = 100.0

@@ -100,8 +100,9 @@ def _neighbour_rows() -> NDArray[np.int16]:
     return rows.reshape(-1)
 
 
-_NEIGHBOURS = _neighbour_rows()
-TABLE_ROWS = int(_NEIGHBOURS.max()) + 1
+NEIGHBOURS = _neighbour_rows()
+"""Kernels take it as an argument, since it is too large to be a constant on a GPU."""
+TABLE_ROWS = int(NEIGHBOURS.max()) + 1
 
 _STAGES = np.array([bisect_right((1, 4, 7, 13), distance) for distance in range(LAST + 1)])
 _BITS = np.array([bits.bit_count() for bits in range(64)])
@@ -240,7 +241,9 @@ def _look_around(
 
 
 @inline_kernel
-def _meet_neighbours(players: int, colour: int, moving: int, rows: Rows) -> None:
+def _meet_neighbours(
+    neighbours: NDArray[np.int16], players: int, colour: int, moving: int, rows: Rows
+) -> None:
     sign = -1 if colour & 2 else 1
     per_x, per_y = (sign * _OFFSETS, -sign) if colour & 1 else (sign, sign * _OFFSETS)
     for slot in range(4 * colour, 4 * colour + 4):
@@ -257,7 +260,7 @@ def _meet_neighbours(players: int, colour: int, moving: int, rows: Rows) -> None
                 relation = _PARTNER
             peg = rows[other, _LEAD]
             sheet = (relation * _POSES + rows[other, _POSE]) * _OFFSETS * _OFFSETS
-            row = _NEIGHBOURS[np.uint64(sheet + centre + per_x * (peg & 31) + per_y * (peg >> 5))]
+            row = neighbours[np.uint64(sheet + centre + per_x * (peg & 31) + per_y * (peg >> 5))]
             rows[slot, np.uint64(count + 1)] = row
             count += row != 0
         rows[slot, 0] = count
@@ -265,7 +268,12 @@ def _meet_neighbours(players: int, colour: int, moving: int, rows: Rows) -> None
 
 @kernel
 def describe(
-    board: Board, players: int, waits: NDArray[np.int64], unfrozen: NDArray[np.int64], rows: Rows
+    neighbours: NDArray[np.int16],
+    board: Board,
+    players: int,
+    waits: NDArray[np.int64],
+    unfrozen: NDArray[np.int64],
+    rows: Rows,
 ) -> None:
     """Fill in `rows`, given each player's turns to wait for the die, and fences left to finish."""
     moving = 0
@@ -291,4 +299,4 @@ def describe(
                 )
                 rows[slot, 11] = _ROOM + ((left - 1) * 13 + berths // 2) * 6 + spare
     for colour in range(4):
-        _meet_neighbours(players, colour, moving, rows)
+        _meet_neighbours(neighbours, players, colour, moving, rows)

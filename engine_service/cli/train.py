@@ -73,7 +73,7 @@ def command(
 
         device = Cuda() if gpu else Cpu()
     except ImportError as error:
-        needs = "pip install '.[train]'" + " cupy-cuda13x 'numba-cuda[cu13]'" * gpu
+        needs = "pip install '.[train]'" + " cupy-cuda13x 'numba-cuda[cu13]' 'numpy<2.5'" * gpu
         raise click.ClickException(f"training needs: {needs}") from error
 
     new_trainer, shipped = TRAINERS[game]

@@ -25,6 +25,8 @@ class Cuda:
 
         warnings.filterwarnings("ignore", ".*low occupancy")
         self.xp: Any = cupy
+        # Every batch has another size, and the pool would keep a block for each.
+        cupy.get_default_memory_pool().set_limit(fraction=0.65)
         self._cuda = cuda
         self._stream = cuda.per_thread_default_stream()
         self._activate = cupy.ElementwiseKernel(

@@ -16,7 +16,7 @@ from ai_worker.tandem.evaluator import (
     read_position,
     slots_of,
 )
-from ai_worker.tandem.features import ROWS_WIDTH, Rows
+from ai_worker.tandem.features import NEIGHBOURS, ROWS_WIDTH, Rows
 from ai_worker.tandem.pooling import WIDTH
 from ai_worker.tandem.weights import INPUTS, Weights
 from ai_worker.training.learner import signals_through
@@ -57,6 +57,7 @@ def _one_of(batch: Evaluator, at: int) -> Evaluator:
         batch.hidden,
         batch.output,
         batch.lone,
+        batch.neighbours,
         batch.rows[at],
         batch.inputs[at],
         batch.signals,
@@ -108,6 +109,7 @@ def run_net(
         hidden=weights.hidden,
         output=weights.output,
         lone=lone,
+        neighbours=xp.asarray(NEIGHBOURS),
         rows=xp.empty((count, SLOTS, ROWS_WIDTH), np.int32),
         inputs=xp.zeros((count, players, INPUTS), np.float32),
         signals=xp.empty(1, np.float32),

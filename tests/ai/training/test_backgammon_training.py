@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from ai_worker.backgammon.evaluator import OUTCOMES, POINTS_WON, evaluate, load_evaluator
+from ai_worker.backgammon.evaluator import OUTCOMES, POINTS_WON, build_evaluator, evaluate
 from ai_worker.backgammon.gammon_prices import gammon_price
 from ai_worker.backgammon.replies import expand, new_play_buffers
 from ai_worker.backgammon.rolls import DICE, ROLL_CHANCES
+from ai_worker.backgammon.weights import load_nets
 from ai_worker.training.backgammon.actor import Player, new_games, play
 from ai_worker.training.backgammon.batches import judge
 from ai_worker.training.backgammon.starts import starting_boards
@@ -15,13 +16,13 @@ from tests.support.devices import GpuPath
 
 @pytest.fixture(scope="module")
 def evaluator():
-    evaluator = load_evaluator()
-    return evaluator._replace(race=evaluator.large)
+    nets = load_nets()
+    return build_evaluator(nets | {"contact": nets["large"], "race": nets["large"]})
 
 
 @pytest.fixture(scope="module")
 def played(evaluator):
-    player = Player(evaluator.scout, evaluator.large, evaluator.bearoff)
+    player = Player(evaluator.scout, evaluator.contact, evaluator.bearoff)
     return play(Cpu(), player, new_games(Cpu(), 8, seed=1), td_lambda=0, seed=1)
 
 
@@ -40,7 +41,7 @@ def test_a_target_is_the_average_of_each_rolls_best_play(evaluator, played):
             best = []
             for die, other in DICE:
                 count = expand(buffers, board, die, other)
-                evaluate(evaluator, evaluator.large, buffers.boards[:count], buffers.chances)
+                evaluate(evaluator, evaluator.contact, buffers.boards[:count], buffers.chances)
                 best.append(-(buffers.chances[:count] @ POINTS_WON).min())
             gaps.append(ROLL_CHANCES @ best - target @ POINTS_WON)
     assert len(gaps) > 30
@@ -51,6 +52,6 @@ def test_a_target_is_the_average_of_each_rolls_best_play(evaluator, played):
 
 def test_the_gpus_arithmetic_gives_the_evaluators_chances(evaluator, played):
     expected = np.zeros((len(played.positions), OUTCOMES), np.float32)
-    evaluate(evaluator, evaluator.large, played.positions, expected)
-    chances, _ = judge(GpuPath(), evaluator.large, evaluator.bearoff, played.positions)
+    evaluate(evaluator, evaluator.contact, played.positions, expected)
+    chances, _ = judge(GpuPath(), evaluator.contact, evaluator.bearoff, played.positions)
     assert chances == pytest.approx(expected, abs=1e-4)
