@@ -11,7 +11,7 @@ from engine_service.api.records import in_slices, to_message
 from engine_service.api.refusals import Refusal
 from engine_service.api.tables import read_table, respond_with_game, write_game, write_played
 from engine_service.games.errors import Reason, RuleError
-from engine_service.games.protocol import Move, MoveKind
+from engine_service.games.protocol import Move, MoveKind, Phase
 from engine_service.records.builder import MAX_TURNS, record_of
 from engine_service.records.record import DiceProof, Notes, Roll, Work
 from engine_service.records.sequencing import SEQUENCERS
@@ -69,6 +69,8 @@ def _play_all(start: Table, request: pb.ApplyMovesRequest) -> Iterator[Played]:
 def _with_rolls(start: Table, history: Sequence[Played]) -> Iterator[tuple[Move, int | None]]:
     """The moves and their times, and between them the rolls that nobody had to ask for."""
     before = start
+    if not history and start.state.phase == Phase.MOVE:
+        yield Roll(start.state.player, start.state.dice), None
     for move, state, after, elapsed_ms, lapsed in history:
         if elapsed_ms and state.result:
             elapsed_ms = 0  # No clock ran between the games, but a forfeit goes into the next one.

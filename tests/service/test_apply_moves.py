@@ -203,3 +203,10 @@ async def test_a_long_list_lets_other_calls_run(client):
         chances += 1
     assert task.result().game.turn == 3000
     assert chances > 50
+
+
+@pytest.mark.parametrize("game", ["backgammon", "tandem"])
+def test_with_no_moves_the_record_has_the_first_roll(client, game):
+    start = client.new_game(**{game: {}}, seed=1).game
+    [turn] = client.apply_moves(start.state, []).record.games[0].turns
+    assert (turn.player, turn.dice, turn.HasField("move")) == (start.player, start.dice, False)
