@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from itertools import takewhile
 from pathlib import Path
@@ -127,6 +128,14 @@ class ApiKeys:
         self._customers = {_digest(key): customer for key, customer in keys.items()}
         self._last_seen = lines
         self.needed = bool(keys)
+
+
+def latest_lines(file: str | None, before: tuple[str, ...]) -> tuple[str, ...]:
+    """The file's lines, or those `before` if it is broken, empty or a pipe."""
+    with suppress(StartError):
+        if file and Path(file).is_file() and parse_keys(lines := read_secrets(Path(file)), file):
+            return tuple(lines)
+    return before
 
 
 def _read(file: Path) -> list[str] | str:

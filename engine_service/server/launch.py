@@ -18,6 +18,7 @@ from prometheus_client import REGISTRY, CollectorRegistry, make_wsgi_app, multip
 
 from engine_service.jobs.processes import Restarts
 from engine_service.server import ports
+from engine_service.server.api_keys import latest_lines
 from engine_service.server.child import Child
 from engine_service.server.settings import AiReady, Listening, News, Settings, StartError
 
@@ -106,6 +107,9 @@ def _supervise(settings: Settings, metrics_folder: str, report: Callable[[News],
             if heard[Listening] >= len(slots):
                 # One that failed to start for want of Redis would stop the rules in all of them.
                 settings = replace(settings, start_without_redis=True)
+            # A new process falls back on these, and must not bring back a key that was revoked.
+            lines = latest_lines(settings.api_keys_file, settings.api_key_lines)
+            settings = replace(settings, api_key_lines=lines)
             children = []
             for slot in slots:
                 slot.child = slot.child or Child(settings, variables)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from engine_service.server.api_keys import ANYONE, ApiKeys, Customer, parse_keys
+from engine_service.server.api_keys import ANYONE, ApiKeys, Customer, latest_lines, parse_keys
 from engine_service.server.settings import StartError
 from harness.http import fetch, post
 from harness.metrics import sample
@@ -52,6 +52,15 @@ def test_a_bad_line_is_explained_without_its_key(lines, saying):
     with pytest.raises(StartError, match=re.escape(saying)) as raised:
         parse_keys(lines, "keys")
     assert "hunter2" not in str(raised.value)
+
+
+def test_a_new_process_is_given_the_last_lines_that_were_sound(tmp_path):
+    file = tmp_path / "keys"
+    file.write_text("new\n")
+    assert latest_lines(str(file), ("revoked",)) == ("new",)
+    for slip in "new share=2\n", "# nothing\n", "":
+        file.write_text(slip)
+        assert latest_lines(str(file), ("new",)) == ("new",)
 
 
 def test_a_process_that_starts_late_does_not_revive_a_revoked_key(tmp_path):
