@@ -30,7 +30,7 @@ _LEVELS = (
     ("Expert", "Searches deeper where the choice is close."),
     ("Master", "The deepest and widest search."),
 )
-_PRS = (31.5, 18.5, 8.6, 4.3, 1.55, 0.86, 0.33, 0.33)
+_PRS = (31.5, 18.5, 8.6, 4.3, 1.55, 0.86, 0.33, None)
 """By level, against GNU Backgammon's 4-ply analysis of 12,000 decisions from real matches."""
 
 

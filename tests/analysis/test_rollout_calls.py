@@ -101,7 +101,8 @@ def test_an_offer_to_resign_cannot_be_rolled_out(client):
 
 def test_the_limits_and_each_levels_pr_are_listed(client):
     offer = client.list_games()
-    limits, prs = offer.limits, [level.pr for level in offer.levels]
+    limits, prs = offer.limits, [level.pr for level in offer.levels if level.HasField("pr")]
+    assert len(prs) >= 7
     assert prs == sorted(prs, reverse=True)
     assert prs[-1] > 0
     listed = limits.max_named_moves, limits.max_rollout_trials, limits.max_rollout_games

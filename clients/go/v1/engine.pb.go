@@ -280,7 +280,8 @@ type LevelInfo struct {
 	// It is used when a request names no level.
 	IsDefault bool `protobuf:"varint,4,opt,name=is_default,json=isDefault,proto3" json:"is_default,omitempty"`
 	// Its measured performance rating at backgammon, as in `PlayerSummary.pr`. Lower is stronger.
-	Pr            float64 `protobuf:"fixed64,5,opt,name=pr,proto3" json:"pr,omitempty"`
+	// Unset for a level that has not been measured.
+	Pr            *float64 `protobuf:"fixed64,5,opt,name=pr,proto3,oneof" json:"pr,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -344,8 +345,8 @@ func (x *LevelInfo) GetIsDefault() bool {
 }
 
 func (x *LevelInfo) GetPr() float64 {
-	if x != nil {
-		return x.Pr
+	if x != nil && x.Pr != nil {
+		return *x.Pr
 	}
 	return 0
 }
@@ -1556,14 +1557,15 @@ const file_rollwright_v1_engine_proto_rawDesc = "" +
 	"\n" +
 	"OptionInfo\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
-	"\vdescription\x18\x02 \x01(\tR\vdescription\"\x86\x01\n" +
+	"\vdescription\x18\x02 \x01(\tR\vdescription\"\x92\x01\n" +
 	"\tLevelInfo\x12\x14\n" +
 	"\x05level\x18\x01 \x01(\x05R\x05level\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x03 \x01(\tR\vdescription\x12\x1d\n" +
 	"\n" +
-	"is_default\x18\x04 \x01(\bR\tisDefault\x12\x0e\n" +
-	"\x02pr\x18\x05 \x01(\x01R\x02pr\"\x84\x05\n" +
+	"is_default\x18\x04 \x01(\bR\tisDefault\x12\x13\n" +
+	"\x02pr\x18\x05 \x01(\x01H\x00R\x02pr\x88\x01\x01B\x05\n" +
+	"\x03_pr\"\x84\x05\n" +
 	"\x06Limits\x12*\n" +
 	"\x11max_request_bytes\x18\x01 \x01(\x05R\x0fmaxRequestBytes\x12$\n" +
 	"\x0emax_batch_size\x18\x02 \x01(\x05R\fmaxBatchSize\x12,\n" +
@@ -1769,6 +1771,7 @@ func file_rollwright_v1_engine_proto_init() {
 	file_rollwright_v1_game_proto_init()
 	file_rollwright_v1_record_proto_init()
 	file_rollwright_v1_tandem_proto_init()
+	file_rollwright_v1_engine_proto_msgTypes[4].OneofWrappers = []any{}
 	file_rollwright_v1_engine_proto_msgTypes[6].OneofWrappers = []any{
 		(*NewGameRequest_Backgammon)(nil),
 		(*NewGameRequest_Tandem)(nil),

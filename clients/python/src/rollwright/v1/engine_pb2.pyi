@@ -165,7 +165,9 @@ class LevelInfo(_message.Message):
     is_default: _builtins.bool
     """It is used when a request names no level."""
     pr: _builtins.float
-    """Its measured performance rating at backgammon, as in `PlayerSummary.pr`. Lower is stronger."""
+    """Its measured performance rating at backgammon, as in `PlayerSummary.pr`. Lower is stronger.
+    Unset for a level that has not been measured.
+    """
     def __init__(
         self,
         *,
@@ -173,13 +175,15 @@ class LevelInfo(_message.Message):
         name: _builtins.str = ...,
         description: _builtins.str = ...,
         is_default: _builtins.bool = ...,
-        pr: _builtins.float = ...,
+        pr: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_pr", b"_pr", "pr", b"pr"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "is_default", b"is_default", "level", b"level", "name", b"name", "pr", b"pr"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_pr", b"_pr", "description", b"description", "is_default", b"is_default", "level", b"level", "name", b"name", "pr", b"pr"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__pr: _TypeAlias = _typing.Literal["pr"]  # noqa: Y015
+    _WhichOneofArgType__pr: _TypeAlias = _typing.Literal["_pr", b"_pr"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__pr) -> _WhichOneofReturnType__pr | None: ...
 
 Global___LevelInfo: _TypeAlias = LevelInfo  # noqa: Y015
 
