@@ -18,7 +18,7 @@ async function ready(board: Board, name: string) {
 
 /** The second press comes after the reply to the first, and by the page's clock 300 ms later. */
 async function between(board: Board, press: (count: number) => Promise<void>) {
-  await board.page.clock.pauseAt(Date.now() + 3_600_000);
+  await board.page.clock.pauseAt((await board.page.evaluate(() => Date.now())) + 3_600_000);
   await press(1);
   await board.settled();
   await board.page.clock.runFor(300);
