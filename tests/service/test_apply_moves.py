@@ -4,6 +4,7 @@ import asyncio
 import random
 from types import SimpleNamespace
 
+import hypothesis
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -74,7 +75,7 @@ def seen(game):
     return game.position, game.phase, game.result, list(game.clock.remaining_ms)
 
 
-@settings(max_examples=40, phases=["generate"])
+@settings(max_examples=40, phases=[hypothesis.Phase.generate])
 @given(
     options=st.sampled_from(OPTIONS),
     source=st.sampled_from([SERVER, CALLER, CHECKABLE]),
