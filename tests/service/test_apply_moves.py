@@ -17,6 +17,7 @@ from engine_service.table.tokens import read_state, write_token
 from rollwright import (
     ApplyMovesRequest,
     DiceSource,
+    GameOverError,
     InvalidInputError,
     Move,
     MoveKind,
@@ -65,7 +66,7 @@ def play_by_hand(client, options, source, clock, seed):
             send["entropy"] = "" if game.dice_proof.entropy else "ours"
         try:
             replies.append(client.apply_move(game.state, move, **send))
-        except InvalidInputError:
+        except (InvalidInputError, GameOverError):
             continue
         game = replies[-1].game
     return first, replies
