@@ -27,9 +27,10 @@ def decisions(client, kind):
             game = client.choose_move(game.state, level=5, seed=seed, apply=True).game
 
 
-def thinking_seconds(players, decision, level):
+def thinking_seconds(players, decision, level, candidates=1):
     game = GAMES[decision.kind]
-    question = Choose(game.name, game.pack(game.parse_position(decision.position)), level, seed=0)
+    position = game.pack(game.parse_position(decision.position))
+    question = Choose(game.name, position, level, max_candidates=candidates, seed=0)
     start = time.monotonic()
     players[game.name].choose(question, start + MAX_SEARCH_SECONDS)
     return time.monotonic() - start

@@ -1,8 +1,11 @@
 """What one worker and two deliver at their peak, and at ten times that. Takes 2 minutes.
 
-The jobs are real level-8 decisions: the quickest found that take 50 ms or more. Under overload they
-have a deadline of 2 s, and 50 rule calls a second go with them. Peak and overload take turns, and
-the round with the median share is shown. Needs redis-server on PATH, and the `test` extra.
+The jobs are real Tandem decisions, at level 7 with 16 candidates: the quickest found that take
+50 ms or more. They must be alike, or shedding the long ones would pass for capacity.
+Under overload they have a deadline of 2 s, and 50 rule calls a second go with them. Peak and
+overload take turns, and the round with the median share is shown.
+
+Needs redis-server on PATH, and the `test` extra.
 """
 
 import argparse
@@ -19,14 +22,13 @@ import uvloop
 
 from ai_worker.catalogue import load_players
 from benchmarks.fleet.calls import Caller
-from benchmarks.fleet.decisions import OPTIONS, decisions, thinking_seconds
+from benchmarks.fleet.decisions import decisions, thinking_seconds
 from benchmarks.fleet.stack import running_fleet
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.jobs.contract import LEVELS
 from rollwright.v1.ai_pb2 import ChooseMoveRequest
 from rollwright.v1.engine_pb2 import LegalMovesRequest
 
-LEVEL = LEVELS[-1]
+LEVEL, CANDIDATES = 7, 16
 LONG_SECONDS = 0.05
 LONG_JOBS = 8
 DEADLINE_SECONDS = 2.0
@@ -51,8 +53,8 @@ def long_jobs(found, seconds):
     give_up = time.monotonic() + seconds
     for decision in random.Random(0).sample(found, len(found)):
         # A first try alone could pass for long just because its memory was cold.
-        if thinking_seconds(players, decision, LEVEL) >= LONG_SECONDS:
-            again = thinking_seconds(players, decision, LEVEL)
+        if thinking_seconds(players, decision, LEVEL, CANDIDATES) >= LONG_SECONDS:
+            again = thinking_seconds(players, decision, LEVEL, CANDIDATES)
             long += [(again, decision)] if again >= LONG_SECONDS else []
         if len(long) >= LONG_JOBS and time.monotonic() > give_up:
             break
@@ -62,7 +64,10 @@ def long_jobs(found, seconds):
 
 
 async def one_round(address, positions, seconds):
-    moves = [ChooseMoveRequest(state=position, level=LEVEL) for position in positions]
+    moves = [
+        ChooseMoveRequest(state=position, level=LEVEL, max_candidates=CANDIDATES)
+        for position in positions
+    ]
     whole = WARM_UP_SECONDS + seconds
 
     async def outcomes(caller, *sending):
@@ -115,7 +120,7 @@ def main():
 
     with running_fleet() as fleet:
         count = round(25 * seconds)
-        found = [one for kind in OPTIONS for one in islice(decisions(fleet.client, kind), count)]
+        found = list(islice(decisions(fleet.client, "tandem"), count))
         jobs = long_jobs(found, seconds * 1.5)
         positions = [decision.position for _, decision in jobs]
         one = median_round(fleet.server.address, positions, seconds, rounds)
