@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import gc
 import itertools
-import os
 import resource
 import signal
 import time
@@ -41,8 +40,6 @@ _SPARE_FILES = 64
 
 def run(settings: Settings, tell: Tell) -> None:
     """Serve until SIGTERM or SIGINT."""
-    # We fork only to run another program, and gRPC's fork handlers may write to the log as we do.
-    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     try:
         uvloop.run(_run(settings, tell))
     except CarrierError as error:
