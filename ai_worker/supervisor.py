@@ -8,6 +8,7 @@ import secrets
 import signal
 import socket
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from multiprocessing.connection import wait
@@ -88,8 +89,9 @@ class Supervisor:
                 raise CarrierError(self._link.address.complaint(error)) from None
         if self._health_file:
             try:
-                self._health_file.touch()
-                self._health_file.unlink()
+                self._health_file.unlink(missing_ok=True)
+                # Not the file itself: a probe that saw it would take this worker for ready.
+                tempfile.TemporaryFile(dir=self._health_file.parent).close()
             except OSError as error:
                 raise CarrierError(f"cannot write {self._health_file}: {error.strerror}") from None
 

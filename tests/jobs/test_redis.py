@@ -281,6 +281,14 @@ def test_a_prefix_under_which_celery_would_drop_every_job_is_refused(redis_url):
         assert worker.log() == "Error: the key prefix must be ASCII\n"
 
 
+def test_a_worker_that_is_warming_up_never_has_a_health_file(redis_url):
+    with scripted_worker(redis_url, new_prefix(), wait=False, SCRIPTED_WARM_UP="600") as worker:
+        # With no pause, so as to see one that is there for a moment.
+        while not worker.log():
+            assert not any(worker.health_file.exists() for _ in range(10_000))
+        assert "Warming up" in worker.log()
+
+
 @pytest.mark.faults
 async def test_a_worker_with_damaged_weights_says_so(redis_url, monkeypatch):
     monkeypatch.setenv("SCRIPTED_START_ERROR", "contact.npz is damaged")

@@ -44,7 +44,11 @@ async def ask(
     carrier: Carrier, *questions: Question, seconds: float = 30, **options
 ) -> list[Answer | Failure]:
     deadline = time.time() + seconds
-    return await carrier.ask(questions, deadline=deadline, request_id="request-7", **options)
+    results = await carrier.ask(questions, deadline=deadline, request_id="request-7", **options)
+    # If a test then waits in vain for the job to start, its report shows why.
+    if failures := {result.message for result in results if isinstance(result, Failure)}:
+        print("A call failed:", *failures)
+    return results
 
 
 def ask_soon(carrier: Carrier, *questions: Question, **options) -> asyncio.Task:
