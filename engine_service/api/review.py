@@ -14,7 +14,8 @@ from engine_service.api.candidates import (
     refusing_the_unanswered,
     write_candidate,
 )
-from engine_service.api.records import from_message, in_slices
+from engine_service.api.record_messages import from_message
+from engine_service.api.records import in_slices
 from engine_service.api.tables import write_game
 from engine_service.games.protocol import AnyGame
 from engine_service.table.dice import CALLER_DICE

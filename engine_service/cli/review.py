@@ -12,11 +12,11 @@ from engine_service.cli.connection import Server, server_flags
 from engine_service.cli.files import OutputFile, read_content, record_files, shown, write_output
 from engine_service.cli.judging import json_flag, judge_level, private_workers
 from engine_service.records.files import MAX_RECORD_BYTES
+from engine_service.report.csv_output import season_csv
 from engine_service.report.json_output import review_json, season_json
 from engine_service.report.pages import review_page, season_page
 from engine_service.report.review_tables import print_review, print_season
-from engine_service.report.reviewer import NoSeasonError, SeasonReviewer, review
-from engine_service.report.season import as_csv
+from engine_service.report.reviewer import NoSeasonError, SeasonReviewer, review_record
 from engine_service.report.tables import output_console
 from rollwright import Client, InvalidInputError, ReadRecordResponse
 
@@ -75,13 +75,13 @@ def _one_file(
         read = _read(client, file, content)
         for warning in read.warnings:
             click.echo(f"Warning: {shown(file)}: {warning.message}", err=True)
-        findings = review(client, read, level, "Reviewing")
+        review = review_record(client, read, level, "Reviewing")
     if as_json:
-        click.echo(review_json(findings))
+        click.echo(review_json(review))
     else:
-        print_review(output_console(), findings, show_all)
+        print_review(output_console(), review, show_all)
     if html:
-        write_output(html, review_page(findings), "The report")
+        write_output(html, review_page(review), "The report")
 
 
 def _season(
@@ -115,7 +115,7 @@ def _season(
             write_output(html, season_page(seasons, reviewer.notes), "The report")
         if csv:
             # Excel takes a file with no byte order mark for the system's own encoding.
-            write_output(csv, as_csv(seasons), "The table", "utf-8-sig")
+            write_output(csv, season_csv(seasons), "The table", "utf-8-sig")
     sys.exit(130 if reviewer.interrupted else 1 if reviewer.failed else 0)
 
 

@@ -26,7 +26,7 @@ from engine_service.records.record import (
     Work,
     applied,
     first_roll,
-    unsound,
+    invalid_record,
 )
 from engine_service.records.sequencing import SEQUENCERS
 from engine_service.table.clock import running_player
@@ -66,21 +66,21 @@ class RecordBuilder:
         due = self._scores
         state = self._starting_state(position, scores, first)
         if state.result:
-            raise unsound("the game is already over in the position that it starts from")
+            raise invalid_record("the game is already over in the position that it starts from")
         if scores and (len(scores) != state.players or min(scores) < 0):
-            raise unsound(
+            raise invalid_record(
                 f"a score is {state.players} numbers, none of them negative",
                 field="scores",
                 players=state.players,
             )
         if due and len(due) != state.players:
-            raise unsound(
+            raise invalid_record(
                 f"the game has {state.players} players, and the one before {len(due)}",
                 players=state.players,
                 before=len(due),
             )
         if scores and due and scores != due:
-            raise unsound(
+            raise invalid_record(
                 f"the score is given as {_joined(scores)}, but the games before make it "
                 f"{_joined(due)}",
                 scores=scores[:8],
@@ -88,7 +88,7 @@ class RecordBuilder:
             )
         self._scores = self._sequencer.scores(state) or due or scores or (0,) * state.players
         if max(self._scores) > _MAX_SCORE:
-            raise unsound(
+            raise invalid_record(
                 f"a score is {_MAX_SCORE} at most, not {max(self._scores)}",
                 field="scores",
                 value=max(self._scores),
@@ -143,7 +143,7 @@ class RecordBuilder:
         self._add(Turn(player, dice, move, elapsed_ms, roll_ms))
         self.state = applied(self.game, self.state, move)
 
-    def say(self, player: int, text: str) -> None:
+    def make_written(self, player: int, text: str) -> None:
         """Make a move that is given as notation."""
         self.make(player, lambda state: self.game.parse_move(state, text, player))
 
@@ -154,7 +154,7 @@ class RecordBuilder:
         """
         if claimed and not self.state.result:
             if claimed.winner is None or not 0 <= claimed.winner < self.state.players:
-                raise unsound("the game has a result, but its moves do not end it")
+                raise invalid_record("the game has a result, but its moves do not end it")
             resigned = self._sequencer.resigned(self.state, claimed)
             if claimed.ending in FORFEITS.values():
                 self._forfeit_to(claimed.winner, claimed.ending)
@@ -164,7 +164,7 @@ class RecordBuilder:
                 self.state = resigned
         result: Result | None = self.state.result
         if claimed and (not result or claimed.winner != result.winner):
-            raise unsound("the result given is not that of the moves: the winner differs")
+            raise invalid_record("the result given is not that of the moves: the winner differs")
         self.games.append(GameRecord(self._start, self._scores, self.turns, result))
         self._earlier_turns += len(self.turns)
         if result:
@@ -183,7 +183,7 @@ class RecordBuilder:
         result = self.state.result
         forfeited = result and result.ending in FORFEITS.values()
         if stated and not forfeited and stated.points not in (0, worth := result.points):
-            raise unsound(
+            raise invalid_record(
                 f"the result gives {stated.points} points, but the game is worth {worth}",
                 field="points",
                 value=stated.points,
@@ -192,10 +192,10 @@ class RecordBuilder:
 
     def record(self, notes: Notes) -> Record:
         if not self.games:
-            raise unsound("the record has no game")
+            raise invalid_record("the record has no game")
         players = self.state.players
         if len(notes.player_names) > players:
-            raise unsound(
+            raise invalid_record(
                 f"the record names {len(notes.player_names)} players of {players}",
                 field="player_names",
                 count=len(notes.player_names),
@@ -213,7 +213,7 @@ class RecordBuilder:
         for player in range(self.state.players):
             if player != winner and not self.state.result:
                 with suppress(RuleError):  # They have already left the game.
-                    self.say(player, ending.name)
+                    self.make_written(player, ending.name)
 
     def _add(self, turn: Turn) -> None:
         check_size(self._earlier_turns + len(self.turns) + 1, "turns")

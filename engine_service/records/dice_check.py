@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine_service.games.errors import quoted
 from engine_service.games.protocol import UNLISTED, Ending, Move, MoveKind, Phase
-from engine_service.records.record import DiceProof, GameRecord, Record, unsound
+from engine_service.records.record import DiceProof, GameRecord, Record, invalid_record
 from engine_service.records.replay import moments
 from engine_service.table.dice import DiceState, Source, commitment
 from engine_service.table.table import Table, make_move, start_table
@@ -40,19 +40,19 @@ def check_dice(record: Record, seen: str | None = None, entropy: str | None = No
 
 def _checked_secret(proof: DiceProof, seen: str | None, entropy: str | None) -> bytes:
     if not proof.commitment:
-        raise unsound("the record has no dice proof: its dice were not checkable")
+        raise invalid_record("the record has no dice proof: its dice were not checkable")
     if not proof.secret:
-        raise unsound("the record has no secret, which is revealed only at the end")
+        raise invalid_record("the record has no secret, which is revealed only at the end")
     try:
         secret = bytes.fromhex(proof.secret)
     except ValueError:
-        raise unsound(f"the secret {quoted(proof.secret)} is not in hex") from None
+        raise invalid_record(f"the secret {quoted(proof.secret)} is not in hex") from None
     if commitment(secret) != proof.commitment.strip().lower():
-        raise unsound("the secret is not the one committed to: its SHA-256 differs")
+        raise invalid_record("the secret is not the one committed to: its SHA-256 differs")
     if seen is not None and seen.strip().lower() != commitment(secret):
-        raise unsound(f"the record has another commitment: {commitment(secret)}")
+        raise invalid_record(f"the record has another commitment: {commitment(secret)}")
     if entropy is not None and entropy != proof.entropy:
-        raise unsound(f"the record has other entropy: {proof.entropy!r}")
+        raise invalid_record(f"the record has other entropy: {proof.entropy!r}")
     return secret
 
 
@@ -64,7 +64,7 @@ def _check_rolls(record: Record, dice_state: DiceState) -> tuple[int, bool]:
             return _check_games(record, dice_state, rolled_for_start), rolled_for_start
         except _WrongRoll as fault:
             faults.append(fault)
-    raise unsound(str(max(faults, key=lambda fault: fault.place)))
+    raise invalid_record(str(max(faults, key=lambda fault: fault.place)))
 
 
 def _check_games(record: Record, dice_state: DiceState, rolled_for_start: bool) -> int:

@@ -4,9 +4,9 @@ import re
 
 from engine_service.games.errors import Reason, RuleError
 from engine_service.records.formats import match_text, sgf, tandem_text
-from engine_service.records.formats.file import Breach, File, Format
+from engine_service.records.formats.file import File, Format, MoveWarning
 from engine_service.records.formats.headers import LONGEST_LINE
-from engine_service.records.record import Record, Work, unsound
+from engine_service.records.record import Record, Work, invalid_record
 
 MAX_RECORD_BYTES = 2 * 1024 * 1024
 """Room for the most turns, with their times. A match to 25 is about 40 KB."""
@@ -30,13 +30,13 @@ _TEXT_FORMATS = {
 }
 
 
-def read_file(content: bytes, breaches: list[Breach] | None = None) -> Work[Record]:
-    """Given a list of `breaches`, illegal plays and doubles stand, and are added to it."""
+def read_file(content: bytes, warnings: list[MoveWarning] | None = None) -> Work[Record]:
+    """Given a list of `warnings`, illegal plays and doubles stand, and are added to it."""
     check_size(len(content))
     for start, name in _BINARY_FORMATS.items():
         if content.startswith(start):
             raise _unsupported(name)
-    file = File(content, breaches)
+    file = File(content, warnings)
     for known in FORMATS:
         if (yield from known.sniff(file)):
             return (yield from known.read(file))
@@ -48,9 +48,9 @@ def read_file(content: bytes, breaches: list[Breach] | None = None) -> Work[Reco
     if "\0" in text:
         raise _unsupported("not text")
     if not text.strip():
-        raise unsound("the file is empty")
+        raise invalid_record("the file is empty")
     titles = " or ".join(f"'{known.title}'" for known in FORMATS)
-    raise unsound(f"the file is not a record: it has no line such as {titles}")
+    raise invalid_record(f"the file is not a record: it has no line such as {titles}")
 
 
 def write_file(record: Record, style: str = "text") -> Work[bytes]:

@@ -119,7 +119,7 @@ class Record(NamedTuple):
     notes: Notes
 
 
-def unsound(message: str, /, **facts: object) -> RuleError:
+def invalid_record(message: str, /, **facts: object) -> RuleError:
     return RuleError(Reason.INVALID_RECORD, message, **facts)
 
 

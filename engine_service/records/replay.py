@@ -12,8 +12,8 @@ from engine_service.records.record import (
     Roll,
     Work,
     applied,
+    invalid_record,
     located,
-    unsound,
 )
 from engine_service.records.sequencing import SEQUENCERS
 from engine_service.table.clock import (
@@ -92,18 +92,18 @@ def resumed_clock(
     """The clock at a record's start, from each player's reserve and delay if any is used."""
     clock = new_clock(control, players)
     if running not in (None, *range(players)):
-        raise unsound(
+        raise invalid_record(
             f"a game of {players} has no player {running}", player=running, players=players
         )
     if not left:
         return clock
     remaining, delays = zip(*left, strict=True)
     if len(left) != players or min(remaining + delays) < 0:
-        raise unsound(
+        raise invalid_record(
             f"the time left is given for {players} players, and is not negative", players=players
         )
     if max(remaining) > MAX_MS or max(delays) > control.delay_ms:
-        raise unsound("more time is left than the clock can give")
+        raise invalid_record("more time is left than the clock can give")
     return Clock(control, remaining, delays)
 
 

@@ -9,7 +9,7 @@ from engine_service.games.backgammon.state import Options, State
 from engine_service.games.protocol import Ending, Move, MoveKind, Result
 from engine_service.games.tandem import state as tandem
 from engine_service.games.tandem.game import Tandem
-from engine_service.records.record import Roll, Scores, unsound
+from engine_service.records.record import Roll, Scores, invalid_record
 
 _BACKGAMMON = Backgammon()
 _TANDEM = Tandem()
@@ -53,9 +53,9 @@ class BackgammonSequencer:
             options = as_options(before.rules)
         if before and before.rules.match_length:
             if not before.result:
-                raise unsound("the game before has no result")
+                raise invalid_record("the game before has no result")
             if before.result.match_winner is not None:
-                raise unsound("the match has already been won")
+                raise invalid_record("the match has already been won")
         state = _BACKGAMMON.new(options, position or None)
         if state.rules.match_length and scores:
             state = _BACKGAMMON.new(options._replace(scores=scores), position or None)
@@ -102,7 +102,7 @@ class TandemSequencer:
         if not first or (state.dice and (state.player, state.dice) != first[:2]):
             return state._replace(opening=False)
         if not 0 <= first.player < state.players:
-            raise unsound(
+            raise invalid_record(
                 f"a game of {state.players} has no player {first.player}",
                 player=first.player,
                 players=state.players,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
-from engine_service.report.findings import Findings
+from engine_service.report.review import Review
 from engine_service.report.season import Season
 
 
@@ -15,14 +15,14 @@ def as_json(value: object) -> str:
     return json.dumps(value, indent=2, default=_message)
 
 
-def review_json(findings: Findings) -> str:
+def review_json(review: Review) -> str:
     return as_json(
         {
-            "level": findings.level,
-            "summary": findings.summary,
-            "verdicts": list(findings.verdicts),
-            "record": findings.record,
-            "warnings": list(findings.warnings),
+            "level": review.level,
+            "summary": review.summary,
+            "verdicts": list(review.verdicts),
+            "record": review.record,
+            "warnings": list(review.warnings),
         }
     )
 

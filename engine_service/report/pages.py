@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from engine_service.drawing.boards import board_svg
 from engine_service.report import plots, words
-from engine_service.report.findings import Findings
+from engine_service.report.review import Review
 from engine_service.report.season import Season
 
 _TEMPLATES = Environment(
@@ -20,7 +20,7 @@ _TEMPLATES = Environment(
 _TEMPLATES.globals.update(words=words, plots=plots, board_svg=board_svg)
 
 
-def review_page(review: Findings) -> str:
+def review_page(review: Review) -> str:
     return _TEMPLATES.get_template("review.html").render(review=review)
 
 

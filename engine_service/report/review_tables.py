@@ -6,16 +6,16 @@ from rich.console import Console
 from rich.text import Text
 
 from engine_service.report import words
-from engine_service.report.findings import Findings
+from engine_service.report.review import Review
 from engine_service.report.season import Season
 from engine_service.report.tables import figures_table, graded, table
 from rollwright import Verdict
 
 
-def print_review(console: Console, findings: Findings, show_all: bool) -> None:
-    names = findings.names
-    score = ", ".join(map("{} {}".format, names, findings.final_scores))
-    console.print(Text.assemble((findings.title, "bold"), f": {score}"))
+def print_review(console: Console, review: Review, show_all: bool) -> None:
+    names = review.names
+    score = ", ".join(map("{} {}".format, names, review.final_scores))
+    console.print(Text.assemble((review.title, "bold"), f": {score}"))
     decisions = [
         {
             **_place(verdict),
@@ -23,13 +23,13 @@ def print_review(console: Console, findings: Findings, show_all: bool) -> None:
             **_decision(verdict),
             "Luck": words.luck(verdict),
         }
-        for verdict in findings.verdicts
+        for verdict in review.verdicts
         if show_all or words.is_mistake(verdict)
     ]
     console.print(table(decisions) if decisions else "\nNo mistakes.")
-    figures = [words.figures(player, findings.has_cube) for player in findings.summary.players]
+    figures = [words.figures(player, review.has_cube) for player in review.summary.players]
     console.print(figures_table(names, figures))
-    console.print(findings.method, style="dim")
+    console.print(review.method, style="dim")
 
 
 def print_season(console: Console, season: Season) -> None:

@@ -6,8 +6,15 @@ from collections.abc import Callable
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from engine_service.report.findings import Findings
-from engine_service.report.season import Entry, Season, commonest_player, entry, seasons, seat_of
+from engine_service.report.review import Review
+from engine_service.report.season import (
+    FileSummary,
+    Season,
+    commonest_player,
+    seasons,
+    seat_of,
+    summarise_file,
+)
 from rollwright import (
     Client,
     DeadlineError,
@@ -18,7 +25,7 @@ from rollwright import (
 )
 
 
-def review(client: Client, read: ReadRecordResponse, level: int, label: str) -> Findings:
+def review_record(client: Client, read: ReadRecordResponse, level: int, label: str) -> Review:
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     verdicts, summary = [], ReviewSummary()
@@ -32,7 +39,7 @@ def review(client: Client, read: ReadRecordResponse, level: int, label: str) -> 
             else:
                 summary = response.summary
             progress.update(task, completed=len(verdicts), total=response.total_verdicts)
-    return Findings(read.record, level, verdicts, summary, read.warnings)
+    return Review(read.record, level, verdicts, summary, read.warnings)
 
 
 class NoSeasonError(Exception):
@@ -63,7 +70,7 @@ class SeasonReviewer:
         player = commonest if player is None else player
         if all(seat_of(player, read.record) is None for read in self._reads.values()):
             raise NoSeasonError(f"{player!r} is in no file; {commonest!r} is in most")
-        entries: list[Entry] = []
+        entries: list[FileSummary] = []
         for number, (file, read) in enumerate(self._reads.items(), 1):
             seat = seat_of(player, read.record)
             if seat is None:
@@ -73,7 +80,8 @@ class SeasonReviewer:
                 self._note(f"Warning: {file}: {warning.message}")
             try:
                 label = f"File {number} of {len(self._reads)}"
-                entries.append(entry(file, review(self._client, read, self._level, label), seat))
+                review = review_record(self._client, read, self._level, label)
+                entries.append(summarise_file(file, review, seat))
             except (KeyboardInterrupt, UnavailableError, DeadlineError) as error:
                 self.failed, self.interrupted = True, isinstance(error, KeyboardInterrupt)
                 self._note(f"Stopped at {file}: {str(error) or 'interrupted'}")

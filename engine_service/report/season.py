@@ -1,22 +1,18 @@
 """One player's reviews over many files, summed up."""
 
-import csv
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from heapq import nlargest
-from io import StringIO
 from typing import NamedTuple
 
-from engine_service.report.findings import Findings, player_names
-from engine_service.report.words import is_mistake
+from engine_service.report.review import Review, player_names
+from engine_service.report.words import cut_short_note, is_mistake
 from rollwright import PlayerSummary, Record, Verdict
 
 _WORST = 10
-_PR_SCALE = 500
-_SCIENTIFIC = re.compile(r"[\d.,]+[eE][+-]?\d+")
-_SUMS = (
+_PR_PER_ERROR_RATE = 500
+SUMS = (
     *("decisions", "checker_decisions", "cube_decisions"),
     *("total_loss", "checker_loss", "cube_loss"),
     *("doubtful", "errors", "blunders"),
@@ -25,7 +21,7 @@ _SUMS = (
 )
 
 
-class Entry(NamedTuple):
+class FileSummary(NamedTuple):
     """The player's part in one file."""
 
     file: str
@@ -47,7 +43,7 @@ class Season(NamedTuple):
     player: str
     game: str
     level: int
-    entries: list[Entry]
+    entries: list[FileSummary]
 
     @property
     def title(self) -> str:
@@ -64,15 +60,14 @@ class Season(NamedTuple):
         return reduce(added, summaries, PlayerSummary(name=self.player))
 
     @property
-    def worst(self) -> list[tuple[Entry, Verdict]]:
+    def worst(self) -> list[tuple[FileSummary, Verdict]]:
         mistakes = ((entry, verdict) for entry in self.entries for verdict in entry.worst)
         return nlargest(_WORST, mistakes, key=lambda mistake: mistake[1].loss)
 
     @property
     def method(self) -> str:
-        hurried = sum(entry.cut_short for entry in self.entries)
-        caveat = f" A time limit cut {hurried} of the searches short." if hurried else ""
-        return f"Judged at level {self.level}.{caveat}"
+        cut_short = sum(entry.cut_short for entry in self.entries)
+        return f"Judged at level {self.level}.{cut_short_note(cut_short)}"
 
 
 def commonest_player(records: Iterable[Record]) -> str:
@@ -88,25 +83,25 @@ def seat_of(player: str, record: Record) -> int | None:
     return names.index(wanted) if wanted in names else None
 
 
-def entry(file: str, findings: Findings, seat: int) -> Entry:
-    others = [other for other in range(len(findings.names)) if other != seat]
-    scores = findings.final_scores
-    own = [verdict for verdict in findings.verdicts if verdict.player == seat and verdict.counted]
-    return Entry(
+def summarise_file(file: str, review: Review, seat: int) -> FileSummary:
+    others = [other for other in range(len(review.names)) if other != seat]
+    scores = review.final_scores
+    own = [verdict for verdict in review.verdicts if verdict.player == seat and verdict.counted]
+    return FileSummary(
         file,
-        findings.game,
-        *findings.played_at,
-        opponents=", ".join(findings.names[other] for other in others),
+        review.game,
+        *review.played_at,
+        opponents=", ".join(review.names[other] for other in others),
         score=scores[seat],
         opponent_score=max(scores[other] for other in others),
-        has_cube=findings.has_cube,
-        summary=findings.summary.players[seat],
+        has_cube=review.has_cube,
+        summary=review.summary.players[seat],
         worst=nlargest(_WORST, filter(is_mistake, own), key=lambda verdict: verdict.loss),
         cut_short=sum(verdict.cut_short for verdict in own),
     )
 
 
-def seasons(player: str, level: int, entries: Sequence[Entry]) -> list[Season]:
+def seasons(player: str, level: int, entries: Sequence[FileSummary]) -> list[Season]:
     """In order of date. Files with none come last, as they were given."""
     dated = sorted(entries, key=lambda entry: (not entry.day, entry.day, entry.day and entry.time))
     return [
@@ -117,36 +112,10 @@ def seasons(player: str, level: int, entries: Sequence[Entry]) -> list[Season]:
 
 def added(first: PlayerSummary, second: PlayerSummary) -> PlayerSummary:
     """Rates come from the sums, so that every decision weighs the same."""
-    sums = {name: getattr(first, name) + getattr(second, name) for name in _SUMS}
+    sums = {name: getattr(first, name) + getattr(second, name) for name in SUMS}
     total = PlayerSummary(name=first.name, **sums)
     total.error_rate = total.total_loss / (total.decisions or 1)
-    total.pr = _PR_SCALE * total.error_rate
-    total.checker_pr = _PR_SCALE * total.checker_loss / (total.checker_decisions or 1)
-    total.cube_pr = _PR_SCALE * total.cube_loss / (total.cube_decisions or 1)
+    total.pr = _PR_PER_ERROR_RATE * total.error_rate
+    total.checker_pr = _PR_PER_ERROR_RATE * total.checker_loss / (total.checker_decisions or 1)
+    total.cube_pr = _PR_PER_ERROR_RATE * total.cube_loss / (total.cube_decisions or 1)
     return total
-
-
-def as_csv(seasons: Sequence[Season]) -> str:
-    """A row for each file."""
-    out = StringIO()
-    rows = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-    about = ("date", "file", "game", "player", "opponents", "score", "opponent_score")
-    rows.writerow([*about, "pr", "checker_pr", "cube_pr", *_SUMS])
-    for season in seasons:
-        for row in season.entries:
-            summary = row.summary
-            words = map(_as_text, (row.file, row.game, season.player, row.opponents))
-            ratings = (
-                round(summary.pr, 2) if summary.decisions else None,
-                round(summary.checker_pr, 2) if summary.checker_decisions else None,
-                round(summary.cube_pr, 2) if summary.cube_decisions else None,
-            )
-            sums = (round(getattr(summary, name), 4) for name in _SUMS)
-            rows.writerow([row.day, *words, row.score, row.opponent_score, *ratings, *sums])
-    return out.getvalue()
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that looks like a formula, and convert one like a number."""
-    is_plain = any(map(str.isalpha, cell)) and not cell.lstrip().startswith(("=", "+", "-", "@"))
-    return cell if is_plain and not _SCIENTIFIC.fullmatch(cell.strip()) else f"'{cell}"

@@ -12,6 +12,10 @@ CUBE_ACTIONS = {
 }
 
 
+def cut_short_note(searches: int) -> str:
+    return f" A time limit cut {searches} of the searches short." if searches else ""
+
+
 def is_mistake(verdict: Verdict) -> bool:
     return verdict.grade > Grade.GRADE_GOOD
 

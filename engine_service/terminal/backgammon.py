@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from engine_service.games.backgammon.points import BAR, OFF
 from engine_service.terminal.view import HOW_WON, points, seat_line, side_by_side
 from rollwright import BackgammonTable, Ending, Game, Move, MoveKind, WinType
 
@@ -13,7 +14,6 @@ _POINTS = ("::.  ", "···  ")
 """An empty point, from the rim inwards."""
 _FELT = "on color(234)"
 _FRAME = "color(130)"
-_OFF, _BAR = 0, 25
 _HEIGHT = 5
 _ACTIONS = {
     MoveKind.MOVE_KIND_TAKE: "takes",
@@ -39,7 +39,7 @@ To give up the whole match at once: forfeit."""
     def picture(self, game: Game, viewer: int, roles: list[str], recent: list[Move]) -> list[Text]:
         table = game.backgammon
         landings = {
-            step.to_point if move.player == viewer else _BAR - step.to_point
+            step.to_point if move.player == viewer else BAR - step.to_point
             for move in recent
             for step in move.backgammon.steps
         }
@@ -94,7 +94,7 @@ To give up the whole match at once: forfeit."""
         name = Text.assemble((f"{_CHECKERS[player]} ", _STYLES[player]), self.names(game)[player])
         return [
             seat_line(game, player, name, role),
-            f"    {side.pip_count} pips, {side.checkers[_OFF]} off",
+            f"    {side.pip_count} pips, {side.checkers[OFF]} off",
             f"    {points(table.scores[player])}" if table.options.match_length else "",
         ]
 
@@ -115,7 +115,7 @@ def _row(
     for point in numbers:
         own, other = (
             table.sides[viewer].checkers[point],
-            table.sides[1 - viewer].checkers[25 - point],
+            table.sides[1 - viewer].checkers[BAR - point],
         )
         cell = _stack(viewer if own else 1 - viewer, own or other, row)
         if not cell:
@@ -124,7 +124,7 @@ def _row(
             cell.plain = cell.plain[:2] + "'"
         cell.stylize_before(_POINT_STYLES[point % 2])
         cells.append(cell)
-    bar = _stack(barred, table.sides[barred].checkers[_BAR], _HEIGHT - 1 - row) or "   "
+    bar = _stack(barred, table.sides[barred].checkers[BAR], _HEIGHT - 1 - row) or "   "
     wall = ("│", _FRAME)
     return Text.assemble(wall, *cells[:6], wall, bar, wall, *cells[6:], wall)
 

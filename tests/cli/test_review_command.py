@@ -8,7 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from engine_service.cli.review import command
-from rollwright import Client, RollwrightError, TandemOptions, UnavailableError
+from engine_service.report.csv_output import season_csv
+from engine_service.report.season import FileSummary, Season
+from rollwright import Client, PlayerSummary, RollwrightError, TandemOptions, UnavailableError
 from tests.support.records import MATCH, TANDEM, recorded
 
 NAME = "<script>[red]&amp;"
@@ -233,9 +235,13 @@ def test_a_season_that_cannot_be_made_says_why(season, folder, tmp_path):
         assert (result.exit_code > 0, message in result.stderr.splitlines()[-1]) == (True, True)
 
 
-@pytest.mark.parametrize(("name", "cell"), [("007", "'007"), ("3E5", "'3E5"), ("3Eve", "3Eve")])
-def test_a_name_like_a_number_stays_text_in_a_spreadsheet(season, tmp_path, name, cell):
-    (tmp_path / "a.mat").write_text(MATCH.replace("Bob", name))
-    assert season(tmp_path / "a.mat", "--csv", tmp_path / "a.csv").exit_code == 0
-    (row,) = csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
-    assert row["opponents"] == cell
+def test_a_name_like_a_number_or_a_date_stays_text_in_a_spreadsheet():
+    converted = ["007", "3E5", "50%", "1/2", "May 5", "1-Mar", "SEPT2", "3 pm", "True", "#N/A"]
+    plain = ["3Eve", "May", "Mark 5", "Jan Smit", "Player 2", "Зоя 7"]
+    summary = PlayerSummary()
+    files = [
+        FileSummary("a.mat", "backgammon", "", "", name, 0, 0, False, summary, [], 0)
+        for name in converted + plain
+    ]
+    rows = csv.DictReader(season_csv([Season("Ann", "backgammon", 7, files)]).splitlines())
+    assert [row["opponents"] for row in rows] == [f"'{name}" for name in converted] + plain

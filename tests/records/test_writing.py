@@ -14,7 +14,7 @@ from engine_service.games.errors import RuleError
 from engine_service.games.protocol import MoveKind
 from engine_service.games.tandem.state import Options as TandemOptions
 from engine_service.records.builder import RecordBuilder
-from engine_service.records.formats.text import Said
+from engine_service.records.formats.text import WrittenTurn
 from engine_service.records.record import DiceProof, Notes, first_roll
 from engine_service.records.replay import frames
 from tests.support.backgammon import refusal
@@ -41,7 +41,7 @@ def played_record(name, options, seed, position=None, names=(), stop=None):
             builder.end()
             starting = True
         else:
-            Said(move.player, move.dice, move.notation).add_to(builder)
+            WrittenTurn(move.player, move.dice, move.notation).add_to(builder)
     if not starting:
         builder.end()
     return builder.record(Notes(names))

@@ -18,7 +18,7 @@ _CONTROLS_AS_SPACES = bytes.maketrans(b"\x1a\x1b", b"  ")
 """Padding, Ctrl-Z and a terminal's colours would make the text pass for binary data."""
 
 
-class Breach(NamedTuple):
+class MoveWarning(NamedTuple):
     """A move in a file that broke a rule and stood. Games and lines count from 1."""
 
     game: int
@@ -30,9 +30,9 @@ class Breach(NamedTuple):
 class File:
     """A file's bytes. Its text is worked out once, for all the formats that ask."""
 
-    def __init__(self, content: bytes, breaches: list[Breach] | None = None) -> None:
+    def __init__(self, content: bytes, warnings: list[MoveWarning] | None = None) -> None:
         self.content = content
-        self.breaches = breaches
+        self.warnings = warnings
         """Where a reader lists illegal plays. With no list, it refuses them."""
 
     @cached_property

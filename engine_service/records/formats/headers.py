@@ -14,8 +14,8 @@ from engine_service.records.record import (
     Record,
     Turn,
     Work,
+    invalid_record,
     located,
-    unsound,
 )
 from engine_service.records.replay import check_times, resumed_clock
 from engine_service.table.clock import Clock, TimeControl, new_clock
@@ -57,7 +57,7 @@ class Headers:
             if self._of_games.setdefault((int(found[1]), word, int(turn or 0)), value) != value:
                 raise _given_twice(key)
         elif _NEARLY_OF_A_GAME.fullmatch(key):
-            raise unsound(
+            raise invalid_record(
                 f"{quoted(key)} is not a header such as Game 2 Position or Game 2 Turn 7", field=key
             )
         else:
@@ -74,7 +74,7 @@ class Headers:
     def take_switch(self, key: str) -> bool | None:
         value = self.take(key)
         if value is not None and value.strip().lower() not in _SWITCH:
-            raise unsound(
+            raise invalid_record(
                 f"the {key} header is On or Off, not {quoted(value)}", field=key, text=value
             )
         return None if value is None else _SWITCH[value.strip().lower()]
@@ -82,7 +82,7 @@ class Headers:
     def take_number(self, key: str) -> int | None:
         value = self.take(key)
         if value is not None and not re.fullmatch("[0-9]{1,10}", value.strip()):
-            raise unsound(
+            raise invalid_record(
                 f"the {key} header is a number, not {quoted(value)}", field=key, text=value
             )
         return None if value is None else int(value)
@@ -119,10 +119,12 @@ class Headers:
         if number > len(games):
             return
         if not number or (word != "position" and not turn):
-            raise unsound("games and turns are counted from 1")
+            raise invalid_record("games and turns are counted from 1")
         played = games[number - 1]
         if word == "turn" and turn > len(played.turns) and played.result:
-            raise unsound(f"the game ends after {len(played.turns)} turns", count=len(played.turns))
+            raise invalid_record(
+                f"the game ends after {len(played.turns)} turns", count=len(played.turns)
+            )
         if word == "times":
             for index, time in zip(range(turn - 1, len(played.turns)), text.split(), strict=False):
                 played.turns[index] = _with_time(played.turns[index], time)
@@ -132,11 +134,11 @@ class Headers:
         if control is None and left is None:
             return None, None
         if not (found := _CONTROL.fullmatch(" ".join((control or "").split()))):
-            raise unsound("write the clock as 'reserve 600000, delay 12000, increment 0'")
+            raise invalid_record("write the clock as 'reserve 600000, delay 12000, increment 0'")
         pairs = [re.fullmatch(rf"{_MS}\+{_MS}", pair) for pair in (left or "").split()]
         times = [(int(pair[1]), int(pair[2])) for pair in pairs if pair]
         if len(times) != len(pairs):
-            raise unsound("write each player's reserve and delay as '58000+12000'")
+            raise invalid_record("write each player's reserve and delay as '58000+12000'")
         first = int(found[4]) - 1 if found[4] else None
         control_read = TimeControl(*map(int, found.groups()[:3]))
         return resumed_clock(control_read, players, times, first), first
@@ -145,7 +147,7 @@ class Headers:
 def _with_time(turn: Turn, text: str) -> Turn:
     found = _TIME.fullmatch(text)
     if not found or max(int(found[1] or 0), int(found[2] or 0)) >= 2**31:
-        raise unsound(
+        raise invalid_record(
             f"{quoted(text)} is not a time in milliseconds, such as 4500 or 300+4500", text=text
         )
     moved = turn.move and turn.move.kind != MoveKind.ROLL
@@ -154,7 +156,7 @@ def _with_time(turn: Turn, text: str) -> Turn:
 
 
 def _given_twice(key: str) -> RuleError:
-    return unsound(f"the {key} header is given twice, with different values", field=key)
+    return invalid_record(f"the {key} header is given twice, with different values", field=key)
 
 
 def check_header_count(count: int) -> None:
@@ -178,11 +180,11 @@ def write_headers(
     notes, reserved = record.notes, {key.lower() for key in own_keys}
     for key, _ in notes.headers:
         if not _KEY.fullmatch(key):
-            raise unsound(
+            raise invalid_record(
                 f"a header's key is words without quotes or brackets, not {quoted(key)}", field=key
             )
         if key.lower() in reserved or _RESERVED.fullmatch(key) or _NEARLY_OF_A_GAME.fullmatch(key):
-            raise unsound(
+            raise invalid_record(
                 f"the {key} header is written from the record itself: leave it out", field=key
             )
         yield
@@ -197,7 +199,7 @@ def write_headers(
     ):
         line = header_line(header)
         if CONTROLS.search(line) or len(line) > LONGEST_LINE:
-            raise unsound(
+            raise invalid_record(
                 f"the {quoted(header[0])} header must be one line of text, "
                 f"under {LONGEST_LINE} characters",
                 field=header[0],

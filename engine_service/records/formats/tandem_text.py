@@ -10,13 +10,13 @@ from engine_service.records.builder import RecordBuilder
 from engine_service.records.formats.file import File, Format
 from engine_service.records.formats.headers import switch, write_headers
 from engine_service.records.formats.text import (
-    Said,
     Section,
+    WrittenTurn,
     at_line,
     encode,
     has_title,
     is_comment,
-    read_sheet,
+    read_headers_and_lines,
     split_games,
 )
 from engine_service.records.record import (
@@ -25,7 +25,7 @@ from engine_service.records.record import (
     Scores,
     Work,
     first_roll,
-    unsound,
+    invalid_record,
 )
 from engine_service.records.sequencing import TandemSequencer
 
@@ -48,7 +48,7 @@ def sniff(file: File) -> Work[bool]:
 
 
 def read(file: File) -> Work[Record]:
-    headers, lines = yield from read_sheet(file, _OWN_KEYS)
+    headers, lines = yield from read_headers_and_lines(file, _OWN_KEYS)
     players, sections = yield from split_games(lines, _TITLE, _PLAY)
     options = Options(int(players), headers.take_switch("MayPass"), headers.take_number("MaxTurns"))
     scores = _read_scores(headers.take("Scores"))
@@ -78,7 +78,7 @@ def write(record: Record) -> Work[bytes]:
 
 def _read_scores(text: str | None) -> Scores:
     if text and not re.fullmatch(r"[0-9]{1,6}(-[0-9]{1,6})+", text):
-        raise unsound(
+        raise invalid_record(
             f"the Scores header is numbers such as 2-1, not {quoted(text)}",
             field="Scores",
             text=text,
@@ -89,7 +89,7 @@ def _read_scores(text: str | None) -> Scores:
 def _read_game(
     builder: RecordBuilder, number: int, section: Section, position: str, scores: Scores
 ) -> Work[None]:
-    turns: list[tuple[int, Said]] = []
+    turns: list[tuple[int, WrittenTurn]] = []
     claimed, last_line = None, section.line_number
     for line in section.lines:
         with at_line(number, line.number):
@@ -97,7 +97,7 @@ def _read_game(
             if is_note or is_comment(line):
                 continue
             if claimed:
-                raise unsound(
+                raise invalid_record(
                     f"{quoted(line.text.strip())} comes after the game's result",
                     text=line.text.strip(),
                 )
@@ -106,7 +106,7 @@ def _read_game(
                 claimed = Result(int(found[1]) - 1 if found[1] else None, 0, Ending.RESIGNED)
             else:
                 row = _NUMBERED.sub("", line.text).strip()
-                turns += [(line.number, Said.read(t)) for t in _TURN_START.split(row) if t]
+                turns += [(line.number, WrittenTurn.read(t)) for t in _TURN_START.split(row) if t]
         yield
 
     with at_line(number, section.line_number):
@@ -127,7 +127,7 @@ def _write_game(played: GameRecord) -> Work[list[str]]:
         if turn.player <= seat:
             rows.append("")
         seat = turn.player
-        rows[-1] = f"{rows[-1]:<{seat * _COLUMN}}{Said.of(turn)}"
+        rows[-1] = f"{rows[-1]:<{seat * _COLUMN}}{WrittenTurn.of(turn)}"
         yield
     lines = [f"{number:4}) {row}" for number, row in enumerate(rows, 1)]
     if result := played.result:

@@ -17,7 +17,7 @@ from engine_service.records.formats.headers import (
     Headers,
     header_line,
 )
-from engine_service.records.record import Turn, Work, located, unsound
+from engine_service.records.record import Turn, Work, invalid_record, located
 
 UNPLAYED = "????"
 """Stands for the move of a roll that was never played."""
@@ -45,7 +45,7 @@ class Section(NamedTuple):
     lines: list[Line]
 
 
-class Said(NamedTuple):
+class WrittenTurn(NamedTuple):
     """A turn as text: `P2 61: resign gammon`. Files count players from 1."""
 
     player: int
@@ -53,13 +53,13 @@ class Said(NamedTuple):
     move: str
 
     @classmethod
-    def of(cls, turn: Turn) -> "Said":
+    def of(cls, turn: Turn) -> "WrittenTurn":
         return cls(turn.player, turn.dice, turn.move.notation if turn.move else UNPLAYED)
 
     @classmethod
-    def read(cls, text: str) -> "Said":
+    def read(cls, text: str) -> "WrittenTurn":
         if not (found := _TURN.fullmatch(text.strip())):
-            raise unsound(
+            raise invalid_record(
                 f"{quoted(text.strip())} is not a turn, such as P1 4: pass", text=text.strip()
             )
         return cls(int(found[1]) - 1, tuple(map(int, found[2] or "")), found[3])
@@ -72,7 +72,7 @@ class Said(NamedTuple):
         if self.dice:
             builder.roll(self.player, self.dice)
         if not self.dice or self.move.strip("?").lower() not in ("", MoveKind.ROLL.name.lower()):
-            builder.say(self.player, self.move)
+            builder.make_written(self.player, self.move)
 
 
 def has_title(file: File, title: re.Pattern[str]) -> Work[bool]:
@@ -88,7 +88,7 @@ def has_title(file: File, title: re.Pattern[str]) -> Work[bool]:
     return False
 
 
-def read_sheet(file: File, own_keys: Iterable[str]) -> Work[tuple[Headers, list[Line]]]:
+def read_headers_and_lines(file: File, own_keys: Iterable[str]) -> Work[tuple[Headers, list[Line]]]:
     """The headers, and the other lines that are not blank.
 
     A damaged header that would have changed the games is refused, not taken for a comment.
@@ -105,7 +105,7 @@ def read_sheet(file: File, own_keys: Iterable[str]) -> Work[tuple[Headers, list[
         if header := read_header(line.text):
             headers.add(*header)
         elif damaged.fullmatch(line.text):
-            raise unsound(
+            raise invalid_record(
                 f"line {line.number}: {quoted(line.text.strip())} is not a whole header, such as "
                 f"{header_line(('Key', 'value'))}",
                 line=line.number,
@@ -150,7 +150,7 @@ def split_games(
     for line in lines:
         if found := title.fullmatch(line.text):
             if sections:
-                raise unsound(
+                raise invalid_record(
                     f"line {line.number}: a second match starts, and a file holds one",
                     line=line.number,
                 )
@@ -160,12 +160,12 @@ def split_games(
         elif sections:
             sections[-1].lines.append(line)
         elif number and play.search(line.text) and not is_comment(line):
-            raise unsound(
+            raise invalid_record(
                 f"line {line.number}: a play comes before a line such as 'Game 1'", line=line.number
             )
         yield
     if not sections:
-        raise unsound("the file has no game: each starts with a line such as 'Game 1'")
+        raise invalid_record("the file has no game: each starts with a line such as 'Game 1'")
     return number, sections
 
 

@@ -5,7 +5,7 @@ import re
 from engine_service.records.formats.file import File, Format
 from engine_service.records.formats.match_text.rows import PLAY, read_games, shown_name
 from engine_service.records.formats.match_text.writing import write
-from engine_service.records.formats.text import has_title, read_sheet, split_games
+from engine_service.records.formats.text import has_title, read_headers_and_lines, split_games
 from engine_service.records.formats.transcript.headers import OWN_KEYS
 from engine_service.records.formats.transcript.reading import play_through
 from engine_service.records.record import Record, Work
@@ -18,11 +18,11 @@ def sniff(file: File) -> Work[bool]:
 
 
 def read(file: File) -> Work[Record]:
-    headers, lines = yield from read_sheet(file, OWN_KEYS)
+    headers, lines = yield from read_headers_and_lines(file, OWN_KEYS)
     length, sections = yield from split_games(lines, _TITLE, PLAY)
     named = headers.take_names(2)
     games = yield from read_games(lines, sections, named)
-    builder = yield from play_through(games, int(length), headers, file.breaches)
+    builder = yield from play_through(games, int(length), headers, file.warnings)
     names = []
     for player, (shown, name) in enumerate(zip(games[0].names, named, strict=True)):
         # The columns say who is who. A header may give the same name in full.

@@ -8,7 +8,7 @@ from engine_service.games.backgammon.state import State
 from engine_service.games.errors import quoted
 from engine_service.records.formats.transcript.entries import Setup
 from engine_service.records.illegal import Sides
-from engine_service.records.record import unsound
+from engine_service.records.record import invalid_record
 
 SET_POS = re.compile(r"\s*+[;#]?\s*+set\s*+pos(?:ition\s*+=|\b)", re.IGNORECASE)
 ILLEGAL_PLAY = re.compile(r"illegal\s++(?:play|move)\s*+\((.*?;\s*+)\)(?!;)", re.IGNORECASE)
@@ -21,7 +21,7 @@ def read_set_pos(text: str) -> Setup:
     """An XGID's board, and the cube as a power of two: the left player's if it is negative."""
     label = SET_POS.match(text)
     if not (label and (found := _SET_POS.fullmatch(text, label.end()))):
-        raise unsound(
+        raise invalid_record(
             f"{quoted(text.strip(), 60)} is not 'Set Pos=', a board, '/' and a cube",
             text=text.strip(),
         )
@@ -39,9 +39,9 @@ def read_illegal_play(text: str) -> Sides:
     fields = text.split(";")
     counts = fields[-BAR - 4 : -3]
     if len(fields) < 41 or fields[4].strip() not in ("0", "1"):
-        raise unsound("the board of an illegal play has 40 fields, and the fifth is 0 or 1")
+        raise invalid_record("the board of an illegal play has 40 fields, and the fifth is 0 or 1")
     if not all(map(_COUNT.fullmatch, counts)):
-        raise unsound("the board of an illegal play has a number for each point and bar")
+        raise invalid_record("the board of an illegal play has a number for each point and bar")
     mover_bar, *points, next_bar = map(int, counts)
     following = bytes([0, *(max(count, 0) for count in points), abs(next_bar)])
     mover = bytes([0, *(max(-count, 0) for count in reversed(points)), abs(mover_bar)])

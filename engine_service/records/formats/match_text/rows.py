@@ -21,7 +21,7 @@ from engine_service.records.formats.transcript.entries import (
     Setup,
     Transcript,
 )
-from engine_service.records.record import Work, unsound
+from engine_service.records.record import Work, invalid_record
 
 _WORDS = {
     **dict.fromkeys(("doubles", "redoubles"), Action.DOUBLE),
@@ -71,7 +71,7 @@ def read_games(
         if line.number > sections[0].line_number:
             has_columns = has_columns or bool(_WIDE_GAP.search(line.text))
         elif SET_POS.match(line.text):
-            raise unsound(
+            raise invalid_record(
                 f"line {line.number}: Set Pos comes before a line such as 'Game 1'",
                 line=line.number,
             )
@@ -95,12 +95,12 @@ def _read_game(
                 margin = _indent(line.text) if heading.names[0] else 0
             elif SET_POS.match(line.text):
                 if game.entries:
-                    raise unsound("Set Pos moves the checkers after the game has begun")
+                    raise invalid_record("Set Pos moves the checkers after the game has begun")
                 setup = read_set_pos(line.text)
             elif is_comment(line):
                 pass
             elif not game.scores:
-                raise unsound(
+                raise invalid_record(
                     f"{quoted(line.text.strip())} is not a line of names and scores, "
                     "such as 'Ann : 0   Bob : 2'",
                     text=line.text.strip(),
@@ -108,7 +108,7 @@ def _read_game(
             elif not ended or _NUMBERING.match(line.text) or PLAY.search(line.text):
                 for entry in _read_line(line, margin, has_columns):
                     if ended and entry.action not in RESULTS:
-                        raise unsound("the game goes on after the row that says who wins")
+                        raise invalid_record("the game goes on after the row that says who wins")
                     game.entries.append(entry)
                 ended = ended or any(entry.action is Action.WIN for entry in game.entries[-2:])
         yield
@@ -146,11 +146,11 @@ def _read_row(line: Line, margin: int, has_columns: bool) -> list[Entry]:
     masked = ILLEGAL_PLAY.sub(lambda found: "x" * len(found[0]), text) if ";" in text else text
     starts = [found.start() for found in _ENTRY_START.finditer(masked, begins)]
     if stray := text[begins : starts[0] if starts else None].strip():
-        raise unsound(
+        raise invalid_record(
             f"{quoted(stray)} is not a roll and its play, a cube action or a result", text=stray
         )
     if len(starts) > 2:
-        raise unsound("the row has more than two columns")
+        raise invalid_record("the row has more than two columns")
 
     parts = [text[at:to] for at, to in zip(starts, [*starts[1:], None], strict=False)]
     columns: list[int | None] = [0, 1]
@@ -194,7 +194,9 @@ def _read_entry(line_number: int, player: int | None, text: str) -> Entry:
     word, rest = re.split(r"(?<=[a-z])\b", words, maxsplit=1)
     found = _FIGURE.fullmatch(rest.strip())
     if word not in _WORDS or not found:
-        raise unsound(f"{quoted(text.strip())} is not a cube action or a result", text=text.strip())
+        raise invalid_record(
+            f"{quoted(text.strip())} is not a cube action or a result", text=text.strip()
+        )
     figure, size = int(found[1]) if found[1] else None, _SIZES.get(found[3])
     return Entry(
         line_number, player, _WORDS[word], figure=figure, size=size, wins_match=bool(found[2])

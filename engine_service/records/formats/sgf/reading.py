@@ -23,7 +23,7 @@ from engine_service.records.formats.transcript.entries import Action, Entry, Set
 from engine_service.records.formats.transcript.headers import VARIATIONS
 from engine_service.records.formats.transcript.reading import play_through
 from engine_service.records.illegal import Sides
-from engine_service.records.record import Record, Work, unsound
+from engine_service.records.record import Record, Work, invalid_record
 
 _START = re.compile(r"^[ \t]*+\(\s*+;\s*+[A-Za-z]++\s*+\[", re.MULTILINE)
 _PLAY = re.compile(r"([0-9])([0-9])((?:[a-z]{2}){0,4})")
@@ -53,12 +53,12 @@ def read(file: File) -> Work[Record]:
         if tree.whole or len(tree.nodes) > 1:
             games.append((yield from _GameReader(number, tree).run()))
     if not games:
-        raise unsound("the file stops before its first game has begun")
+        raise invalid_record("the file stops before its first game has begun")
     headers = Headers()
     for header in _headers(root, length):
         headers.add(*header)
     named = headers.take_names(2)
-    builder = yield from play_through(games, length, headers, file.breaches)
+    builder = yield from play_through(games, length, headers, file.warnings)
     names = (shown or name or "" for shown, name in zip(games[0].names, named, strict=True))
     return (yield from headers.finish(builder, names))
 
@@ -73,7 +73,7 @@ def _check_root(tree: Tree, first: Node, length: int) -> None:
             text=kind,
         )
     if _match_info(root).get("length", length) != length:
-        raise unsound("a second match starts, and a file holds one")
+        raise invalid_record("a second match starts, and a file holds one")
     if unknown := _rules(root) - _OTHER_RULES - _VARIANTS.keys():
         raise RuleError(
             Reason.UNSUPPORTED_FORMAT,
@@ -83,7 +83,9 @@ def _check_root(tree: Tree, first: Node, length: int) -> None:
         )
     lasting = {"nocube", *_VARIANTS} | (set() if length else {"jacoby"})
     if (tree.whole or tree.nodes[1:]) and (_rules(root) ^ _rules(first)) & lasting:
-        raise unsound("the rules are not those of game 1, and a record has one set", field="RU")
+        raise invalid_record(
+            "the rules are not those of game 1, and a record has one set", field="RU"
+        )
 
 
 def _match_info(root: Node) -> dict[str, int]:
@@ -92,7 +94,7 @@ def _match_info(root: Node) -> dict[str, int]:
         key, _, number = value.strip().lower().partition(":")
         if key in ("length", "ws", "bs"):
             if not re.fullmatch("[0-9]{1,6}", number.strip()):
-                raise unsound(
+                raise invalid_record(
                     f"line {root.line_number}: {quoted(f'MI[{value}]')} has no number",
                     line=root.line_number,
                     field="MI",
@@ -111,7 +113,7 @@ def _headers(root: Node, length: int) -> Iterator[Header]:
         for header in root.properties[HEADERS]:
             if not (found := read_header(f"[{_one_line(header)}]")):
                 message = f"{quoted(header)} in {HEADERS} is not a key and a value in quotes"
-                raise unsound(message, field=HEADERS, text=header)
+                raise invalid_record(message, field=HEADERS, text=header)
             yield found
         return
     rules = _rules(root)
@@ -147,7 +149,7 @@ class _GameReader:
         for node in self._tree.nodes:
             with at_line(self._number, node.line_number):
                 if node is not root and (late := node.properties.keys() & _OF_A_ROOT):
-                    raise unsound(
+                    raise invalid_record(
                         f"{min(late)} belongs in a game's first node: is a ')' missing?",
                         field=min(late),
                     )
@@ -181,20 +183,22 @@ class _GameReader:
             owners = {"w": 0, "b": 1, "c": None, "n": None}
             setup = setup._replace(cube_owner=_choice("CP", owner, owners))
         if self._entries and (value or owner):
-            raise unsound("the cube is set by hand in the middle of the game")
+            raise invalid_record("the cube is set by hand in the middle of the game")
         if node.properties.keys() & {"AE", "AW", "AB"}:
             sides = self._sides(node)
             # Before the first play, only the name that we give the node tells a play from a setup.
             if self._rolled and (self._entries or node.get("N") == "Illegal play"):
                 self._entries.append(self._rolled._replace(sides=sides))
             elif self._entries:
-                raise unsound("the checkers are set by hand in the middle of the game")
+                raise invalid_record("the checkers are set by hand in the middle of the game")
             else:
                 setup = setup._replace(sides=sides)
             self._rolled = None
         if dice := node.get("DI"):
             if not re.fullmatch("[0-9]{2}", dice := dice.strip()):
-                raise unsound(f"{quoted(f'DI[{dice}]')} is not two dice", field="DI", text=dice)
+                raise invalid_record(
+                    f"{quoted(f'DI[{dice}]')} is not two dice", field="DI", text=dice
+                )
             self._pass_unless_rolled_by(setup.on_roll)
             self._rolled = Entry(
                 node.line_number, setup.on_roll, Action.ROLL, tuple(map(int, dice))
@@ -203,12 +207,12 @@ class _GameReader:
 
     def _sides(self, node: Node) -> Sides:
         if node.properties.get("AE") != ["a:y"]:
-            raise unsound("a board that is set up must first be cleared, with AE[a:y]")
+            raise invalid_record("a board that is set up must first be cleared, with AE[a:y]")
         white, black = (
             "".join(node.properties.get(f"A{colour}", ())).lower() for colour in COLOURS
         )
         if not re.fullmatch("[a-z]{0,30}", white + black):
-            raise unsound("AW and AB have a letter for each checker, and 30 at most")
+            raise invalid_record("AW and AB have a letter for each checker, and 30 at most")
         return bytes(map(white.count, self._points[0])), bytes(map(black.count, self._points[1]))
 
     def _move(self, node: Node, player: int, text: str) -> None:
@@ -224,7 +228,7 @@ class _GameReader:
             dice = int(found[1]), int(found[2])
             self._entries.append(Entry(node.line_number, player, Action.ROLL, dice, play))
         else:
-            raise unsound(
+            raise invalid_record(
                 f"{quoted(text)} is not a roll and its play, nor double, take or drop", text=text
             )
 
@@ -238,7 +242,7 @@ class _GameReader:
         if not self._tree.whole or text in ("", "?", "VOID"):
             return
         if not (found := _RESULT.fullmatch(text)):
-            raise unsound(
+            raise invalid_record(
                 f"{quoted(f'RE[{text}]')} is not a result, such as RE[W+2R]", field="RE", text=text
             )
         ending = _ENDINGS.get(found[3], Ending.RESIGNED)
@@ -262,7 +266,7 @@ def _runs_backwards(nodes: Sequence[Node]) -> bool:
 
 def _choice(name: str, value: str, choices: Mapping[str, int | None]) -> int | None:
     if (key := value.strip().lower()) not in choices:
-        raise unsound(
+        raise invalid_record(
             f"{quoted(f'{name}[{value}]')} is none of {', '.join(list(choices)[:5])}",
             field=name,
             text=value,

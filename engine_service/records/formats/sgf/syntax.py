@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine_service.games.errors import quoted
-from engine_service.records.record import Work, unsound
+from engine_service.records.record import Work, invalid_record
 
 COLOURS = "WB"
 POINTS = ("zabcdefghijklmnopqrstuvwxy", "zxwvutsrqponmlkjihgfedcbay")
@@ -51,7 +51,7 @@ def read_trees(text: str) -> Work[list[Tree]]:
     while start := _TREE_OR_MOVE.search(text, at):
         line_number += text.count("\n", at, start.start())
         if start["move"]:
-            raise unsound(
+            raise invalid_record(
                 f"line {line_number}: a move is outside the parentheses of any game",
                 line=line_number,
             )
@@ -83,7 +83,7 @@ def _read_tree(text: str, at: int, line_number: int) -> Work[tuple[Tree, int]]:
             values = nodes[-1].properties.setdefault(name, [])
         elif word or values is None:
             found = quoted(token[0].strip())
-            raise unsound(
+            raise invalid_record(
                 f"line {line_number}: {found} is not a property such as W[31hefe]",
                 line=line_number,
                 text=token[0].strip(),

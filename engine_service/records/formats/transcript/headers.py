@@ -8,7 +8,7 @@ from engine_service.games.backgammon.state import Options, Rules, State, Variant
 from engine_service.games.errors import Reason, RuleError, quoted
 from engine_service.games.protocol import MoveKind
 from engine_service.records.formats.headers import Header, Headers, switch, write_headers
-from engine_service.records.formats.text import Said
+from engine_service.records.formats.text import WrittenTurn
 from engine_service.records.formats.transcript.entries import Action, Transcript
 from engine_service.records.record import GameRecord, Record, Turn, Work, located
 from engine_service.records.sequencing import BackgammonSequencer
@@ -81,7 +81,7 @@ def headers_of(record: Record) -> Work[list[Header]]:
             own.append((f"Game {number} Position", xgid.write(played.start)))
         for index, turn in enumerate(played.turns, 1):
             if not has_entry(turn):
-                own.append((f"Game {number} Turn {index}", str(Said.of(turn))))
+                own.append((f"Game {number} Turn {index}", str(WrittenTurn.of(turn))))
             yield
     return (yield from write_headers(record, own, OWN_KEYS))
 

@@ -11,9 +11,9 @@ from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import Dice, Ending, Move, MoveKind, Phase, Result, WinType
 from engine_service.records import illegal
 from engine_service.records.builder import RecordBuilder
-from engine_service.records.formats.file import Breach
+from engine_service.records.formats.file import MoveWarning
 from engine_service.records.formats.headers import Headers
-from engine_service.records.formats.text import Said, at_line
+from engine_service.records.formats.text import WrittenTurn, at_line
 from engine_service.records.formats.transcript.entries import RESULTS, Action, Entry, Transcript
 from engine_service.records.formats.transcript.headers import take_options
 from engine_service.records.record import (
@@ -22,8 +22,8 @@ from engine_service.records.record import (
     Scores,
     Work,
     first_roll,
+    invalid_record,
     located,
-    unsound,
 )
 
 _BACKGAMMON = Backgammon()
@@ -35,25 +35,28 @@ class _JacobyShown(Exception):
 
 
 def play_through(
-    games: Sequence[Transcript], length: int, headers: Headers, breaches: list[Breach] | None
+    games: Sequence[Transcript], length: int, headers: Headers, warnings: list[MoveWarning] | None
 ) -> Work[RecordBuilder]:
-    """Illegal plays stand only if there is a list of `breaches` to add them to."""
+    """Illegal plays stand only if there is a list of `warnings` to add them to."""
     options = take_options(headers, length, games)
     try:
-        return (yield from _play_all(games, options, headers, breaches))
+        return (yield from _play_all(games, options, headers, warnings))
     except _JacobyShown:
-        if breaches:
-            breaches.clear()
-        return (yield from _play_all(games, options._replace(jacoby=True), headers, breaches))
+        if warnings:
+            warnings.clear()
+        return (yield from _play_all(games, options._replace(jacoby=True), headers, warnings))
 
 
 def _play_all(
-    games: Sequence[Transcript], options: Options, headers: Headers, breaches: list[Breach] | None
+    games: Sequence[Transcript],
+    options: Options,
+    headers: Headers,
+    warnings: list[MoveWarning] | None,
 ) -> Work[RecordBuilder]:
     builder = RecordBuilder(_BACKGAMMON, options._replace(jacoby=bool(options.jacoby)))
     for number, game in enumerate(games, 1):
         later = games[number] if number < len(games) else None
-        yield from _GameReader(builder, options, headers, breaches, number, game, later).run()
+        yield from _GameReader(builder, options, headers, warnings, number, game, later).run()
     return builder
 
 
@@ -65,7 +68,7 @@ class _GameReader:
         builder: RecordBuilder,
         options: Options,
         headers: Headers,
-        breaches: list[Breach] | None,
+        warnings: list[MoveWarning] | None,
         number: int,
         game: Transcript,
         later: Transcript | None,
@@ -73,7 +76,7 @@ class _GameReader:
         self._builder = builder
         self._options = options
         self._headers = headers
-        self._breaches = breaches
+        self._warnings = warnings
         self._number = number
         self._game = game
         self._later = later
@@ -107,7 +110,9 @@ class _GameReader:
         if named and setup and setup.sides:
             shown = _BACKGAMMON.new(self._options, named).sides
             if [side[1:] for side in shown] != [side[1:] for side in setup.sides]:
-                raise unsound(f"the checkers are not those of the Game {self._number} Position")
+                raise invalid_record(
+                    f"the checkers are not those of the Game {self._number} Position"
+                )
         if named or not (setup or self._number == 1):
             return named
         scores = self._game.scores if self._options.match_length else ()
@@ -135,7 +140,7 @@ class _GameReader:
     def _first_roll(self) -> Roll | None:
         turns: list[tuple[int, Dice, str]] = []
         while text := self._headers.turn(self._number, len(turns) + 1):
-            turns.append(Said.read(text))
+            turns.append(WrittenTurn.read(text))
         for player, dice in ((entry.player, entry.dice) for entry in self._moves[:1]):
             # A roll that is alone in the first row is the right column's, if the game goes on.
             turns.append((int(len(self._moves) > 1) if player is None else player, dice, ""))
@@ -146,12 +151,14 @@ class _GameReader:
         turns = self._builder.turns
         while text := self._headers.turn(self._number, number := len(turns) + 1):
             with located(f"the header Game {self._number} Turn {number}", game=self._number):
-                said = Said.read(text)
+                written = WrittenTurn.read(text)
                 if self._builder.state.result:
-                    raise unsound(f"the game ends after {len(turns)} turns", count=len(turns))
-                said.add_to(self._builder)
+                    raise invalid_record(
+                        f"the game ends after {len(turns)} turns", count=len(turns)
+                    )
+                written.add_to(self._builder)
                 if len(turns) != number:
-                    raise unsound(f"'{said}' is not a turn of its own", text=text)
+                    raise invalid_record(f"'{written}' is not a turn of its own", text=text)
             yield
 
     def _make(self, index: int, entry: Entry) -> None:
@@ -166,16 +173,16 @@ class _GameReader:
         elif after_beaver and entry.action in (Action.TAKE, Action.DROP):
             pass  # A beaver needs no answer here; one that was dropped is in `_claim`.
         elif entry.action is Action.BEAVER and self._drops_beaver(index + 1):
-            builder.say(player, "take")
+            builder.make_written(player, "take")
         else:
             kind = MoveKind[entry.action.name]
             try:
-                builder.say(player, kind.name)
+                builder.make_written(player, kind.name)
             except RuleError as error:
                 self._let_stand(entry, error, illegal.cube_turned(state, kind, player))
             value = {Action.DOUBLE: 2, Action.BEAVER: 4}.get(entry.action, 0) * state.cube_value
             if value and entry.figure not in (None, value):
-                raise unsound(
+                raise invalid_record(
                     f"the cube goes to {value}, not to {entry.figure}",
                     value=entry.figure,
                     needed=value,
@@ -197,7 +204,7 @@ class _GameReader:
         if unplayed and (entry.play or (is_last and state.dice and plays.playable_dice(state))):
             return
         if state.phase != Phase.MOVE or state.player != player:
-            builder.say(player, "pass")  # The rules say why not.
+            builder.make_written(player, "pass")  # The rules say why not.
         elif entry.sides:
             left = illegal.play_leaving(state, entry.sides)
             if isinstance(left, IllegalMove):
@@ -231,12 +238,12 @@ class _GameReader:
 
     def _let_stand(self, entry: Entry, error: RuleError, move: Move | None) -> None:
         """Make the move that broke a rule, if that is allowed and a game can go on from it."""
-        if self._breaches is None or error.reason == Reason.TOO_LARGE or not move:
+        if self._warnings is None or error.reason == Reason.TOO_LARGE or not move:
             raise error
         self._builder.make(move.player, lambda _: move)
         if isinstance(move, IllegalMove):
             turn_index = len(self._builder.turns) - 1
-            self._breaches.append(Breach(self._number, entry.line_number, turn_index, error))
+            self._warnings.append(MoveWarning(self._number, entry.line_number, turn_index, error))
 
     def _says_match_won(self) -> bool:
         return not self._later and any(entry.wins_match for entry in self._results)
@@ -248,7 +255,7 @@ class _GameReader:
         figure = next((entry.figure for entry in reversed(results) if entry.figure), 0)
         winners = _winners(results) or _winners(self._results)
         if len(winners) > 1:
-            raise unsound("the game is given as won by both players")
+            raise invalid_record("the game is given as won by both players")
         if result := state.result:
             undoubled_gammon = result.ending is Ending.FINISHED and state.cube_owner is None
             if self._options.jacoby is None and undoubled_gammon and figure == 1 < result.points:
@@ -264,7 +271,9 @@ class _GameReader:
             figure, winners = state.cube_value, winners or {1 - state.on_roll}
         if not winners and results:
             if state.phase != Phase.MOVE:
-                raise unsound("only the column tells who won this game, and the file has none")
+                raise invalid_record(
+                    "only the column tells who won this game, and the file has none"
+                )
             winners = {1 - state.on_roll}
         if not winners:
             return None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine_service.report.words import cut_short_note
 from rollwright import Ending, Record, RecordWarning, ReviewSummary, Verdict
 
 _OCCASION_HEADERS = ("Event", "Round", "Site", "EventDate")
@@ -15,7 +16,7 @@ _ENDINGS = {
 }
 
 
-class Findings(NamedTuple):
+class Review(NamedTuple):
     record: Record
     level: int
     verdicts: Sequence[Verdict]
@@ -54,9 +55,8 @@ class Findings(NamedTuple):
 
     @property
     def method(self) -> str:
-        hurried = sum(verdict.cut_short for verdict in self.verdicts)
-        caveat = f" A time limit cut {hurried} of the searches short." if hurried else ""
-        return f"Judged at level {self.level}. Losses and luck are in {self.unit}.{caveat}"
+        note = cut_short_note(sum(verdict.cut_short for verdict in self.verdicts))
+        return f"Judged at level {self.level}. Losses and luck are in {self.unit}.{note}"
 
     @property
     def title(self) -> str:
