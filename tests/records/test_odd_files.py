@@ -120,6 +120,15 @@ def test_a_first_row_that_nobody_played_sets_up_nackgammon():
         ),
         (rows("31: Illegal play (7;0;1;)"), "40 fields"),
         ('; [Game 1 Position "4HPwATDgc/ABMA]\n' + MATCH, "line 1: '; [Game 1 Position"),
+        (f'; [Set Pos "{BOARD}/0"]\n' + MATCH, "line 1: Set Pos comes before"),
+        (rows(*OPENING, before=f'; [Set Pos "{BOARD}/0"]\n'), "is not 'Set Pos=', a board"),
+        (rows(*OPENING, before=f'[Set Position "{BOARD}/0"]\n'), "is not 'Set Pos=', a board"),
+        (rows(*OPENING, before=f"; [Set Pos={BOARD}/0]\n"), "is not 'Set Pos=', a board"),
+        ("; [Variation]\n" + MATCH, "not a whole header"),
+        ("; [Variation HyperGammon (3)]\n" + MATCH, "not a whole header"),
+        ("[Variation Nack Gammon]\n" + MATCH, "not a whole header"),
+        ("; [Clock Ms reserve 9000, delay 0, increment 0]\n" + MATCH, "not a whole header"),
+        ("; [Scores 2 - 1 - 0]\n" + TANDEM, "not a whole header"),
         ("; [Crawford Off]\n" + MATCH, "not a whole header"),
         ('; Variation "NackGammon"]\n' + MATCH, "not a whole header"),
         ("; [MayPass 'On']\n" + TANDEM, "not a whole header"),
@@ -128,7 +137,7 @@ def test_a_first_row_that_nobody_played_sets_up_nackgammon():
         ('; [Game 1 Times 1 "soon"]\n' + MATCH, "'soon' is not a time"),
         ('; [Clock Ms "5 minutes"]\n' + MATCH, "write the clock as"),
     ],
-    ids=range(14),
+    ids=range(23),
 )
 def test_what_would_change_the_game_is_never_passed_over(text, saying):
     assert saying in refusal(read, text)
@@ -137,6 +146,12 @@ def test_what_would_change_the_game_is_never_passed_over(text, saying):
 def test_a_comment_that_names_one_of_our_headers_is_still_a_comment():
     comments = "; [Crawford game comes next, I think]\n; Set position aside\n"
     assert read(comments + MATCH) == read(MATCH)
+
+
+def test_a_note_that_would_be_read_as_a_board_is_not_written():
+    record = read(MATCH)
+    noted = record._replace(notes=record.notes._replace(headers=[("Set Pos", f"{BOARD}/0")]))
+    assert "leave it out" in refusal(write, noted)
 
 
 def test_mangled_odd_files_are_refused_or_give_a_record_that_can_be_written_back():

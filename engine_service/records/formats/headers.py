@@ -32,7 +32,9 @@ MAX_HEADERS = 2000
 _PROOF_KEYS = ("Dice Commitment", "Dice Entropy", "Dice Secret")
 _OF_A_GAME = re.compile(r"game ([0-9]{1,9}) (position|(?:turn|times) [0-9]{1,9})", re.I | re.A)
 _NEARLY_OF_A_GAME = re.compile(r"game ?[0-9]+ ?(?:position|turn|times)(?![a-z]).*", re.I | re.A)
-_RESERVED = re.compile(r"player [1-9]|dice (commitment|entropy|secret)|clock ms( left)?", re.I)
+_RESERVED = re.compile(
+    r"player [1-9]|dice (commitment|entropy|secret)|clock ms( left)?|set ?pos(ition|\b.*)", re.I
+)
 _KEY = re.compile(rf"[^\s{QUOTES}\[\]]+( [^\s{QUOTES}\[\]]+)*")
 _SWITCH = {"on": True, "off": False, "yes": True, "no": False, "true": True, "false": False}
 _MS = "([0-9]{1,10})"

@@ -28,6 +28,8 @@ _SHARED_KEYS = (
     r"dice\s+(?:commitment|entropy|secret)",
     r"clock\s+ms(?:\s+left)?",
 )
+_UNQUOTED = r"[=:].*|(?:P[1-9]|reserve)\s.*|\S*+(?:\s++gammon)?[^a-z]*+"
+"""A header's value, as against a remark: a turn, a clock, or one word and then only figures."""
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")  # In text that was saved from a terminal.
 _GAME = re.compile(r"\s*game\s+[0-9]{1,6}\s*", re.IGNORECASE)
 _TURN = re.compile(r"p([1-9])\s+(?:([0-9]{1,2})\s*:)?\s*(.*)", re.IGNORECASE)
@@ -88,21 +90,25 @@ def has_title(file: File, title: re.Pattern[str]) -> Work[bool]:
     return False
 
 
-def read_headers_and_lines(file: File, own_keys: Iterable[str]) -> Work[tuple[Headers, list[Line]]]:
+def read_headers_and_lines(
+    file: File, own_keys: Iterable[str], no_header: re.Pattern[str] | None = None
+) -> Work[tuple[Headers, list[Line]]]:
     """The headers, and the other lines that are not blank.
 
     A damaged header that would have changed the games is refused, not taken for a comment.
+    A line that starts with `no_header` is left to the format, even if it looks like a header.
     """
     keys = "|".join((*_SHARED_KEYS, *own_keys))
     value = rf"[{QUOTES}'\u2018].*"
     damaged = re.compile(
-        rf"[\s;#]*+(?:\[\s*+(?:{keys})\b\s*+(?:{value}|[=:].*|P[1-9]\s.*|\S*+\s*+\]?)"
-        rf"|(?:{keys})\s*+{value}\])",
+        rf"[\s;#]*+(?:\[\s*+(?:{keys})\b\s*+(?:{value}|{_UNQUOTED})|(?:{keys})\s*+{value}\])",
         re.IGNORECASE,
     )
     headers, lines = Headers(), []
     for line in _lines(file):
-        if header := read_header(line.text):
+        if no_header and no_header.match(line.text):
+            lines.append(line)
+        elif header := read_header(line.text):
             headers.add(*header)
         elif damaged.fullmatch(line.text):
             raise invalid_record(

@@ -3,6 +3,7 @@
 import re
 
 from engine_service.records.formats.file import File, Format
+from engine_service.records.formats.match_text.boards import SET_POS
 from engine_service.records.formats.match_text.rows import PLAY, read_games, shown_name
 from engine_service.records.formats.match_text.writing import write
 from engine_service.records.formats.text import has_title, read_headers_and_lines, split_games
@@ -18,7 +19,7 @@ def sniff(file: File) -> Work[bool]:
 
 
 def read(file: File) -> Work[Record]:
-    headers, lines = yield from read_headers_and_lines(file, OWN_KEYS)
+    headers, lines = yield from read_headers_and_lines(file, OWN_KEYS, no_header=SET_POS)
     length, sections = yield from split_games(lines, _TITLE, PLAY)
     named = headers.take_names(2)
     games = yield from read_games(lines, sections, named)

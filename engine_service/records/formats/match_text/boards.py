@@ -6,11 +6,12 @@ from engine_service.games.backgammon import xgid
 from engine_service.games.backgammon.points import BAR
 from engine_service.games.backgammon.state import State
 from engine_service.games.errors import quoted
+from engine_service.records.formats.headers import QUOTES
 from engine_service.records.formats.transcript.entries import Setup
 from engine_service.records.illegal import Sides
 from engine_service.records.record import invalid_record
 
-SET_POS = re.compile(r"\s*+[;#]?\s*+set\s*+pos(?:ition\s*+=|\b)", re.IGNORECASE)
+SET_POS = re.compile(rf"[\s;#\[]*+set\s*+pos(?:ition\s*+[={QUOTES}]|\b)", re.IGNORECASE)
 ILLEGAL_PLAY = re.compile(r"illegal\s++(?:play|move)\s*+\((.*?;\s*+)\)(?!;)", re.IGNORECASE)
 
 _SET_POS = re.compile(r"\s*=?\s*([^\s/]+)\s*(?:/\s*(-?(?:1[0-5]|[0-9])))?")
