@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import aclosing
+from functools import partial
 from typing import Any, NamedTuple
 
 from engine_service.analysis.backgammon import PlayFacts
@@ -12,6 +13,8 @@ from engine_service.games.errors import Reason, RuleError, quoted
 from engine_service.games.protocol import UNLISTED, AnyGame, Dice, Move, MoveKind, Phase
 from engine_service.jobs.contract import LEVELS
 from engine_service.jobs.kinds import Analyse, CubeEquities
+from engine_service.table.playing import checked_move
+from engine_service.table.table import Table
 
 JUDGING_LEVELS = range(5, LEVELS.stop)
 """The levels below these make mistakes on purpose."""
@@ -37,7 +40,7 @@ class RollAnalysis(NamedTuple):
     cut_short: bool
 
 
-def named_moves(game: AnyGame, state: Any, notations: Sequence[str]) -> list[Move]:
+def named_moves(table: Table, notations: Sequence[str]) -> list[Move]:
     """Prove legal the moves that a caller wants judged. A refusal says which one is not."""
     if len(notations) > MAX_NAMED_MOVES:
         message = f"up to {MAX_NAMED_MOVES} moves can be named, not {len(notations)}"
@@ -47,7 +50,7 @@ def named_moves(game: AnyGame, state: Any, notations: Sequence[str]) -> list[Mov
     moves = []
     for index, notation in enumerate(notations):
         try:
-            moves.append(game.parse_move(state, notation))
+            moves.append(checked_move(table, partial(table.game.parse_move, text=notation)))
             if moves[-1].kind in UNLISTED:
                 message = "the AI does not judge giving up"
                 raise RuleError(Reason.INVALID_MOVE, message, rule="not_judged")

@@ -88,7 +88,7 @@ def _read_position(
 ) -> tuple[Table, list[Move]]:
     table = read_table(call, request.state, request.dice)
     require_in_play(table)
-    return table, named_moves(table.game, table.state, request.moves)
+    return table, named_moves(table, request.moves)
 
 
 def _read_settings(request: pb.RolloutRequest, game: AnyGame, seed: int) -> RolloutSettings:

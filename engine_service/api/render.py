@@ -1,10 +1,13 @@
 """RenderBoard."""
 
+from functools import partial
+
 from engine_service.api.call import Call
 from engine_service.api.moves import read_move, write_move
 from engine_service.api.refusals import bad_request
 from engine_service.api.tables import read_table, write_game
 from engine_service.drawing.boards import board_svg
+from engine_service.table.playing import checked_move
 from engine_service.table.table import require_in_play
 from rollwright.v1 import engine_pb2, game_pb2
 
@@ -27,7 +30,7 @@ async def render_board(
     # A form sends empty text for no move.
     if choice := request.move if request.HasField("move") else request.notation:
         require_in_play(table)
-        write_move(move, table.game, read_move(choice, table.game, table.state))
+        write_move(move, table.game, checked_move(table, partial(read_move, choice, table.game)))
     if svg := board_svg(game, move, request.viewpoint):
         return engine_pb2.RenderBoardResponse(svg=svg)
     raise bad_request(f"{table.game.name} has no drawing", game=table.game.name)

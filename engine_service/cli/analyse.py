@@ -3,7 +3,12 @@
 import click
 
 from engine_service.cli.connection import Server, server_flags
-from engine_service.cli.judging import json_flag, judge_level, position_flags
+from engine_service.cli.judging import (
+    json_flag,
+    judge_level,
+    position_flags,
+    refusals_worded_for_flags,
+)
 from engine_service.report import json_output
 from engine_service.report.position_tables import analysis_tables
 from engine_service.report.tables import output_console
@@ -39,7 +44,7 @@ def command(
 
     POSITION is an XGID or any other position text, or - for a paste on standard input.
     """
-    with server.client() as client:
+    with server.client() as client, refusals_worded_for_flags():
         analysis = client.analyse_position(
             position,
             dice=dice,

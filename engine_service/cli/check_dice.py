@@ -36,9 +36,8 @@ def command(file: Path, seen: str | None, entropy: str | None) -> None:
     click.echo(f"Commitment  {checked.commitment}")
     click.echo(f"Entropy     {checked.entropy!r}")
     click.echo(f"Start       {start}")
-    click.echo(
-        f"The secret fits the commitment, and gives all {checked.rolls} rolls of the record."
-    )
+    rolls = "the one roll" if checked.rolls == 1 else f"all {checked.rolls} rolls"
+    click.echo(f"The secret fits the commitment, and gives {rolls} of the record.")
     if seen is None or entropy is None:
         click.echo("That holds only if these are the commitment and entropy from before the game.")
     if not checked.entropy:

@@ -42,6 +42,8 @@ class Server(NamedTuple):
                 sentence = str(error)
                 if isinstance(error, UnavailableError | DeadlineError) and not error.reason:
                     sentence = f"no server answers at {address}{' over TLS' * secure}"
+                    if self.address:
+                        sentence += ": --address is the HOST:PORT of its gRPC port"
                 raise click.ClickException(sentence) from None
 
 

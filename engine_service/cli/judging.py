@@ -1,7 +1,8 @@
 """What the commands that ask the AI's opinion share."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from engine_service.cli.options import Command, usable_cores
 from engine_service.jobs.contract import DEFAULT_LEVEL
 from engine_service.records.formats.file import File
 from engine_service.terminal.screen import clean
+from rollwright import ErrorReason, InvalidInputError
 
 _MOST_WORKERS = 8
 _MOST_PASTED_BYTES = 40_000
@@ -44,6 +46,27 @@ def position_flags(about_moves: str) -> Callable[[Command], Command]:
         "--move", "moves", multiple=True, metavar="MOVE", type=clean, help=about_moves
     )
     return lambda command: position(dice(moves(command)))
+
+
+@contextmanager
+def refusals_worded_for_flags() -> Iterator[None]:
+    """The server's sentences name the fields of a request, which a command's user has not seen."""
+    try:
+        yield
+    except InvalidInputError as error:
+        match error.reason, error.facts.get("rule"):
+            case ErrorReason.ERROR_REASON_DICE_REQUIRED, _:
+                sentence = "the position has no roll: give it with --dice"
+            case ErrorReason.ERROR_REASON_DICE_NOT_EXPECTED, _:
+                sentence = str(error).replace("send no dice", "leave out --dice")
+            case ErrorReason.ERROR_REASON_INVALID_TOKEN, "unreadable":
+                sentence = (
+                    "POSITION is not position text, such as an XGID or a TANDEM= line; "
+                    "for a match file, use `rollwright review`"
+                )
+            case _:
+                sentence = re.sub(r"^moves\[\d+\],", "--move", str(error))
+        raise click.ClickException(sentence) from None
 
 
 def _position(_context: click.Context, _parameter: Any, text: str) -> str:

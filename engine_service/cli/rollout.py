@@ -9,7 +9,12 @@ from rich.console import Console
 from rich.live import Live
 
 from engine_service.cli.connection import Server, server_flags
-from engine_service.cli.judging import json_flag, position_flags, private_workers
+from engine_service.cli.judging import (
+    json_flag,
+    position_flags,
+    private_workers,
+    refusals_worded_for_flags,
+)
 from engine_service.cli.options import Whole
 from engine_service.report import json_output
 from engine_service.report.position_tables import rollout_tables
@@ -41,7 +46,7 @@ def command(position: str, as_json: bool, server: Server, **request: Any) -> Non
     stops the rollout and prints the figures so far.
     """
     latest, interrupted = None, False
-    with server.client(private_workers()) as client:
+    with server.client(private_workers()) as client, refusals_worded_for_flags():
         game = client.get_game(position, dice=request["dice"]).game
         if not as_json:
             show_position(Screen(), game)

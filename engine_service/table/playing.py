@@ -54,7 +54,7 @@ def play(
             table, lapsed = _without_offer(table)
         table, dice = take_dice(table, dice), ()
     if clock is None or elapsed_ms is None:
-        move = _read(table, read)
+        move = checked_move(table, read)
         if move.kind == MoveKind.TIMEOUT:
             raise RuleError(Reason.NO_CLOCK, "this game has no clock to run out", move="timeout")
         return Played(move, table.state, make_move(table, move, dice, entropy))
@@ -64,7 +64,7 @@ def play(
         move, entropy = table.game.parse_move(table.state, "timeout", running), ""
     else:
         try:
-            move = _read(table, read)
+            move = checked_move(table, read)
         except RuleError as refusal:
             table, lapsed, move = _read_past_offer(table, read, refusal)
         if move.kind == MoveKind.TIMEOUT:
@@ -83,7 +83,8 @@ def _without_offer(table: Table) -> tuple[Table, Move | None]:
     return table, decline
 
 
-def _read(table: Table, read: MoveReader) -> Move:
+def checked_move(table: Table, read: MoveReader) -> Move:
+    """The move, proved legal at this table and not made."""
     try:
         return read(table.state)
     except RuleError as error:
@@ -101,7 +102,7 @@ def _read_past_offer(
     if not lapsed:
         raise refusal
     try:
-        return table, lapsed, _read(table, read)
+        return table, lapsed, checked_move(table, read)
     except RuleError as error:
         raise (refusal if error.reason in _NOT_NOW else error) from None
 

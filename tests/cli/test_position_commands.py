@@ -72,7 +72,16 @@ def test_a_rollout_is_repeated_by_its_seed_as_a_table_or_json(run):
 @pytest.mark.parametrize(
     ("words", "status", "message"),
     [
-        (["analyse", START, "--dice", "51", "--move", "24/19 24/23"], 1, "24/19 is blocked"),
+        (
+            ["analyse", START, "--dice", "51", "--move", "24/19 24/23"],
+            1,
+            "--move '24/19 24/23': 24/19 is blocked",
+        ),
+        (["analyse", START, "--move", "8/5 6/5"], 1, "no roll: give it with --dice"),
+        (["rollout", START, "--move", "8/5 6/5"], 1, "no roll: give it with --dice"),
+        (["analyse", LAST_FENCE, "--dice", "3"], 1, "has already been rolled: leave out --dice"),
+        (["analyse", "match.mat"], 1, "rollwright review"),
+        (["analyze", START], 2, "Did you mean 'analyse'"),
         (["analyse", START, "--dice", "three"], 2, "such as 31"),
         (["analyse", " "], 2, "it is empty"),
         (["analyse", "nonsense\udcff"], 1, "position"),

@@ -85,3 +85,14 @@ def test_an_illegal_move_or_a_seat_that_is_not_there_is_refused(client, request_
     with pytest.raises(InvalidInputError) as caught:
         client.render_board(START, **request_)
     assert caught.value.reason == reason
+
+
+def test_a_play_with_no_roll_is_told_to_send_dice_as_it_is_when_it_is_made(client):
+    calls = (
+        lambda: client.apply_move(START, "8/5 6/5"),
+        lambda: client.render_board(START, move="8/5 6/5"),
+        lambda: client.analyse_position(START, moves=["8/5 6/5"]),
+    )
+    for call in calls:
+        with pytest.raises(InvalidInputError, match="send dice"):
+            call()
