@@ -8,8 +8,19 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-GUIDES = ["README.md", "docs/api.md", "docs/analysis.md", "clients/python/README.md"]
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("clients/*/README.md")]
+GUIDES = [
+    "README.md",
+    "docs/api.md",
+    "docs/analysis.md",
+    "docs/clocks.md",
+    "clients/python/README.md",
+]
+PAGES = [
+    ROOT / "README.md",
+    *ROOT.glob("docs/*.md"),
+    *ROOT.glob("clients/README.md"),
+    *ROOT.glob("clients/*/README.md"),
+]
 INTERPRETERS = {"python": [sys.executable, "-c"], "sh": ["bash", "-ec"]}
 
 # Indented blocks are commands that install or serve; fenced ones call a running server.
@@ -32,7 +43,14 @@ def test_an_example_runs(server, language, code):
     assert ended.stdout
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_every_link_leads_to_a_file(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert not [target for target in targets if not (page.parent / target).exists()]
+def test_every_link_leads_to_a_file_and_its_heading(page):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
