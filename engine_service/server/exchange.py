@@ -1,5 +1,6 @@
 """The one way from a transport to a handler: keys, limits, decoding, errors, metrics and logs."""
 
+import asyncio
 import logging
 import math
 import random
@@ -7,7 +8,7 @@ import re
 import time
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from google.protobuf.message import Message
@@ -21,6 +22,7 @@ from engine_service.jobs import tracing
 from engine_service.jobs.contract import A, Answer, Carrier, Failure, Question, Trouble
 from engine_service.server import metrics
 from engine_service.server.api_keys import ANYONE, ApiKeys
+from engine_service.server.bursts import Bursts
 from engine_service.server.encodings import Encoding
 from engine_service.table.sealing import NO_KEYS, TokenKeys
 
@@ -63,6 +65,7 @@ class Backend:
     token_keys: TokenKeys = NO_KEYS
     last_call: float = -math.inf
     """When the latest call began, as a `time.perf_counter()`."""
+    bursts: Bursts = field(default_factory=Bursts)
 
 
 class Exchange:
@@ -95,11 +98,15 @@ class Exchange:
 
     async def respond(self, body: bytes, encoding: Encoding) -> bytes:
         with self:
+            in_burst = await self._backend.bursts.join()
             request = await self._admit(body, encoding)
             response = await self._route.handler(request, self)
             if self._route.max_bytes > MAX_REQUEST_BYTES:
                 return await in_slices(encoding.encode_long(response))
-            return encoding.encode(response)
+            reply = encoding.encode(response)
+        if in_burst:
+            await asyncio.sleep(0)  # The rest are answered first, and then all are sent.
+        return reply
 
     async def stream(self, body: bytes, encoding: Encoding) -> AsyncGenerator[bytes]:
         with self:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing
+from functools import lru_cache
 from typing import Any, NoReturn
 
 import grpc
@@ -12,6 +13,8 @@ from grpc_status import rpc_status
 
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, ROUTES, SERVICES, Route
+from engine_service.games.errors import Reason
+from engine_service.jobs.contract import Trouble
 from engine_service.server.encodings import BINARY
 from engine_service.server.exchange import (
     READ_LIMIT,
@@ -24,7 +27,6 @@ from engine_service.server.http_connections import HEADER_SECONDS
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
-
 _REFLECTION_V1 = "grpc.reflection.v1.ServerReflection"
 
 
@@ -34,6 +36,7 @@ def grpc_server(
     server = grpc.aio.server(
         options=[
             ("grpc.so_reuseport", share_port),
+            ("grpc.enable_channelz", 0),
             ("grpc.max_receive_message_length", READ_LIMIT),
             # Past these, gRPC cancels calls that a busy loop has yet to take, and clients do not
             # retry a cancelled call.
@@ -49,6 +52,8 @@ def grpc_server(
     for service in SERVICES:
         handlers = {r.method: _handler(backend, r) for r in ROUTES if r.service == service}
         server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, handlers)])
+        # Then gRPC hands over a call to each method at once. Older versions ignore this.
+        server.add_registered_method_handlers(service, handlers)
     health_pb2_grpc.add_HealthServicer_to_server(health_servicer, server)
     _add_reflection(server)
     return server
@@ -101,13 +106,22 @@ def _handler(backend: Backend, route: Route) -> "grpc.RpcMethodHandler[bytes, by
 
 
 async def _abort(context: Context, exchange: Exchange, refusal: Refusal) -> NoReturn:
+    code, trailers = _status(
+        refusal.cause, refusal.message, refusal.retry_after, *refusal.facts.items()
+    )
+    await context.abort(
+        code, refusal.message, (*trailers, (REQUEST_ID_HEADER, exchange.request_id))
+    )
+
+
+@lru_cache(maxsize=16)
+def _status(
+    cause: Reason | Trouble, message: str, retry_after: float | None, *facts: tuple[str, str]
+) -> tuple[grpc.StatusCode, tuple[Any, ...]]:
+    """Kept, since a full queue gives many calls in a row the same refusal."""
+    refusal = Refusal(cause, message, retry_after, **dict(facts))
     status = status_pb2.Status(code=refusal.code, message=refusal.message)
     for detail in refusal.details():
         status.details.add().Pack(detail)
     rich = rpc_status.to_status(status)
-    trailers = (
-        *rich.trailing_metadata,
-        *grpc_trailers(refusal),
-        (REQUEST_ID_HEADER, exchange.request_id),
-    )
-    await context.abort(rich.code, rich.details, trailers)
+    return rich.code, (*rich.trailing_metadata, *grpc_trailers(refusal))
