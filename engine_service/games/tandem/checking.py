@@ -107,6 +107,8 @@ def with_forfeit(state: State, ending: Ending) -> State:
 
 
 def _checked_fence(colour: int, pegs: Fence) -> Fence:
+    if pegs in FENCE_NUMBERS:
+        return pegs
     if len(pegs) != 2:
         raise _impossible(
             f"a fence has 2 pegs, but one of {colour_name(colour)}'s has {len(pegs)}",

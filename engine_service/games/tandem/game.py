@@ -21,6 +21,7 @@ from engine_service.games.tandem.state import Fences, Hole, Move, Options, Rules
 _NAMES = {number: notation.HOLE_NAMES[hole] for number, hole in HOLES.items()}
 _NUMBERS = {hole: number for number, hole in HOLES.items()}
 _DEFAULTS = Rules()
+_PLAY = MoveKind.PLAY
 
 
 class Tandem:
@@ -168,14 +169,10 @@ class Tandem:
 def play_move(state: State, play: int) -> Move:
     """The `Move` for one of the kernels' plays."""
     start, end = play & 1023, play >> 10 & 1023
-    return Move(
-        MoveKind.PLAY,
-        state.player,
-        state.dice,
-        f"{_NAMES[start]}-{_NAMES[end]}",
-        HOLES[start],
-        HOLES[end],
-        HOLES[play >> 20 & 1023],
+    text, anchor = f"{_NAMES[start]}-{_NAMES[end]}", HOLES[play >> 20 & 1023]
+    # Skips the keyword handling of a named tuple's constructor, which is half of the cost.
+    return tuple.__new__(
+        Move, (_PLAY, state.player, state.dice, text, HOLES[start], HOLES[end], anchor)
     )
 
 

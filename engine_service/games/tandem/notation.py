@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from engine_service.games.errors import Reason, RuleError, quoted
 from engine_service.games.protocol import MoveKind
-from engine_service.games.tandem.board import HOLES, on_board
+from engine_service.games.tandem.board import FENCES, HOLES, on_board
 from engine_service.games.tandem.state import Colour, Fence, Fences, Hole, Move, State
 
 HOLE_NAMES = {hole: f"{ascii_lowercase[hole.x]}{hole.y + 1}" for hole in HOLES.values()}
 
+_FENCES_BY_NAME = {HOLE_NAMES[fence[0]] + HOLE_NAMES[fence[1]]: fence for fence in FENCES.values()}
 _PREFIX = "tandem="
 _TWO_HOLES = re.compile(r"([a-z])([0-9]{1,2})[-\u2010-\u2015]?([a-z])([0-9]{1,2})")
 _HEADING = re.compile(r"([0-9]{1,3}):([0-9]{1,3}):([0-9]{1,3}):")
@@ -127,6 +128,8 @@ def _read_holes(bare: str) -> Fence | None:
 
 
 def _read_fence(bare: str) -> Fence:
+    if fence := _FENCES_BY_NAME.get(bare):
+        return fence
     fence = _read_holes(bare)
     if fence and on_board(fence[0]) and on_board(fence[1]):
         return fence
