@@ -9,8 +9,6 @@ import itertools
 import time
 from typing import NamedTuple
 
-import grpc
-
 from rollwright.v1.ai_pb2 import ChooseMoveResponse
 
 
@@ -24,24 +22,17 @@ class Ending(NamedTuple):
 class Caller:
     """Sends `requests` to one method, round and round, and lists how each call ended."""
 
-    def __init__(self, channel, method, requests, deadline=30.0, key=None):
-        self._call = channel.unary_unary(f"/rollwright.v1.{method}")
+    def __init__(self, connection, method, requests, deadline=30.0, key=None):
+        self._call = connection.method(f"/rollwright.v1.{method}", deadline, key)
         self._bodies = itertools.cycle([request.SerializeToString() for request in requests])
-        self._settings = {"timeout": deadline}
-        if key:
-            self._settings["metadata"] = [("authorization", f"Bearer {key}")]
         self._single_move = method == "AiService/ChooseMove"
         self.endings = []
 
     async def call(self, due=None):
         start = due or time.monotonic()
-        try:
-            reply = await self._call(next(self._bodies), **self._settings)
-            cut_short = self._single_move and ChooseMoveResponse.FromString(reply).cut_short
-            outcome = "CUT_SHORT" if cut_short else "OK"
-        except grpc.aio.AioRpcError as error:
-            reason = error.trailing_metadata().get("rollwright-reason", error.code().name)
-            outcome = reason.removeprefix("ERROR_REASON_")
+        outcome, reply = await self._call(next(self._bodies))
+        if outcome == "OK" and self._single_move and ChooseMoveResponse.FromString(reply).cut_short:
+            outcome = "CUT_SHORT"
         now = time.monotonic()
         self.endings.append(Ending(outcome, now, now - start))
 

@@ -15,10 +15,10 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-import grpc
 import uvloop
 
 from benchmarks.fleet.calls import Caller
+from benchmarks.fleet.connection import connected
 from benchmarks.fleet.decisions import OPTIONS, decisions
 from benchmarks.fleet.stack import running_fleet
 from benchmarks.report import exit_by_targets, print_table, verdict
@@ -33,9 +33,9 @@ PAUSE_SECONDS = 0.03
 WARM_UP_SECONDS = 3.0
 
 
-async def play(channel, moves):
+async def play(connection, moves):
     """The time of each of the other customer's moves."""
-    player = Caller(channel, "AiService/ChooseMove", moves, key="player-key")
+    player = Caller(connection, "AiService/ChooseMove", moves, key="player-key")
     for _ in moves:
         await player.call()
         await asyncio.sleep(PAUSE_SECONDS)
@@ -44,7 +44,7 @@ async def play(channel, moves):
     return [ending.seconds for ending in player.endings]
 
 
-async def measured_play(fleet, channel, moves):
+async def measured_play(fleet, connection, moves):
     """The moves' times, and the part of the workers' time that was not their search."""
 
     def meters():
@@ -52,7 +52,7 @@ async def measured_play(fleet, channel, moves):
         return fleet.cpu_seconds()["worker"] - search, time.monotonic()
 
     before, start = await asyncio.to_thread(meters)
-    times = await play(channel, moves)
+    times = await play(connection, moves)
     after, stop = await asyncio.to_thread(meters)
     return percentiles(times), (after - before) / (stop - start) / WORKERS
 
@@ -69,20 +69,19 @@ async def measure(fleet, moves):
         ChooseMovesRequest(requests=moves[at : at + BATCH]) for at in range(0, len(moves), BATCH)
     ]
     floods = {"single moves": ("ChooseMove", moves, 1), "batches": ("ChooseMoves", batches, BATCH)}
-    # A channel each, as two customers would have
-    own = [("grpc.use_local_subchannel_pool", 1)]
+    # A connection each, as two customers would have
     async with (
-        grpc.aio.insecure_channel(server.address, own) as channel,
-        grpc.aio.insecure_channel(server.address, own) as flood_channel,
+        connected(server.address) as connection,
+        connected(server.address) as flood_connection,
     ):
-        await play(channel, moves)
+        await play(connection, moves)
         search = sample(server, "rollwright_key_worker_seconds_total", key="player") / len(moves)
         for name, (method, requests, size) in floods.items():
-            idle, upkeep = await measured_play(fleet, channel, moves)
-            flood = Caller(flood_channel, f"AiService/{method}", requests, key="flood-key")
+            idle, upkeep = await measured_play(fleet, connection, moves)
+            flood = Caller(flood_connection, f"AiService/{method}", requests, key="flood-key")
             flooding = asyncio.create_task(flood.at_rate(WORKERS / search / size, 600))
             await asyncio.sleep(WARM_UP_SECONDS)
-            busy, taken = await measured_play(fleet, channel, moves)
+            busy, taken = await measured_play(fleet, connection, moves)
             flooding.cancel()
             await asyncio.wait([flooding])
             share = taken - upkeep

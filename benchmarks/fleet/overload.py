@@ -17,11 +17,11 @@ from collections import Counter
 from itertools import islice
 from typing import NamedTuple
 
-import grpc
 import uvloop
 
 from ai_worker.catalogue import load_players
 from benchmarks.fleet.calls import Caller
+from benchmarks.fleet.connection import connected
 from benchmarks.fleet.decisions import decisions, thinking_seconds
 from benchmarks.fleet.stack import running_fleet
 from benchmarks.report import exit_by_targets, print_table, verdict
@@ -75,14 +75,14 @@ async def one_round(address, positions, seconds):
         await asyncio.gather(*sending)
         return Counter(ending.outcome for ending in caller.between(start, start + seconds))
 
-    async with grpc.aio.insecure_channel(address) as channel:
-        steady = Caller(channel, "AiService/ChooseMove", moves)
+    async with connected(address) as connection:
+        steady = Caller(connection, "AiService/ChooseMove", moves)
         peak = (await outcomes(steady, steady.in_flight(6, whole)))["OK"] / seconds
         if not peak:
             raise SystemExit("no move was answered in full")
-        flood = Caller(channel, "AiService/ChooseMove", moves, DEADLINE_SECONDS)
+        flood = Caller(connection, "AiService/ChooseMove", moves, DEADLINE_SECONDS)
         listings = [LegalMovesRequest(state=position) for position in positions]
-        rules = Caller(channel, "EngineService/LegalMoves", listings, DEADLINE_SECONDS)
+        rules = Caller(connection, "EngineService/LegalMoves", listings, DEADLINE_SECONDS)
         ended = await outcomes(
             flood,
             flood.at_rate(OVERLOAD * peak, whole),
