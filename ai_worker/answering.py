@@ -46,7 +46,9 @@ def warm_players() -> Players:
     return players
 
 
-def answer_jobs(players: Players, jobs: Sequence[Job], waited: float = 0.0) -> list[JobResult]:
+def answer_jobs(
+    players: Players, jobs: Sequence[Job], waited: float = 0.0, overhead: float = 0.0
+) -> list[JobResult]:
     """Answer each job's questions in turn until it expires, or all have had twice a slice."""
     start = time.monotonic()
     stop = math.inf
@@ -62,7 +64,7 @@ def answer_jobs(players: Players, jobs: Sequence[Job], waited: float = 0.0) -> l
                     break
                 outcomes.append(_traced_outcome(players, question, deadline, job))
                 stop = start + 2 * SLICE_SECONDS
-            results.append(JobResult(tuple(outcomes)))
+            results.append(JobResult(tuple(outcomes), overhead=overhead / len(jobs)))
             if log.isEnabledFor(logging.DEBUG):
                 log.debug(
                     "Answered %d of %d questions in %.1f ms",

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import time
 from typing import Any
 from urllib.parse import quote
 
@@ -17,6 +18,8 @@ from engine_service.jobs import broker, task_message
 from engine_service.jobs.wire import JobResult, Lane, Task, TaskResult, Ticket
 
 _TASK = json.Decoder(Task)
+_MOST_OVERHEAD_SECONDS = 0.005
+"""More than this between two tasks is the cost of a long idle spell, and no customer's."""
 
 log = logging.getLogger(__name__)
 
@@ -57,14 +60,19 @@ class Link:
 def consume(players: Players, link: Link, status: Status) -> int:
     """Work until told to drain or Redis goes away, and return an exit status."""
     app = make_app(link.address, link.keys.prefix)
+    last_answered = time.process_time()
 
     @app.task(name=task_message.TASK, bind=True)
     def answer(celery_task: Any, text: str) -> None:
+        nonlocal last_answered
         task = _TASK.decode(text)
         status.show(task.ticket)
         try:
             waited = link.seconds_since(celery_task.request.queued)
-            link.post(task.ticket, tuple(answer_jobs(players, task.jobs, waited)))
+            overhead = min(time.process_time() - last_answered, _MOST_OVERHEAD_SECONDS)
+            results = answer_jobs(players, task.jobs, waited, overhead)
+            last_answered = time.process_time()
+            link.post(task.ticket, tuple(results))
         except RedisError as error:
             log.warning("%s", link.address.complaint(error))
         finally:

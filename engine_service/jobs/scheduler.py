@@ -269,7 +269,7 @@ class _Call:
         self._waiting.clear()
 
     def _take_outcomes(self, part: _Slice, result: JobResult) -> None:
-        spent = 0.0
+        spent = result.overhead
         for index, outcome in zip(part.indices, result.outcomes, strict=False):
             if outcome.answer:
                 self._carrier.costs.learn(self._questions[index], outcome.answer, outcome.seconds)

@@ -10,10 +10,12 @@ import time
 from collections.abc import Awaitable, Callable
 
 from engine_service.jobs.contract import Failure, Share, Trouble
-from engine_service.jobs.costs import TASK_OVERHEAD_SECONDS
 
 BURST_SECONDS = 0.25
 """Time that a name left unused stays its own for this long, so that a few calls can go together."""
+
+_AIM = 0.9
+"""Of a share. Jobs are booked seconds before their cost is known, and the rest covers the error."""
 
 _LEASE_SECONDS = 0.005
 _BOOKINGS_PER_SECOND = 100
@@ -37,7 +39,7 @@ class Allowance:
         self, share: Share, workers: int, work: float, max_wait: float
     ) -> Failure | None:
         """Wait until `work` seconds of a worker are this name's to use."""
-        rate = share.fraction * workers
+        rate = _AIM * share.fraction * workers
         lease = max(_LEASE_SECONDS, rate / _BOOKINGS_PER_SECOND)
         async with self._booking:
             if not work <= self._credit <= work + 2 * lease:
@@ -45,7 +47,7 @@ class Allowance:
                 # Under a flood, most calls are refused here, without the cost of asking Redis.
                 if amount > 0 and (wait := self._timetable_ends - time.monotonic()) > max_wait:
                     return _used(share, wait)
-                span = (amount + TASK_OVERHEAD_SECONDS) / rate
+                span = amount / rate
                 start = await self._book(share.name, span, max_wait)
                 if isinstance(start, Failure):
                     return start

@@ -56,6 +56,8 @@ class JobResult(Struct, frozen=True, omit_defaults=True):
     """For the first of its questions: a job stops early when it expires or its slice is used up."""
     lost: bool = False
     """Its worker died."""
+    overhead: float = 0.0
+    """Its part of the seconds that the worker spent on Celery and Redis."""
 
 
 class Ticket(Struct, frozen=True):

@@ -15,7 +15,8 @@ from redis import Redis
 from engine_service.jobs import broker, task_message
 from engine_service.jobs.celery import CeleryCarrier
 from engine_service.jobs.contract import CarrierError, Share, Trouble
-from engine_service.jobs.wire import FORMAT, Lane
+from engine_service.jobs.scheduler import Terms
+from engine_service.jobs.wire import FORMAT, Job, Lane
 from harness.servers import eventually
 from tests.support.carriers import (
     ask,
@@ -136,6 +137,12 @@ async def test_a_share_holds_across_engines(fleet, carrier):
     with fleet[0].client() as redis:
         assert redis.ttl("ours:shares") > 0
         redis.delete("ours:shares")
+
+
+async def test_a_worker_reports_what_celery_cost_it(carrier):
+    job = Job("id", 30.0, (question(),))
+    result = await (await carrier.submit(job, Terms(Lane.QUICK, 0.01, None, None, None)))
+    assert 0 < result.overhead <= 0.005
 
 
 async def test_a_full_redis_shows_before_any_call_fails_and_passes(fleet, carrier):
