@@ -152,23 +152,23 @@ end
 
 SUBMIT = f"""{_PRELUDE}
 local alive = redis.call('ZCOUNT', workers, now, '+inf')
-local verdicts = {{}}
-if alive == 0 then return verdicts end
+local admissions = {{}}
+if alive == 0 then return admissions end
 for at = 1, #ARGV, 6 do
   local entry, lane, life, max_wait, before, after = unpack(ARGV, at, at + 5)
   local jobs, work = ahead_of(tonumber(lane))
   local wait = jobs < alive and 0 or work / jobs * (jobs - alive + 1) / alive
   local stamp = 0
   if max_wait == '' or wait <= tonumber(max_wait) then
-    stamp = now + #verdicts
+    stamp = now + #admissions
     redis.call('LPUSH', queue(lane), before .. string.format('%d', stamp) .. after)
     keep(queue(lane))
     redis.call('ZADD', ledger, now + life, entry)
     book(entry, 1)
   end
-  verdicts[#verdicts + 1] = {{stamp, wait}}
+  admissions[#admissions + 1] = {{stamp, wait}}
 end
-return verdicts
+return admissions
 """
 """Admits tasks and queues their messages, in one step. Gives each one's stamp, or 0 if it is
 refused, and its expected wait; or nothing, if there are no workers."""

@@ -225,16 +225,16 @@ class CeleryCarrier(Scheduler):
             arguments += broker.ledger_entry(task.ticket), int(task.ticket.lane), task.seconds * 1e6
             arguments += "" if task.max_wait is None else task.max_wait * 1e6, *task.message
         try:
-            verdicts = await self._submit(self._keys.script_keys, arguments)
+            admissions = await self._submit(self._keys.script_keys, arguments)
         except ResponseError as error:
             log.warning("%s", self._address.complaint(error))
-            verdicts = None
-        if not verdicts:
+            admissions = None
+        if not admissions:
             for task in tasks:
                 self._pending.pop(task.ticket.serial, None)
-                task.fail(_UNAVAILABLE if verdicts is None else self._no_workers())
+                task.fail(_UNAVAILABLE if admissions is None else self._no_workers())
             return
-        for task, (stamp, microseconds) in zip(tasks, verdicts, strict=True):
+        for task, (stamp, microseconds) in zip(tasks, admissions, strict=True):
             if not stamp:
                 self._refuse(task, microseconds / 1e6)
                 continue
@@ -244,7 +244,7 @@ class CeleryCarrier(Scheduler):
             self._drop_if_abandoned(task.ticket.serial)
 
     def _refuse(self, task: PendingTask, wait: float) -> None:
-        """The verdict stands for so small a part of the wait that the queue cannot run dry."""
+        """The refusal stands for so small a part of the wait that the queue cannot run dry."""
         self._pending.pop(task.ticket.serial, None)
         good_until = time.monotonic() + min(wait / 10, _REFUSAL_SECONDS)
         self._last_refusal[task.ticket.lane] = wait, good_until

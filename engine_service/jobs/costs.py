@@ -62,10 +62,14 @@ def patience(seconds_left: float, cost: float, max_queue_seconds: float) -> floa
     return max(0.0, min(max_queue_seconds, (seconds_left - cost) / 2))
 
 
+def retry_delay(wait: float) -> float:
+    return min(max(wait, 0.05), 5.0)
+
+
 def queue_full(wait: float) -> Failure:
     return Failure(
         Trouble.QUEUE_FULL,
         f"the AI has all the work that it can do in time: its queue is about {wait:.2f} s long",
-        retry_after=min(max(wait, 0.05), 5.0),
+        retry_after=retry_delay(wait),
         facts={"seconds": f"{wait:.2f}"},
     )

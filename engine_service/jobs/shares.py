@@ -10,6 +10,7 @@ import time
 from collections.abc import Awaitable, Callable
 
 from engine_service.jobs.contract import Failure, Share, Trouble
+from engine_service.jobs.costs import retry_delay
 
 BURST_SECONDS = 0.25
 """Time that a name left unused stays its own for this long, so that a few calls can go together."""
@@ -78,6 +79,6 @@ def _used(share: Share, wait: float) -> Failure:
         Trouble.SHARE_USED,
         f"this API key may use {100 * share.fraction:g}% of the AI's time,"
         f" and has taken that for the next {wait:.2f} s",
-        retry_after=min(max(wait, 0.05), 5.0),
+        retry_after=retry_delay(wait),
         facts={"percent": f"{100 * share.fraction:g}", "seconds": f"{wait:.2f}"},
     )
