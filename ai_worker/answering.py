@@ -7,6 +7,7 @@ import os
 import signal
 import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from msgspec import structs
 
@@ -27,7 +28,7 @@ Players = Mapping[str, Player]
 log = logging.getLogger(__name__)
 
 
-def warm_players() -> Players:
+def warm_players(weights: Sequence[str]) -> Players:
     """Make this process a worker, with every game's AI compiled, or raise `CarrierError`."""
     # One worker is one core, and a pool of threads does not survive a fork.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
@@ -35,7 +36,7 @@ def warm_players() -> Players:
     try:
         from ai_worker import catalogue
 
-        players = catalogue.load_players()
+        players = catalogue.load_players(map(Path, weights))
     except Exception as error:
         log.debug("The AI cannot start", exc_info=True)
         cause = str(error).strip().partition("\n")[0] or type(error).__name__

@@ -9,11 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from ai_worker.backgammon.player import Player as BackgammonPlayer
-from ai_worker.backgammon.weights import load_nets
 from ai_worker.nets.files import LayoutError, WeightsError
 from ai_worker.player import Player
 from ai_worker.tandem.player import Player as TandemPlayer
-from ai_worker.tandem.weights import load_weights
 from engine_service.compiling.cache import cache_folder, source_key
 from engine_service.compiling.kernels import processor
 from engine_service.jobs.processes import when_orphaned
@@ -22,38 +20,29 @@ PLAYERS: dict[str, Callable[..., Player]] = {
     "backgammon": BackgammonPlayer,
     "tandem": TandemPlayer,
 }
-"""Each takes a weights file, or none for the shipped one."""
-
-_WEIGHTS_READERS: dict[str, Callable[[Path], object]] = {
-    "backgammon": load_nets,
-    "tandem": load_weights,
-}
-
-
-def weights_by_game(files: Iterable[Path]) -> dict[str, Path]:
-    found: dict[str, Path] = {}
-    for file in files:
-        game = _game_of(file)
-        if game in found:
-            raise WeightsError(f"{found[game]} and {file} are both for {game}")
-        found[game] = file
-    return found
-
-
-def _game_of(file: Path) -> str:
-    for game, read in _WEIGHTS_READERS.items():
-        with suppress(LayoutError):
-            read(file)
-            return game
-    raise LayoutError(file)
+"""Each takes a weights file, or none for the shipped one. Another game's is a `LayoutError`."""
 
 
 def load_players(weights: Iterable[Path] = ()) -> dict[str, Player]:
-    files = weights_by_game(weights)
+    """Each of `weights` takes the place of the shipped file of the game whose layout it has."""
     for game in PLAYERS:
         if not _compiled_mark(game).exists():
             _compile_apart(game)
-    return {game: new(files[game]) if game in files else new() for game, new in PLAYERS.items()}
+    files: dict[str, Path] = {}
+    players: dict[str, Player] = {}
+    for file in weights:
+        game, player = _player_of(file)
+        if game in files:
+            raise WeightsError(f"{files[game]} and {file} are both for {game}")
+        files[game], players[game] = file, player
+    return {game: players.get(game) or new() for game, new in PLAYERS.items()}
+
+
+def _player_of(file: Path) -> tuple[str, Player]:
+    for game, new in PLAYERS.items():
+        with suppress(LayoutError):
+            return game, new(file)
+    raise LayoutError(file)
 
 
 def _compiled_mark(game: str) -> Path:

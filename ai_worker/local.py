@@ -14,7 +14,7 @@ from engine_service.jobs.wire import FRAME, Greeting, Job, JobResult, frame
 
 
 def main() -> None:
-    server, log_level, log_format = sys.argv[1:]
+    server, log_level, log_format, *weights = sys.argv[1:]
     configure_logs(log_level, log_format)
     when_orphaned(int(server), lambda: os._exit(0))
     # Keep the pipe to ourselves, so that a stray print cannot corrupt a report.
@@ -29,7 +29,7 @@ def main() -> None:
             os._exit(0)
 
     try:
-        players = warm_players()
+        players = warm_players(weights)
     except CarrierError as error:
         send(Greeting(str(error)))
         sys.exit(1)

@@ -10,7 +10,7 @@ import socket
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -49,13 +49,15 @@ class Supervisor:
         key_prefix: str,
         concurrency: int,
         health_file: Path | None,
-        start_without_redis: bool = False,
+        start_without_redis: bool,
+        weights: Sequence[str],
     ) -> None:
         self._link = celery_app.Link(broker.Address(redis_url), broker.RedisKeys(key_prefix))
         name = f"{socket.gethostname()}-{secrets.token_hex(4)}"
         self._slots = [_Slot(f"{name}-{number}") for number in range(concurrency)]
         self._health_file = health_file
         self._start_without_redis = start_without_redis
+        self._weights = weights
         self._connected = True
         self._announced = False
         self._stopping = False
@@ -65,7 +67,7 @@ class Supervisor:
         _on_stop(lambda: os._exit(0))
         self._check_set_up()
         log.info("Warming up the AI; a first start compiles it, which takes a while")
-        players = warm_players()
+        players = warm_players(self._weights)
         _on_stop(self._stop)
         try:
             while not self._stopping:

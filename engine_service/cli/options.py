@@ -59,6 +59,14 @@ def flag(name: str, *names: str, **settings: Any) -> Callable[[Command], Command
     return click.option(name, *names, cls=_Flag, envvar=variable, **settings)
 
 
+weights_flag = flag(
+    "--weights",
+    type=click.Path(dir_okay=False),
+    multiple=True,
+    help="Play with this file in place of a game's shipped weights. Once for each game.",
+)
+
+
 def usable_cores() -> int:
     """Within this process's affinity and its container's quota."""
     from loky import cpu_count

@@ -15,6 +15,7 @@ from engine_service.cli.options import (
     read_secrets,
     redis_flags,
     usable_cores,
+    weights_flag,
 )
 from engine_service.jobs.logs import configure_logs
 from engine_service.server.api_keys import KEY, NOT_A_KEY, parse_keys
@@ -42,6 +43,7 @@ _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+")
     show_default="one per core, up to 4",
     help="Local AI processes, when there is no Redis.",
 )
+@weights_flag
 @redis_flags
 @flag(
     "--max-queue-seconds",

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ai_worker.supervisor import Supervisor
-from engine_service.cli.options import flag, log_flags, redis_flags, usable_cores
+from engine_service.cli.options import flag, log_flags, redis_flags, usable_cores, weights_flag
 from engine_service.jobs.contract import CarrierError
 from engine_service.jobs.logs import configure_logs
 
@@ -25,6 +25,7 @@ from engine_service.jobs.logs import configure_logs
     type=click.Path(dir_okay=False, path_type=Path),
     help="Touch this file twice a second while able to take jobs.",
 )
+@weights_flag
 @log_flags
 def command(
     redis_url: str | None,
@@ -32,6 +33,7 @@ def command(
     start_without_redis: bool,
     concurrency: int,
     health_file: Path | None,
+    weights: tuple[str, ...],
     log_level: str,
     log_format: str,
 ) -> None:
@@ -43,6 +45,8 @@ def command(
         raise click.ClickException("a worker needs --redis-url, such as redis://127.0.0.1:6379")
     configure_logs(log_level, log_format)
     try:
-        Supervisor(redis_url, key_prefix, concurrency, health_file, start_without_redis).run()
+        Supervisor(
+            redis_url, key_prefix, concurrency, health_file, start_without_redis, weights
+        ).run()
     except CarrierError as error:
         raise click.ClickException(str(error)) from None

@@ -46,13 +46,14 @@ class LocalCarrier(Scheduler):
         workers: int,
         max_queue_seconds: float,
         *,
+        weights: Sequence[str] = (),
         log_level: str = "warning",
         log_format: str = "text",
         command: Sequence[str] = WORKER_COMMAND,
     ) -> None:
         super().__init__(max_queue_seconds)
         self._workers = workers
-        self._command = (*command, str(os.getpid()), log_level, log_format)
+        self._command = (*command, str(os.getpid()), log_level, log_format, *weights)
         self._lanes: dict[Lane, deque[_Entry]] = {lane: deque() for lane in Lane}
         self._open: dict[Reply, tuple[Lane, float]] = {}
         self._timetables: dict[str, float] = {}

@@ -41,6 +41,8 @@ def launch(settings: Settings, announce: Callable[[str], None]) -> None:
         raise StartError("--grpc-port, --http-port and --metrics-port must differ")
     if not (settings.api_keys or settings.api_keys_file) and not ports.is_loopback(host):
         _log.warning("Open to the network with no API keys: anyone can call", extra={"host": host})
+    if settings.weights and settings.redis_url:
+        _log.warning("With Redis, --weights does nothing here: give it to each worker")
     registry = REGISTRY if settings.processes == 1 else CollectorRegistry()
     metrics = ""
     if settings.metrics_port is not None:

@@ -74,6 +74,7 @@ def _carrier(settings: Settings) -> Carrier:
     return LocalCarrier(
         settings.workers,
         settings.max_queue_seconds,
+        weights=settings.weights,
         log_level=settings.log_level,
         log_format=settings.log_format,
     )

@@ -16,6 +16,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     metrics_port: int | None = None
     processes: int = 1
     workers: int = 1
+    weights: tuple[str, ...] = ()
     redis_url: str | None = None
     key_prefix: str = ""
     start_without_redis: bool = False

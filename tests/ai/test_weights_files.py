@@ -1,13 +1,18 @@
 """Files of the first format, laid out here as the release wrote them, with random weights."""
 
+import math
+
 import numpy as np
 import pytest
 
 from ai_worker.backgammon import weights as backgammon
-from ai_worker.catalogue import weights_by_game
+from ai_worker.catalogue import load_players
 from ai_worker.nets.files import WeightsError, load_arrays, save_arrays
 from ai_worker.nets.net import matrices
 from ai_worker.tandem import weights as tandem
+from engine_service.games.catalogue import GAMES
+from engine_service.games.tandem.state import Options
+from engine_service.jobs.kinds import Analyse
 
 RANDOM = np.random.default_rng(1)
 
@@ -41,10 +46,31 @@ def test_tandem_weights_of_the_first_format_give_the_same_sums(tmp_path):
 
 
 def test_a_file_is_given_to_the_game_whose_layout_it_has(tmp_path):
-    files = {"tandem": tandem.WEIGHTS, "backgammon": backgammon.WEIGHTS}
-    assert weights_by_game(files.values()) == files
+    def values(players):
+        positions = {
+            "backgammon": "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:1:0",
+            "tandem": GAMES["tandem"].format_position(GAMES["tandem"].new(Options())),
+        }
+        return {
+            name: players[name]
+            .analyse(Analyse(name, game.pack(game.parse_position(positions[name])), 5), math.inf)
+            .candidates[0]
+            .value
+            for name, game in GAMES.items()
+        }
+
+    nets = backgammon.load_nets()
+    for net in nets.values():
+        net.weights[:] *= 0.9
+    backgammon.save_nets(tmp_path / "changed", nets)
+    shipped, given = (values(load_players(f)) for f in ([], [tandem.WEIGHTS, tmp_path / "changed"]))
+    assert given["backgammon"] != shipped["backgammon"]
+    assert given["tandem"] == shipped["tandem"]
+
+
+def test_two_files_for_one_game_or_one_for_none_are_refused(tmp_path):
     with pytest.raises(WeightsError, match="both for tandem"):
-        weights_by_game([tandem.WEIGHTS] * 2)
+        load_players([tandem.WEIGHTS] * 2)
     save_arrays(tmp_path / "other", load_arrays(backgammon.WEIGHTS) | {"layout": "0123"})
     with pytest.raises(WeightsError, match="other are for another game or version"):
-        weights_by_game([tmp_path / "other"])
+        load_players([tmp_path / "other"])

@@ -78,6 +78,18 @@ def test_a_time_that_is_not_a_number_is_refused(words):
     assert (ended.exit_code, "not a number" in ended.stderr) == (2, True)
 
 
+@pytest.mark.parametrize("name", ["serve", "worker"])
+def test_weights_that_cannot_be_used_stop_the_start_and_are_named(name, tmp_path, request):
+    (file := tmp_path / "new.weights").write_text("not weights")
+    flags = ["--grpc-port", "0", "--http-port", "0", "--workers", "1"]
+    if name == "worker":
+        flags = ["--redis-url", request.getfixturevalue("redis_url")]
+    command = [*ROLLWRIGHT, name, *flags, "--weights", file, "--log-level", "error"]
+    ended = subprocess.run(command, capture_output=True, text=True, env=clean_environment())
+    (line,) = ended.stderr.splitlines()
+    assert (ended.returncode, f"{file} is damaged" in line) == (1, True)
+
+
 def test_every_server_flag_has_a_variable():
     for option in serve.params:
         assert option.envvar == "ROLLWRIGHT_" + option.name.upper()

@@ -65,7 +65,7 @@ class ScriptedPlayer:
         return Choice((candidate,), depth=1, cut_short=left < script["seconds"])
 
 
-def load_players() -> dict[str, ScriptedPlayer]:
+def load_players(weights: object) -> dict[str, ScriptedPlayer]:
     time.sleep(float(os.environ.get("SCRIPTED_WARM_UP", 0)))
     if error := os.environ.get("SCRIPTED_START_ERROR"):
         raise ValueError(error)
