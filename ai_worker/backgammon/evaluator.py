@@ -17,9 +17,11 @@ from ai_worker.backgammon.inputs import (
     write_quick,
     write_tactics,
 )
+from ai_worker.backgammon.samples import sample_inputs
 from ai_worker.backgammon.weights import WEIGHTS, load_nets
 from ai_worker.nets.layers import MAX_OUTCOMES, TILE
-from ai_worker.nets.net import Floats, Net, aligned, forward
+from ai_worker.nets.net import Floats, Net, aligned
+from ai_worker.nets.quantised import QuantisedNet, forward_quantised, quantise
 from engine_service.compiling.kernels import (
     kernel,
 )
@@ -33,14 +35,16 @@ POINTS_WON = np.array([-3, -2, -1, 1, 2, 3], np.float64)
 
 FINISHED, BEAROFF, RACE, CONTACT = range(4)
 
+_BATCH = 4 * TILE
+
 
 class Evaluator(NamedTuple):
     """The nets and the table, with room to work in: one thread may use it at a time."""
 
-    contact: Net
-    scout: Net
+    contact: QuantisedNet
+    scout: QuantisedNet
     """A small net for contact, which picks the plays worth a proper look."""
-    race: Net
+    race: QuantisedNet
     bearoff: Floats
     successors: Successors
     inputs: Floats
@@ -49,16 +53,16 @@ class Evaluator(NamedTuple):
 
 
 def build_evaluator(nets: dict[str, Net]) -> Evaluator:
-    tables = load_tables()
+    tables, (contact, races) = load_tables(), sample_inputs()
     return Evaluator(
-        contact=nets["contact"],
-        scout=nets["scout"],
-        race=nets["race"],
+        contact=quantise(nets["contact"], contact),
+        scout=quantise(nets["scout"], contact),
+        race=quantise(nets["race"], races),
         bearoff=tables["bearoff"],
         successors=tables["successors"],
-        inputs=aligned(2 * TILE, ALL_INPUTS),
-        outputs=aligned(2 * TILE, MAX_OUTCOMES),
-        waiting=np.zeros(2 * TILE, np.int64),
+        inputs=aligned(_BATCH, ALL_INPUTS),
+        outputs=aligned(_BATCH, MAX_OUTCOMES),
+        waiting=np.zeros(_BATCH, np.int64),
     )
 
 
@@ -103,7 +107,7 @@ def keep_possible(board: Board, guessed: Floats, chances: Floats) -> None:
 
 
 @kernel
-def evaluate(evaluator: Evaluator, contact: Net, boards: Board, chances: Floats) -> None:
+def evaluate(evaluator: Evaluator, contact: QuantisedNet, boards: Board, chances: Floats) -> None:
     """Fill a row of `chances` for each board. `contact` is the contact net or the scout."""
     inputs, outputs, waiting = evaluator.inputs, evaluator.outputs, evaluator.waiting
     races = False
@@ -123,7 +127,7 @@ def evaluate(evaluator: Evaluator, contact: Net, boards: Board, chances: Floats)
             elif stage < RACE and wanted == CONTACT:
                 look_up(evaluator.bearoff, board, chances[index])
             if rows == len(waiting) or (rows and index == len(boards) - 1):
-                forward(net, inputs, rows, outputs)
+                forward_quantised(net, inputs, rows, outputs)
                 for row in range(rows):
                     keep_possible(boards[waiting[row]], outputs[row], chances[waiting[row]])
                 rows = 0

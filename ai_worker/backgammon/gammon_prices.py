@@ -9,17 +9,22 @@ from engine_service.compiling.kernels import kernel
 from engine_service.games.backgammon.bits import OPPONENT, Board
 
 HIGHEST_PRICE = 2.0
+PRICE_BYTE = OPPONENT - 1
 
-_BYTE = OPPONENT - 1
 _STEPS = 16
 
 
-def set_gammon_price(board: Board, side: int, price: float) -> None:
+def price_byte(price: float) -> int:
     # At no price at all, a settled game's gammons would be left to chance.
-    board[side + _BYTE] = 128 + max(1, round(_STEPS * min(price, HIGHEST_PRICE)))
+    return 128 + max(1, round(_STEPS * min(price, HIGHEST_PRICE)))
+
+
+def set_gammon_price(board: Board, side: int, price: float) -> None:
+    board[side + PRICE_BYTE] = price_byte(price)
 
 
 @kernel
 def gammon_price(board: Board, side: int) -> float:
     """1 if it was never set."""
-    return float((board[side + _BYTE] & 127) / _STEPS) if board[side + _BYTE] else 1.0
+    byte = board[side + PRICE_BYTE]
+    return float((byte & 127) / _STEPS) if byte else 1.0

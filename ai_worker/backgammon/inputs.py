@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from ai_worker.backgammon.gammon_prices import gammon_price
 from ai_worker.backgammon.input_names import ALL_NAMES, QUICK_NAMES, Endgame, Quick, Tactics
-from ai_worker.backgammon.planes import PLANES_SIZE, checkers_left, pips, total_of, write_planes
+from ai_worker.backgammon.planes import PLANES_SIZE, total_of, write_planes
 from ai_worker.nets.net import Floats
 from engine_service.compiling.kernels import (
     fastmath_kernel,
+    inline_kernel,
 )
 from engine_service.compiling.masks import highest, lowest, population
 from engine_service.games.backgammon.bits import OPPONENT, Board, points_facing, points_with
@@ -23,8 +24,8 @@ from engine_service.games.backgammon.points import BAR, OFF
 QUICK_INPUTS, ALL_INPUTS = len(QUICK_NAMES), len(ALL_NAMES)
 _QUICK_SIZE, _TACTICS_SIZE, _ENDGAME_SIZE = len(Quick), len(Tactics), len(Endgame)
 
-_pips_to_home = total_of(lambda point: max(point - 6, 0))
-_crossovers = total_of(lambda point: (point - 1) // 6)
+# Four totals in one sum: pips, pips to home, crossovers and checkers.
+_distances = total_of(lambda p: p | max(p - 6, 0) << 9 | (p - 1) // 6 << 18 | 1 << 24, bits=32)
 _spare_pips = total_of(lambda point: point - 4 if 6 < point < 18 else 0)
 _back = total_of(lambda point: int(point > 18))
 _live = total_of(lambda point: int(point > 2))
@@ -53,8 +54,14 @@ def _ahead(blocks: int, point: int) -> int:
     return blocks << 12 >> point & 4095
 
 
-@fastmath_kernel
-def _write_quick(board: Board, side: int, row: Floats, at: int) -> None:
+@inline_kernel
+def _over(count: int, unit: int) -> np.float32:
+    return np.float32(count) * np.float32(1 / unit)
+
+
+@inline_kernel
+def _write_quick(board: Board, side: int, row: Floats, at: int) -> int:
+    """Returns the side's pips."""
     occupied = points_with(board, side, 1) & IN_PLAY
     made = points_with(board, side, 2) & POINTS
     theirs = points_facing(board, OPPONENT - side, 1) & (POINTS | 1)
@@ -65,18 +72,20 @@ def _write_quick(board: Board, side: int, row: Floats, at: int) -> None:
     hitting_dice = 0
     for die in range(1, 7):
         hitting_dice += shooters >> die & blots != 0
-    left = checkers_left(board, side)
-    row[at + Quick.CHECKERS_OFF] = (15 - left) / 8
+    distances = _distances(board, side)
+    pips, left = distances & 511, distances >> 24
+    row[at + Quick.CHECKERS_OFF] = _over(15 - left, 8)
     row[at + Quick.ANY_OFF] = board[side + OFF] > 0
-    row[at + Quick.PIPS] = pips(board, side) / 100
-    row[at + Quick.PIPS_TO_HOME] = _pips_to_home(board, side) / 50
-    row[at + Quick.CROSSOVERS] = _crossovers(board, side) / 10
-    row[at + Quick.BACK_CHECKER] = back / 24
-    row[at + Quick.HOME_POINTS] = population(made & HOME) ** 2 / 25
-    row[at + Quick.DIRECT_SHOTS] = hitting_dice * (12 - hitting_dice) / 25
-    row[at + Quick.BACK_CHECKER_BLOCKED] = (36 - _ESCAPES[_ahead(blocks, back), 0]) / 25
-    row[at + Quick.BLOTS_TO_HIT] = population(blots & (1 << back) - 1) / 3
+    row[at + Quick.PIPS] = _over(pips, 100)
+    row[at + Quick.PIPS_TO_HOME] = _over(distances >> 9 & 511, 50)
+    row[at + Quick.CROSSOVERS] = _over(distances >> 18 & 63, 10)
+    row[at + Quick.BACK_CHECKER] = _over(back, 24)
+    row[at + Quick.HOME_POINTS] = _over(population(made & HOME) ** 2, 25)
+    row[at + Quick.DIRECT_SHOTS] = _over(hitting_dice * (12 - hitting_dice), 25)
+    row[at + Quick.BACK_CHECKER_BLOCKED] = _over(36 - _ESCAPES[_ahead(blocks, back), 0], 25)
+    row[at + Quick.BLOTS_TO_HIT] = _over(population(blots & (1 << back) - 1), 3)
     row[at + Quick.ODD_TO_BEAR_OFF] = left & 1 if back <= 6 else 0
+    return pips
 
 
 @fastmath_kernel
@@ -84,12 +93,11 @@ def write_quick(board: Board, row: Floats) -> None:
     """The board must be one on which nobody has won."""
     write_planes(board, 0, row, 0)
     write_planes(board, OPPONENT, row, PLANES_SIZE)
-    _write_quick(board, 0, row, 2 * PLANES_SIZE)
-    _write_quick(board, OPPONENT, row, 2 * PLANES_SIZE + _QUICK_SIZE)
-    mine, theirs = pips(board, 0), pips(board, OPPONENT)
-    lead = np.float32(theirs - mine + 4) / np.float32(math.sqrt(np.float32(mine + theirs)))
-    row[QUICK_INPUTS - 2] = 2 * lead / (2 + abs(lead))
-    row[QUICK_INPUTS - 1] = max(overlap(board), 0) / 24
+    mine = _write_quick(board, 0, row, 2 * PLANES_SIZE)
+    theirs = _write_quick(board, OPPONENT, row, 2 * PLANES_SIZE + _QUICK_SIZE)
+    lead, spread = np.float32(theirs - mine + 4), np.float32(math.sqrt(np.float32(mine + theirs)))
+    row[QUICK_INPUTS - 2] = lead / (spread + _over(abs(theirs - mine + 4), 2))
+    row[QUICK_INPUTS - 1] = _over(max(overlap(board), 0), 24)
 
 
 @fastmath_kernel

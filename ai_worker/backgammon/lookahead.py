@@ -23,7 +23,6 @@ from ai_worker.backgammon.evaluator import (
     OUTCOMES,
     RACE,
     Evaluator,
-    evaluate,
     look_up,
     stage_of,
 )
@@ -36,13 +35,14 @@ from ai_worker.backgammon.replies import (
     new_play_buffers,
 )
 from ai_worker.backgammon.rolls import ROLL_CHANCES, ROLLS
+from ai_worker.backgammon.transpositions import evaluate_once, key_of
 from ai_worker.nets.net import Floats, aligned
 from engine_service.compiling.kernels import (
     kernel,
 )
-from engine_service.games.backgammon.bits import BOARD_SIZE, OPPONENT, Board
+from engine_service.games.backgammon.bits import OPPONENT, Board
 
-SCOUT_MARGIN = 0.08
+SCOUT_MARGIN = 0.1
 CACHE_SIZE = 1 << 15
 ROLLS_CACHE_SIZE = 1 << 11
 NEGLIGIBLE = 1e-4
@@ -116,7 +116,7 @@ def judge_boards(
     workspace: Workspace, stakes: Stakes, player: int, boards: Board, evaluations: Evaluation
 ) -> None:
     """The player's evaluations with no lookahead, supposing that they do not double."""
-    evaluate(workspace.evaluator, workspace.evaluator.contact, boards, workspace.buffers.chances)
+    evaluate_once(workspace.evaluator, workspace.buffers.known, boards, workspace.buffers.chances)
     _add_equities(stakes, player, boards, workspace.buffers.chances, evaluations)
 
 
@@ -131,7 +131,7 @@ def judge_plays(
     evaluations: Evaluation,
 ) -> int:
     """List the roll's plays in the buffers, with the mover's evaluations, and count them."""
-    count = expand(workspace.buffers, board, die, other)
+    count = expand(workspace.buffers, board, die, other, np.int64(0))
     judge_boards(workspace, stakes, 1 - player, workspace.buffers.boards[:count], evaluations)
     back_up(stakes, 1 - player, evaluations[:count])
     return count
@@ -139,10 +139,7 @@ def judge_plays(
 
 @kernel
 def _key(stakes: Stakes, player: int, board: Board) -> int:
-    key = 2 * stakes.serial + player
-    for at in range(BOARD_SIZE):
-        key = (key ^ key >> 29) * 0x2545F4914F6CDD1D + board[at]
-    return key
+    return key_of(board, 2 * stakes.serial + player)
 
 
 @kernel

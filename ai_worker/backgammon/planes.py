@@ -31,9 +31,9 @@ def _emit_planes(code: Code, board: Any, side: Any, row: Any, at: Any) -> None:
         store(builder, row, builder.add(at, WORD(index * BAR)), plane)
 
 
-def total_of(worth: Callable[[int], int]) -> Callable[[Board, int], int]:
+def total_of(worth: Callable[[int], int], bits: int = 16) -> Callable[[Board, int], int]:
     """Make a function of a board and a side that adds up `worth(point)` over its checkers."""
-    kind = ir.VectorType(ir.IntType(16), OPPONENT)
+    kind = ir.VectorType(ir.IntType(bits), OPPONENT)
     weights = kind([worth(point) if 0 < point <= BAR else 0 for point in range(OPPONENT)])
 
     def emit(code: Code, board: Any, side: Any) -> Any:

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from ai_worker.backgammon.evaluator import CONTACT, OUTCOMES, Evaluator, evaluate, stage_of
 from ai_worker.backgammon.rolls import DICE, ROLLS
-from ai_worker.nets.net import Floats, Net, aligned
+from ai_worker.backgammon.transpositions import Transpositions, evaluate_once, new_transpositions
+from ai_worker.nets.net import Floats, aligned
 from engine_service.compiling.kernels import (
     kernel,
 )
@@ -17,10 +18,12 @@ from engine_service.games.backgammon.kernels import MAX_PLAYS, Plays, generate, 
 Values = NDArray[np.float64]
 
 MAX_SHORTLIST = 6
+_TAPER = np.arange(1, MAX_SHORTLIST + 1) ** -0.5
+"""The share of the margin for each next play, which has more to beat than the one before."""
 
 
 class PlayBuffers(NamedTuple):
-    """Room for the plays of one roll, and for the shortlists of all the rolls."""
+    """Room for the plays of one roll, and for the boards and shortlists of all the rolls."""
 
     plays: Plays
     boards: Board
@@ -28,6 +31,7 @@ class PlayBuffers(NamedTuple):
     values: Values
     shortlist: Board
     ends: NDArray[np.int64]
+    known: Transpositions
 
 
 def new_boards(*shape: int) -> Board:
@@ -37,33 +41,31 @@ def new_boards(*shape: int) -> Board:
 def new_play_buffers() -> PlayBuffers:
     return PlayBuffers(
         plays=np.zeros(MAX_PLAYS, np.int64),
-        boards=new_boards(MAX_PLAYS),
-        chances=aligned(MAX_PLAYS, OUTCOMES),
-        values=np.zeros(MAX_PLAYS),
+        boards=new_boards(ROLLS * MAX_PLAYS),
+        chances=aligned(ROLLS * MAX_PLAYS, OUTCOMES),
+        values=np.zeros(ROLLS * MAX_PLAYS),
         shortlist=new_boards(ROLLS * MAX_SHORTLIST),
         ends=np.zeros(ROLLS, np.int64),
+        known=new_transpositions(),
     )
 
 
 @kernel
-def expand(buffers: PlayBuffers, board: Board, die: int, other: int) -> int:
-    """Put each play in the buffers, with its board turned for the next player, and count them."""
-    count = generate(board, die, other, buffers.plays)
-    for index in range(count):
-        make_play(board, buffers.plays[index], buffers.boards[index])
+def expand(buffers: PlayBuffers, board: Board, die: int, other: int, first: int) -> int:
+    """List the plays, and from row `first` the boards they leave, turned. Return where they end."""
+    end = first + generate(board, die, other, buffers.plays)
+    for index in range(first, end):
+        make_play(board, buffers.plays[index - first], buffers.boards[index])
     # In a loop of its own, as a wide load stalls straight after narrow stores.
-    for index in range(count):
+    for index in range(first, end):
         turn_board(buffers.boards[index], buffers.boards[index])
-    return count
+    return end
 
 
 @kernel
-def judge(
-    evaluator: Evaluator, contact: Net, buffers: PlayBuffers, boards: Board, payoffs: Values
-) -> None:
-    """Put in the buffers each board's chances, and its value to the player who has just moved."""
-    evaluate(evaluator, contact, boards, buffers.chances)
-    for index in range(len(boards)):
+def _add_values(buffers: PlayBuffers, count: int, payoffs: Values) -> None:
+    """From each board's chances, its value to the player who has just moved."""
+    for index in range(count):
         worth = 0.0
         for outcome in range(OUTCOMES):
             worth += payoffs[outcome] * buffers.chances[index, OUTCOMES - 1 - outcome]
@@ -94,26 +96,30 @@ def find_replies(
     `payoffs` says what each outcome is worth to the mover. Plays that the scout finds more than
     `margin` behind get no closer look.
     """
-    listed = 0
+    count = 0
     for roll in range(ROLLS):
-        count = expand(buffers, board, DICE[roll, 0], DICE[roll, 1])
-        if count > 1:
-            judge(evaluator, evaluator.scout, buffers, buffers.boards[:count], payoffs)
-        best = best_of(buffers.values[:count])
-        least, settled = buffers.values[best] - margin, False
-        for _ in range(min(count, MAX_SHORTLIST)):
+        count = buffers.ends[roll] = expand(buffers, board, DICE[roll, 0], DICE[roll, 1], count)
+    evaluate(evaluator, evaluator.scout, buffers.boards[:count], buffers.chances)
+    _add_values(buffers, count, payoffs)
+    listed = first = 0
+    for roll in range(ROLLS):
+        boards, values = buffers.boards[first:], buffers.values[first : buffers.ends[roll]]
+        best = best_of(values)
+        most, settled = values[best], False
+        for rank in range(MAX_SHORTLIST):
             # Only contact is scouted, so the best play that ends it speaks for them all.
-            contact = stage_of(buffers.boards[best]) == CONTACT
+            contact = stage_of(boards[best]) == CONTACT
             if contact or not settled:
-                copy_board(buffers.boards[best], buffers.shortlist[listed])
+                copy_board(boards[best], buffers.shortlist[listed])
                 listed += 1
             settled |= not contact
-            buffers.values[best] = -np.inf
-            best = best_of(buffers.values[:count])
-            if buffers.values[best] < least:
+            values[best] = -np.inf
+            best = best_of(values)
+            if values[best] < most - margin * _TAPER[rank]:
                 break
-        buffers.ends[roll] = listed
-    judge(evaluator, evaluator.contact, buffers, buffers.shortlist[:listed], payoffs)
+        first, buffers.ends[roll] = buffers.ends[roll], listed
+    evaluate_once(evaluator, buffers.known, buffers.shortlist[:listed], buffers.chances)
+    _add_values(buffers, listed, payoffs)
     for roll in range(ROLLS):
         first = buffers.ends[roll - 1] if roll else 0
         best = first + best_of(buffers.values[first : buffers.ends[roll]])

@@ -8,6 +8,7 @@ import numpy as np
 from ai_worker.backgammon.input_names import ALL_NAMES, QUICK_NAMES
 from ai_worker.nets.files import (
     Arrays,
+    WeightsError,
     arrays_of,
     check_layout,
     layout_hash,
@@ -23,6 +24,7 @@ INPUTS = {"large": ALL_NAMES, "contact": ALL_NAMES, "scout": QUICK_NAMES, "race"
 """Only training uses the large net: it plays the games that all four learn from."""
 
 _FIRST_FORMAT_INPUTS = {"contact": 272, "scout": 224, "race": 224}
+_FIRST_FORMAT_FIELDS = ("weights", "widths", "outcomes")
 
 
 def save_nets(path: Path, nets: Mapping[str, Net]) -> None:
@@ -36,7 +38,10 @@ def load_nets(path: Path = WEIGHTS) -> dict[str, Net]:
         _migrate(arrays)
     else:
         check_layout(path, arrays, INPUTS)
-    return {name: net_in(arrays, name) for name in INPUTS}
+    nets = {name: net_in(arrays, name) for name in INPUTS}
+    if not all(np.isfinite(net.weights).all() for net in nets.values()):
+        raise WeightsError(f"the weights in {path} are not all finite numbers")
+    return nets
 
 
 def _migrate(arrays: Arrays) -> None:
@@ -45,4 +50,4 @@ def _migrate(arrays: Arrays) -> None:
     added = np.zeros((len(ALL_NAMES) - widths[0]) * widths[1])
     arrays["contact.weights"] = np.insert(arrays["contact.weights"], widths[0] * widths[1], added)
     widths[0] = len(ALL_NAMES)
-    arrays |= {f"large.{field}": arrays[f"contact.{field}"] for field in Net._fields}
+    arrays |= {f"large.{field}": arrays[f"contact.{field}"] for field in _FIRST_FORMAT_FIELDS}

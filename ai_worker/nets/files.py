@@ -77,4 +77,5 @@ def arrays_of(nets: Mapping[str, Net]) -> Arrays:
 
 def net_in(arrays: Arrays, name: str) -> Net:
     widths, outcomes = arrays[f"{name}.widths"][:-1].tolist(), int(arrays[f"{name}.outcomes"])
-    return build_net(widths, outcomes, arrays[f"{name}.weights"])
+    squared = bool(arrays.get(f"{name}.squared", False))
+    return build_net(widths, outcomes, arrays[f"{name}.weights"], squared)

@@ -39,6 +39,8 @@ TILE = 6
 LANES = 16
 MAX_WIDTH = 1024
 MAX_OUTCOMES = 8
+SQUARED_CLIP = 4.0
+"""A unit that is squared is first capped at this."""
 
 _INDEX = ir.IntType(16)
 _SET_BITS = np.array(
@@ -59,9 +61,18 @@ def _rows(builder: Any, address: Any, stride: Any, count: Any, tile: int) -> lis
     ]
 
 
+def append_set_bits(code: Code, byte: Any, first: Any, listed: Any, length: Any) -> None:
+    """Add `first` plus the number of each set bit to a list, which must have 8 places to spare."""
+    builder, table = code.builder, code.constant(_SET_BITS)
+    found = load(builder, table, builder.mul(byte, WORD(8)), ir.VectorType(_INDEX, 8))
+    base = broadcast(builder, builder.trunc(first, _INDEX), 8)
+    store(builder, listed, builder.load(length), builder.add(found, base))
+    builder.store(builder.add(builder.load(length), builder.ctpop(byte)), length)
+
+
 def _list_nonzero(code: Code, rows: list[Any], width: Any) -> tuple[Any, Any]:
     """The inputs that are set in any row, and how many they are, found without branches."""
-    builder, table = code.builder, code.constant(_SET_BITS)
+    builder = code.builder
     listed = on_stack(builder, _INDEX, MAX_WIDTH + 8)
     length = variable(builder, WORD(0))
     bits = ir.VectorType(ir.IntType(32), LANES)
@@ -72,10 +83,7 @@ def _list_nonzero(code: Code, rows: list[Any], width: Any) -> tuple[Any, Any]:
         mask = builder.bitcast(builder.icmp_unsigned("!=", union, bits(None)), _INDEX)
         for shift in (0, 8):
             byte = builder.and_(builder.lshr(builder.zext(mask, WORD), WORD(shift)), WORD(255))
-            found = load(builder, table, builder.mul(byte, WORD(8)), ir.VectorType(_INDEX, 8))
-            base = broadcast(builder, builder.trunc(builder.add(at, WORD(shift)), _INDEX), 8)
-            store(builder, listed, builder.load(length), builder.add(found, base))
-            builder.store(builder.add(builder.load(length), builder.ctpop(byte)), length)
+            append_set_bits(code, byte, builder.add(at, WORD(shift)), listed, length)
     return listed, builder.load(length)
 
 
@@ -117,6 +125,15 @@ def _emit_layer(tile: int, code: Code, *args: Any) -> None:
         with loop(builder, done, end, LANES * vectors) as column:
             block(column, vectors)
         done = end
+
+
+def _emit_square(code: Code, address: Any, width: Any) -> None:
+    builder, kind = code.builder, floats(LANES)
+    row, cap = builder.inttoptr(address, FLOAT.as_pointer()), filled(kind, SQUARED_CLIP)
+    with loop(builder, WORD(0), width, LANES) as at:
+        values = load(builder, row, at, kind)
+        values = builder.select(builder.fcmp_ordered("<", values, cap), values, cap)
+        store(builder, row, at, builder.fmul(values, values))
 
 
 def _emit_softmax(code: Code, *args: Any) -> None:
@@ -164,6 +181,11 @@ def layer_of(tile: int) -> Callable[[int, int, int, int, int, int, int, int, flo
         """Write max(floor, source @ weights + bias) for `count` rows."""
 
     return layer
+
+
+@intrinsic(_emit_square)
+def square(row: int, width: int) -> None:
+    """Cap and square a row, in place."""
 
 
 @intrinsic(_emit_softmax)

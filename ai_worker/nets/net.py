@@ -7,7 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai_worker.nets.layers import LANES, MAX_OUTCOMES, MAX_WIDTH, TILE, layer_of, scratch, softmax
+from ai_worker.nets.layers import (
+    LANES,
+    MAX_OUTCOMES,
+    MAX_WIDTH,
+    TILE,
+    layer_of,
+    scratch,
+    softmax,
+    square,
+)
 from engine_service.compiling.kernels import (
     kernel,
 )
@@ -26,6 +35,8 @@ class Net(NamedTuple):
     widths: NDArray[np.int64]
     """Of the inputs, and then of each layer. The last is `LANES`, whatever is used of it."""
     outcomes: int
+    squared: bool
+    """Whether the first layer's ReLU is capped at `SQUARED_CLIP` and then squared."""
 
 
 def aligned(*shape: int) -> Floats:
@@ -36,7 +47,9 @@ def aligned(*shape: int) -> Floats:
     return space[start : start + size].reshape(shape)
 
 
-def build_net(widths: Sequence[int], outcomes: int, weights: Floats | None = None) -> Net:
+def build_net(
+    widths: Sequence[int], outcomes: int, weights: Floats | None = None, squared: bool = False
+) -> Net:
     """A net with these inputs and hidden layers, holding a copy of `weights`, or zeros."""
     if any(width % LANES or not 0 < width <= MAX_WIDTH for width in widths):
         raise ValueError(f"widths must be multiples of {LANES} up to {MAX_WIDTH}, not {widths}")
@@ -46,7 +59,7 @@ def build_net(widths: Sequence[int], outcomes: int, weights: Floats | None = Non
     space = aligned(sum((inputs + 1) * outputs for inputs, outputs in pairwise(widths)))
     if weights is not None:
         space[:] = weights
-    return Net(space, np.array(widths, np.int64), outcomes)
+    return Net(space, np.array(widths, np.int64), outcomes, squared)
 
 
 def matrices(net: Net) -> list[Floats]:
@@ -77,6 +90,8 @@ def forward(net: Net, inputs: Floats, count: int, chances: Floats) -> None:
             width, outputs = net.widths[depth], net.widths[depth + 1]
             floor = -np.inf if depth == last else 0.0
             _layer(source, stride, rows, width, weights, outputs, target, _STRIDE, floor)
+            for row in range(rows if net.squared and depth == 0 < last else 0):
+                square(target + 4 * row * _STRIDE, outputs)
             weights += 4 * (width + 1) * outputs
             source, stride, target, spare = target, _STRIDE, spare, target
         for row in range(rows):

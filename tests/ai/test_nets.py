@@ -7,10 +7,11 @@ import pytest
 
 from ai_worker.nets.files import WeightsError, arrays_of, load_arrays, net_in, save_arrays
 from ai_worker.nets.net import aligned, build_net, forward, matrices
+from ai_worker.nets.quantised import MAX_INPUT, forward_quantised, quantise
 
 
-def some_net(widths, outcomes=6):
-    net = build_net(widths, outcomes)
+def some_net(widths, outcomes=6, squared=False):
+    net = build_net(widths, outcomes, squared=squared)
     net.weights[:] = np.random.default_rng(1).normal(0, 0.2, len(net.weights)).astype(np.float16)
     return net
 
@@ -27,45 +28,93 @@ def chances_of(net, inputs):
     return chances
 
 
+def quantised_chances_of(net, inputs):
+    chances = aligned(len(inputs), 8)
+    forward_quantised(net, inputs, len(inputs), chances)
+    return chances
+
+
 @pytest.mark.parametrize("widths", [[16], [48, 112], [272, 384, 192, 64], [1024, 1024]])
 @pytest.mark.parametrize("rows", [1, 6, 17])
-def test_a_net_gives_what_plain_matrix_arithmetic_gives(widths, rows):
-    net, inputs = some_net(widths, 5), some_inputs(rows, widths[0])
+@pytest.mark.parametrize("squared", [False, True])
+def test_a_net_gives_what_plain_matrix_arithmetic_gives(widths, rows, squared):
+    net, inputs = some_net(widths, 5, squared), some_inputs(rows, widths[0])
     signal = inputs.astype(float)
-    for matrix in matrices(net):
+    for depth, matrix in enumerate(matrices(net)):
         logits = signal @ matrix[:-1] + matrix[-1]
-        signal = np.maximum(logits, 0)
+        signal = logits.clip(0, 4) ** 2 if squared and depth == 0 else np.maximum(logits, 0)
     shares = np.exp(logits[:, :5] - logits[:, :5].max(axis=1, keepdims=True))
     expected = np.pad(shares / shares.sum(axis=1, keepdims=True), [(0, 0), (0, 3)])
-    assert chances_of(net, inputs) == pytest.approx(expected, abs=2e-5)
+    assert chances_of(net, inputs) == pytest.approx(expected, abs=5e-5)
+
+
+@pytest.mark.parametrize("widths", [[16], [48, 112], [272, 208, 112, 16], [1024, 1024]])
+@pytest.mark.parametrize("squared", [False, True])
+def test_a_quantised_net_gives_nearly_the_same_chances(widths, squared):
+    net, inputs = some_net(widths, 5, squared), some_inputs(200, widths[0])
+    for matrix in matrices(net):
+        matrix *= 8 / len(matrix) ** 0.5
+    chances = quantised_chances_of(quantise(net, inputs[:50]), inputs)
+    gaps = abs(chances - chances_of(net, inputs))
+    assert gaps.mean() < 0.0005
+    assert gaps.max() < 0.02
+    assert chances.std(axis=0).max() > 0.05
+
+
+@pytest.mark.parametrize("squared", [False, True])
+@pytest.mark.parametrize("weight", [0.001, 1, 100])
+def test_no_weights_and_no_inputs_overflow_a_quantised_net(weight, squared):
+    # Every sum is as large as it can be, and far beyond the samples'. One that wrapped would lose.
+    net = build_net([1024, 1024, 64], 2, squared=squared)
+    first, second, last = matrices(net)
+    first[:-1], second[:-1], last[:-1, 0] = -weight, weight, 1 / weight
+    samples = np.full((1, 1024), -0.01, np.float32)
+    inputs = np.full((2, 1024), [[MAX_INPUT], [-MAX_INPUT]], np.float32)
+    off, on = quantised_chances_of(quantise(net, samples), inputs)[:, 0]
+    assert (off, on) == pytest.approx((0.5, 1))
+
+
+def test_a_net_of_zeros_can_be_quantised():
+    inputs = some_inputs(3, 32)
+    chances = quantised_chances_of(quantise(build_net([32, 16], 4), inputs), inputs)
+    assert chances[:, :4] == pytest.approx(0.25)
 
 
 def test_a_cpu_without_wide_vectors_gives_the_same_chances(tmp_path):
-    net, inputs = some_net([48, 112, 32]), some_inputs(7, 48)
+    net, inputs = some_net([48, 112, 32], squared=True), some_inputs(7, 48)
     save_arrays(tmp_path / "net", arrays_of({"net": net}))
     np.save(tmp_path / "inputs", inputs)
     script = (
         "import numpy as np, pathlib\n"
-        "from ai_worker.nets import files, net\n"
-        "arrays, chances = files.load_arrays(pathlib.Path('net')), net.aligned(7, 8)\n"
-        "net.forward(files.net_in(arrays, 'net'), np.load('inputs.npy'), 7, chances)\n"
+        "from ai_worker.nets import files, net, quantised\n"
+        "loaded = files.net_in(files.load_arrays(pathlib.Path('net')), 'net')\n"
+        "inputs, chances = np.load('inputs.npy'), net.aligned(2, 7, 8)\n"
+        "net.forward(loaded, inputs, 7, chances[0])\n"
+        "quantised.forward_quantised(quantised.quantise(loaded, inputs), inputs, 7, chances[1])\n"
         "np.save('chances', chances)"
     )
     settings = {**os.environ, "NUMBA_CPU_NAME": "generic", "ROLLWRIGHT_CACHE_DIR": str(tmp_path)}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=settings, check=True)
-    assert np.load(tmp_path / "chances.npy") == pytest.approx(chances_of(net, inputs), abs=1e-5)
+    plain, quantised = np.load(tmp_path / "chances.npy")
+    assert plain == pytest.approx(chances_of(net, inputs), abs=1e-5)
+    assert quantised == pytest.approx(quantised_chances_of(quantise(net, inputs), inputs), abs=1e-6)
 
 
 def test_a_row_does_not_depend_on_its_neighbours():
     net, inputs = some_net([64, 64]), some_inputs(9, 64)
     alone = [chances_of(net, row[None])[0] for row in inputs]
     assert np.array_equal(chances_of(net, inputs), alone)
+    quantised = quantise(net, inputs)
+    alone = [quantised_chances_of(quantised, row[None])[0] for row in inputs]
+    assert np.array_equal(quantised_chances_of(quantised, inputs), alone)
 
 
 def test_rows_past_the_count_are_left_alone():
-    chances = aligned(6, 8)
-    forward(some_net([16]), some_inputs(6, 16), 2, chances)
-    assert chances.sum(axis=1) == pytest.approx([1, 1, 0, 0, 0, 0])
+    net, inputs = some_net([16]), some_inputs(6, 16)
+    for run, given in (forward, net), (forward_quantised, quantise(net, inputs)):
+        chances = aligned(6, 8)
+        run(given, inputs, 2, chances)
+        assert chances.sum(axis=1) == pytest.approx([1, 1, 0, 0, 0, 0])
 
 
 @pytest.mark.parametrize(("widths", "outcomes"), [([20], 2), ([16, 2048], 2), ([16], 9)])

@@ -15,14 +15,18 @@ from tests.support.devices import GpuPath
 
 
 @pytest.fixture(scope="module")
-def evaluator():
-    nets = load_nets()
+def nets():
+    return load_nets()
+
+
+@pytest.fixture(scope="module")
+def evaluator(nets):
     return build_evaluator(nets | {"contact": nets["large"], "race": nets["large"]})
 
 
 @pytest.fixture(scope="module")
-def played(evaluator):
-    player = Player(evaluator.scout, evaluator.contact, evaluator.bearoff)
+def played(nets, evaluator):
+    player = Player(nets["scout"], nets["large"], evaluator.bearoff)
     return play(Cpu(), player, new_games(Cpu(), 8, seed=1), td_lambda=0, seed=1)
 
 
@@ -40,18 +44,18 @@ def test_a_target_is_the_average_of_each_rolls_best_play(evaluator, played):
         if gammon_price(board, 0) == gammon_price(board, OPPONENT) == 1:
             best = []
             for die, other in DICE:
-                count = expand(buffers, board, die, other)
+                count = expand(buffers, board, die, other, 0)
                 evaluate(evaluator, evaluator.contact, buffers.boards[:count], buffers.chances)
                 best.append(-(buffers.chances[:count] @ POINTS_WON).min())
             gaps.append(ROLL_CHANCES @ best - target @ POINTS_WON)
     assert len(gaps) > 30
-    # The scout may hide a best play, and so only ever lowers a target.
-    assert min(gaps) > -1e-5
+    # The scout may hide a best play, and so only ever lowers a target. The evaluator rounds.
+    assert min(gaps) > -0.005
     assert np.mean(gaps) < 0.005
 
 
-def test_the_gpus_arithmetic_gives_the_evaluators_chances(evaluator, played):
+def test_the_gpus_arithmetic_gives_the_evaluators_chances(nets, evaluator, played):
     expected = np.zeros((len(played.positions), OUTCOMES), np.float32)
     evaluate(evaluator, evaluator.contact, played.positions, expected)
-    chances, _ = judge(GpuPath(), evaluator.contact, evaluator.bearoff, played.positions)
-    assert chances == pytest.approx(expected, abs=1e-4)
+    chances, _ = judge(GpuPath(), nets["large"], evaluator.bearoff, played.positions)
+    assert chances == pytest.approx(expected, abs=0.005)
