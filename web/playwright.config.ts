@@ -15,7 +15,12 @@ export default defineConfig({
     ? undefined
     : {
         command: "../.venv/bin/rollwright serve --grpc-port 0 --http-port 0 --workers 1",
-        env: { ROLLWRIGHT_API_KEYS: API_KEY, ROLLWRIGHT_LOG_LEVEL: "error" },
+        env: {
+          ROLLWRIGHT_API_KEYS: API_KEY,
+          ROLLWRIGHT_LOG_LEVEL: "error",
+          // Two tests share the one worker, and on a slow machine neither may be told that it is busy.
+          ROLLWRIGHT_MAX_QUEUE_SECONDS: "30",
+        },
         wait: { stdout: /HTTP on (?<rollwright_url>http:\/\/[\d.:]+)/ },
         timeout: 300_000,
         gracefulShutdown: { signal: "SIGTERM", timeout: 15_000 },

@@ -31,6 +31,15 @@ test.beforeEach(async () => {
   faults = [];
   page = await browser.newPage();
   page.on("pageerror", (error) => faults.push(error));
+  // With a seed, the AI's weaker levels make the same mistakes in every run.
+  await page.evaluateOnNewDocument(() => {
+    const send = fetch;
+    window.fetch = async (url, init) => {
+      if (!String(url).endsWith("/ChooseMove")) return send(url, init);
+      const request = await new Response(init?.body).json();
+      return send(url, { ...init, body: JSON.stringify({ ...request, seed: "1" }) });
+    };
+  });
   await page.goto(serverUrl());
   await (await page.waitForSelector('[aria-label="API key"]'))?.type(`${API_KEY}\n`);
   await page.waitForSelector(".setup");
@@ -57,6 +66,8 @@ async function click(selector: string) {
 
 async function moving(act: () => Promise<unknown>) {
   const before = await page.evaluate(() => location.hash);
+  // Two passes in a row are not a double click.
+  await page.mouse.move(0, 0);
   await act();
   await page.waitForFunction((hash) => location.hash !== hash, { polling: 20 }, before);
   await settled();

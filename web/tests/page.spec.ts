@@ -92,6 +92,24 @@ test("a busy AI is asked again on request", async ({ board, page }) => {
   await expect(board.moves).toHaveCount(2);
 });
 
+test("a call that the AI cannot answer may be given up", async ({ board, page }) => {
+  await board.open(opening("65"), ["person", "5"]);
+  const json = { code: "resource_exhausted", message: "the AI is busy" };
+  await page.route("**/{AnalysePosition,ChooseMove}", (route) =>
+    route.fulfill({ status: 429, json }),
+  );
+  await board.button("Hint").click();
+  await board.button("Close").click();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+
+  await board.type("24/13");
+  await board.button("Close").click();
+  await expect(board.status).toContainText("Paused");
+  await page.unroute("**/{AnalysePosition,ChooseMove}");
+  await board.press("Continue");
+  await expect(board.moves).toHaveCount(2);
+});
+
 test("names and notation are text, never markup", async ({ board, page }) => {
   const name = "<img src=x onerror=alert(1)>";
   await board.start({ position: opening("65"), names: [name, "</p><b>&amp;"] });

@@ -1,7 +1,7 @@
 // No slip of the hand makes a move, and each try that fails is told why.
 import { expect } from "@playwright/test";
 import { type Board, PHONE, test } from "./support/board";
-import { CROWDED, CUBE_DECISION, HEMMED_IN, WALLED } from "./support/positions";
+import { CROWDED, CUBE_DECISION, HEMMED_IN, opening, WALLED } from "./support/positions";
 
 const BEARING_OFF = "XGID=-BB--AA-------------bbb---:0:0:1:64:0:0:0:1:0";
 const ON_THE_BAR = "XGID=-b----E-C---eE---c-e----AA:0:0:1:21:0:0:0:1:0";
@@ -20,6 +20,8 @@ async function ready(board: Board, name: string) {
 async function between(board: Board, press: (count: number) => Promise<void>) {
   await board.page.clock.pauseAt((await board.page.evaluate(() => Date.now())) + 3_600_000);
   await press(1);
+  // A tap's click comes after the tap has been acknowledged.
+  await board.page.locator('.actions [aria-disabled="true"]').first().waitFor();
   await board.settled();
   await board.page.clock.runFor(300);
   await press(2);
@@ -42,9 +44,7 @@ const HANDS: Record<string, { use: object; twice: Twice }> = {
     use: PHONE,
     async twice(board, name) {
       const box = await (await ready(board, name)).boundingBox();
-      await between(board, () =>
-        board.page.touchscreen.tap((box?.x ?? 0) + 20, (box?.y ?? 0) + 20),
-      );
+      await between(board, () => board.hand.click([(box?.x ?? 0) + 20, (box?.y ?? 0) + 20]));
     },
   },
   keyboard: {
@@ -144,6 +144,13 @@ for (const [hand, use] of Object.entries({ mouse: {}, touch: PHONE })) {
       await board.drag(board.checkers(0, 2).first(), page.locator(".tray").last());
       await expect(board.refusal).toContainText("2/off cannot bear off");
       await expect(board.checkers(0, 6)).toHaveCount(1);
+    });
+
+    test("Done takes the first press after a quick drag", async ({ board }) => {
+      await board.open(opening("65"));
+      await board.drag(board.spot("Point 24"), board.checkers(0, 13).first());
+      await board.click(board.button("Done"));
+      await expect(board.moves).toHaveText([/^24\/.*13$/]);
     });
 
     test("a checker that cannot move, and a blocked point, say why", async ({ board }) => {

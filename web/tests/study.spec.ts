@@ -97,6 +97,15 @@ test("a rollout shows its progress, and Stop ends the call and keeps the figures
   board,
   page,
 }) => {
+  // So many trials that no machine ends them before Stop is pressed.
+  await page.route("**/Rollout", (route) => {
+    // A streaming call's request has a byte of flags and four of length before its JSON.
+    const request = JSON.parse(route.request().postDataBuffer()?.subarray(5).toString() ?? "");
+    const json = Buffer.from(JSON.stringify({ ...request, trials: 12_000 }));
+    const head = Buffer.alloc(5);
+    head.writeUInt32BE(json.length, 1);
+    return route.continue({ postData: Buffer.concat([head, json]) });
+  });
   await study(board, CROWDED);
   await board.button("Roll out").click();
   await expect(board.candidates.first()).toContainText(/to win ± \d+\.\d%/, { timeout: 120_000 });
@@ -104,7 +113,7 @@ test("a rollout shows its progress, and Stop ends the call and keeps the figures
   const ended = page.waitForEvent("requestfailed", (request) => request.url().endsWith("/Rollout"));
   await board.button("Stop").click();
   await ended;
-  await expect(page.locator(".rollout")).toContainText(/Stopped: [1-9]\d* of/);
+  await expect(page.locator(".rollout")).toContainText(/Stopped: [1-9]\d* of 12,?000/);
   await expect(board.candidates.first()).toContainText("±");
 });
 
@@ -143,6 +152,27 @@ test("a match file is reviewed, and stepped through with the keys", async ({ boa
   await board.button("Play from here").click();
   await board.button("Start game").click();
   await expect(board.status).toContainText("Player 1 to play 3-1");
+});
+
+test("Play from here keeps the options that position text lacks", async ({ board, page }) => {
+  await openFile(board, "../tests/golden/records/tandem-3-drawn.txt");
+  await board.button("Play from here").click();
+  await expect(page.locator(".notice")).toContainText("24 turns at most, Passing allowed");
+  await board.button("Start game").click();
+  await expect(page.locator(".terms")).toContainText("24 turns at most · Passing allowed");
+  await expect(board.button("Play from here")).toHaveCount(0);
+});
+
+test("Play from here keeps the score of the game on show", async ({ board, page }) => {
+  await openFile(board, MATCH);
+  await page.getByRole("table", { name: "Summary" }).waitFor();
+  await board.button("Last position").click();
+  await board.button("Previous move").click();
+  const scores = await page.locator(".score").allInnerTexts();
+  expect(scores[0]).toMatch(/^1/);
+  await board.button("Play from here").click();
+  await board.button("Start game").click();
+  await expect(page.locator(".score")).toHaveText(scores);
 });
 
 test("a dropped file opens, and one that cannot be read loses nothing", async ({ board, page }) => {

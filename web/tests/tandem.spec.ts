@@ -70,17 +70,22 @@ test("a pass by choice can be undone", async ({ board }) => {
   expect((await board.game()).state).toBe(state);
 });
 
-test("four AIs play while people watch, and can be paused", async ({ board, page }) => {
-  await board.fillIn({ game: "Tandem", seats: ["1", "1", "1", "1"], seed: 1 });
-  await board.tab("Moves");
-  await page.getByLabel("Fast play").uncheck();
-  await board.button("Pause").click();
-  await expect(board.status).toContainText("Paused");
-  const count = await board.moves.count();
-  await page.waitForTimeout(1500);
-  await expect(board.moves).toHaveCount(count);
-  await board.button("Continue").click();
-  await expect(board.moves.nth(count)).toBeVisible();
+test.describe("at the usual pace", () => {
+  // Fast AIs could finish before a slow machine has pressed Pause.
+  test.use({ fast: false });
+
+  test("four AIs play while people watch, and can be paused", async ({ board, page }) => {
+    await board.fillIn({ game: "Tandem", seats: ["1", "1", "1", "1"], seed: 1 });
+    await board.tab("Moves");
+    await expect(page.getByLabel("Fast play")).not.toBeChecked();
+    await board.button("Pause").click();
+    await expect(board.status).toContainText("Paused");
+    const count = await board.moves.count();
+    await page.waitForTimeout(1500);
+    await expect(board.moves).toHaveCount(count);
+    await board.button("Continue").click();
+    await expect(board.moves.nth(count)).toBeVisible();
+  });
 });
 
 test.describe("on a phone", () => {

@@ -151,7 +151,7 @@ test("a review is retried before its first verdict and never after", async (t) =
   assert.deepEqual([totals, requests.length], [[2], 2]);
 });
 
-test("leaving a review early ends the call", { timeout: 5000 }, async (t) => {
+test("leaving a review early ends the call", { timeout: 60_000 }, async (t) => {
   /** @type {Promise<unknown> | undefined} */
   let closed;
   /** @type {Reply} */

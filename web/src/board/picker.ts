@@ -31,6 +31,7 @@ export interface Picker {
     onPointerMove(event: PointerEvent): void;
     onPointerUp(event: PointerEvent): void;
     onPointerCancel(): void;
+    onTouchMove(event: TouchEvent): void;
   };
 }
 
@@ -121,6 +122,10 @@ export function usePicker(choices: Choices | undefined): Picker {
       }
     },
     onPointerCancel: release,
+    // Chrome would take a quick drag for a fling, and spend the next tap on stopping it.
+    onTouchMove(event) {
+      if (press.current && event.touches.length === 1 && event.cancelable) event.preventDefault();
+    },
   };
 
   return { selected, sources, targets, pointer, pick, select, handlers };

@@ -48,6 +48,8 @@ export interface GameView {
   Fields: FunctionComponent<{ form: Form }>;
   /** What `Fields` asks for. Without `players`, a position says how many there are. */
   readFields(form: Form, players: number | undefined): NewGame["options"];
+  /** What `NewGame` needs beside a game's position text, which lacks some options. */
+  optionsToContinue(game: Game): NewGame["options"];
 
   dicePerRoll: number;
   exampleMove: string;

@@ -1,7 +1,7 @@
 import { batch, type Signal, signal } from "@preact/signals";
 import { DiceSource, type Game, type Move, MoveKind, Phase, type Step } from "@rollwright/client";
 import { viewOf } from "../games";
-import { call } from "../server/connection";
+import { call, callAi, GivenUp } from "../server/connection";
 import type { ApplyMove, Choice } from "../server/requests";
 import { required, sleep } from "../server/task";
 import type { Entry } from "./history";
@@ -157,9 +157,12 @@ export class Session extends Playable {
       const { level } = required(this.seats[game.player]);
       const request = { state: game.state, level, apply: true, elapsedMs: game.clock && 0 };
       const [reply] = await Promise.all([
-        call(({ ai }, o) => ai.chooseMove(request, o), signal),
+        callAi(({ ai }, o) => ai.chooseMove(request, o), signal),
         linger(game.phase === Phase.MOVE ? DICE_MS : DECISION_MS, signal),
-      ]);
+      ]).catch((error: unknown) => {
+        if (error instanceof GivenUp) this.pause();
+        throw error;
+      });
       await this.show(this.entryOf(reply), signal);
     }
   }

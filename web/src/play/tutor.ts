@@ -1,6 +1,6 @@
 import { Grade, MoveKind } from "@rollwright/client";
 import { viewOf } from "../games";
-import { call } from "../server/connection";
+import { callAi } from "../server/connection";
 import type { Entry } from "./history";
 import { tutor } from "./preferences";
 import { describeLoss } from "./words";
@@ -16,7 +16,7 @@ export async function warningOf(
   if (warning || before.forced || UNJUDGED.includes(move.kind)) return warning;
   const request = { state: before.state, moves: [move.notation], maxCandidates: 1 };
   // Checked at each retry, so that switching the tutor off gets past an AI that is down.
-  const analysis = await call(
+  const analysis = await callAi(
     async ({ ai }, o) => (tutor.value ? ai.analysePosition(request, o) : undefined),
     signal,
   );

@@ -26,7 +26,7 @@ export function App() {
       </header>
       <Trouble />
       {catalogue.value && form && (
-        <Setup catalogue={catalogue.value} last={game?.session} position={form.position} />
+        <Setup catalogue={catalogue.value} last={game?.session} from={form.from} />
       )}
       {game && !form && <Table key={game.key} session={game.session} coach={game.coach} />}
     </>

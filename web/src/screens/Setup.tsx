@@ -20,7 +20,8 @@ interface Props {
   catalogue: ListGamesResponse;
   /** The game that this one follows. */
   last: Session | undefined;
-  position: string | undefined;
+  /** The position to play on from. */
+  from: Game | undefined;
 }
 
 function lastValues(last: Session | undefined): Values {
@@ -54,11 +55,14 @@ function usePosition(text: string): Game | undefined {
   return read?.text === text ? read.game : undefined;
 }
 
-export function Setup({ catalogue, last, position: given = "" }: Props) {
+export function Setup({ catalogue, last, from }: Props) {
+  const given = from?.position ?? "";
   const [values, setValues] = useState<Values>(() => ({ ...lastValues(last), position: given }));
   const form = new Form(values, setValues);
   const position = form.text("position").trim();
-  const pasted = usePosition(position);
+  const continued = position === given ? from : undefined;
+  const read = usePosition(continued ? "" : position);
+  const pasted = continued ?? read;
   const chosen = GAME_NAMES.find((name) => name === form.text("game")) ?? GAME_NAMES[0];
   const game = pasted ? nameOfGame(pasted) : chosen;
   const view = GAMES[game];
@@ -81,7 +85,9 @@ export function Setup({ catalogue, last, position: given = "" }: Props) {
     const { position: _, seed = "", override: __, ...lasting } = values;
     remember("localStorage", "setup", String(new URLSearchParams(lasting)));
     const request: NewGame = {
-      options: ownRules ? view.readFields(form, position ? undefined : players) : undefined,
+      options: ownRules
+        ? view.readFields(form, position ? undefined : players)
+        : continued && view.optionsToContinue(continued),
       diceSource: checkable ? DiceSource.CHECKABLE : DiceSource.SERVER,
       seed: seed && !checkable ? BigInt(seed) : undefined,
       start: position ? { case: "position", value: position } : undefined,

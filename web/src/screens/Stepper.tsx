@@ -28,7 +28,7 @@ export function useSteppingKeys(coach: Coach): void {
 /** The buttons under an earlier position. */
 export function Stepper({ coach }: { coach: Coach }) {
   const { playable, file } = coach;
-  const { position, result } = playable.game.value;
+  const game = playable.game.value;
   const step = (label: string, key: string, face: string, onClick: () => void) => (
     <button type="button" aria-label={label} title={`${label} (${key})`} onClick={onClick}>
       {face}
@@ -52,15 +52,15 @@ export function Stepper({ coach }: { coach: Coach }) {
         <Button
           repeats
           label="Analyse"
-          disabled={Boolean(result)}
+          disabled={Boolean(game.result)}
           onClick={() => coach.analyse()}
         />
       )}
       {file ? (
         <Button
           label="Play from here"
-          disabled={Boolean(result)}
-          onClick={() => choose({ position })}
+          disabled={Boolean(game.result)}
+          onClick={() => choose({ from: game })}
         />
       ) : (
         <Button primary label="Back to the game" onClick={() => coach.show(undefined)} />

@@ -15,6 +15,9 @@ export function Trouble() {
     if (needsKey) setApiKey(String(key).trim());
     else retryAll();
   };
+  const close = () => {
+    for (const call of stalled.value) call.giveUp?.();
+  };
   return (
     <form class="trouble" onSubmit={submit}>
       <p role="alert">
@@ -38,6 +41,11 @@ export function Trouble() {
       <button type="submit" class="primary">
         {needsKey ? "Use key" : "Retry"}
       </button>
+      {stalled.value.every((call) => call.giveUp) && (
+        <button type="button" onClick={close}>
+          Close
+        </button>
+      )}
     </form>
   );
 }

@@ -1,6 +1,6 @@
 // Which game is on show, and the address that leads back to it.
 import { batch, effect, signal } from "@preact/signals";
-import type { ListGamesResponse } from "@rollwright/client";
+import type { Game, ListGamesResponse } from "@rollwright/client";
 import { pastOf } from "../play/history";
 import { readLink, writeLink } from "../play/link";
 import { type OpenGame, resumeGame, startGame, studyFile, studyPosition } from "../play/opening";
@@ -12,8 +12,8 @@ import type { Upload } from "../study/file";
 
 export const catalogue = signal<ListGamesResponse | undefined>(undefined);
 export const current = signal<(OpenGame & { key: number }) | undefined>(undefined);
-/** The form for a new game is on show, with this position in it. */
-export const choosing = signal<{ position?: string } | undefined>(undefined);
+/** The form for a new game is on show, perhaps to play on from a position. */
+export const choosing = signal<{ from?: Game } | undefined>(undefined);
 /** Why a link, a position or a file did not open. */
 export const refusal = signal("");
 
@@ -107,7 +107,7 @@ export function openFile(file: File): void {
 }
 
 /** Shows the form for a new game, or with nothing goes back to the game. */
-export function choose(form: { position?: string } | undefined): void {
+export function choose(form: { from?: Game } | undefined): void {
   opening.stop();
   choosing.value = form;
   refusal.value = "";

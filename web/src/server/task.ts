@@ -1,4 +1,4 @@
-import { isRefusal } from "./connection";
+import { GivenUp, isRefusal } from "./connection";
 import { describeRefusal } from "./wording";
 
 /** One line of work. Starting it again abandons what it was doing, so no late reply can land. */
@@ -12,7 +12,7 @@ export class Task {
     this.controller = new AbortController();
     const { signal } = this.controller;
     work(signal).catch((error: unknown) => {
-      if (signal.aborted) return;
+      if (signal.aborted || error instanceof GivenUp) return;
       if (!isRefusal(error)) throw error;
       this.onRefusal(describeRefusal(error));
     });

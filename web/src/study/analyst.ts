@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals";
 import type { Candidate, CubeAnalysis } from "@rollwright/client";
 import type { Playable } from "../play/playable";
-import { call } from "../server/connection";
+import { call, callAi } from "../server/connection";
 import { type Choice, trial } from "../server/requests";
 import { required, sleep, type Task } from "../server/task";
 
@@ -49,7 +49,7 @@ export class Analyst {
       const asked = move ? [await this.notationOf(move, signal)] : [];
       const tried = [...asked, ...this.tried].slice(0, MAX_TRIED);
       const request = { state: game.state, moves: [...tried, ...this.played] };
-      const reply = await call(({ ai }, o) => ai.analysePosition(request, o), signal);
+      const reply = await callAi(({ ai }, o) => ai.analysePosition(request, o), signal);
       this.tried = tried;
       batch(() => {
         this.figures.value = reply;
@@ -65,7 +65,7 @@ export class Analyst {
     const moves = candidates.slice(0, MAX_TRIED + 1).map(({ move }) => required(move).notation);
     const request = { state: this.playable.game.value.state, moves, trials: TRIALS };
     this.start((signal) =>
-      call(async ({ ai }, o) => {
+      callAi(async ({ ai }, o) => {
         this.rollout.value = { running: true, trials: 0, totalTrials: TRIALS };
         for await (const reply of ai.rollout(request, { ...o, timeoutMs: 0 })) {
           signal.throwIfAborted();

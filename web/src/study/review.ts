@@ -7,7 +7,7 @@ import {
   type Verdict,
 } from "@rollwright/client";
 import type { Entry } from "../play/history";
-import { call } from "../server/connection";
+import { callAi } from "../server/connection";
 import type { Task } from "../server/task";
 
 export interface Review {
@@ -32,7 +32,7 @@ export class Reviewer {
     this.task.start(async (signal) => {
       try {
         const record = await getRecord(signal);
-        await call(
+        await callAi(
           ({ ai }, o) => this.read(entries, ai.reviewRecord({ record }, o), signal),
           signal,
         );

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { Hand, type Point } from "./hand";
 import { API_KEY, client, serverUrl } from "./server";
 
 interface Setup {
@@ -26,11 +27,13 @@ export class Board {
   readonly moves: Locator;
   readonly refusal: Locator;
   readonly candidates: Locator;
+  readonly hand: Hand;
 
   constructor(
     readonly page: Page,
-    private readonly touch = false,
+    touch = false,
   ) {
+    this.hand = new Hand(page, touch);
     this.refusal = page.locator(".status .refusal");
     this.candidates = page.getByRole("list", { name: "Candidates" }).getByRole("button");
     this.status = page.getByRole("status");
@@ -69,6 +72,8 @@ export class Board {
   async open(position: string, seats = ["person", "person"]) {
     const start = { case: "position", value: position } as const;
     const { game } = await client().engine.newGame({ start, seed: 1n });
+    // Otherwise the last game would stay on show, and look settled, while this one loads.
+    await this.page.goto("about:blank");
     await this.page.goto(`/#state=${game?.state}${seats.map((seat) => `&seat=${seat}:`).join("")}`);
     await this.settled();
   }
@@ -101,54 +106,15 @@ export class Board {
 
   /** Clicks, or on a touch screen taps. */
   async click(where: Where) {
-    const point = await this.pointOf(where);
-    await (this.touch ? this.page.touchscreen.tap(...point) : this.page.mouse.click(...point));
+    await this.hand.click(await this.pointOf(where));
   }
 
-  /** The events say when they happened, so a slow machine cannot pull the two clicks apart. */
   async doubleClick(where: Where) {
-    const [x, y] = await this.pointOf(where);
-    const screen = await this.page.context().newCDPSession(this.page);
-    const now = Date.now() / 1000;
-    for (const [index, down] of [true, false, true, false].entries()) {
-      const timestamp = now + 0.05 * index;
-      await (this.touch
-        ? screen.send("Input.dispatchTouchEvent", {
-            type: down ? "touchStart" : "touchEnd",
-            touchPoints: down ? [{ x, y }] : [],
-            timestamp,
-          })
-        : screen.send("Input.dispatchMouseEvent", {
-            type: down ? "mousePressed" : "mouseReleased",
-            button: "left",
-            clickCount: index < 2 ? 1 : 2,
-            x,
-            y,
-            timestamp,
-          }));
-    }
+    await this.hand.click(await this.pointOf(where), 2);
   }
 
   async drag(from: Where, to: Where) {
-    const [[x, y], [toX, toY]] = [await this.pointOf(from), await this.pointOf(to)];
-    const path = [0.3, 0.6, 1].map((part) => ({
-      x: x + part * (toX - x),
-      y: y + part * (toY - y),
-    }));
-    if (this.touch) {
-      const screen = await this.page.context().newCDPSession(this.page);
-      const send = (type: "touchStart" | "touchMove" | "touchEnd", touchPoints: typeof path) =>
-        screen.send("Input.dispatchTouchEvent", { type, touchPoints });
-      await send("touchStart", [{ x, y }]);
-      for (const point of path) await send("touchMove", [point]);
-      await send("touchEnd", []);
-      return;
-    }
-    const { mouse } = this.page;
-    await mouse.move(x, y);
-    await mouse.down();
-    for (const point of path) await mouse.move(point.x, point.y);
-    await mouse.up();
+    await this.hand.drag(await this.pointOf(from), await this.pointOf(to));
   }
 
   /** Makes the first play on offer, without pressing Done. */
@@ -166,7 +132,7 @@ export class Board {
     await this.page.keyboard.press("ControlOrMeta+V");
   }
 
-  private pointOf(where: Where): Promise<[number, number]> {
+  private pointOf(where: Where): Promise<Point> {
     if (typeof where !== "string") return centre(where);
     return this.page.locator("svg.board").evaluate(holeOnScreen, where);
   }
@@ -204,7 +170,7 @@ export class Board {
 }
 
 /** Finds a hole as a player does, by the letter of its column and the number of its row. */
-export function holeOnScreen(board: Element, hole: string): [number, number] {
+export function holeOnScreen(board: Element, hole: string): Point {
   const labels = [...board.querySelectorAll<SVGTextElement>(".number text")];
   const at = (text: string, axis: string) =>
     Number(labels.find((label) => label.textContent === text)?.getAttribute(axis));
@@ -213,19 +179,20 @@ export function holeOnScreen(board: Element, hole: string): [number, number] {
   return [x, y];
 }
 
-export function centre(locator: Locator): Promise<[number, number]> {
-  return locator.evaluate((element): [number, number] => {
+export function centre(locator: Locator): Promise<Point> {
+  return locator.evaluate((element): Point => {
     const { x, y, width, height } = element.getBoundingClientRect();
     return [x + width / 2, y + height / 2];
   });
 }
 
 /** Every test also checks for script errors, breaches of the CSP and requests to other hosts. */
-export const test = base.extend<{ board: Board; storage: Record<string, string> }>({
+export const test = base.extend<{ board: Board; storage: Record<string, string>; fast: boolean }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it
   baseURL: ({}, use) => use(serverUrl()),
   storage: [{ "rollwright.key": API_KEY }, { option: true }],
-  board: async ({ page, storage, hasTouch }, use) => {
+  fast: [true, { option: true }],
+  board: async ({ page, storage, fast, hasTouch }, use) => {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => {
@@ -234,11 +201,14 @@ export const test = base.extend<{ board: Board; storage: Record<string, string> 
     page.on("request", (request) => {
       if (new URL(request.url()).origin !== serverUrl()) faults.push(request.url());
     });
-    await page.addInitScript((items) => {
-      if (location.protocol === "about:") return;
-      Object.assign(sessionStorage, items);
-      localStorage.setItem("rollwright.fast", "true");
-    }, storage);
+    await page.addInitScript(
+      ([items, fast]) => {
+        if (location.protocol === "about:") return;
+        Object.assign(sessionStorage, items);
+        localStorage.setItem("rollwright.fast", String(fast));
+      },
+      [storage, fast] as const,
+    );
     // With a seed, the AI's weaker levels make the same mistakes in every run.
     await page.route("**/ChooseMove", (route) =>
       route.continue({ postData: { ...route.request().postDataJSON(), seed: "1" } }),

@@ -15,6 +15,7 @@ export const backgammon: GameView = {
   Picture,
   Fields,
   readFields,
+  optionsToContinue: (game) => ({ case: "backgammon", value: tableOf(game).options ?? {} }),
   dicePerRoll: 2,
   exampleMove: "24/18 13/11",
   fileName: "backgammon.mat",

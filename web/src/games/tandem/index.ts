@@ -16,6 +16,7 @@ export const tandem: GameView = {
   Picture,
   Fields,
   readFields,
+  optionsToContinue: (game) => ({ case: "tandem", value: tableOf(game).options ?? {} }),
   dicePerRoll: 1,
   exampleMove: "c1-g5",
   fileName: "tandem.txt",
