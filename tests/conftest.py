@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -18,6 +19,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # A full garbage collection of all that is imported would stall some test's event loop.
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -41,7 +47,8 @@ def cases():
 @pytest.fixture(scope="session")
 def server():
     """One `rollwright serve` with a local worker, for every test that leaves it as it was."""
-    with running_server() as server:
+    # The bound on its queue is in seconds, and a slow machine must not make it refuse a call.
+    with running_server("--max-queue-seconds", 60) as server:
         eventually(lambda: fetch(f"{server.url}/healthz/ai").status == 200)
         yield server
 

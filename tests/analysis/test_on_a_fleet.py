@@ -36,6 +36,7 @@ def fleet(redis_url):
     """It has one worker."""
     prefix = f"test-{secrets.token_hex(4)}:"
     flags = "--redis-url", redis_url, "--key-prefix", prefix, "--metrics-port", 0
+    flags += "--max-queue-seconds", 60
     with running_server(*flags) as server, Client(server.address, timeout=240, retries=0) as client:
         fleet = Fleet(server, client, redis_url, prefix)
         with fleet.another_worker():
@@ -88,7 +89,7 @@ def test_moves_are_answered_during_a_rollout_and_it_stops_when_its_caller_leaves
         time.sleep(0.5)
         return fleet.metric("ai_questions_total") == before and not fleet.metric("queue_jobs")
 
-    eventually(work_has_stopped, 20)
+    eventually(work_has_stopped, 60)
 
 
 def test_batches_take_turns_with_a_level_8_review(fleet):

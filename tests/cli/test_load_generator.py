@@ -2,7 +2,9 @@
 
 import asyncio
 import math
+import selectors
 import time
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -33,18 +35,33 @@ class Script:
         return Outcome("Call", held, **self.outcome)
 
 
-@pytest.fixture(autouse=True)
-def _late_calls_are_still_sent(monkeypatch):
-    """So that a busy machine changes no count."""
-    monkeypatch.setattr(generator, "_MAX_OVERRUN_SECONDS", 120)
+class Clock(selectors.DefaultSelector):
+    """Time passes only while the loop has nothing to do, so the machine's speed changes nothing."""
+
+    now = 0.0
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+    def select(self, timeout=None):
+        self.sleep(max(timeout, 1e-6))
+        return []
 
 
-async def measure(script, rate, *, seconds=0.2, warm_up=0.0, processes=1, games=4):
+def measure(script, rate, *, seconds=0.2, warm_up=0.0, processes=1, games=4):
     plan = Plan("unused", {}, processes=processes, games=games)
-    now = time.monotonic()
-    stage = StageTimes(rate, now, now + warm_up, now + warm_up + seconds)
+    stage = StageTimes(rate, 0, warm_up, warm_up + seconds)
     generators = [Generator(plan, index, script) for index in range(processes)]
-    await asyncio.gather(*(each.run(stage) for each in generators))
+
+    async def run():
+        await asyncio.gather(*(each.run(stage) for each in generators))
+
+    clock = Clock()
+    with (
+        patch.multiple(time, monotonic=lambda: clock.now, sleep=clock.sleep, process_time=float),
+        asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(clock)) as runner,
+    ):
+        runner.run(run())
     total = Tally()
     for each in generators:
         total.add(each.take_tally())
@@ -52,58 +69,58 @@ async def measure(script, rate, *, seconds=0.2, warm_up=0.0, processes=1, games=
 
 
 @pytest.mark.parametrize("processes", [1, 3])
-async def test_the_processes_share_the_rate_and_the_warm_up_is_not_counted(processes):
+def test_the_processes_share_the_rate_and_the_warm_up_is_not_counted(processes):
     script = Script()
-    stage = await measure(script, 200, warm_up=0.1, processes=processes)
+    stage = measure(script, 200, warm_up=0.1, processes=processes)
     assert (script.steps, stage.total.count) == (60, 40)
 
 
-async def test_a_slow_server_does_not_slow_the_arrivals_or_swell_the_throughput():
+def test_a_slow_server_does_not_slow_the_arrivals_or_swell_the_throughput():
     script = Script(seconds=0.4)
-    stage = await measure(script, 100)
+    stage = measure(script, 100)
     assert script.most_in_flight > 4
     assert (stage.total.count, stage.total.answers_per_second) == (20, 0)
 
 
-async def test_latency_counts_from_when_a_call_was_due():
-    stage = await measure(Script(stall=0.4), 100)
+def test_latency_counts_from_when_a_call_was_due():
+    stage = measure(Script(stall=0.4), 100)
     assert stage.total.p50_ms > 250
     assert "late" in stage.generator.limit
 
 
-async def test_calls_that_the_generator_never_sent_fail_the_stage(monkeypatch):
+def test_calls_that_the_generator_never_sent_fail_the_stage(monkeypatch):
     monkeypatch.setattr(generator, "_MAX_OVERRUN_SECONDS", 0)
-    stage = await measure(Script(stall=0.4), 100, warm_up=0.1)
+    stage = measure(Script(stall=0.4), 100, warm_up=0.1)
     assert (stage.generator.unsent, stage.error_rate) == (20, 1)
     assert stage.generator.limit == "it could not send 20 of the calls"
 
 
-async def test_calls_in_flight_are_bounded(monkeypatch):
+def test_calls_in_flight_are_bounded(monkeypatch):
     monkeypatch.setattr(generator, "_MAX_IN_FLIGHT", 5)
     script = Script(seconds=0.5)
-    stage = await measure(script, 100)
+    stage = measure(script, 100)
     assert script.most_in_flight == 5
     assert stage.total.count + stage.generator.unsent == 20
 
 
-async def test_flat_out_each_game_has_one_call_in_flight():
+def test_flat_out_each_game_has_one_call_in_flight():
     script = Script(seconds=0.01)
-    await measure(script, None, games=7, processes=2, seconds=0.4)
+    measure(script, None, games=7, processes=2, seconds=0.4)
     assert script.most_in_flight == 7
 
 
-async def test_flat_out_a_refused_game_waits_but_not_past_the_end():
-    stage = await measure(Script(error="RESOURCE_EXHAUSTED", pause=3600), None, seconds=0.4)
+def test_flat_out_a_refused_game_waits_but_not_past_the_end():
+    stage = measure(Script(error="RESOURCE_EXHAUSTED", pause=3600), None, seconds=0.4)
     assert stage.total.errors == {"RESOURCE_EXHAUSTED": 4}
 
 
-async def test_a_time_out_counts_as_latency_and_a_refusal_does_not():
-    assert (await measure(Script(error="UNAVAILABLE"), 10)).total.p99_ms is None
-    assert (await measure(Script(0.05, error="DEADLINE_EXCEEDED"), 10)).total.p99_ms >= 49
+def test_a_time_out_counts_as_latency_and_a_refusal_does_not():
+    assert measure(Script(error="UNAVAILABLE"), 10).total.p99_ms is None
+    assert measure(Script(0.05, error="DEADLINE_EXCEEDED"), 10).total.p99_ms >= 49
 
 
-async def test_an_answer_that_was_cut_short_is_not_a_full_one():
-    total = (await measure(Script(cut_short=True), 50)).total
+def test_an_answer_that_was_cut_short_is_not_a_full_one():
+    total = measure(Script(cut_short=True), 50).total
     assert (total.cut_short, total.full_answers_per_second, total.errors) == (10, 0, {})
 
 

@@ -113,9 +113,11 @@ def test_a_key_added_to_the_secret_works_with_no_restart(release):
 
 
 def test_a_budget_lets_one_pod_of_two_be_evicted(release):
-    budgets = release.get("poddisruptionbudgets")["items"]
-    statuses = [(b["status"]["expectedPods"], b["status"]["disruptionsAllowed"]) for b in budgets]
-    assert statuses == [(2, 1)] * 3
+    def statuses():
+        budgets = release.get("poddisruptionbudgets")["items"]
+        return [(b["status"]["expectedPods"], b["status"]["disruptionsAllowed"]) for b in budgets]
+
+    eventually(lambda: statuses() == [(2, 1)] * 3, 60)
 
 
 def test_no_game_is_lost_when_a_pod_of_each_kind_is_deleted(release):

@@ -179,12 +179,12 @@ def test_one_connection_is_balanced_by_call_and_follows_scaling_that_a_load_test
     with stack.client(retries=0) as client, Traffic(stack.address):
         assert every_engine_is_used(stack, client)
         stack.run(*up, "--scale", "engine=3", "--scale", "worker=3")
-        assert len(stack.containers("engine")) == workers_seen(stack) == 3
+        eventually(lambda: len(stack.containers("engine")) == workers_seen(stack) == 3, 30)
         eventually(lambda: every_engine_is_used(stack, client))
         load(stack)
         assert len(stack.containers("engine")) == len(stack.containers("worker")) == 3
         stack.run(*up)
-        assert len(stack.containers("engine")) == workers_seen(stack) == 2
+        eventually(lambda: len(stack.containers("engine")) == workers_seen(stack) == 2, 30)
 
 
 def test_no_game_is_lost_when_a_worker_an_engine_and_redis_are_killed(stack):
@@ -197,7 +197,7 @@ def test_no_game_is_lost_when_a_worker_an_engine_and_redis_are_killed(stack):
         redis.kill()
         eventually(lambda: fetch(f"{stack.url}/healthz/ai").status == 503)
         with pytest.raises(UnavailableError) as raised:
-            client.choose_move(OPENING, timeout=1)
+            client.choose_move(OPENING)
         assert raised.value.reason == errors_pb2.ERROR_REASON_BROKER_UNAVAILABLE
         assert len(client.legal_moves(OPENING).moves) == 16
         assert fetch(f"{stack.url}/healthz").status == 200

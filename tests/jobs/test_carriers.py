@@ -152,31 +152,39 @@ async def test_one_batch_may_be_larger_than_the_queue_and_leaves_room_for_anothe
     assert gist(await large) + gist(await small) == [*"a" * 40, "b"]
 
 
+async def within(seconds, call):
+    """By the event loop's timers, which keep their order however late the machine runs them."""
+    await asyncio.sleep(0)
+    await asyncio.wait([call], timeout=seconds)
+    assert call.done()
+    return call.result()
+
+
 async def test_the_search_stops_in_time_for_the_deadline(carrier):
     start = time.monotonic()
-    (result,) = await ask(carrier, question(seconds=30), seconds=0.6)
+    (result,) = await within(1.9, ask_soon(carrier, question(seconds=30), seconds=0.6))
     # A starved machine may lose the race back, but must then say so at the deadline.
     assert (
         result.cut_short if isinstance(result, Answer) else gist([result]) == ["deadline_exceeded"]
     )
-    assert 0.5 <= time.monotonic() - start < 1.9
+    assert time.monotonic() - start >= 0.5
 
 
 @pytest.mark.faults
 async def test_a_batch_that_runs_out_of_time_returns_its_answers_early(carrier, tmp_path):
     stuck = question(level=8, awaits=tmp_path / "key")
-    start = time.monotonic()
-    results = await ask(carrier, question("done"), *[stuck] * 255, seconds=2.5, bulk=True)
-    took = time.monotonic() - start
+    call = ask_soon(carrier, question("done"), *[stuck] * 255, seconds=2.5, bulk=True)
+    results = await within(2.45, call)
     (tmp_path / "key").touch()
     assert gist(results) == ["done", *[Trouble.DEADLINE_EXCEEDED] * 255]
-    assert took < 2.5
 
 
 async def test_nobody_starts_an_expired_job(carrier, busy, tmp_path):
     doomed = question(diary=tmp_path / "diary")
     async with busy:
         assert gist(await ask(carrier, doomed, seconds=0.1)) == [Trouble.DEADLINE_EXCEEDED]
+        # A job's time runs from when Redis has it, which may be well after it was asked for.
+        await asyncio.sleep(0.3)
     assert gist(await ask(carrier, doomed, seconds=-1)) == [Trouble.DEADLINE_EXCEEDED]
     await ask(carrier, question())
     assert tries(tmp_path / "diary") == []

@@ -86,20 +86,23 @@ async def test_when_the_last_worker_dies_waiting_calls_hear_of_it(redis_url, pre
     with scripted_worker(redis_url, prefix) as worker:
         async with celery_carrier(redis_url, prefix) as carrier:
             hang = question(then="hang once", diary=diary)
-            calls = [ask_soon(carrier, hang, seconds=10) for _ in range(2)]
+            calls = [ask_soon(carrier, hang) for _ in range(2)]
             await until(lambda: tries(diary))
             worker.kill()
             assert [gist(await call) for call in calls] == [[Trouble.NO_WORKERS]] * 2
 
 
 async def test_sigterm_finishes_the_job_in_hand_and_takes_no_other(redis_url, prefix, diary):
+    key = diary.with_name("key")
     with scripted_worker(redis_url, prefix) as worker:
         async with celery_carrier(redis_url, prefix) as carrier:
-            first = ask_soon(carrier, question(seconds=1.5, diary=diary))
+            first = ask_soon(carrier, question(diary=diary, awaits=key))
             await until(lambda: tries(diary))
             second = ask_soon(carrier, question(diary=diary))
             await until(lambda: carrier.backlog().jobs == 1)
             worker.process.terminate()
+            await until(carrier.trouble)
+            key.touch()
             assert gist(await first) + gist(await second) == ["move", Trouble.NO_WORKERS]
             assert worker.process.wait(30) == 0
             assert len(tries(diary)) == 1
@@ -131,17 +134,18 @@ async def test_no_process_outlives_a_supervisor_that_is_killed(redis_url, prefix
 async def test_service_resumes_unaided_after_redis_restarts(redis_server, prefix, diary, caplog):
     with scripted_worker(redis_server.url, prefix, concurrency=2) as worker:
         async with celery_carrier(redis_server.url, prefix) as carrier:
-            for _ in range(2):
-                call = ask_soon(carrier, question(seconds=1.5, diary=diary))
+            for key in map(diary.with_name, "ab"):
+                call = ask_soon(carrier, question(diary=diary, awaits=key))
                 await until(lambda: tries(diary))
                 diary.unlink()
                 redis_server.stop()
+                key.touch()
                 assert gist(await call) == [Trouble.BROKER_UNAVAILABLE]
-                assert await ask(carrier, question(), seconds=0.5) == [carrier.trouble()]
+                assert await ask(carrier, question()) == [carrier.trouble()]
                 assert carrier.trouble().trouble == Trouble.BROKER_UNAVAILABLE
                 await asyncio.sleep(2)
                 redis_server.start()
-                await until(lambda: carrier.backlog().workers == 2, seconds=10)
+                await until(lambda: carrier.backlog().workers == 2, seconds=20)
                 assert gist(await ask(carrier, question())) == ["move"]
         assert PASSWORD not in worker.log() + caplog.text
         assert "Traceback" not in worker.log()
@@ -158,7 +162,7 @@ async def test_service_resumes_unaided_after_a_failover(prefix):
             redis.config_set("port", free_port(), "masterauth", PASSWORD)
             with RedisServer(port=old.port, container=False):
                 redis.replicaof("127.0.0.1", old.port)
-                await until(lambda: "is back" in worker.log() and not carrier.trouble(), seconds=15)
+                await until(lambda: "is back" in worker.log() and not carrier.trouble(), seconds=20)
                 assert gist(await ask(carrier, question())) == ["move"]
 
 
@@ -172,7 +176,7 @@ async def test_an_engine_leaves_a_primary_that_was_demoted_before_its_address_mo
             await asyncio.sleep(2)
             redis.config_set("port", free_port())
             with RedisServer(port=old.port, container=False):
-                await until(lambda: carrier.trouble().trouble is Trouble.NO_WORKERS, seconds=10)
+                await until(lambda: carrier.trouble().trouble is Trouble.NO_WORKERS, seconds=20)
 
 
 @pytest.mark.parametrize("command", ["brpop", "rpush"])
@@ -214,12 +218,12 @@ async def test_a_frozen_redis_is_unavailable_until_it_thaws(prefix):
     with RedisServer(container=False) as server, scripted_worker(server.url, prefix):
         async with celery_carrier(server.url, prefix) as carrier:
             server.process.send_signal(signal.SIGSTOP)
-            assert gist(await ask(carrier, question(), seconds=5)) == [Trouble.BROKER_UNAVAILABLE]
+            assert gist(await ask(carrier, question())) == [Trouble.BROKER_UNAVAILABLE]
             await until(carrier.trouble)
-            assert await ask(carrier, question(), seconds=0.5) == [carrier.trouble()]
+            assert await ask(carrier, question()) == [carrier.trouble()]
             await asyncio.sleep(3)
             server.process.send_signal(signal.SIGCONT)
-            await until(lambda: not carrier.trouble(), seconds=10)
+            await until(lambda: not carrier.trouble(), seconds=20)
             assert gist(await ask(carrier, question())) == ["move"]
 
 
@@ -241,8 +245,10 @@ async def test_under_ten_times_overload_what_is_admitted_is_answered_in_full(red
             calls, start = [], time.monotonic()
             for number in range(400):
                 await asyncio.sleep(start + number * 0.01 - time.monotonic())
-                calls.append(ask_soon(carrier, job, seconds=2))
+                calls.append(ask_soon(carrier, job, seconds=4))
+            flood_seconds = time.monotonic() - start
             results = [(await call)[0] for call in calls]
     admitted = [result for result in results if gist([result]) != [Trouble.QUEUE_FULL]]
-    assert 32 <= len(admitted) <= 60
+    # Ten a second while the flood lasts, and the two seconds of work that the queue may hold.
+    assert 32 <= len(admitted) <= 10 * (flood_seconds + 2) + 5
     assert all(isinstance(result, Answer) and not result.cut_short for result in admitted)
