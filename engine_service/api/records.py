@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from engine_service.api.call import Call
+from engine_service.api.fields import read_in_range
 from engine_service.api.record_messages import from_message, to_message
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.records.files import read_file, write_file
-from engine_service.records.formats.file import MoveWarning
+from engine_service.records.formats.file import CODE_PAGES, DEFAULT_CODE_PAGE, MoveWarning
 from engine_service.records.record import Work
 from rollwright.v1 import errors_pb2
 from rollwright.v1 import record_pb2 as pb
@@ -26,7 +27,10 @@ _STYLES = {
 
 async def read_record(request: pb.ReadRecordRequest, call: Call) -> pb.ReadRecordResponse:
     warnings: list[MoveWarning] = []
-    reading = read_file(request.content, warnings if request.allow_illegal_plays else None)
+    code_page = read_in_range(request, "code_page", CODE_PAGES, DEFAULT_CODE_PAGE)
+    reading = read_file(
+        request.content, warnings if request.allow_illegal_plays else None, code_page
+    )
     response = pb.ReadRecordResponse()
     await in_slices(to_message(response.record, await in_slices(reading)))
     await in_slices(_write_warnings(response, warnings))
@@ -55,14 +59,15 @@ async def in_slices(work: Work[T]) -> T:
 
 
 def _write_warnings(response: pb.ReadRecordResponse, warnings: Iterable[MoveWarning]) -> Work[None]:
-    for game, line, turn_index, error in warnings:
+    for game_index, turn_index, line, error in warnings:
+        game = game_index + 1
         refusal = Refusal.of(error.at(f"game {game}, line {line}", game=game, line=line))
         response.warnings.add(
-            game=game,
+            game_index=game_index,
+            turn_index=turn_index,
             line=line,
             reason=errors_pb2.ErrorReason.Value(refusal.reason),
             message=refusal.message,
-            turn_index=turn_index,
             metadata=refusal.facts,
         )
         yield

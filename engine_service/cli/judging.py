@@ -55,7 +55,7 @@ def refusals_worded_for_flags() -> Iterator[None]:
         yield
     except InvalidInputError as error:
         match error.reason, error.facts.get("rule"):
-            case ErrorReason.ERROR_REASON_DICE_REQUIRED, _:
+            case ErrorReason.ERROR_REASON_DICE_REQUIRED, "caller_rolls":
                 sentence = "the position has no roll: give it with --dice"
             case ErrorReason.ERROR_REASON_DICE_NOT_EXPECTED, _:
                 sentence = str(error).replace("send no dice", "leave out --dice")

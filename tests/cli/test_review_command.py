@@ -109,7 +109,7 @@ def test_the_report_never_overwrites_the_record(run, tmp_path):
 def test_an_illegal_play_that_stood_is_reviewed_with_a_warning(run, tmp_path):
     result = run(MATCH.replace("24/13", "24/18 13/7"), "--json", "--html", tmp_path / "r.html")
     (warning,) = json.loads(result.stdout)["warnings"]
-    assert (result.exit_code, warning["game"], warning["line"]) == (0, 2, 14)
+    assert (result.exit_code, warning["gameIndex"], warning["line"]) == (0, 1, 14)
     assert f"match.txt: {warning['message']}\n" in result.stderr
     assert warning["message"] in Page(tmp_path / "r.html").text
 
@@ -233,6 +233,15 @@ def test_a_season_that_cannot_be_made_says_why(season, folder, tmp_path):
     ]:
         result = season(*words)
         assert (result.exit_code > 0, message in result.stderr.splitlines()[-1]) == (True, True)
+
+
+def test_a_season_reads_a_cyrillic_name_in_its_code_page_and_in_unicode(season, tmp_path):
+    for encoding in "cp1251", "utf-8":
+        (tmp_path / f"{encoding}.mat").write_text(MATCH.replace("Ann", "Ян"), encoding)
+    summed_up = json.loads(
+        season(tmp_path, "--player", "Ян", "--code-page", "1251", "--json").stdout
+    )
+    assert len(summed_up["games"]["backgammon"]["files"]) == 2
 
 
 def test_a_name_like_a_number_or_a_date_stays_text_in_a_spreadsheet():

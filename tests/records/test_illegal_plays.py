@@ -57,7 +57,7 @@ def test_an_illegal_move_is_refused_or_else_is_a_warning(client, text, reason, l
     response = read(client, text)
     (warning,) = response.warnings
     assert ErrorReason.Name(warning.reason) == f"ERROR_REASON_{reason}"
-    assert (warning.game, warning.line, warning.turn_index) == (1, line, index)
+    assert (warning.game_index, warning.line, warning.turn_index) == (0, line, index)
     turns = response.record.games[0].turns
     assert [at for at, turn in enumerate(turns) if turn.HasField("illegal")] == [index]
     with refused(reason, warning.message):

@@ -378,7 +378,7 @@ type Candidate struct {
 	// cubeful when there is a cube, and normalised in a match.
 	Equity *float64 `protobuf:"fixed64,5,opt,name=equity,proto3,oneof" json:"equity,omitempty"`
 	// How many turns past this move the search looked. 0 is the evaluator alone, and moves that are
-	// far behind stay there. In a rollout it is 0.
+	// far behind stay there. In `Rollout` it is 0.
 	Depth int32 `protobuf:"varint,6,opt,name=depth,proto3" json:"depth,omitempty"`
 	// How much worse it is than the best candidate of the same reply; never negative. It is in equity
 	// for backgammon, and in the deciding player's win chance for Tandem.
@@ -510,13 +510,13 @@ type AnalysePositionRequest struct {
 	State string `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
 	// The caller's roll.
 	Dice []int32 `protobuf:"varint,2,rep,packed,name=dice,proto3" json:"dice,omitempty"`
-	// The judge's level, 5 to 8. Unset is 7.
+	// The AI's level, 5 to 8. Unset is 7.
 	Level *int32 `protobuf:"varint,3,opt,name=level,proto3,oneof" json:"level,omitempty"`
 	// How many of the best moves to return, at most, beside those in `moves`. Unset is 5.
 	MaxCandidates *int32 `protobuf:"varint,4,opt,name=max_candidates,json=maxCandidates,proto3,oneof" json:"max_candidates,omitempty"`
 	// Up to 16 moves, in notation, to judge as deeply as the best one. An illegal one is refused.
 	Moves []string `protobuf:"bytes,5,rep,name=moves,proto3" json:"moves,omitempty"`
-	// Also return `rolls`: a temperature map.
+	// Also return `rolls`: the best play of each roll to come.
 	IncludeRolls  bool `protobuf:"varint,6,opt,name=include_rolls,json=includeRolls,proto3" json:"include_rolls,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -604,7 +604,7 @@ type AnalysePositionResponse struct {
 	// With `include_rolls`, each roll to come. Before a roll, it is that roll, with the cube as it
 	// is. Otherwise it is the next one after the best move, and there is none if that ends the game.
 	Rolls []*RollAnalysis `protobuf:"bytes,3,rep,name=rolls,proto3" json:"rolls,omitempty"`
-	// For each of the request's `moves`, its index in `candidates`.
+	// For each move that the request named in `moves`, its index in `candidates`.
 	Named []int32 `protobuf:"varint,4,rep,packed,name=named,proto3" json:"named,omitempty"`
 	// The deadline stopped a search before the level's full depth.
 	CutShort bool `protobuf:"varint,5,opt,name=cut_short,json=cutShort,proto3" json:"cut_short,omitempty"`
@@ -686,7 +686,7 @@ func (x *AnalysePositionResponse) GetGame() *Game {
 	return nil
 }
 
-// One roll of a temperature map.
+// One roll that may come, and its best play.
 type RollAnalysis struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The dice, the higher first. In an opening roll they are in the order of the players.
@@ -875,7 +875,7 @@ type RolloutResponse struct {
 	TotalTrials int32 `protobuf:"varint,4,opt,name=total_trials,json=totalTrials,proto3" json:"total_trials,omitempty"`
 	// The seed in use, with which the rollout can be repeated.
 	Seed int64 `protobuf:"varint,5,opt,name=seed,proto3" json:"seed,omitempty"`
-	// For each of the request's `moves`, its index in `candidates`.
+	// For each move that the request named in `moves`, its index in `candidates`.
 	Named []int32 `protobuf:"varint,6,rep,packed,name=named,proto3" json:"named,omitempty"`
 	// The position that is being rolled out, with its dice.
 	Game *Game `protobuf:"bytes,7,opt,name=game,proto3" json:"game,omitempty"`

@@ -375,17 +375,17 @@ type Limits struct {
 	MaxRecordTurns int32 `protobuf:"varint,9,opt,name=max_record_turns,json=maxRecordTurns,proto3" json:"max_record_turns,omitempty"`
 	// The longest that a decision waits for the AI, whatever the deadline, in seconds.
 	MaxWaitSeconds float64 `protobuf:"fixed64,10,opt,name=max_wait_seconds,json=maxWaitSeconds,proto3" json:"max_wait_seconds,omitempty"`
-	// The `moves` of one `AnalysePosition` or `Rollout`.
-	MaxNamedMoves int32 `protobuf:"varint,20,opt,name=max_named_moves,json=maxNamedMoves,proto3" json:"max_named_moves,omitempty"`
-	// The `trials` of a rollout.
-	MaxRolloutTrials int32 `protobuf:"varint,21,opt,name=max_rollout_trials,json=maxRolloutTrials,proto3" json:"max_rollout_trials,omitempty"`
-	// A rollout's trials times its moves, at level 5. A game at level 6 counts as 3, and at level 7
-	// as 6. A rollout of the close moves or of the cube counts as 3 moves.
-	MaxRolloutGames int32 `protobuf:"varint,22,opt,name=max_rollout_games,json=maxRolloutGames,proto3" json:"max_rollout_games,omitempty"`
 	// The moves of one `ApplyMoves` with `include_games`.
 	MaxIncludedGames int32 `protobuf:"varint,11,opt,name=max_included_games,json=maxIncludedGames,proto3" json:"max_included_games,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// The `moves` of one `AnalysePosition` or `Rollout`.
+	MaxNamedMoves int32 `protobuf:"varint,12,opt,name=max_named_moves,json=maxNamedMoves,proto3" json:"max_named_moves,omitempty"`
+	// The `trials` of a rollout.
+	MaxRolloutTrials int32 `protobuf:"varint,13,opt,name=max_rollout_trials,json=maxRolloutTrials,proto3" json:"max_rollout_trials,omitempty"`
+	// A rollout's trials times its moves, at level 5. A game at level 6 counts as 3, and at level 7
+	// as 6. A rollout of the close moves or of the cube counts as 3 moves.
+	MaxRolloutGames int32 `protobuf:"varint,14,opt,name=max_rollout_games,json=maxRolloutGames,proto3" json:"max_rollout_games,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Limits) Reset() {
@@ -488,6 +488,13 @@ func (x *Limits) GetMaxWaitSeconds() float64 {
 	return 0
 }
 
+func (x *Limits) GetMaxIncludedGames() int32 {
+	if x != nil {
+		return x.MaxIncludedGames
+	}
+	return 0
+}
+
 func (x *Limits) GetMaxNamedMoves() int32 {
 	if x != nil {
 		return x.MaxNamedMoves
@@ -505,13 +512,6 @@ func (x *Limits) GetMaxRolloutTrials() int32 {
 func (x *Limits) GetMaxRolloutGames() int32 {
 	if x != nil {
 		return x.MaxRolloutGames
-	}
-	return 0
-}
-
-func (x *Limits) GetMaxIncludedGames() int32 {
-	if x != nil {
-		return x.MaxIncludedGames
 	}
 	return 0
 }
@@ -1205,8 +1205,8 @@ type ApplyMovesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A token or position text.
 	State string `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
-	// The moves, in order: each as for `ApplyMove`, or as a reply gave it. With the caller's dice, a
-	// move's `dice` are the roll. With a clock, each has its `elapsed_ms`.
+	// The moves, in order: each as a reply gave it, or with just its `notation`. With the caller's
+	// dice, a move's `dice` are the roll. With a clock, each has its `elapsed_ms`.
 	Moves []*Move `protobuf:"bytes,2,rep,name=moves,proto3" json:"moves,omitempty"`
 	// For the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
 	Entropy string `protobuf:"bytes,3,opt,name=entropy,proto3" json:"entropy,omitempty"`
@@ -1577,11 +1577,11 @@ const file_rollwright_v1_engine_proto_rawDesc = "" +
 	"\x18max_record_request_bytes\x18\b \x01(\x05R\x15maxRecordRequestBytes\x12(\n" +
 	"\x10max_record_turns\x18\t \x01(\x05R\x0emaxRecordTurns\x12(\n" +
 	"\x10max_wait_seconds\x18\n" +
-	" \x01(\x01R\x0emaxWaitSeconds\x12&\n" +
-	"\x0fmax_named_moves\x18\x14 \x01(\x05R\rmaxNamedMoves\x12,\n" +
-	"\x12max_rollout_trials\x18\x15 \x01(\x05R\x10maxRolloutTrials\x12*\n" +
-	"\x11max_rollout_games\x18\x16 \x01(\x05R\x0fmaxRolloutGames\x12,\n" +
-	"\x12max_included_games\x18\v \x01(\x05R\x10maxIncludedGames\"\xba\x04\n" +
+	" \x01(\x01R\x0emaxWaitSeconds\x12,\n" +
+	"\x12max_included_games\x18\v \x01(\x05R\x10maxIncludedGames\x12&\n" +
+	"\x0fmax_named_moves\x18\f \x01(\x05R\rmaxNamedMoves\x12,\n" +
+	"\x12max_rollout_trials\x18\r \x01(\x05R\x10maxRolloutTrials\x12*\n" +
+	"\x11max_rollout_games\x18\x0e \x01(\x05R\x0fmaxRolloutGames\"\xba\x04\n" +
 	"\x0eNewGameRequest\x12B\n" +
 	"\n" +
 	"backgammon\x18\x14 \x01(\v2 .rollwright.v1.BackgammonOptionsH\x00R\n" +

@@ -77,13 +77,15 @@ func (RecordFormat) EnumDescriptor() ([]byte, []int) {
 // Asks to read a file.
 type ReadRecordRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The file's bytes, in UTF-8, UTF-16 or Windows-1252. Its format is known by what it holds.
-	// Windows-1251 is read only if its letters are likelier as Cyrillic: a short name may not be.
+	// The file's bytes, in UTF-8, UTF-16 or `code_page`. Its format is known by what it holds.
 	Content []byte `protobuf:"bytes,1,opt,name=content,proto3" json:"content,omitempty"`
 	// Backgammon: read on past a play or a double that breaks the rules. Unset, the file is refused.
 	AllowIllegalPlays bool `protobuf:"varint,2,opt,name=allow_illegal_plays,json=allowIllegalPlays,proto3" json:"allow_illegal_plays,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// The Windows code page of a file that is not Unicode, from 1250 to 1258: 1251 is Cyrillic. Unset
+	// is 1252, Western European.
+	CodePage      *int32 `protobuf:"varint,3,opt,name=code_page,json=codePage,proto3,oneof" json:"code_page,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ReadRecordRequest) Reset() {
@@ -128,6 +130,13 @@ func (x *ReadRecordRequest) GetAllowIllegalPlays() bool {
 		return x.AllowIllegalPlays
 	}
 	return false
+}
+
+func (x *ReadRecordRequest) GetCodePage() int32 {
+	if x != nil && x.CodePage != nil {
+		return *x.CodePage
+	}
+	return 0
 }
 
 // A file read.
@@ -188,16 +197,16 @@ func (x *ReadRecordResponse) GetWarnings() []*RecordWarning {
 // A move in a file that broke the rules.
 type RecordWarning struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Its game, counted from 1.
-	Game int32 `protobuf:"varint,1,opt,name=game,proto3" json:"game,omitempty"`
+	// An index into `Record.games`.
+	GameIndex int32 `protobuf:"varint,1,opt,name=game_index,json=gameIndex,proto3" json:"game_index,omitempty"`
+	// An index into that game's `turns`, as in a `Verdict`.
+	TurnIndex int32 `protobuf:"varint,2,opt,name=turn_index,json=turnIndex,proto3" json:"turn_index,omitempty"`
 	// Its line in the file, counted from 1.
-	Line int32 `protobuf:"varint,2,opt,name=line,proto3" json:"line,omitempty"`
+	Line int32 `protobuf:"varint,3,opt,name=line,proto3" json:"line,omitempty"`
 	// The rule that it broke.
-	Reason ErrorReason `protobuf:"varint,3,opt,name=reason,proto3,enum=rollwright.v1.ErrorReason" json:"reason,omitempty"`
+	Reason ErrorReason `protobuf:"varint,4,opt,name=reason,proto3,enum=rollwright.v1.ErrorReason" json:"reason,omitempty"`
 	// The same in a sentence, which starts with the game and the line.
-	Message string `protobuf:"bytes,4,opt,name=message,proto3" json:"message,omitempty"`
-	// Its place in that game's `turns`, counted from 0.
-	TurnIndex int32 `protobuf:"varint,5,opt,name=turn_index,json=turnIndex,proto3" json:"turn_index,omitempty"`
+	Message string `protobuf:"bytes,5,opt,name=message,proto3" json:"message,omitempty"`
 	// The facts of `message`, as in a refusal's `ErrorInfo.metadata`.
 	Metadata      map[string]string `protobuf:"bytes,6,rep,name=metadata,proto3" json:"metadata,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
@@ -234,9 +243,16 @@ func (*RecordWarning) Descriptor() ([]byte, []int) {
 	return file_rollwright_v1_record_proto_rawDescGZIP(), []int{2}
 }
 
-func (x *RecordWarning) GetGame() int32 {
+func (x *RecordWarning) GetGameIndex() int32 {
 	if x != nil {
-		return x.Game
+		return x.GameIndex
+	}
+	return 0
+}
+
+func (x *RecordWarning) GetTurnIndex() int32 {
+	if x != nil {
+		return x.TurnIndex
 	}
 	return 0
 }
@@ -260,13 +276,6 @@ func (x *RecordWarning) GetMessage() string {
 		return x.Message
 	}
 	return ""
-}
-
-func (x *RecordWarning) GetTurnIndex() int32 {
-	if x != nil {
-		return x.TurnIndex
-	}
-	return 0
 }
 
 func (x *RecordWarning) GetMetadata() map[string]string {
@@ -606,8 +615,8 @@ type Record struct {
 	Clock *TimeControl `protobuf:"bytes,5,opt,name=clock,proto3" json:"clock,omitempty"`
 	// The clocks before the first turn, if some of the time had already been used.
 	StartClock *Clock `protobuf:"bytes,6,opt,name=start_clock,json=startClock,proto3" json:"start_clock,omitempty"`
-	// What was then left of each player's delay. Set only if a player whose clock did not run had used
-	// some, as a doubler has while the double waits.
+	// What was then left of each player's delay. Set only if a player whose clock did not run had
+	// used some, as a doubler has while the double waits.
 	StartDelaysMs []int32 `protobuf:"varint,7,rep,packed,name=start_delays_ms,json=startDelaysMs,proto3" json:"start_delays_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -997,20 +1006,24 @@ var File_rollwright_v1_record_proto protoreflect.FileDescriptor
 
 const file_rollwright_v1_record_proto_rawDesc = "" +
 	"\n" +
-	"\x1arollwright/v1/record.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/tandem.proto\"]\n" +
+	"\x1arollwright/v1/record.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/tandem.proto\"\x8d\x01\n" +
 	"\x11ReadRecordRequest\x12\x18\n" +
 	"\acontent\x18\x01 \x01(\fR\acontent\x12.\n" +
-	"\x13allow_illegal_plays\x18\x02 \x01(\bR\x11allowIllegalPlays\"}\n" +
+	"\x13allow_illegal_plays\x18\x02 \x01(\bR\x11allowIllegalPlays\x12 \n" +
+	"\tcode_page\x18\x03 \x01(\x05H\x00R\bcodePage\x88\x01\x01B\f\n" +
+	"\n" +
+	"_code_page\"}\n" +
 	"\x12ReadRecordResponse\x12-\n" +
 	"\x06record\x18\x01 \x01(\v2\x15.rollwright.v1.RecordR\x06record\x128\n" +
-	"\bwarnings\x18\x02 \x03(\v2\x1c.rollwright.v1.RecordWarningR\bwarnings\"\xa9\x02\n" +
-	"\rRecordWarning\x12\x12\n" +
-	"\x04game\x18\x01 \x01(\x05R\x04game\x12\x12\n" +
-	"\x04line\x18\x02 \x01(\x05R\x04line\x122\n" +
-	"\x06reason\x18\x03 \x01(\x0e2\x1a.rollwright.v1.ErrorReasonR\x06reason\x12\x18\n" +
-	"\amessage\x18\x04 \x01(\tR\amessage\x12\x1d\n" +
+	"\bwarnings\x18\x02 \x03(\v2\x1c.rollwright.v1.RecordWarningR\bwarnings\"\xb4\x02\n" +
+	"\rRecordWarning\x12\x1d\n" +
 	"\n" +
-	"turn_index\x18\x05 \x01(\x05R\tturnIndex\x12F\n" +
+	"game_index\x18\x01 \x01(\x05R\tgameIndex\x12\x1d\n" +
+	"\n" +
+	"turn_index\x18\x02 \x01(\x05R\tturnIndex\x12\x12\n" +
+	"\x04line\x18\x03 \x01(\x05R\x04line\x122\n" +
+	"\x06reason\x18\x04 \x01(\x0e2\x1a.rollwright.v1.ErrorReasonR\x06reason\x12\x18\n" +
+	"\amessage\x18\x05 \x01(\tR\amessage\x12F\n" +
 	"\bmetadata\x18\x06 \x03(\v2*.rollwright.v1.RecordWarning.MetadataEntryR\bmetadata\x1a;\n" +
 	"\rMetadataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
@@ -1165,6 +1178,7 @@ func file_rollwright_v1_record_proto_init() {
 	file_rollwright_v1_errors_proto_init()
 	file_rollwright_v1_game_proto_init()
 	file_rollwright_v1_tandem_proto_init()
+	file_rollwright_v1_record_proto_msgTypes[0].OneofWrappers = []any{}
 	file_rollwright_v1_record_proto_msgTypes[8].OneofWrappers = []any{
 		(*Record_Backgammon)(nil),
 		(*Record_Tandem)(nil),

@@ -43,7 +43,7 @@ export async function readFile(upload: Upload, signal: AbortSignal): Promise<Mat
     const entry = { before: required(games[index]), move, after };
     entries.push(entry);
     const warning = warnings.find(
-      ({ game, turnIndex }) => game === step.gameIndex + 1 && turnIndex === step.turnIndex,
+      ({ gameIndex, turnIndex }) => gameIndex === step.gameIndex && turnIndex === step.turnIndex,
     );
     if (step.illegal) illegal.set(entry, sentence(warning?.message ?? "this broke the rules"));
   }

@@ -243,7 +243,9 @@ class _GameReader:
         self._builder.make(move.player, lambda _: move)
         if isinstance(move, IllegalMove):
             turn_index = len(self._builder.turns) - 1
-            self._warnings.append(MoveWarning(self._number, entry.line_number, turn_index, error))
+            self._warnings.append(
+                MoveWarning(self._number - 1, turn_index, entry.line_number, error)
+            )
 
     def _says_match_won(self) -> bool:
         return not self._later and any(entry.wins_match for entry in self._results)

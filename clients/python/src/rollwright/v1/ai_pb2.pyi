@@ -241,7 +241,7 @@ class Candidate(_message.Message):
     """
     depth: _builtins.int
     """How many turns past this move the search looked. 0 is the evaluator alone, and moves that are
-    far behind stay there. In a rollout it is 0.
+    far behind stay there. In `Rollout` it is 0.
     """
     loss: _builtins.float
     """How much worse it is than the best candidate of the same reply; never negative. It is in equity
@@ -320,11 +320,11 @@ class AnalysePositionRequest(_message.Message):
     its figures are the position's.
     """
     level: _builtins.int
-    """The judge's level, 5 to 8. Unset is 7."""
+    """The AI's level, 5 to 8. Unset is 7."""
     max_candidates: _builtins.int
     """How many of the best moves to return, at most, beside those in `moves`. Unset is 5."""
     include_rolls: _builtins.bool
-    """Also return `rolls`: a temperature map."""
+    """Also return `rolls`: the best play of each roll to come."""
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The caller's roll."""
@@ -388,7 +388,7 @@ class AnalysePositionResponse(_message.Message):
 
     @_builtins.property
     def named(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """For each of the request's `moves`, its index in `candidates`."""
+        """For each move that the request named in `moves`, its index in `candidates`."""
 
     @_builtins.property
     def game(self) -> _game_pb2.Game:
@@ -414,7 +414,7 @@ Global___AnalysePositionResponse: _TypeAlias = AnalysePositionResponse  # noqa: 
 
 @_typing.final
 class RollAnalysis(_message.Message):
-    """One roll of a temperature map."""
+    """One roll that may come, and its best play."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -553,7 +553,7 @@ class RolloutResponse(_message.Message):
 
     @_builtins.property
     def named(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """For each of the request's `moves`, its index in `candidates`."""
+        """For each move that the request named in `moves`, its index in `candidates`."""
 
     @_builtins.property
     def game(self) -> _game_pb2.Game:

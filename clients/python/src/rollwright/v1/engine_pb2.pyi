@@ -203,10 +203,10 @@ class Limits(_message.Message):
     MAX_RECORD_REQUEST_BYTES_FIELD_NUMBER: _builtins.int
     MAX_RECORD_TURNS_FIELD_NUMBER: _builtins.int
     MAX_WAIT_SECONDS_FIELD_NUMBER: _builtins.int
+    MAX_INCLUDED_GAMES_FIELD_NUMBER: _builtins.int
     MAX_NAMED_MOVES_FIELD_NUMBER: _builtins.int
     MAX_ROLLOUT_TRIALS_FIELD_NUMBER: _builtins.int
     MAX_ROLLOUT_GAMES_FIELD_NUMBER: _builtins.int
-    MAX_INCLUDED_GAMES_FIELD_NUMBER: _builtins.int
     max_request_bytes: _builtins.int
     """The size of a request that holds no batch or record, in bytes."""
     max_batch_size: _builtins.int
@@ -229,6 +229,8 @@ class Limits(_message.Message):
     """The turns of a record, over all its games, and the moves of one `ApplyMoves`."""
     max_wait_seconds: _builtins.float
     """The longest that a decision waits for the AI, whatever the deadline, in seconds."""
+    max_included_games: _builtins.int
+    """The moves of one `ApplyMoves` with `include_games`."""
     max_named_moves: _builtins.int
     """The `moves` of one `AnalysePosition` or `Rollout`."""
     max_rollout_trials: _builtins.int
@@ -237,8 +239,6 @@ class Limits(_message.Message):
     """A rollout's trials times its moves, at level 5. A game at level 6 counts as 3, and at level 7
     as 6. A rollout of the close moves or of the cube counts as 3 moves.
     """
-    max_included_games: _builtins.int
-    """The moves of one `ApplyMoves` with `include_games`."""
     def __init__(
         self,
         *,
@@ -252,10 +252,10 @@ class Limits(_message.Message):
         max_record_request_bytes: _builtins.int = ...,
         max_record_turns: _builtins.int = ...,
         max_wait_seconds: _builtins.float = ...,
+        max_included_games: _builtins.int = ...,
         max_named_moves: _builtins.int = ...,
         max_rollout_trials: _builtins.int = ...,
         max_rollout_games: _builtins.int = ...,
-        max_included_games: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -629,8 +629,8 @@ class ApplyMovesRequest(_message.Message):
     """Also return the game after each move."""
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
-        """The moves, in order: each as for `ApplyMove`, or as a reply gave it. With the caller's dice, a
-        move's `dice` are the roll. With a clock, each has its `elapsed_ms`.
+        """The moves, in order: each as a reply gave it, or with just its `notation`. With the caller's
+        dice, a move's `dice` are the roll. With a clock, each has its `elapsed_ms`.
         """
 
     def __init__(

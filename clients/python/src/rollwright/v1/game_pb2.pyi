@@ -355,8 +355,8 @@ class Clock(_message.Message):
     TIMEOUT_AFTER_MS_FIELD_NUMBER: _builtins.int
     CONTROL_FIELD_NUMBER: _builtins.int
     running: _builtins.int
-    """Whose clock runs. It is `Game.player`, except that an offer to resign does not change it.
-    Unset in `PHASE_GAME_OVER` and `PHASE_OVER`.
+    """The player whose clock runs. It is `Game.player`, except that an offer to resign does not change
+    it. Unset in `PHASE_GAME_OVER` and `PHASE_OVER`.
     """
     delay_left_ms: _builtins.int
     """What is left of that player's delay in this turn."""

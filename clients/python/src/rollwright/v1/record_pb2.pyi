@@ -55,23 +55,29 @@ class ReadRecordRequest(_message.Message):
 
     CONTENT_FIELD_NUMBER: _builtins.int
     ALLOW_ILLEGAL_PLAYS_FIELD_NUMBER: _builtins.int
+    CODE_PAGE_FIELD_NUMBER: _builtins.int
     content: _builtins.bytes
-    """The file's bytes, in UTF-8, UTF-16 or Windows-1252. Its format is known by what it holds.
-    Windows-1251 is read only if its letters are likelier as Cyrillic: a short name may not be.
-    """
+    """The file's bytes, in UTF-8, UTF-16 or `code_page`. Its format is known by what it holds."""
     allow_illegal_plays: _builtins.bool
     """Backgammon: read on past a play or a double that breaks the rules. Unset, the file is refused."""
+    code_page: _builtins.int
+    """The Windows code page of a file that is not Unicode, from 1250 to 1258: 1251 is Cyrillic. Unset
+    is 1252, Western European.
+    """
     def __init__(
         self,
         *,
         content: _builtins.bytes = ...,
         allow_illegal_plays: _builtins.bool = ...,
+        code_page: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_code_page", b"_code_page", "code_page", b"code_page"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["allow_illegal_plays", b"allow_illegal_plays", "content", b"content"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_code_page", b"_code_page", "allow_illegal_plays", b"allow_illegal_plays", "code_page", b"code_page", "content", b"content"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__code_page: _TypeAlias = _typing.Literal["code_page"]  # noqa: Y015
+    _WhichOneofArgType__code_page: _TypeAlias = _typing.Literal["_code_page", b"_code_page"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__code_page) -> _WhichOneofReturnType__code_page | None: ...
 
 Global___ReadRecordRequest: _TypeAlias = ReadRecordRequest  # noqa: Y015
 
@@ -131,22 +137,22 @@ class RecordWarning(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-    GAME_FIELD_NUMBER: _builtins.int
+    GAME_INDEX_FIELD_NUMBER: _builtins.int
+    TURN_INDEX_FIELD_NUMBER: _builtins.int
     LINE_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
-    TURN_INDEX_FIELD_NUMBER: _builtins.int
     METADATA_FIELD_NUMBER: _builtins.int
-    game: _builtins.int
-    """Its game, counted from 1."""
+    game_index: _builtins.int
+    """An index into `Record.games`."""
+    turn_index: _builtins.int
+    """An index into that game's `turns`, as in a `Verdict`."""
     line: _builtins.int
     """Its line in the file, counted from 1."""
     reason: _errors_pb2.ErrorReason.ValueType
     """The rule that it broke."""
     message: _builtins.str
     """The same in a sentence, which starts with the game and the line."""
-    turn_index: _builtins.int
-    """Its place in that game's `turns`, counted from 0."""
     @_builtins.property
     def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The facts of `message`, as in a refusal's `ErrorInfo.metadata`."""
@@ -154,16 +160,16 @@ class RecordWarning(_message.Message):
     def __init__(
         self,
         *,
-        game: _builtins.int = ...,
+        game_index: _builtins.int = ...,
+        turn_index: _builtins.int = ...,
         line: _builtins.int = ...,
         reason: _errors_pb2.ErrorReason.ValueType = ...,
         message: _builtins.str = ...,
-        turn_index: _builtins.int = ...,
         metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "line", b"line", "message", b"message", "metadata", b"metadata", "reason", b"reason", "turn_index", b"turn_index"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_index", b"game_index", "line", b"line", "message", b"message", "metadata", b"metadata", "reason", b"reason", "turn_index", b"turn_index"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -379,8 +385,8 @@ class Record(_message.Message):
 
     @_builtins.property
     def start_delays_ms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """What was then left of each player's delay. Set only if a player whose clock did not run had used
-        some, as a doubler has while the double waits.
+        """What was then left of each player's delay. Set only if a player whose clock did not run had
+        used some, as a doubler has while the double waits.
         """
 
     def __init__(

@@ -206,7 +206,7 @@ export type Candidate = Message<"rollwright.v1.Candidate"> & {
 
   /**
    * How many turns past this move the search looked. 0 is the evaluator alone, and moves that are
-   * far behind stay there. In a rollout it is 0.
+   * far behind stay there. In `Rollout` it is 0.
    *
    * @generated from field: int32 depth = 6;
    */
@@ -278,7 +278,7 @@ export type AnalysePositionRequest = Message<"rollwright.v1.AnalysePositionReque
   dice: number[];
 
   /**
-   * The judge's level, 5 to 8. Unset is 7.
+   * The AI's level, 5 to 8. Unset is 7.
    *
    * @generated from field: optional int32 level = 3;
    */
@@ -299,7 +299,7 @@ export type AnalysePositionRequest = Message<"rollwright.v1.AnalysePositionReque
   moves: string[];
 
   /**
-   * Also return `rolls`: a temperature map.
+   * Also return `rolls`: the best play of each roll to come.
    *
    * @generated from field: bool include_rolls = 6;
    */
@@ -342,7 +342,7 @@ export type AnalysePositionResponse = Message<"rollwright.v1.AnalysePositionResp
   rolls: RollAnalysis[];
 
   /**
-   * For each of the request's `moves`, its index in `candidates`.
+   * For each move that the request named in `moves`, its index in `candidates`.
    *
    * @generated from field: repeated int32 named = 4;
    */
@@ -371,7 +371,7 @@ export const AnalysePositionResponseSchema: GenMessage<AnalysePositionResponse> 
   messageDesc(file_rollwright_v1_ai, 4);
 
 /**
- * One roll of a temperature map.
+ * One roll that may come, and its best play.
  *
  * @generated from message rollwright.v1.RollAnalysis
  */
@@ -520,7 +520,7 @@ export type RolloutResponse = Message<"rollwright.v1.RolloutResponse"> & {
   seed: bigint;
 
   /**
-   * For each of the request's `moves`, its index in `candidates`.
+   * For each move that the request named in `moves`, its index in `candidates`.
    *
    * @generated from field: repeated int32 named = 6;
    */

@@ -190,8 +190,8 @@ export type Clock = Message<"rollwright.v1.Clock"> & {
   remainingMs: number[];
 
   /**
-   * Whose clock runs. It is `Game.player`, except that an offer to resign does not change it.
-   * Unset in `PHASE_GAME_OVER` and `PHASE_OVER`.
+   * The player whose clock runs. It is `Game.player`, except that an offer to resign does not change
+   * it. Unset in `PHASE_GAME_OVER` and `PHASE_OVER`.
    *
    * @generated from field: optional int32 running = 2;
    */

@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rollwright/v1/record.proto.
  */
 export const file_rollwright_v1_record: GenFile = /*@__PURE__*/
-  fileDesc("Chpyb2xsd3JpZ2h0L3YxL3JlY29yZC5wcm90bxINcm9sbHdyaWdodC52MSJBChFSZWFkUmVjb3JkUmVxdWVzdBIPCgdjb250ZW50GAEgASgMEhsKE2FsbG93X2lsbGVnYWxfcGxheXMYAiABKAgiawoSUmVhZFJlY29yZFJlc3BvbnNlEiUKBnJlY29yZBgBIAEoCzIVLnJvbGx3cmlnaHQudjEuUmVjb3JkEi4KCHdhcm5pbmdzGAIgAygLMhwucm9sbHdyaWdodC52MS5SZWNvcmRXYXJuaW5nIusBCg1SZWNvcmRXYXJuaW5nEgwKBGdhbWUYASABKAUSDAoEbGluZRgCIAEoBRIqCgZyZWFzb24YAyABKA4yGi5yb2xsd3JpZ2h0LnYxLkVycm9yUmVhc29uEg8KB21lc3NhZ2UYBCABKAkSEgoKdHVybl9pbmRleBgFIAEoBRI8CghtZXRhZGF0YRgGIAMoCzIqLnJvbGx3cmlnaHQudjEuUmVjb3JkV2FybmluZy5NZXRhZGF0YUVudHJ5Gi8KDU1ldGFkYXRhRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASJoChJXcml0ZVJlY29yZFJlcXVlc3QSJQoGcmVjb3JkGAEgASgLMhUucm9sbHdyaWdodC52MS5SZWNvcmQSKwoGZm9ybWF0GAIgASgOMhsucm9sbHdyaWdodC52MS5SZWNvcmRGb3JtYXQiJgoTV3JpdGVSZWNvcmRSZXNwb25zZRIPCgdjb250ZW50GAEgASgMIlsKE1JlcGxheVJlY29yZFJlcXVlc3QSJQoGcmVjb3JkGAEgASgLMhUucm9sbHdyaWdodC52MS5SZWNvcmQSDgoGb2Zmc2V0GAIgASgFEg0KBWxpbWl0GAMgASgFInMKFFJlcGxheVJlY29yZFJlc3BvbnNlEiIKBWdhbWVzGAEgAygLMhMucm9sbHdyaWdodC52MS5HYW1lEigKBXN0ZXBzGAIgAygLMhkucm9sbHdyaWdodC52MS5SZXBsYXlTdGVwEg0KBXRvdGFsGAMgASgFImgKClJlcGxheVN0ZXASEgoKZ2FtZV9pbmRleBgBIAEoBRISCgp0dXJuX2luZGV4GAIgASgFEiEKBG1vdmUYAyABKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmUSDwoHaWxsZWdhbBgEIAEoCCKAAwoGUmVjb3JkEhQKDHBsYXllcl9uYW1lcxgBIAMoCRI2CgpiYWNrZ2FtbW9uGBQgASgLMiAucm9sbHdyaWdodC52MS5CYWNrZ2FtbW9uT3B0aW9uc0gAEi4KBnRhbmRlbRgVIAEoCzIcLnJvbGx3cmlnaHQudjEuVGFuZGVtT3B0aW9uc0gAEigKBWdhbWVzGAIgAygLMhkucm9sbHdyaWdodC52MS5HYW1lUmVjb3JkEiwKCmRpY2VfcHJvb2YYAyABKAsyGC5yb2xsd3JpZ2h0LnYxLkRpY2VQcm9vZhImCgdoZWFkZXJzGAQgAygLMhUucm9sbHdyaWdodC52MS5IZWFkZXISKQoFY2xvY2sYBSABKAsyGi5yb2xsd3JpZ2h0LnYxLlRpbWVDb250cm9sEikKC3N0YXJ0X2Nsb2NrGAYgASgLMhQucm9sbHdyaWdodC52MS5DbG9jaxIXCg9zdGFydF9kZWxheXNfbXMYByADKAVCCQoHb3B0aW9ucyIkCgZIZWFkZXISCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJInkKCkdhbWVSZWNvcmQSEAoIcG9zaXRpb24YASABKAkSDgoGc2NvcmVzGAIgAygFEiIKBXR1cm5zGAMgAygLMhMucm9sbHdyaWdodC52MS5UdXJuEiUKBnJlc3VsdBgEIAEoCzIVLnJvbGx3cmlnaHQudjEuUmVzdWx0IrYBCgRUdXJuEhMKBnBsYXllchgBIAEoBUgAiAEBEgwKBGRpY2UYAiADKAUSIQoEbW92ZRgDIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIrCgdpbGxlZ2FsGAQgASgLMhoucm9sbHdyaWdodC52MS5JbGxlZ2FsTW92ZRIcCg9yb2xsX2VsYXBzZWRfbXMYBSABKAVIAYgBAUIJCgdfcGxheWVyQhIKEF9yb2xsX2VsYXBzZWRfbXMiJQoLSWxsZWdhbE1vdmUSFgoOcG9zaXRpb25fYWZ0ZXIYASABKAkqXAoMUmVjb3JkRm9ybWF0Eh0KGVJFQ09SRF9GT1JNQVRfVU5TUEVDSUZJRUQQABIWChJSRUNPUkRfRk9STUFUX1RFWFQQARIVChFSRUNPUkRfRk9STUFUX1NHRhACMpECCg1SZWNvcmRTZXJ2aWNlElEKClJlYWRSZWNvcmQSIC5yb2xsd3JpZ2h0LnYxLlJlYWRSZWNvcmRSZXF1ZXN0GiEucm9sbHdyaWdodC52MS5SZWFkUmVjb3JkUmVzcG9uc2USVAoLV3JpdGVSZWNvcmQSIS5yb2xsd3JpZ2h0LnYxLldyaXRlUmVjb3JkUmVxdWVzdBoiLnJvbGx3cmlnaHQudjEuV3JpdGVSZWNvcmRSZXNwb25zZRJXCgxSZXBsYXlSZWNvcmQSIi5yb2xsd3JpZ2h0LnYxLlJlcGxheVJlY29yZFJlcXVlc3QaIy5yb2xsd3JpZ2h0LnYxLlJlcGxheVJlY29yZFJlc3BvbnNlQh4KDXJvbGx3cmlnaHQudjFCC1JlY29yZFByb3RvUAFiBnByb3RvMw", [file_rollwright_v1_backgammon, file_rollwright_v1_errors, file_rollwright_v1_game, file_rollwright_v1_tandem]);
+  fileDesc("Chpyb2xsd3JpZ2h0L3YxL3JlY29yZC5wcm90bxINcm9sbHdyaWdodC52MSJnChFSZWFkUmVjb3JkUmVxdWVzdBIPCgdjb250ZW50GAEgASgMEhsKE2FsbG93X2lsbGVnYWxfcGxheXMYAiABKAgSFgoJY29kZV9wYWdlGAMgASgFSACIAQFCDAoKX2NvZGVfcGFnZSJrChJSZWFkUmVjb3JkUmVzcG9uc2USJQoGcmVjb3JkGAEgASgLMhUucm9sbHdyaWdodC52MS5SZWNvcmQSLgoId2FybmluZ3MYAiADKAsyHC5yb2xsd3JpZ2h0LnYxLlJlY29yZFdhcm5pbmci8QEKDVJlY29yZFdhcm5pbmcSEgoKZ2FtZV9pbmRleBgBIAEoBRISCgp0dXJuX2luZGV4GAIgASgFEgwKBGxpbmUYAyABKAUSKgoGcmVhc29uGAQgASgOMhoucm9sbHdyaWdodC52MS5FcnJvclJlYXNvbhIPCgdtZXNzYWdlGAUgASgJEjwKCG1ldGFkYXRhGAYgAygLMioucm9sbHdyaWdodC52MS5SZWNvcmRXYXJuaW5nLk1ldGFkYXRhRW50cnkaLwoNTWV0YWRhdGFFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBImgKEldyaXRlUmVjb3JkUmVxdWVzdBIlCgZyZWNvcmQYASABKAsyFS5yb2xsd3JpZ2h0LnYxLlJlY29yZBIrCgZmb3JtYXQYAiABKA4yGy5yb2xsd3JpZ2h0LnYxLlJlY29yZEZvcm1hdCImChNXcml0ZVJlY29yZFJlc3BvbnNlEg8KB2NvbnRlbnQYASABKAwiWwoTUmVwbGF5UmVjb3JkUmVxdWVzdBIlCgZyZWNvcmQYASABKAsyFS5yb2xsd3JpZ2h0LnYxLlJlY29yZBIOCgZvZmZzZXQYAiABKAUSDQoFbGltaXQYAyABKAUicwoUUmVwbGF5UmVjb3JkUmVzcG9uc2USIgoFZ2FtZXMYASADKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUSKAoFc3RlcHMYAiADKAsyGS5yb2xsd3JpZ2h0LnYxLlJlcGxheVN0ZXASDQoFdG90YWwYAyABKAUiaAoKUmVwbGF5U3RlcBISCgpnYW1lX2luZGV4GAEgASgFEhIKCnR1cm5faW5kZXgYAiABKAUSIQoEbW92ZRgDIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIPCgdpbGxlZ2FsGAQgASgIIoADCgZSZWNvcmQSFAoMcGxheWVyX25hbWVzGAEgAygJEjYKCmJhY2tnYW1tb24YFCABKAsyIC5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25PcHRpb25zSAASLgoGdGFuZGVtGBUgASgLMhwucm9sbHdyaWdodC52MS5UYW5kZW1PcHRpb25zSAASKAoFZ2FtZXMYAiADKAsyGS5yb2xsd3JpZ2h0LnYxLkdhbWVSZWNvcmQSLAoKZGljZV9wcm9vZhgDIAEoCzIYLnJvbGx3cmlnaHQudjEuRGljZVByb29mEiYKB2hlYWRlcnMYBCADKAsyFS5yb2xsd3JpZ2h0LnYxLkhlYWRlchIpCgVjbG9jaxgFIAEoCzIaLnJvbGx3cmlnaHQudjEuVGltZUNvbnRyb2wSKQoLc3RhcnRfY2xvY2sYBiABKAsyFC5yb2xsd3JpZ2h0LnYxLkNsb2NrEhcKD3N0YXJ0X2RlbGF5c19tcxgHIAMoBUIJCgdvcHRpb25zIiQKBkhlYWRlchILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAkieQoKR2FtZVJlY29yZBIQCghwb3NpdGlvbhgBIAEoCRIOCgZzY29yZXMYAiADKAUSIgoFdHVybnMYAyADKAsyEy5yb2xsd3JpZ2h0LnYxLlR1cm4SJQoGcmVzdWx0GAQgASgLMhUucm9sbHdyaWdodC52MS5SZXN1bHQitgEKBFR1cm4SEwoGcGxheWVyGAEgASgFSACIAQESDAoEZGljZRgCIAMoBRIhCgRtb3ZlGAMgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlEisKB2lsbGVnYWwYBCABKAsyGi5yb2xsd3JpZ2h0LnYxLklsbGVnYWxNb3ZlEhwKD3JvbGxfZWxhcHNlZF9tcxgFIAEoBUgBiAEBQgkKB19wbGF5ZXJCEgoQX3JvbGxfZWxhcHNlZF9tcyIlCgtJbGxlZ2FsTW92ZRIWCg5wb3NpdGlvbl9hZnRlchgBIAEoCSpcCgxSZWNvcmRGb3JtYXQSHQoZUkVDT1JEX0ZPUk1BVF9VTlNQRUNJRklFRBAAEhYKElJFQ09SRF9GT1JNQVRfVEVYVBABEhUKEVJFQ09SRF9GT1JNQVRfU0dGEAIykQIKDVJlY29yZFNlcnZpY2USUQoKUmVhZFJlY29yZBIgLnJvbGx3cmlnaHQudjEuUmVhZFJlY29yZFJlcXVlc3QaIS5yb2xsd3JpZ2h0LnYxLlJlYWRSZWNvcmRSZXNwb25zZRJUCgtXcml0ZVJlY29yZBIhLnJvbGx3cmlnaHQudjEuV3JpdGVSZWNvcmRSZXF1ZXN0GiIucm9sbHdyaWdodC52MS5Xcml0ZVJlY29yZFJlc3BvbnNlElcKDFJlcGxheVJlY29yZBIiLnJvbGx3cmlnaHQudjEuUmVwbGF5UmVjb3JkUmVxdWVzdBojLnJvbGx3cmlnaHQudjEuUmVwbGF5UmVjb3JkUmVzcG9uc2VCHgoNcm9sbHdyaWdodC52MUILUmVjb3JkUHJvdG9QAWIGcHJvdG8z", [file_rollwright_v1_backgammon, file_rollwright_v1_errors, file_rollwright_v1_game, file_rollwright_v1_tandem]);
 
 /**
  * Asks to read a file.
@@ -27,8 +27,7 @@ export const file_rollwright_v1_record: GenFile = /*@__PURE__*/
  */
 export type ReadRecordRequest = Message<"rollwright.v1.ReadRecordRequest"> & {
   /**
-   * The file's bytes, in UTF-8, UTF-16 or Windows-1252. Its format is known by what it holds.
-   * Windows-1251 is read only if its letters are likelier as Cyrillic: a short name may not be.
+   * The file's bytes, in UTF-8, UTF-16 or `code_page`. Its format is known by what it holds.
    *
    * @generated from field: bytes content = 1;
    */
@@ -40,6 +39,14 @@ export type ReadRecordRequest = Message<"rollwright.v1.ReadRecordRequest"> & {
    * @generated from field: bool allow_illegal_plays = 2;
    */
   allowIllegalPlays: boolean;
+
+  /**
+   * The Windows code page of a file that is not Unicode, from 1250 to 1258: 1251 is Cyrillic. Unset
+   * is 1252, Western European.
+   *
+   * @generated from field: optional int32 code_page = 3;
+   */
+  codePage?: number | undefined;
 };
 
 /**
@@ -84,39 +91,39 @@ export const ReadRecordResponseSchema: GenMessage<ReadRecordResponse> = /*@__PUR
  */
 export type RecordWarning = Message<"rollwright.v1.RecordWarning"> & {
   /**
-   * Its game, counted from 1.
+   * An index into `Record.games`.
    *
-   * @generated from field: int32 game = 1;
+   * @generated from field: int32 game_index = 1;
    */
-  game: number;
+  gameIndex: number;
+
+  /**
+   * An index into that game's `turns`, as in a `Verdict`.
+   *
+   * @generated from field: int32 turn_index = 2;
+   */
+  turnIndex: number;
 
   /**
    * Its line in the file, counted from 1.
    *
-   * @generated from field: int32 line = 2;
+   * @generated from field: int32 line = 3;
    */
   line: number;
 
   /**
    * The rule that it broke.
    *
-   * @generated from field: rollwright.v1.ErrorReason reason = 3;
+   * @generated from field: rollwright.v1.ErrorReason reason = 4;
    */
   reason: ErrorReason;
 
   /**
    * The same in a sentence, which starts with the game and the line.
    *
-   * @generated from field: string message = 4;
+   * @generated from field: string message = 5;
    */
   message: string;
-
-  /**
-   * Its place in that game's `turns`, counted from 0.
-   *
-   * @generated from field: int32 turn_index = 5;
-   */
-  turnIndex: number;
 
   /**
    * The facts of `message`, as in a refusal's `ErrorInfo.metadata`.
@@ -372,8 +379,8 @@ export type Record = Message<"rollwright.v1.Record"> & {
   startClock?: Clock | undefined;
 
   /**
-   * What was then left of each player's delay. Set only if a player whose clock did not run had used
-   * some, as a doubler has while the double waits.
+   * What was then left of each player's delay. Set only if a player whose clock did not run had
+   * used some, as a doubler has while the double waits.
    *
    * @generated from field: repeated int32 start_delays_ms = 7;
    */
