@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 
 from engine_service.analysis.fanout import UnansweredError
 from engine_service.analysis.grades import Graded, proper_action
-from engine_service.api.fields import optional, read_in_range
+from engine_service.api.fields import optional
 from engine_service.api.moves import write_move
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.games.errors import RuleError
@@ -19,7 +19,12 @@ from rollwright.v1.backgammon_pb2 import CubeAction, CubeAnalysis
 
 
 def read_level(request: Message, levels: range, default: int = DEFAULT_LEVEL) -> int:
-    return read_in_range(request, "level", levels, default)
+    given: int | None = optional(request, "level")
+    if given is not None and given not in levels:
+        low, high = levels[0], levels[-1]
+        message = f"level must be {low} to {high}, not {given}"
+        raise bad_request(message, field="level", value=given, min=low, max=high)
+    return given or default
 
 
 def read_count(request: Message, field: str, least: int, default: int) -> int:

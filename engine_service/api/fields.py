@@ -15,17 +15,6 @@ def optional(message: Message, field: str) -> Any:
     return getattr(message, field) if message.HasField(field) else None
 
 
-def read_in_range(request: Message, field: str, allowed: range, default: int) -> int:
-    given: int | None = optional(request, field)
-    if given is None:
-        return default
-    if given not in allowed:
-        low, high = allowed[0], allowed[-1]
-        message = f"{field} must be {low} to {high}, not {given}"
-        raise bad_request(message, field=field, value=given, min=low, max=high)
-    return given
-
-
 def known(kind: type[E], value: int, field: str) -> E | None:
     """An enum field's value, or None if it is unspecified. proto3 lets any number through."""
     try:

@@ -8,8 +8,8 @@ from engine_service.api.fields import optional
 from engine_service.api.limits import MAX_INCLUDED_GAMES
 from engine_service.api.moves import is_roll, read_move
 from engine_service.api.record_messages import to_message
-from engine_service.api.records import in_slices
 from engine_service.api.refusals import Refusal
+from engine_service.api.slices import in_slices
 from engine_service.api.tables import read_table, respond_with_game, write_game, write_played
 from engine_service.games.errors import Reason, RuleError
 from engine_service.games.protocol import Move, MoveKind, Phase

@@ -1,23 +1,17 @@
 """ReadRecord and WriteRecord."""
 
-import asyncio
-import time
 from collections.abc import Iterable
-from typing import TypeVar
 
 from engine_service.api.call import Call
-from engine_service.api.fields import read_in_range
 from engine_service.api.record_messages import from_message, to_message
 from engine_service.api.refusals import Refusal, bad_request
+from engine_service.api.slices import in_slices
 from engine_service.records.files import read_file, write_file
-from engine_service.records.formats.file import CODE_PAGES, DEFAULT_CODE_PAGE, MoveWarning
+from engine_service.records.formats.file import MoveWarning
 from engine_service.records.record import Work
 from rollwright.v1 import errors_pb2
 from rollwright.v1 import record_pb2 as pb
 
-T = TypeVar("T")
-
-_SLICE_SECONDS = 0.0002
 _STYLES = {
     pb.RECORD_FORMAT_UNSPECIFIED: "text",
     pb.RECORD_FORMAT_TEXT: "text",
@@ -27,10 +21,7 @@ _STYLES = {
 
 async def read_record(request: pb.ReadRecordRequest, call: Call) -> pb.ReadRecordResponse:
     warnings: list[MoveWarning] = []
-    code_page = read_in_range(request, "code_page", CODE_PAGES, DEFAULT_CODE_PAGE)
-    reading = read_file(
-        request.content, warnings if request.allow_illegal_plays else None, code_page
-    )
+    reading = read_file(request.content, warnings if request.allow_illegal_plays else None)
     response = pb.ReadRecordResponse()
     await in_slices(to_message(response.record, await in_slices(reading)))
     await in_slices(_write_warnings(response, warnings))
@@ -43,19 +34,6 @@ async def write_record(request: pb.WriteRecordRequest, call: Call) -> pb.WriteRe
         raise bad_request(message, field="format", value=request.format)
     record, _ = await in_slices(from_message(request.record))
     return pb.WriteRecordResponse(content=await in_slices(write_file(record, style)))
-
-
-async def in_slices(work: Work[T]) -> T:
-    """Do a long job, and let other calls run between its pieces."""
-    while True:
-        pause_at = time.perf_counter() + _SLICE_SECONDS
-        try:
-            while time.perf_counter() < pause_at:
-                next(work)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
-        await asyncio.sleep(0)
 
 
 def _write_warnings(response: pb.ReadRecordResponse, warnings: Iterable[MoveWarning]) -> Work[None]:

@@ -2,8 +2,8 @@
 
 from engine_service.api.call import Call
 from engine_service.api.record_messages import from_message, write_recorded_move
-from engine_service.api.records import in_slices
 from engine_service.api.refusals import bad_request
+from engine_service.api.slices import in_slices
 from engine_service.api.tables import write_game
 from engine_service.records.illegal import nearest_legal
 from engine_service.records.record import IllegalMove, Work

@@ -15,7 +15,7 @@ from engine_service.api.candidates import (
     write_candidate,
 )
 from engine_service.api.record_messages import from_message
-from engine_service.api.records import in_slices
+from engine_service.api.slices import in_slices
 from engine_service.api.tables import write_game
 from engine_service.games.protocol import AnyGame
 from engine_service.table.dice import CALLER_DICE

@@ -12,7 +12,6 @@ from engine_service.cli.connection import Server, server_flags
 from engine_service.cli.files import OutputFile, read_content, record_files, shown, write_output
 from engine_service.cli.judging import json_flag, judge_level, private_workers
 from engine_service.records.files import MAX_RECORD_BYTES
-from engine_service.records.formats.file import CODE_PAGES
 from engine_service.report.csv_output import season_csv
 from engine_service.report.json_output import review_json, season_json
 from engine_service.report.pages import review_page, season_page
@@ -35,12 +34,6 @@ from rollwright import Client, InvalidInputError, ReadRecordResponse
 @click.option(
     "--player", metavar="NAME", help="Whose season to sum up; by default, who is in most files."
 )
-@click.option(
-    "--code-page",
-    type=click.IntRange(CODE_PAGES[0], CODE_PAGES[-1]),
-    metavar="N",
-    help="The Windows code page of files that are not Unicode: 1251 is Cyrillic. 1252 by default.",
-)
 @json_flag
 @click.option("--html", type=OutputFile(), help="Also write a report with boards and plots.")
 @click.option("--csv", type=OutputFile(), help="Also write the season, with a row for each file.")
@@ -50,7 +43,6 @@ def command(
     level: int,
     show_all: bool,
     player: str | None,
-    code_page: int | None,
     as_json: bool,
     html: Path | None,
     csv: Path | None,
@@ -68,25 +60,19 @@ def command(
     if html and csv and html.resolve() == csv.resolve():
         raise click.UsageError("give --html and --csv different files")
     if len(paths) == 1 and files == [*paths] and player is None and not csv:
-        _one_file(server, paths[0], code_page, level, show_all, as_json, html)
+        _one_file(server, paths[0], level, show_all, as_json, html)
     elif show_all:
         raise click.UsageError("--all lists the decisions of one file, not of a season")
     else:
-        _season(server, files, code_page, level, player, as_json, html, csv)
+        _season(server, files, level, player, as_json, html, csv)
 
 
 def _one_file(
-    server: Server,
-    file: Path,
-    code_page: int | None,
-    level: int,
-    show_all: bool,
-    as_json: bool,
-    html: Path | None,
+    server: Server, file: Path, level: int, show_all: bool, as_json: bool, html: Path | None
 ) -> None:
     content = read_content(file, MAX_RECORD_BYTES)
     with server.client(private_workers()) as client:
-        read = _read(client, file, content, code_page)
+        read = _read(client, file, content)
         for warning in read.warnings:
             click.echo(f"Warning: {shown(file)}: {warning.message}", err=True)
         review = review_record(client, read, level, "Reviewing")
@@ -101,7 +87,6 @@ def _one_file(
 def _season(
     server: Server,
     files: Sequence[Path],
-    code_page: int | None,
     level: int,
     player: str | None,
     as_json: bool,
@@ -112,8 +97,7 @@ def _season(
         reviewer = SeasonReviewer(client, level, partial(click.echo, err=True))
         for file in files:
             try:
-                content = read_content(file, MAX_RECORD_BYTES)
-                reviewer.add(shown(file), _read(client, file, content, code_page))
+                reviewer.add(shown(file), _read(client, file, read_content(file, MAX_RECORD_BYTES)))
             except click.ClickException as error:
                 reviewer.leave_out(error.message)
         try:
@@ -135,8 +119,8 @@ def _season(
     sys.exit(130 if reviewer.interrupted else 1 if reviewer.failed else 0)
 
 
-def _read(client: Client, file: Path, content: bytes, code_page: int | None) -> ReadRecordResponse:
+def _read(client: Client, file: Path, content: bytes) -> ReadRecordResponse:
     try:
-        return client.read_record(content, allow_illegal_plays=True, code_page=code_page)
+        return client.read_record(content, allow_illegal_plays=True)
     except InvalidInputError as error:
         raise click.ClickException(f"{shown(file)}: {error}") from None

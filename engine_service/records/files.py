@@ -4,7 +4,7 @@ import re
 
 from engine_service.games.errors import Reason, RuleError
 from engine_service.records.formats import match_text, sgf, tandem_text
-from engine_service.records.formats.file import DEFAULT_CODE_PAGE, File, Format, MoveWarning
+from engine_service.records.formats.file import File, Format, MoveWarning
 from engine_service.records.formats.headers import LONGEST_LINE
 from engine_service.records.record import Record, Work, invalid_record
 
@@ -30,15 +30,13 @@ _TEXT_FORMATS = {
 }
 
 
-def read_file(
-    content: bytes, warnings: list[MoveWarning] | None = None, code_page: int = DEFAULT_CODE_PAGE
-) -> Work[Record]:
+def read_file(content: bytes, warnings: list[MoveWarning] | None = None) -> Work[Record]:
     """Given a list of `warnings`, illegal plays and doubles stand, and are added to it."""
     check_size(len(content))
     for start, name in _BINARY_FORMATS.items():
         if content.startswith(start):
             raise _unsupported(name)
-    file = File(content, warnings, code_page)
+    file = File(content, warnings)
     for known in FORMATS:
         if (yield from known.sniff(file)):
             return (yield from known.read(file))

@@ -14,9 +14,9 @@ from functools import cached_property
 from google.protobuf.message import Message
 
 from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_REQUEST_BYTES, MAX_WAIT_SECONDS
-from engine_service.api.records import in_slices
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, Route
+from engine_service.api.slices import in_slices
 from engine_service.games.errors import Reason, RuleError
 from engine_service.jobs import tracing
 from engine_service.jobs.contract import A, Answer, Carrier, Failure, Question, Trouble

@@ -235,15 +235,6 @@ def test_a_season_that_cannot_be_made_says_why(season, folder, tmp_path):
         assert (result.exit_code > 0, message in result.stderr.splitlines()[-1]) == (True, True)
 
 
-def test_a_season_reads_a_cyrillic_name_in_its_code_page_and_in_unicode(season, tmp_path):
-    for encoding in "cp1251", "utf-8":
-        (tmp_path / f"{encoding}.mat").write_text(MATCH.replace("Ann", "Ян"), encoding)
-    summed_up = json.loads(
-        season(tmp_path, "--player", "Ян", "--code-page", "1251", "--json").stdout
-    )
-    assert len(summed_up["games"]["backgammon"]["files"]) == 2
-
-
 def test_a_name_like_a_number_or_a_date_stays_text_in_a_spreadsheet():
     converted = ["007", "3E5", "50%", "1/2", "May 5", "1-Mar", "SEPT2", "3 pm", "True", "#N/A"]
     plain = ["3Eve", "May", "Mark 5", "Jan Smit", "Player 2", "Зоя 7"]

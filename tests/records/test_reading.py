@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from engine_service.games.errors import RuleError
 from engine_service.games.protocol import Ending, Result, WinType
-from engine_service.records.files import MAX_RECORD_BYTES, read_file
-from engine_service.records.record import Notes, completed
+from engine_service.records.files import MAX_RECORD_BYTES
+from engine_service.records.record import Notes
 from tests.support.backgammon import refusal
 from tests.support.records import MATCH, TANDEM, read, write
 
@@ -271,7 +271,7 @@ def test_a_play_after_the_win_is_refused():
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Иван", "utf-8"), ("José Núñez", "cp1252"), ("René™", "utf-8")],
+    [("Иван Петров", "cp1251"), ("Иван", "utf-8"), ("José Núñez", "cp1252"), ("René™", "utf-8")],
 )
 def test_a_name_keeps_its_letters(name, encoding):
     assert read(MATCH.replace("Ann", name).encode(encoding)).notes.player_names == (name, "Bob")
@@ -296,17 +296,6 @@ ONE_PLAY = " 1 point match\n\n Game 1\n {} : 0     Bob : 0\n  1) 31: 8/5 6/5\n"
 def test_windows_1252_is_taken_for_nothing_else(name, before, after):
     content = before + ONE_PLAY.format(name).encode("cp1252") + after
     assert read(content).notes.player_names == (name, "Bob")
-
-
-@pytest.mark.parametrize(
-    ("name", "code_page"),
-    [("Ян", 1251), ("Иван Петров", 1251), ("Łukasz", 1250), ("Νίκος", 1253), ("Doğan", 1254)],
-)
-def test_a_named_code_page_is_used_for_a_file_that_is_not_unicode(name, code_page):
-    for encoding in f"cp{code_page}", "utf-8", "utf-16":
-        content = MATCH.replace("Ann", name).encode(encoding)
-        record = completed(read_file(content, code_page=code_page))
-        assert record.notes.player_names == (name, "Bob")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])

@@ -222,8 +222,3 @@ def test_every_roll_of_the_real_matches_is_legal_through_apply_move(client, real
             if game.result.ending != Ending.ENDING_RESIGNED:
                 assert response.game.result == game.result
     assert rolls == 7521
-
-
-def test_a_code_page_that_windows_lacks_is_refused(client):
-    with refused("INVALID_REQUEST", "code_page must be 1250 to 1258, not 437"):
-        client.read_record(MATCH.encode(), code_page=437)

@@ -77,15 +77,13 @@ func (RecordFormat) EnumDescriptor() ([]byte, []int) {
 // Asks to read a file.
 type ReadRecordRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The file's bytes, in UTF-8, UTF-16 or `code_page`. Its format is known by what it holds.
+	// The file's bytes, in UTF-8, UTF-16, Windows-1252 or Windows-1251. Its format is known by what it
+	// holds. A short name in Windows-1251 may be taken for Windows-1252.
 	Content []byte `protobuf:"bytes,1,opt,name=content,proto3" json:"content,omitempty"`
 	// Backgammon: read on past a play or a double that breaks the rules. Unset, the file is refused.
 	AllowIllegalPlays bool `protobuf:"varint,2,opt,name=allow_illegal_plays,json=allowIllegalPlays,proto3" json:"allow_illegal_plays,omitempty"`
-	// The Windows code page of a file that is not Unicode, from 1250 to 1258: 1251 is Cyrillic. Unset
-	// is 1252, Western European.
-	CodePage      *int32 `protobuf:"varint,3,opt,name=code_page,json=codePage,proto3,oneof" json:"code_page,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *ReadRecordRequest) Reset() {
@@ -130,13 +128,6 @@ func (x *ReadRecordRequest) GetAllowIllegalPlays() bool {
 		return x.AllowIllegalPlays
 	}
 	return false
-}
-
-func (x *ReadRecordRequest) GetCodePage() int32 {
-	if x != nil && x.CodePage != nil {
-		return *x.CodePage
-	}
-	return 0
 }
 
 // A file read.
@@ -1006,13 +997,10 @@ var File_rollwright_v1_record_proto protoreflect.FileDescriptor
 
 const file_rollwright_v1_record_proto_rawDesc = "" +
 	"\n" +
-	"\x1arollwright/v1/record.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/tandem.proto\"\x8d\x01\n" +
+	"\x1arollwright/v1/record.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/tandem.proto\"]\n" +
 	"\x11ReadRecordRequest\x12\x18\n" +
 	"\acontent\x18\x01 \x01(\fR\acontent\x12.\n" +
-	"\x13allow_illegal_plays\x18\x02 \x01(\bR\x11allowIllegalPlays\x12 \n" +
-	"\tcode_page\x18\x03 \x01(\x05H\x00R\bcodePage\x88\x01\x01B\f\n" +
-	"\n" +
-	"_code_page\"}\n" +
+	"\x13allow_illegal_plays\x18\x02 \x01(\bR\x11allowIllegalPlays\"}\n" +
 	"\x12ReadRecordResponse\x12-\n" +
 	"\x06record\x18\x01 \x01(\v2\x15.rollwright.v1.RecordR\x06record\x128\n" +
 	"\bwarnings\x18\x02 \x03(\v2\x1c.rollwright.v1.RecordWarningR\bwarnings\"\xb4\x02\n" +
@@ -1178,7 +1166,6 @@ func file_rollwright_v1_record_proto_init() {
 	file_rollwright_v1_errors_proto_init()
 	file_rollwright_v1_game_proto_init()
 	file_rollwright_v1_tandem_proto_init()
-	file_rollwright_v1_record_proto_msgTypes[0].OneofWrappers = []any{}
 	file_rollwright_v1_record_proto_msgTypes[8].OneofWrappers = []any{
 		(*Record_Backgammon)(nil),
 		(*Record_Tandem)(nil),

@@ -10,11 +10,9 @@ import chardet
 from engine_service.games.errors import RuleError
 from engine_service.records.record import Record, Work
 
-CODE_PAGES = range(1250, 1259)
-DEFAULT_CODE_PAGE = 1252
-"""A few letters of a name cannot tell one code page from another, so the caller says which."""
+_ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
+"""Left to choose among all there are, a few accented letters would pass for almost any."""
 
-_UNICODE = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _PADDING = bytes(8)
 _CONTROLS_AS_SPACES = bytes.maketrans(b"\x1a\x1b", b"  ")
 """Padding, Ctrl-Z and a terminal's colours would make the text pass for binary data."""
@@ -32,28 +30,23 @@ class MoveWarning(NamedTuple):
 class File:
     """A file's bytes. Its text is worked out once, for all the formats that ask."""
 
-    def __init__(
-        self,
-        content: bytes,
-        warnings: list[MoveWarning] | None = None,
-        code_page: int = DEFAULT_CODE_PAGE,
-    ) -> None:
+    def __init__(self, content: bytes, warnings: list[MoveWarning] | None = None) -> None:
         self.content = content
         self.warnings = warnings
         """Where a reader lists illegal plays. With no list, it refuses them."""
-        self._legacy = f"cp{code_page}"
 
     @cached_property
     def text(self) -> str:
         """With `\\n` for every line end."""
-        content, legacy = self.content.removeprefix(BOM_UTF8), self._legacy
-        found = chardet.detect(
+        content = self.content.removeprefix(BOM_UTF8)
+        guesses = chardet.detect_all(
             content.replace(_PADDING, b"").translate(_CONTROLS_AS_SPACES),
             max_bytes=len(content) + 1,
-            include_encodings=(*_UNICODE, legacy),
-            no_match_encoding=legacy,
+            include_encodings=_ENCODINGS,
         )
-        text = content.decode(found["encoding"] or "utf-8", "replace")
+        # Where the two code pages are equally likely, chardet itself may put Cyrillic first.
+        best = max(guesses, key=lambda g: (g["confidence"], g["encoding"] == "Windows-1252"))
+        text = content.decode(best["encoding"] or "utf-8", "replace")
         # DOS ends a file with Ctrl-Z, and files that were joined have a byte-order mark inside.
         text = text.rstrip("\x1a\0").replace("\n\ufeff", "\n").lstrip("\ufeff")
         return text.replace("\r\n", "\n").replace("\r", "\n")

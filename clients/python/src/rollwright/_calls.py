@@ -266,16 +266,10 @@ def review_record(
 
 
 def read_record(
-    content: bytes,
-    *,
-    allow_illegal_plays: bool = False,
-    code_page: int | None = None,
-    timeout: float | None = None,
+    content: bytes, *, allow_illegal_plays: bool = False, timeout: float | None = None
 ) -> Call[record_pb2.ReadRecordResponse]:
     """Read a match file or a Tandem record."""
-    request = record_pb2.ReadRecordRequest(
-        content=content, allow_illegal_plays=allow_illegal_plays, code_page=code_page
-    )
+    request = record_pb2.ReadRecordRequest(content=content, allow_illegal_plays=allow_illegal_plays)
     return Call(RecordServiceStub, request, timeout)
 
 

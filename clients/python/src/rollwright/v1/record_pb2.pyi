@@ -55,29 +55,23 @@ class ReadRecordRequest(_message.Message):
 
     CONTENT_FIELD_NUMBER: _builtins.int
     ALLOW_ILLEGAL_PLAYS_FIELD_NUMBER: _builtins.int
-    CODE_PAGE_FIELD_NUMBER: _builtins.int
     content: _builtins.bytes
-    """The file's bytes, in UTF-8, UTF-16 or `code_page`. Its format is known by what it holds."""
+    """The file's bytes, in UTF-8, UTF-16, Windows-1252 or Windows-1251. Its format is known by what it
+    holds. A short name in Windows-1251 may be taken for Windows-1252.
+    """
     allow_illegal_plays: _builtins.bool
     """Backgammon: read on past a play or a double that breaks the rules. Unset, the file is refused."""
-    code_page: _builtins.int
-    """The Windows code page of a file that is not Unicode, from 1250 to 1258: 1251 is Cyrillic. Unset
-    is 1252, Western European.
-    """
     def __init__(
         self,
         *,
         content: _builtins.bytes = ...,
         allow_illegal_plays: _builtins.bool = ...,
-        code_page: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_code_page", b"_code_page", "code_page", b"code_page"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_code_page", b"_code_page", "allow_illegal_plays", b"allow_illegal_plays", "code_page", b"code_page", "content", b"content"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allow_illegal_plays", b"allow_illegal_plays", "content", b"content"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__code_page: _TypeAlias = _typing.Literal["code_page"]  # noqa: Y015
-    _WhichOneofArgType__code_page: _TypeAlias = _typing.Literal["_code_page", b"_code_page"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__code_page) -> _WhichOneofReturnType__code_page | None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReadRecordRequest: _TypeAlias = ReadRecordRequest  # noqa: Y015
 
