@@ -20,11 +20,9 @@ from ai_worker.nets.net import Net
 
 WEIGHTS = Path(__file__).with_name("backgammon.weights")
 
-INPUTS = {"large": ALL_NAMES, "contact": ALL_NAMES, "scout": QUICK_NAMES, "race": QUICK_NAMES}
-"""Only training uses the large net: it plays the games that all four learn from."""
+INPUTS = {"contact": ALL_NAMES, "scout": QUICK_NAMES, "race": QUICK_NAMES}
 
 _FIRST_FORMAT_INPUTS = {"contact": 272, "scout": 224, "race": 224}
-_FIRST_FORMAT_FIELDS = ("weights", "widths", "outcomes")
 
 
 def save_nets(path: Path, nets: Mapping[str, Net]) -> None:
@@ -45,9 +43,8 @@ def load_nets(path: Path = WEIGHTS) -> dict[str, Net]:
 
 
 def _migrate(arrays: Arrays) -> None:
-    """The first format's contact net gives the later inputs no weight, and stands in as large."""
+    """The first format's contact net gives the later inputs no weight."""
     widths = arrays["contact.widths"]
     added = np.zeros((len(ALL_NAMES) - widths[0]) * widths[1])
     arrays["contact.weights"] = np.insert(arrays["contact.weights"], widths[0] * widths[1], added)
     widths[0] = len(ALL_NAMES)
-    arrays |= {f"large.{field}": arrays[f"contact.{field}"] for field in _FIRST_FORMAT_FIELDS}

@@ -19,6 +19,8 @@ from engine_service.jobs.processes import when_orphaned
 
 REPORT_SECONDS = 30
 CHECKPOINT_SECONDS = 180
+TAUGHT_SHARE = 0.5
+"""Of a run with a teacher, the part in which the teacher plays the games."""
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -52,8 +54,15 @@ class Trainer(Protocol):
 
 
 class Run:
-    def __init__(self, device: Device, trainer: Trainer, weights: Path, checkpoint: Path) -> None:
-        self._device, self._trainer = device, trainer
+    def __init__(
+        self,
+        device: Device,
+        trainer: Trainer,
+        weights: Path,
+        checkpoint: Path,
+        teacher: Trainer | None = None,
+    ) -> None:
+        self._device, self._trainer, self._teacher = device, trainer, teacher
         self._weights, self._checkpoint = weights, checkpoint
         self._positions, self._progress = np.zeros((), np.int64), np.zeros(())
         self._state = {"positions": self._positions, "progress": self._progress} | trainer.state()
@@ -89,13 +98,17 @@ class Run:
 
     def _round(self, actors: Executor) -> list[Played]:
         trainer, positions = self._trainer, int(self._positions)
-        work = trainer.actors(positions)
+        if self._progress >= TAUGHT_SHARE:
+            self._teacher = None
+        work = (self._teacher or trainer).actors(positions)
         self._device.wait()
         playing = [actors.submit(actor) for actor in work]
         trainer.learn(positions, float(self._progress))
         played = [each.result() for each in playing]
         self._device.wait()
         trainer.remember(played)
+        if self._teacher:
+            self._teacher.remember(played)
         self._positions += sum(len(each.positions) for each in played)
         return played
 

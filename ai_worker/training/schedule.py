@@ -9,6 +9,7 @@ REUSE = 4
 PEAK_RATE = 1.2e-3
 TUNING_RATE = 3e-4
 """The peak when starting from trained weights."""
+_ENOUGH = 200_000
 
 
 class Sizes(NamedTuple):
@@ -30,7 +31,7 @@ def window_at(buffer: ReplayBuffer, positions: int, tuning: bool) -> int:
     """How many positions to draw from, or 0 while so few would only undo what the nets know."""
     # A young net changes fast, and soon outgrows its old targets.
     window = (
-        buffer.capacity if tuning else min(buffer.capacity, buffer.capacity // 16 + positions // 8)
+        buffer.capacity if tuning else min(buffer.capacity, buffer.capacity // 16 + positions // 2)
     )
     young = not tuning and positions < buffer.capacity
-    return window if buffer.added >= (1 if young else window // 2) else 0
+    return window if buffer.added >= (1 if young else min(window // 2, _ENOUGH)) else 0

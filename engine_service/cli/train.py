@@ -33,6 +33,11 @@ _DEFAULT_MINUTES = 60
     show_default=True,
     help="The weights to begin with, unless the folder holds a checkpoint.",
 )
+@click.option(
+    "--teacher",
+    metavar="shipped|FILE",
+    help="Weights that play the first half of the games, for new nets to learn from.",
+)
 @click.option("--seed", type=click.IntRange(0), help="Seeds the first weights and the dice.")
 @click.option(
     "--cores",
@@ -48,6 +53,7 @@ def command(
     minutes: float | None,
     folder: Path,
     start: str,
+    teacher: str | None,
     seed: int | None,
     cores: int,
     gpu: bool,
@@ -78,7 +84,8 @@ def command(
 
     new_trainer, shipped = TRAINERS[game]
     weights, checkpoint = folder / shipped.name, folder / f"{game}.checkpoint"
-    source = {"shipped": shipped, "nothing": None}.get(start, Path(start))
+    named = {"shipped": shipped, "nothing": None}
+    source, taught_by = (named.get(name, Path(name)) for name in (start, teacher or "nothing"))
     length = Length(positions) if positions else Length(None, 60 * (minutes or _DEFAULT_MINUTES))
     try:
         going_on = checkpoint.exists() or (source and source.resolve() == weights.resolve())
@@ -88,10 +95,13 @@ def command(
                 "go on from it with --start, or choose another --folder"
             )
         folder.mkdir(parents=True, exist_ok=True)
-        # The learner has about half as much work as the actors.
+        # The learner has about as much work as the actors.
         with threadpool_limits(max(1, cores // 2)):
-            trainer = new_trainer(device, source, np.random.default_rng(seed))
-            finished = Run(device, trainer, weights, checkpoint).train(length, cores, click.echo)
+            random = np.random.default_rng(seed)
+            trainer = new_trainer(device, source, random)
+            player = new_trainer(device, taught_by, random) if taught_by else None
+            run = Run(device, trainer, weights, checkpoint, player)
+            finished = run.train(length, cores, click.echo)
     except (WeightsError, OSError) as error:
         raise click.ClickException(str(error)) from error
     if finished:

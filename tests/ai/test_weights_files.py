@@ -25,11 +25,11 @@ def test_backgammon_weights_of_the_first_format_ignore_the_later_inputs(tmp_path
     save_arrays(tmp_path / "old", arrays)
     nets = backgammon.load_nets(tmp_path / "old")
     assert np.array_equal(nets["scout"].weights, arrays["scout.weights"])
-    for name in "contact", "large":
-        first, second = matrices(nets[name])
-        assert not first[272:-1].any()
-        kept = np.concatenate([first[:272], first[-1], second], axis=None)
-        assert np.array_equal(kept, arrays["contact.weights"])
+    first, second = matrices(nets["contact"])
+    assert not first[272:-1].any()
+    kept = np.concatenate([first[:272], first[-1], second], axis=None)
+    assert np.array_equal(kept, arrays["contact.weights"])
+    assert not any(net.squared for net in nets.values())
 
 
 def test_tandem_weights_of_the_first_format_give_the_same_sums(tmp_path):

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from ai_worker.backgammon.evaluator import OUTCOMES, POINTS_WON, RACE
 from ai_worker.backgammon.rolls import DICE, ROLL_CHANCES, ROLLS, roll_index
-from ai_worker.nets.net import Floats, Net
-from ai_worker.training.backgammon.batches import judge, local_board, stages_of
+from ai_worker.nets.net import Floats
+from ai_worker.training.backgammon.batches import BatchEvaluator, local_board, stages_of
 from ai_worker.training.backgammon.starts import starting_boards
 from ai_worker.training.lockstep import (
     TURNS,
@@ -24,7 +24,7 @@ from engine_service.games.backgammon.bits import BOARD_SIZE, Board, turn_board
 from engine_service.games.backgammon.kernels import MAX_PLAYS, Plays, generate, make_play
 
 MAX_TURNS = 300
-SCOUT_MARGIN = 0.08
+SCOUT_MARGIN = 0.06
 MAX_SHORTLIST = 5
 
 # The nets must also judge what people play, and the bad plays that a search will try. So the
@@ -38,12 +38,6 @@ _THROWS = [roll_index(die, other) for die in range(1, 7) for other in range(1, 7
 class Games(NamedTuple):
     boards: Board
     turns: Indexes
-
-
-class Player(NamedTuple):
-    scout: Net
-    large: Net
-    bearoff: Floats
 
 
 def new_games(device: Device, count: int, seed: int) -> Games:
@@ -94,7 +88,7 @@ def _shortlist(
 
 
 def _take_turn(
-    device: Device, player: Player, boards: Board, plays: Plays, random: Any
+    device: Device, evaluator: BatchEvaluator, boards: Board, plays: Plays, random: Any
 ) -> tuple[Floats, Board, NDArray[np.bool_]]:
     """The chances averaged over the best play of every roll; the next boards; and no blunder."""
     xp, count = device.xp, len(boards)
@@ -104,11 +98,11 @@ def _take_turn(
     after = xp.empty((len(groups), BOARD_SIZE), np.uint8)
     device.run(_make_plays, len(after), boards, plays, bounds, groups, after)
 
-    rough = judge(device, player.scout, player.bearoff, after)[1]
+    rough = evaluator.judge(after, scout=True)[1]
     listed = xp.zeros(len(after), np.bool_)
     device.run(_shortlist, len(counts), bounds, rough, listed)
     shortlist = xp.flatnonzero(listed)
-    chances, worths = judge(device, player.large, player.bearoff, after.take(shortlist, axis=0))
+    chances, worths = evaluator.judge(after.take(shortlist, axis=0))
     best = best_plays(device, xp.searchsorted(shortlist, bounds), worths)
     by_roll = chances.take(best, axis=0).reshape(ROLLS, count, OUTCOMES)
     means = (xp.asarray(ROLL_CHANCES, np.float32)[:, None, None] * by_roll).sum(axis=0)
@@ -121,7 +115,9 @@ def _take_turn(
     return means[:, ::-1], after.take(chosen, axis=0), rough[right] - rough[chosen] < _BLUNDER
 
 
-def play(device: Device, player: Player, games: Games, td_lambda: float, seed: int) -> Played:
+def play(
+    device: Device, evaluator: BatchEvaluator, games: Games, td_lambda: float, seed: int
+) -> Played:
     """Go on with each game for some turns. One ends where the bear-off table takes over."""
     xp, (boards, turns), count = device.xp, games, len(games.boards)
     random = xp.random.default_rng(seed)
@@ -141,11 +137,11 @@ def play(device: Device, player: Player, games: Games, td_lambda: float, seed: i
         )
         traces[turn - 1] *= ~over
         ended += over.sum()
-        targets[turn], boards, sound = _take_turn(device, player, positions[turn], plays, random)
+        targets[turn], boards, sound = _take_turn(device, evaluator, positions[turn], plays, random)
         traces[turn] = td_lambda * sound
 
     positions = positions.reshape(-1, BOARD_SIZE)
-    guesses = judge(device, player.large, player.bearoff, positions)[0].reshape(targets.shape)
+    guesses = evaluator.judge(positions)[0].reshape(targets.shape)
     error = abs(((targets - guesses) * xp.asarray(POINTS_WON)).sum(axis=2)).mean()
     add_corrections(targets, guesses, traces, slice(None, None, -1))
     targets = targets.reshape(-1, OUTCOMES)

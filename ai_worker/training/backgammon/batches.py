@@ -3,11 +3,20 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ai_worker.backgammon.evaluator import OUTCOMES, RACE, WIN, keep_possible, look_up, stage_of
+from ai_worker.backgammon.bearoff import load_tables
+from ai_worker.backgammon.evaluator import (
+    OUTCOMES,
+    RACE,
+    WIN,
+    build_evaluator,
+    evaluate,
+    keep_possible,
+    look_up,
+    stage_of,
+)
 from ai_worker.backgammon.gammon_prices import gammon_price
 from ai_worker.backgammon.inputs import ALL_INPUTS, write_quick, write_tactics
-from ai_worker.nets.layers import MAX_OUTCOMES
-from ai_worker.nets.net import Floats, Net, forward, matrices
+from ai_worker.nets.net import Floats, Net, matrices
 from ai_worker.training.learner import chances_from, signals_through
 from engine_service.compiling.devices import Device
 from engine_service.compiling.kernels import kernel
@@ -59,38 +68,56 @@ def _winnings(single: float, gammon: float, backgammon: float, price: float) -> 
 
 @kernel
 def _finish(
-    start: int,
-    stop: int,
-    bearoff: Floats,
-    boards: Board,
-    guessed: Floats,
-    chances: Floats,
-    worths: Floats,
+    start: int, stop: int, bearoff: Floats, boards: Board, guessed: Floats, chances: Floats
 ) -> None:
     board = local_board()
     for index in range(start, stop):
         copy_board(boards[index], board)
-        row = chances[index]
         if stage_of(board) >= RACE:
-            keep_possible(board, guessed[index], row)
+            keep_possible(board, guessed[index], chances[index])
         else:
-            look_up(bearoff, board, row)
+            look_up(bearoff, board, chances[index])
+
+
+@kernel
+def _find_worths(start: int, stop: int, boards: Board, chances: Floats, worths: Floats) -> None:
+    for index in range(start, stop):
+        board, row = boards[index], chances[index]
         won = _winnings(row[WIN - 1], row[WIN - 2], row[WIN - 3], gammon_price(board, OPPONENT))
-        worths[index] = won - _winnings(
-            row[WIN], row[WIN + 1], row[WIN + 2], gammon_price(board, 0)
-        )
+        lost = _winnings(row[WIN], row[WIN + 1], row[WIN + 2], gammon_price(board, 0))
+        worths[index] = won - lost
 
 
-def judge(device: Device, net: Net, bearoff: Floats, boards: Board) -> tuple[Floats, Floats]:
-    """Each board's chances, and its worth at its gammon prices to the player who has just moved."""
-    xp, count = device.xp, len(boards)
-    inputs = inputs_of(device, boards, int(net.widths[0]))
-    if device.is_gpu:
-        logits = signals_through(device, matrices(net), inputs)[-1]
-        guessed = chances_from(device, logits[:, :OUTCOMES])
-    else:
-        guessed = np.empty((count, MAX_OUTCOMES), np.float32)
-        forward(net, inputs, count, guessed)
-    chances, worths = xp.empty((count, OUTCOMES), np.float32), xp.empty(count, np.float32)
-    device.run(_finish, count, bearoff, boards, guessed, chances, worths)
-    return chances, worths
+class BatchEvaluator:
+    """Holds a copy of the nets. On the processor it is the engine's own evaluator."""
+
+    def __init__(self, device: Device, nets: dict[str, Net]) -> None:
+        self._device = device
+        if device.is_gpu:
+            self._nets = {name: n._replace(weights=n.weights.copy()) for name, n in nets.items()}
+            self._bearoff = device.xp.asarray(load_tables()["bearoff"])
+        else:
+            self._evaluator = build_evaluator(nets)
+
+    def judge(self, boards: Board, scout: bool = False) -> tuple[Floats, Floats]:
+        """Each board's chances, and its worth at its gammon prices to whoever has just moved."""
+        device, count = self._device, len(boards)
+        chances = device.xp.empty((count, OUTCOMES), np.float32)
+        if device.is_gpu:
+            guessed = self._guess("scout" if scout else "contact", boards)
+            races = device.xp.flatnonzero(stages_of(device, boards) == RACE)
+            if len(races):
+                guessed[races] = self._guess("race", boards.take(races, axis=0))
+            device.run(_finish, count, self._bearoff, boards, guessed, chances)
+        else:
+            evaluator = self._evaluator
+            evaluate(evaluator, evaluator.scout if scout else evaluator.contact, boards, chances)
+        worths = device.xp.empty(count, np.float32)
+        device.run(_find_worths, count, boards, chances, worths)
+        return chances, worths
+
+    def _guess(self, name: str, boards: Board) -> Floats:
+        device, net = self._device, self._nets[name]
+        inputs = inputs_of(device, boards, int(net.widths[0]))
+        logits = signals_through(device, matrices(net), inputs, net.squared)[-1]
+        return chances_from(device, logits[:, :OUTCOMES])

@@ -6,8 +6,8 @@ from ai_worker.backgammon.gammon_prices import gammon_price
 from ai_worker.backgammon.replies import expand, new_play_buffers
 from ai_worker.backgammon.rolls import DICE, ROLL_CHANCES
 from ai_worker.backgammon.weights import load_nets
-from ai_worker.training.backgammon.actor import Player, new_games, play
-from ai_worker.training.backgammon.batches import judge
+from ai_worker.training.backgammon.actor import new_games, play
+from ai_worker.training.backgammon.batches import BatchEvaluator
 from ai_worker.training.backgammon.starts import starting_boards
 from engine_service.compiling.devices import Cpu
 from engine_service.games.backgammon.bits import OPPONENT
@@ -21,13 +21,14 @@ def nets():
 
 @pytest.fixture(scope="module")
 def evaluator(nets):
-    return build_evaluator(nets | {"contact": nets["large"], "race": nets["large"]})
+    return build_evaluator(nets)
 
 
 @pytest.fixture(scope="module")
-def played(nets, evaluator):
-    player = Player(nets["scout"], nets["large"], evaluator.bearoff)
-    return play(Cpu(), player, new_games(Cpu(), 8, seed=1), td_lambda=0, seed=1)
+def played(nets):
+    return play(
+        Cpu(), BatchEvaluator(Cpu(), nets), new_games(Cpu(), 8, seed=1), td_lambda=0, seed=1
+    )
 
 
 def test_every_start_is_a_board_that_the_kernels_can_take():
@@ -49,13 +50,13 @@ def test_a_target_is_the_average_of_each_rolls_best_play(evaluator, played):
                 best.append(-(buffers.chances[:count] @ POINTS_WON).min())
             gaps.append(ROLL_CHANCES @ best - target @ POINTS_WON)
     assert len(gaps) > 30
-    # The scout may hide a best play, and so only ever lowers a target. The evaluator rounds.
-    assert min(gaps) > -0.005
+    # The scout may hide a best play, and so only ever lowers a target.
+    assert min(gaps) > -1e-5
     assert np.mean(gaps) < 0.005
 
 
 def test_the_gpus_arithmetic_gives_the_evaluators_chances(nets, evaluator, played):
     expected = np.zeros((len(played.positions), OUTCOMES), np.float32)
     evaluate(evaluator, evaluator.contact, played.positions, expected)
-    chances, _ = judge(GpuPath(), nets["large"], evaluator.bearoff, played.positions)
+    chances, _ = BatchEvaluator(GpuPath(), nets).judge(played.positions)
     assert chances == pytest.approx(expected, abs=0.005)

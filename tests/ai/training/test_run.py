@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from ai_worker.nets.files import WeightsError, arrays_of, load_arrays, save_arrays
-from ai_worker.nets.net import aligned, forward
-from ai_worker.training.learner import NetLearner, random_net
+from ai_worker.nets.net import matrices
+from ai_worker.training.learner import NetLearner, random_net, signals_through
 from ai_worker.training.lockstep import Played, add_corrections
 from ai_worker.training.replay_buffer import ReplayBuffer
 from ai_worker.training.run import Length, Run
@@ -24,7 +24,7 @@ class Parity:
 
     def __init__(self, rounds=None, hidden=32):
         self.random = np.random.default_rng(1)
-        self.learner = NetLearner(Cpu(), random_net([16, hidden], 2, self.random))
+        self.learner = NetLearner(Cpu(), random_net([16, hidden], 2, self.random), [[1, -1]])
         self.rounds = rounds
         self.progress = []
         self.played = []
@@ -40,7 +40,7 @@ class Parity:
         if len(self.progress) == self.rounds:
             os.kill(os.getpid(), signal.SIGINT)
         for each in self.played:
-            self.learner.step(each.positions, each.targets, 1.0, 0.01)
+            self.learner.step(each.positions, each.targets, 0.01)
 
     def state(self):
         return self.learner.state()
@@ -62,9 +62,8 @@ def test_a_run_finds_a_rule_that_no_linear_model_can(tmp_path):
     assert said[-1].split()[:3] == ["100.0%", "38,400", "positions"]
     assert trainer.progress == pytest.approx(np.arange(301) / 300)
     inputs, targets = parity_batch(trainer.random)
-    chances = aligned(len(inputs), 8)
-    forward(trainer.learner.net, inputs, len(inputs), chances)
-    assert np.mean(chances.argmax(axis=1) == targets.argmax(axis=1)) > 0.93
+    logits = signals_through(Cpu(), matrices(trainer.learner.net), inputs, squared=True)[-1]
+    assert np.mean(logits[:, :2].argmax(axis=1) == targets.argmax(axis=1)) > 0.93
 
 
 def test_a_replay_buffer_draws_only_from_its_newest_positions():
