@@ -28,8 +28,10 @@ class Parity:
         self.rounds = rounds
         self.progress = []
         self.played = []
+        self.acted_at = []
 
     def actors(self, positions):
+        self.acted_at.append(positions)
         return [partial(Played, None, *parity_batch(self.random), 0.0, 1)]
 
     def remember(self, played):
@@ -49,9 +51,9 @@ class Parity:
         save_arrays(path, arrays_of({"net": self.learner.net}))
 
 
-def train(trainer, folder, length):
+def train(trainer, folder, length, teacher=None):
     said = []
-    run = Run(Cpu(), trainer, folder / "weights", folder / "checkpoint")
+    run = Run(Cpu(), trainer, folder / "weights", folder / "checkpoint", teacher)
     return run.train(length, 1, said.append), said
 
 
@@ -64,6 +66,13 @@ def test_a_run_finds_a_rule_that_no_linear_model_can(tmp_path):
     inputs, targets = parity_batch(trainer.random)
     logits = signals_through(Cpu(), matrices(trainer.learner.net), inputs, squared=True)[-1]
     assert np.mean(logits[:, :2].argmax(axis=1) == targets.argmax(axis=1)) > 0.93
+
+
+def test_a_teacher_plays_the_first_half_of_the_games_and_learns_nothing(tmp_path):
+    pupil, teacher = Parity(), Parity()
+    train(pupil, tmp_path, Length(4 * 128), teacher)
+    assert (teacher.acted_at, pupil.acted_at) == ([0, 128], [256, 384])
+    assert (teacher.progress, pupil.progress) == ([], [0, 0.25, 0.5, 0.75, 1])
 
 
 def test_a_replay_buffer_draws_only_from_its_newest_positions():

@@ -4,9 +4,7 @@ from click.testing import CliRunner
 
 from ai_worker.backgammon.weights import WEIGHTS, load_nets
 from ai_worker.tandem import weights as tandem
-from ai_worker.training import run
 from ai_worker.training.backgammon import trainer
-from ai_worker.training.run import Run
 from ai_worker.training.schedule import Sizes
 from engine_service.cli.train import command
 
@@ -30,15 +28,6 @@ def test_a_seed_trains_the_same_weights_on_any_number_of_cores(tmp_path):
         assert np.array_equal(net.weights, two[name].weights)
     # The last layer starts at zero.
     assert one["contact"].weights[-16:].any()
-
-
-def test_a_teacher_plays_the_first_half_of_the_games(tmp_path, monkeypatch):
-    errors = []
-    monkeypatch.setattr(Run, "_report", lambda _, played: errors.append(played[0].error))
-    monkeypatch.setattr(run, "REPORT_SECONDS", -1)
-    flags = "--start", "nothing", "--teacher", "shipped", "--seed", "1", "--positions", "256"
-    assert "Finished" in train(tmp_path, *flags).output
-    assert max(errors[:2]) < 0.03 < min(errors[2:])
 
 
 def test_training_starts_from_the_shipped_weights(tmp_path):
