@@ -4,8 +4,10 @@ import numpy as np
 
 from ai_worker.backgammon.cubeful import EQUITY, EVALUATION_SIZE, Evaluation, Stakes
 from ai_worker.backgammon.evaluator import LOSE, WIN
+from ai_worker.backgammon.gammon_prices import PRICE_BYTE
+from ai_worker.backgammon.stakes import gammon_prices, stakes_of
 from engine_service.games.backgammon import plays
-from engine_service.games.backgammon.bits import Board
+from engine_service.games.backgammon.bits import OPPONENT, Board
 from engine_service.games.backgammon.checkers import board_of
 from engine_service.games.backgammon.points import BAR
 from engine_service.games.backgammon.state import State
@@ -13,7 +15,11 @@ from engine_service.jobs.kinds import Candidate
 
 
 def board_for(state: State, player: int) -> Board:
-    return board_of(state.sides[player], state.sides[1 - player])
+    """With `player` about to roll, and with the gammon prices of the state's stakes."""
+    board = board_of(state.sides[player], state.sides[1 - player])
+    prices = gammon_prices(stakes_of(state))
+    board[PRICE_BYTE], board[OPPONENT + PRICE_BYTE] = prices[player], prices[1 - player]
+    return board
 
 
 def candidate(notation: str, player: int, evaluation: Evaluation, depth: int) -> Candidate:

@@ -1,6 +1,6 @@
 """Level 8: truncated rollouts of the decisions that the search leaves close.
 
-Work is counted in trials and not in time, and the dice are fixed, so the answer is always the same.
+Work is counted in evaluations and not in time, and the dice are fixed, so the answer never varies.
 """
 
 import math
@@ -22,18 +22,21 @@ from engine_service.games.backgammon.state import State
 
 T = TypeVar("T")
 
-DEPTHS_OF_PLAY = np.array([1, 1, 0, 0, 0, 0, 0, 0])
-"""For each turn of a trial. An error in the first replies favours one candidate over another."""
-MAX_TRIALS = 504
-"""Of all the moves of one decision together."""
+DEPTHS_OF_PLAY = np.array([1, 1, 0, 0, 0, 0])
+"""For each turn of a trial. An error in the first replies favours one candidate over another.
 
-_CLOSE_PLAYS = MoveFilter(4, 0.03)
+Later turns would add as much noise as these do, and find little that tells the candidates apart.
+"""
+MAX_WORK = 5_000_000
+"""For one decision, as `Rollout.work` counts it: a second or so."""
+
+_CLOSE_PLAYS = MoveFilter(5, 0.03, 0.5)
 _CLOSE_CUBE = 0.04
 _ROUND = 36
-_SEARCH_WEIGHT = 18
+_SEARCH_WEIGHT = 30
 """How many trials the search's own evaluation counts for."""
-_LEAST_GAIN = 1e-4
-"""A play gets no more trials once knowing its true equity would gain less than this."""
+_LEAST_GAIN = 2e-5
+"""A move gets no more trials once knowing its true equity would gain less than this."""
 
 
 class CloseDecisions:
@@ -43,22 +46,27 @@ class CloseDecisions:
         self._rollout = Rollout(workspace, state, 0, DEPTHS_OF_PLAY)
         self._state = state
         self._search = search
+        self._work_of_round = 0
+        """For one move, in the last round."""
 
     def refine_plays(self, choices: Choices, ranking: list[int], named: Sequence[int]) -> list[int]:
         """Improve the evaluations, if the best plays are close, and rank them all again."""
         evaluations, leader = choices.evaluations, ranking[0]
         searched = evaluations.copy()
         deepest = [at for at in ranking if choices.depths[at] == self._search.depth]
-        alive = _CLOSE_PLAYS.select(deepest, evaluations[:, EQUITY])
+        alive = _CLOSE_PLAYS.select(deepest, evaluations[:, EQUITY], self._search.swing)
         if len(alive) < 2:
             return ranking
+        # Where trials cost much, two rounds of the best plays tell more than one round of them all.
+        self._rollout.after_play(choices.boards[leader], 0)
+        del alive[max(2, MAX_WORK // (2 * _ROUND * self._rollout.work)) :]
         alive += [at for at in dict.fromkeys(named) if at not in alive]
-        trials, spent = np.empty((len(alive), 0, evaluations.shape[1])), 0
-        while len(alive) > 1 and (not spent or spent + _ROUND * len(alive) <= MAX_TRIALS):
+        trials = np.empty((len(alive), 0, evaluations.shape[1]))
+        while len(alive) > 1:
             boards = list(choices.boards[alive])
             if (more := self._round(self._rollout.after_play, boards, trials.shape[1])) is None:
                 break
-            trials, spent = np.concatenate([trials, more], axis=1), spent + _ROUND * len(alive)
+            trials = np.concatenate([trials, more], axis=1)
             means = _mean(searched[alive], trials)
             # The plays that were left behind keep their distance from the one that beat them.
             evaluations += means[alive.index(leader)] - evaluations[leader]
@@ -66,44 +74,56 @@ class CloseDecisions:
             for at in alive:
                 choices.depths[at] = self._search.depth
             best = int(means[:, EQUITY].argmax())
-            errors = (trials - trials[best])[..., EQUITY].std(axis=1)
-            errors /= math.sqrt(trials.shape[1] + _SEARCH_WEIGHT)
-            gains = map(expected_excess, means[best, EQUITY] - means[:, EQUITY], errors)
-            kept = [row for row, gain in enumerate(gains) if row == best or gain > _LEAST_GAIN]
+            kept = [
+                row
+                for row in range(len(alive))
+                if row == best or _undecided(means[best] - means[row], trials[best] - trials[row])
+            ]
             leader, alive, trials = alive[best], [alive[row] for row in kept], trials[kept]
-        if spent:
+        if trials.size:
             self._keep_possible(evaluations, searched)
         return self._search.ranked(choices)
 
     def refine_cube(self, actions: dict[str, Evaluation]) -> dict[str, Evaluation]:
         """Improve the doubler's evaluations of `roll` and each answer, if the choice is close."""
-        answers = sorted(each[EQUITY] for word, each in actions.items() if word != "roll")
-        rival = answers[1] if self._state.doubled else actions["roll"][EQUITY]
-        if abs(answers[0] - rival) > _CLOSE_CUBE:
+        one, other = self._rivals(actions)
+        if abs(actions[one][EQUITY] - actions[other][EQUITY]) > _CLOSE_CUBE:
             return actions
         words = [word for word in actions if word != "drop"]
-        rounds: list[Evaluation] = []
-        for first in range(0, MAX_TRIALS // len(words) - _ROUND + 1, _ROUND):
-            if (more := self._round(self._rollout.after_cube, words, first)) is None:
-                break
-            rounds.append(more)
-        if not rounds:
-            return actions
         searched = np.array([actions[word] for word in words])
-        means = _mean(searched, np.concatenate(rounds, axis=1))
-        self._keep_possible(means, searched)
-        return actions | dict(zip(words, means, strict=True))
+        trials = np.empty((len(words), 0, searched.shape[1]))
+        while (more := self._round(self._rollout.after_cube, words, trials.shape[1])) is not None:
+            trials = np.concatenate([trials, more], axis=1)
+            means = _mean(searched, trials)
+            self._keep_possible(means, searched)
+            actions = actions | dict(zip(words, means, strict=True))
+            results = actions | dict(zip(words, trials, strict=True))
+            one, other = self._rivals(actions)
+            if not _undecided(actions[one] - actions[other], results[one] - results[other]):
+                break
+        return actions
+
+    def _rivals(self, actions: dict[str, Evaluation]) -> tuple[str, str]:
+        """The best answer to a double, and the action that the player to act weighs against it."""
+        answers = [word for word in actions if word != "roll"]
+        answers.sort(key=lambda word: actions[word][EQUITY])
+        return answers[0], answers[1] if self._state.doubled else "roll"
 
     def _round(
         self, play: Callable[[T, int], Evaluation], moves: Sequence[T], first: int
     ) -> Evaluation | None:
-        """The next trials by move, with each first roll once; or None if time ran out."""
-        results = []
+        """The next trials by move, with each first roll once; or None if work or time ran out."""
+        results, before = [], self._rollout.work
+        if before + len(moves) * self._work_of_round > MAX_WORK:
+            return None
         for trial in range(first, first + _ROUND):
             if time.monotonic() > self._search.deadline:
                 self._search.cut_short = True
                 return None
+            if self._rollout.work > MAX_WORK:
+                return None
             results.append([play(move, trial) for move in moves])
+        self._work_of_round = (self._rollout.work - before) // len(moves)
         self._search.depth = len(DEPTHS_OF_PLAY)
         return np.array(results).swapaxes(0, 1)
 
@@ -120,3 +140,9 @@ class CloseDecisions:
 def _mean(searched: Evaluation, trials: Evaluation) -> Evaluation:
     total: Evaluation = _SEARCH_WEIGHT * searched + trials.sum(axis=1)
     return total / (_SEARCH_WEIGHT + len(trials[0]))
+
+
+def _undecided(gap: Evaluation, gaps_by_trial: Evaluation) -> bool:
+    """Whether more trials could still gain enough in the choice between two moves."""
+    error = gaps_by_trial[:, EQUITY].std() / math.sqrt(len(gaps_by_trial) + _SEARCH_WEIGHT)
+    return expected_excess(abs(gap[EQUITY]), error) > _LEAST_GAIN

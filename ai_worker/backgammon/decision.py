@@ -84,7 +84,8 @@ class Decision:
         return tuple(map(described, best)), tuple(map(described, named))
 
     def _index_of(self, choices: Choices, play: Move) -> int:
-        after = board_for(GAME.apply(self._state, play), 1 - self._state.on_roll)
+        state = self._state
+        after = board_for(state._replace(sides=GAME.apply(state, play).sides), 1 - state.on_roll)
         return int((choices.boards == after).all(axis=1).argmax())
 
     def _luck(self) -> float:

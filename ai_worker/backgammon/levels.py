@@ -16,9 +16,11 @@ class MoveFilter(NamedTuple):
     most: int
     margin: float
     """How far behind the best they may be, in equity."""
+    widening: float = 0.0
+    """What the margin gains for each unit of `Search.swing`."""
 
-    def select(self, ranking: list[int], equities: NDArray[np.float64]) -> list[int]:
-        least = equities[ranking[0]] - self.margin
+    def select(self, ranking: list[int], equities: NDArray[np.float64], swing: float) -> list[int]:
+        least = equities[ranking[0]] - self.margin - self.widening * swing
         return [at for at in ranking[: self.most] if equities[at] >= least]
 
 
@@ -39,8 +41,8 @@ LEVELS = {
     4: Level(bias=0.025, noise=0.03),
     5: Level(),
     6: Level((MoveFilter(6, 0.1),)),
-    7: Level((MoveFilter(8, 0.14), MoveFilter(5, 0.05))),
-    8: Level((MoveFilter(12, 0.2), MoveFilter(6, 0.07)), rolls_out=True),
+    7: Level((MoveFilter(10, 0.14), MoveFilter(6, 0.025, 1.0))),
+    8: Level((MoveFilter(12, 0.2), MoveFilter(8, 0.04, 1.5)), rolls_out=True),
 }
 
 

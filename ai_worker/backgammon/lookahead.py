@@ -56,12 +56,14 @@ class Workspace(NamedTuple):
     buffers: PlayBuffers
     chances: Floats
     roll_keys: NDArray[np.int64]
-    """A cache of what `judge_rolls` finds: its lines are the rows of this and the next two."""
+    """A cache of what `judge_rolls` finds: its lines are the rows of this and the next three."""
     replies: Board
     evaluations: Evaluation
+    roll_work: NDArray[np.int64]
     keys: NDArray[np.int64]
     """A larger cache of their averages, in `cached`."""
     cached: Evaluation
+    work: NDArray[np.int64]
 
 
 def new_workspace(evaluator: Evaluator) -> Workspace:
@@ -72,8 +74,10 @@ def new_workspace(evaluator: Evaluator) -> Workspace:
         roll_keys=np.zeros(ROLLS_CACHE_SIZE, np.int64),
         replies=new_boards(ROLLS_CACHE_SIZE, ROLLS),
         evaluations=np.zeros((ROLLS_CACHE_SIZE, ROLLS, EVALUATION_SIZE)),
+        roll_work=np.zeros(ROLLS_CACHE_SIZE, np.int64),
         keys=np.zeros(CACHE_SIZE, np.int64),
         cached=np.zeros((CACHE_SIZE, EVALUATION_SIZE)),
+        work=np.zeros(CACHE_SIZE, np.int64),
     )
 
 
@@ -158,7 +162,9 @@ def judge_rolls(workspace: Workspace, stakes: Stakes, player: int, board: Board)
         payoffs = stakes.payoffs[player, 1]
     margin = SCOUT_MARGIN * payoffs[OUTCOMES // 2]
     replies, chances = workspace.replies[line], workspace.chances
-    find_replies(workspace.evaluator, workspace.buffers, board, payoffs, margin, replies, chances)
+    workspace.roll_work[line] = find_replies(
+        workspace.evaluator, workspace.buffers, board, payoffs, margin, replies, chances
+    )
     _add_equities(stakes, 1 - player, replies, chances, workspace.evaluations[line])
     back_up(stakes, 1 - player, workspace.evaluations[line])
     workspace.roll_keys[line] = key
@@ -177,8 +183,12 @@ def average_rolls(by_roll: Evaluation, average: Evaluation) -> None:
 @kernel
 def look_ahead(
     workspace: Workspace, stakes: Stakes, player: int, boards: Board, evaluations: Evaluation
-) -> None:
-    """As `judge_boards`, but averaged over the player's best play of every roll."""
+) -> int:
+    """As `judge_boards`, but averaged over the player's best play of every roll.
+
+    Returns the work as `find_replies` counts it, whatever the caches have saved.
+    """
+    work = 0
     for index in range(len(boards)):
         board = boards[index]
         if stage_of(board) == FINISHED:
@@ -189,8 +199,10 @@ def look_ahead(
         key = _key(stakes, player, board)
         line = key & CACHE_SIZE - 1
         if workspace.keys[line] != key:
-            by_roll = workspace.evaluations[judge_rolls(workspace, stakes, player, board)]
-            average_rolls(by_roll, workspace.cached[line])
-            workspace.keys[line] = key
+            rolls = judge_rolls(workspace, stakes, player, board)
+            average_rolls(workspace.evaluations[rolls], workspace.cached[line])
+            workspace.keys[line], workspace.work[line] = key, workspace.roll_work[rolls]
+        work += workspace.work[line]
         for at in range(EVALUATION_SIZE):
             evaluations[index, at] = workspace.cached[line, at]
+    return work

@@ -17,6 +17,8 @@ from engine_service.games.backgammon.kernels import MAX_PLAYS, Plays, generate, 
 
 Values = NDArray[np.float64]
 
+CONTACT_WORK = 6
+"""About how many looks by the scout take as long as one by the contact net."""
 MAX_SHORTLIST = 6
 _TAPER = np.arange(1, MAX_SHORTLIST + 1) ** -0.5
 """The share of the margin for each next play, which has more to beat than the one before."""
@@ -90,11 +92,11 @@ def find_replies(
     margin: float,
     replies: Board,
     chances: Floats,
-) -> None:
+) -> int:
     """For each roll, write the board that the best play leaves, turned, and that board's chances.
 
     `payoffs` says what each outcome is worth to the mover. Plays that the scout finds more than
-    `margin` behind get no closer look.
+    `margin` behind get no closer look. Returns the work, counted in looks by the scout.
     """
     count = 0
     for roll in range(ROLLS):
@@ -126,3 +128,4 @@ def find_replies(
         copy_board(buffers.shortlist[best], replies[roll])
         for outcome in range(OUTCOMES):
             chances[roll, outcome] = buffers.chances[best, outcome]
+    return count + CONTACT_WORK * listed

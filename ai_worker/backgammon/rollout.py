@@ -7,7 +7,7 @@ from ai_worker.backgammon.cubeful import EQUITY, EVALUATION_SIZE, Evaluation, tu
 from ai_worker.backgammon.evaluator import LOSE, WIN
 from ai_worker.backgammon.lookahead import Workspace
 from ai_worker.backgammon.rolls import roll_index
-from ai_worker.backgammon.stakes import stakes_of
+from ai_worker.backgammon.stakes import gammon_prices, stakes_of
 from ai_worker.backgammon.trial import Cubes, Start, new_trial_buffers, play_trial
 from ai_worker.rollouts import Integers, depths_of_play, play_slice, trial_rolls
 from engine_service.games.backgammon.bits import Board
@@ -18,12 +18,15 @@ from engine_service.jobs.kinds import RollOut, Trial, Trials
 _GAME = Backgammon()
 _ROLLS = np.array([roll_index(die, other) for die in range(1, 7) for other in range(1, 7)])
 _DOUBLES = {"roll": 0, "take": 1, "beaver": 2}
+_WORK_TO_START = 500
+"""What a trial costs in Python, as `play_trial` counts work."""
 
 
 class Rollout:
     """Plays trials from one position. Each gives the evaluation of the player on roll there.
 
-    Only its chances and its equity at the present cube are filled in.
+    Only its chances and its equity at the present cube are filled in. `work` counts what the
+    trials have cost, and does not depend on the processor or on what was cached.
     """
 
     def __init__(self, workspace: Workspace, state: State, seed: int, depths: Integers) -> None:
@@ -33,6 +36,7 @@ class Rollout:
         self._cubes = _cubes_from(state)
         self._seed = seed
         self._depths = depths
+        self.work = 0
 
     def after_play(self, board: Board, trial: int) -> Evaluation:
         """`board` is the turned one that the play leaves."""
@@ -51,7 +55,9 @@ class Rollout:
     def _play(self, start: Start, trial: int) -> Evaluation:
         rolls = _ROLLS[trial_rolls(self._seed, trial, len(_ROLLS), len(self._depths))]
         result = np.zeros(EVALUATION_SIZE)
-        play_trial(self._workspace, self._buffers, self._cubes, start, rolls, self._depths, result)
+        self.work += _WORK_TO_START + play_trial(
+            self._workspace, self._buffers, self._cubes, start, rolls, self._depths, result
+        )
         return turned(result) if self._state.on_roll else result
 
 
@@ -89,4 +95,4 @@ def _cubes_from(state: State) -> Cubes:
         state = state._replace(cube_value=2 * state.cube_value)
         stakes += [stakes_of(state._replace(cube_owner=owner)) for owner in (0, 1)]
     columns = (np.array(column) for column in (*zip(*stakes, strict=True), scales, offsets))
-    return Cubes(*columns)
+    return Cubes._make([*columns, np.array(list(map(gammon_prices, stakes)), np.uint8)])

@@ -53,6 +53,11 @@ class Search:
         self.depth = 0
         self.cut_short = False
         self.solved = False
+        self.swing = 0.0
+        """How far the last turn of lookahead moved the best plays' equities, on average.
+
+        Where it moved them far, the nets are unsure, and the next may do so too.
+        """
 
     def before_roll(self, board: Board, player: int, depth: int) -> Evaluation:
         """The player's evaluation if they roll without doubling."""
@@ -99,8 +104,8 @@ class Search:
         """Improve the evaluations of the best plays and of those named; rank them all."""
         ranking = self.ranked(choices)
         for move_filter in filters:
-            chosen = move_filter.select(ranking, choices.evaluations[:, EQUITY])
-            chosen += [at for at in dict.fromkeys(named) if at not in chosen]
+            best = move_filter.select(ranking, choices.evaluations[:, EQUITY], self.swing)
+            chosen = [*dict.fromkeys([*best, *named])]
             # A depth counts only once it is complete: half of one would compare unlike things.
             deeper = choices._replace(evaluations=choices.evaluations.copy())
             try:
@@ -108,6 +113,8 @@ class Search:
             except _OutOfTimeError:
                 self.cut_short = True
                 break
+            swings = deeper.evaluations[best, EQUITY] - choices.evaluations[best, EQUITY]
+            self.swing = float(abs(swings).mean())
             choices.evaluations[:] = deeper.evaluations
             self.depth += 1
             for at in chosen:

@@ -6,7 +6,8 @@ from itertools import count
 import numpy as np
 
 from ai_worker.backgammon.cubeful import CENTRED, Stakes
-from ai_worker.backgammon.evaluator import LOSE, WIN
+from ai_worker.backgammon.evaluator import LOSE, WIN, WIN_GAMMON
+from ai_worker.backgammon.gammon_prices import price_byte
 from ai_worker.backgammon.match_equity import (
     doubling_rights,
     match_chances,
@@ -22,6 +23,15 @@ def stakes_of(state: State) -> Stakes:
     """Scaled so that a single game at the present cube is worth 1 to its winner."""
     scores = state.scores_before if state.result else state.scores
     return _stakes(state.rules, scores, state.crawford_game, state.cube_value, state.cube_owner)
+
+
+def gammon_prices(stakes: Stakes) -> list[int]:
+    """Each player's, as a board holds it. A live cube in the middle is expected to be turned."""
+    level = int(stakes.owner == CENTRED and (stakes.may_double[0, 0] or stakes.may_double[1, 0]))
+    return [
+        price_byte(2 * (gammon - win) / (win - loss))
+        for loss, win, gammon in stakes.payoffs[:, level, LOSE : WIN_GAMMON + 1].tolist()
+    ]
 
 
 def worth_of_equity(state: State) -> float:

@@ -1,8 +1,8 @@
 """The kernels of a rollout: one game, played with the cube, and with its luck taken out.
 
-Each turn finds the best play of all 21 rolls. That one piece of work gives the cube decision, the
-play, and the roll's luck: its evaluation less the average roll's. Luck averages zero however wrong
-the nets are, so subtracting it narrows the spread of results and adds no bias.
+Each turn finds the best play of all 21 rolls. That one piece of work gives the cube decision and
+the roll's luck: its evaluation less the average roll's. Luck averages zero however wrong the nets
+are, so subtracting it narrows the spread of results and adds no bias.
 """
 
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from ai_worker.backgammon.cubeful import (
     slot,
 )
 from ai_worker.backgammon.evaluator import CONTACT, FINISHED, OUTCOMES, WIN, stage_of
+from ai_worker.backgammon.gammon_prices import PRICE_BYTE
 from ai_worker.backgammon.lookahead import (
     Workspace,
     average_rolls,
@@ -28,15 +29,17 @@ from ai_worker.backgammon.lookahead import (
     judge_rolls,
     look_ahead,
 )
-from ai_worker.backgammon.replies import Values, best_of, new_boards
+from ai_worker.backgammon.replies import CONTACT_WORK, Values, best_of, new_boards
 from ai_worker.backgammon.rolls import DICE, ROLLS
 from engine_service.compiling.kernels import kernel
-from engine_service.games.backgammon.bits import Board, copy_board
+from engine_service.games.backgammon.bits import OPPONENT, Board, copy_board
 from engine_service.games.backgammon.kernels import MAX_PLAYS
 
 _SHORTLIST = 4
 _MARGINS = np.array([0.05, 0.02])
 """How far behind the best a play may be, and still get a first and a second turn of lookahead."""
+_SCOUTED_TURNS = 8
+"""So near the truncation, the plays that the scout misses are too few to add up."""
 _SETTLED = 0.999
 """A race ends early when one outcome is this likely."""
 
@@ -52,6 +55,8 @@ class Cubes(NamedTuple):
     """What an equity of 1 at that cube is worth at the first."""
     offsets: Values
     """What an equity of 0 there is worth to player 0 at the first: in a match, seldom nothing."""
+    prices: NDArray[np.uint8]
+    """Of each player's gammons."""
 
 
 class Start(NamedTuple):
@@ -107,8 +112,8 @@ def _add(result: Values, sign: float, evaluation: Evaluation, player: int, scale
 @kernel
 def _play_by_search(
     workspace: Workspace, buffers: TrialBuffers, stakes: Stakes, player: int, roll: int, depth: int
-) -> None:
-    """Make the roll's best play on `buffers.board`, looking up to two turns ahead."""
+) -> int:
+    """Make the roll's best play on `buffers.board`, up to two turns ahead. Return the work."""
     board, evaluation, evaluations = buffers.board[0], buffers.evaluation, buffers.evaluations
     count = judge_plays(workspace, stakes, player, board, DICE[roll, 0], DICE[roll, 1], evaluations)
     equities, values = workspace.buffers.values[:count], buffers.values[:count]
@@ -119,6 +124,7 @@ def _play_by_search(
         copy_board(workspace.buffers.boards[best], buffers.shortlist[rank])
         values[rank], equities[best] = equities[best], -np.inf
 
+    work = CONTACT_WORK * count
     for deeper in range(depth):
         least, close = values[best_of(values)] - _MARGINS[deeper], 0
         for value in values:
@@ -132,14 +138,15 @@ def _play_by_search(
                 line = judge_rolls(workspace, stakes, 1 - player, after[0])
                 for each in range(ROLLS):
                     copy_board(workspace.replies[line, each], buffers.replies[each])
-                look_ahead(workspace, stakes, player, buffers.replies, evaluations)
+                work += look_ahead(workspace, stakes, player, buffers.replies, evaluations)
                 back_up(stakes, player, evaluations[:ROLLS])
                 average_rolls(evaluations, evaluation[0])
             else:
-                look_ahead(workspace, stakes, 1 - player, after, evaluation)
+                work += look_ahead(workspace, stakes, 1 - player, after, evaluation)
             back_up(stakes, 1 - player, evaluation)
             values[rank] = evaluation[0, EQUITY]
     copy_board(buffers.shortlist[best_of(values)], board)
+    return work
 
 
 @kernel
@@ -151,19 +158,24 @@ def play_trial(
     rolls: NDArray[np.int64],
     depths: NDArray[np.int64],
     result: Values,
-) -> None:
-    """Play until the game or the rolls end, and add player 0's chances and equity to `result`."""
+) -> int:
+    """Play until the game or the rolls end, and add player 0's chances and equity to `result`.
+
+    Returns the work, as `look_ahead` counts it.
+    """
     board, evaluation = buffers.board[0], buffers.evaluation[0]
     copy_board(start.board, board)
     _, player, doubles, may_double = start
-    at, turn = cube_index(doubles, 1 - player), 0
+    at, turn, work = cube_index(doubles, 1 - player), 0, 0
     while True:
+        board[PRICE_BYTE] = cubes.prices[at, player]
+        board[OPPONENT + PRICE_BYTE] = cubes.prices[at, 1 - player]
         stakes, stage = _stakes_at(cubes, at), stage_of(board)
         last = stage == FINISHED or turn == len(rolls)
         if last:
             judge_boards(workspace, stakes, player, buffers.board, buffers.evaluation)
         else:
-            look_ahead(workspace, stakes, player, buffers.board, buffers.evaluation)
+            work += look_ahead(workspace, stakes, player, buffers.board, buffers.evaluation)
         undoubled = evaluation[EQUITY]
         if may_double:
             decide_cube(stakes, player, evaluation)
@@ -182,11 +194,13 @@ def play_trial(
         _add(result, 1.0, evaluation, player, cubes.scales[at])
         _add(result, -1.0, workspace.evaluations[line, roll], player, cubes.scales[at])
         # No play is chosen for a future that the truncation would not credit it with.
-        depth = min(depths[turn], len(rolls) - 1 - turn)
-        if depth:
-            _play_by_search(workspace, buffers, stakes, player, roll, depth)
+        left = len(rolls) - 1 - turn
+        depth = min(depths[turn], left)
+        if depth or left >= _SCOUTED_TURNS:
+            work += _play_by_search(workspace, buffers, stakes, player, roll, depth)
         else:
             copy_board(workspace.replies[line, roll], board)
         player, may_double, turn = 1 - player, True, turn + 1
     _add(result, 1.0, evaluation, player, cubes.scales[at])
     result[EQUITY] += cubes.offsets[at]
+    return work

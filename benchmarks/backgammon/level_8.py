@@ -2,19 +2,19 @@
 
 Wherever two of them choose differently, the judge rolls out both plays. A gain is the mean over all
 the positions, so those on which they agree count as 0. The default size takes about 2 minutes and
-is too small to decide anything; `--positions 1000` takes about an hour. Stop it at any time:
-it resumes from what is in its folder, and keeps bgsage's work when our weights or search change.
+is too small to decide anything; `--positions 1000` takes about an hour, most of it bgsage's 4ply,
+which `--bgsage 0` leaves out. Stop it at any time: it resumes from what is in its folder, and keeps
+bgsage's work when our weights or search change.
 """
 
 import argparse
 import hashlib
 import json
 import math
+import statistics
 import time
 from functools import partial
 from pathlib import Path
-
-import numpy as np
 
 from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.player import Player
@@ -63,62 +63,69 @@ def judged(judge, board):
     return 1000 * judge.post_move_analytics(board, jacoby=False).cubeless_equity
 
 
+def compared(first, second, value_of):
+    """How often two players' plays differ, and the first's mean gain with its standard error."""
+    pairs = [(one, other) for (one, _), (other, _) in zip(first, second, strict=False)]
+    gains = [0 if one == other else value_of(one) - value_of(other) for one, other in pairs]
+    error = statistics.stdev(gains) / math.sqrt(len(gains))
+    return sum(one != other for one, other in pairs), statistics.fmean(gains), error
+
+
+def cpu_of(choices):
+    seconds = [seconds for _, seconds in choices]
+    return statistics.fmean(seconds), max(seconds)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--judged", type=Path, default=JUDGED, help="the positions")
     parser.add_argument("--positions", type=int, default=30)
+    parser.add_argument("--bgsage", type=int, metavar="N", help="ask 4ply about the first N only")
+    parser.add_argument("--weights", type=Path, default=WEIGHTS)
     parser.add_argument("--folder", type=Path, default=cache_folder() / "level-8")
-    parser.add_argument("--without-4ply", action="store_true")
     options = parser.parse_args()
     if not options.judged.exists():
         parser.error(f"{options.judged} does not exist: name a file of positions with --judged")
     options.folder.mkdir(parents=True, exist_ok=True)
-    version = hashlib.sha256(WEIGHTS.read_bytes() + source_key(Player.__module__).encode())
+    version = hashlib.sha256(options.weights.read_bytes() + source_key(Player.__module__).encode())
     ours = Results(options.folder / f"rollwright-{version.hexdigest()[:8]}.jsonl")
     theirs = Results(options.folder / "bgsage.jsonl")
+    cases, judge = read_cases(options.judged)[: options.positions], sage.analyzer("truncated2")
     # A player each, so that neither level finds the other's work in its cache.
-    engines = {f"level {level}": (ours, partial(our_choice, Player(), level)) for level in (8, 7)}
-    if not options.without_4ply:
-        engines["bgsage 4ply"] = theirs, partial(sage.choice, sage.analyzer("4ply"))
-    judge = sage.analyzer("truncated2")
+    engines = {
+        f"level {level}": (ours, partial(our_choice, Player(options.weights), level), len(cases))
+        for level in (8, 7)
+    }
+    if options.bgsage != 0:
+        choose = partial(sage.choice, sage.analyzer("4ply"))
+        engines["bgsage 4ply"] = theirs, choose, options.bgsage or len(cases)
 
-    gains, seconds = [], []
-    for case in read_cases(options.judged)[: options.positions]:
-        choices = [
-            results.get(
-                f"{name} {case.position_id} {case.state.dice}", partial(timed, choose, case)
-            )
-            for name, (results, choose) in engines.items()
-        ]
-        boards, times = zip(*choices, strict=True)
-        values = np.full(len(boards), np.nan)
-        if any(board != boards[0] for board in boards):
-            values[:] = [theirs.get(str(board), partial(judged, judge, board)) for board in boards]
-        gains.append(np.where([board != boards[0] for board in boards], values[0] - values, np.nan))
-        seconds.append(times)
+    choices = {name: [] for name in engines}
+    for number, case in enumerate(cases):
+        for name, (results, choose, count) in engines.items():
+            if number < count:
+                key = f"{name} {case.position_id} {case.state.dice}"
+                choices[name].append(results.get(key, partial(timed, choose, case)))
 
-    differing, gains = np.isfinite(gains).sum(axis=0), np.nan_to_num(gains)
-    gain, error = gains.mean(axis=0), gains.std(axis=0, ddof=1) / math.sqrt(len(gains))
-    cpu, most = np.mean(seconds, axis=0), np.max(seconds, axis=0)
-    targets = [
-        ("0.5 (2) s", cpu[0] <= 0.5 and most[0] <= MAX_SEARCH_SECONDS),
-        ("0.25, and 2 errors", gain[1] >= max(0.25, 2 * error[1])),
-    ]
-    if not options.without_4ply:
-        targets.append(("gains, in less CPU", gain[2] > 0 and cpu[0] < cpu[2]))
-    rows = [
-        [
-            name,
-            f"{cpu[at]:.3f} ({most[at]:.2f})",
-            differing[at] if at else "",
-            f"{gain[at]:.2f} ± {error[at]:.2f}" if at else "",
-            verdict(*targets[at]),
-        ]
-        for at, name in enumerate(engines)
-    ]
-    print(f"{len(gains)} positions of {options.judged.name}\n")
+    def value_of(board):
+        return theirs.get(str(board), partial(judged, judge, board))
+
+    rows = []
+    for name, made in choices.items():
+        cpu, most = cpu_of(made)
+        differing, gain, error = compared(choices["level 8"], made, value_of)
+        figures = [differing, f"{gain:.2f} ± {error:.2f}"]
+        if name == "level 8":
+            figures, target = ["", ""], ("0.5 (2) s", cpu <= 0.5 and most <= MAX_SEARCH_SECONDS)
+        elif name == "level 7":
+            target = "0.25, and 2 errors", gain >= max(0.25, 2 * error)
+        else:
+            our_cpu = cpu_of(choices["level 8"][: len(made)])[0]
+            target = "gains, in less CPU", gain > 0 and our_cpu < cpu
+        rows.append([name, len(made), f"{cpu:.3f} ({most:.2f})", *figures, verdict(*target)])
+    print(f"Positions of {options.judged.name}. Gains are in thousandths.\n")
     print_table(
-        ["Player", "CPU, mean (most) s", "Other plays", "Level 8 gains (thousandths)", "Target"],
+        ["Player", "Positions", "CPU, mean (most) s", "Other plays", "Level 8 gains", "Target"],
         rows,
     )
     exit_by_targets()

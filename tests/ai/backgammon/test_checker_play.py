@@ -1,10 +1,15 @@
 from random import Random
 
+import numpy as np
 import pytest
 
+from ai_worker.backgammon.candidates import board_for
 from ai_worker.backgammon.decision import GAME
+from ai_worker.backgammon.gammon_prices import gammon_price
+from ai_worker.backgammon.levels import MoveFilter
 from ai_worker.backgammon.player import Player
 from ai_worker.nets.files import WeightsError
+from engine_service.games.backgammon.bits import OPPONENT
 from engine_service.games.backgammon.state import Options, Variant
 from engine_service.games.protocol import MoveKind, Phase
 from engine_service.jobs.contract import LEVELS
@@ -182,3 +187,32 @@ def test_every_kind_of_game_is_played_out_with_sound_figures(options):
 def test_a_player_without_its_weights_does_not_start(tmp_path):
     with pytest.raises(WeightsError, match="cannot read the weights"):
         Player(tmp_path / "backgammon.weights")
+
+
+def test_a_play_that_trails_where_the_nets_are_unsure_gets_a_second_turn_of_lookahead():
+    # Both plays of 10/4(2) look better until the search is two turns deep.
+    state = GAME.parse_position("XGID=-AbcCBBBB-B--A--ababbb----:1:-1:1:66:0:0:0:0:10")
+    assert choice(state) == "13/1 7/1(2)"
+
+
+@pytest.mark.parametrize(("swing", "chosen"), [(0, [2]), (0.02, [2, 0]), (0.5, [2, 0, 1])])
+def test_the_further_lookahead_has_moved_the_equities_the_more_plays_go_on(swing, chosen):
+    equities = np.array([0.06, 0.0, 0.1, -0.1])
+    assert MoveFilter(3, 0.025, 1.0).select([2, 0, 1, 3], equities, swing) == chosen
+
+
+@pytest.mark.parametrize(
+    ("options", "prices"),
+    [
+        ({"gammons": True}, (1, 1)),
+        ({"cube": True, "jacoby": True}, (1, 1)),
+        ({}, (0, 0)),
+        ({"match_length": 5, "scores": (3, 3)}, (0, 0)),
+        ({"match_length": 5, "scores": (3, 4), "cube": False}, (2, 0)),
+    ],
+)
+def test_the_nets_are_told_what_a_gammon_is_worth_to_each_side(options, prices):
+    for player, expected in enumerate([prices, prices[::-1]]):
+        board = board_for(position(**options), player)
+        told = gammon_price(board, 0), gammon_price(board, OPPONENT)
+        assert told == pytest.approx(expected, abs=0.07)

@@ -3,9 +3,11 @@ import time
 
 import pytest
 
+from ai_worker.backgammon import close_decisions
 from ai_worker.backgammon.close_decisions import DEPTHS_OF_PLAY
 from ai_worker.backgammon.decision import GAME
 from ai_worker.backgammon.player import Player
+from ai_worker.backgammon.rollout import Rollout
 from engine_service.jobs.kinds import Choose
 from tests.support.backgammon_ai import after, analysis, ask, position
 
@@ -51,9 +53,26 @@ def test_another_worker_gives_the_same_answer():
     assert Player().choose(question, float("inf")) == ask(state, 8, max_candidates=5)
 
 
+@pytest.mark.parametrize("state", [position(*RACE, (2, 1)), position(*CLOSE_CUBE, cube=True)])
+def test_the_work_is_bounded_and_does_not_depend_on_what_is_cached(state, monkeypatch):
+    rollouts = []
+
+    def recorded(*arguments):
+        rollouts.append(Rollout(*arguments))
+        return rollouts[-1]
+
+    monkeypatch.setattr(close_decisions, "Rollout", recorded)
+    monkeypatch.setattr(close_decisions, "_LEAST_GAIN", -1)
+    monkeypatch.setattr(close_decisions, "MAX_WORK", 2_000_000)
+    first, second = ask(state, 8), ask(state, 8)
+    assert (first, first.depth, first.cut_short) == (second, ROLLED_OUT, False)
+    assert 1_000_000 < rollouts[0].work == rollouts[1].work < 2_100_000
+
+
 @pytest.mark.parametrize(("looks", "depth"), [(20, 2), (60, ROLLED_OUT)])
 def test_at_the_deadline_the_rounds_that_were_finished_stand(looks, depth, monkeypatch):
     state = position(*CLOSE_CUBE, cube=True)
+    monkeypatch.setattr(close_decisions, "_LEAST_GAIN", -1)
     monkeypatch.setattr(time, "monotonic", itertools.count().__next__)
     answer = ask(state, 8, deadline=looks)
     monkeypatch.undo()
