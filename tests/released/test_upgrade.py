@@ -1,14 +1,17 @@
-"""A fleet is upgraded from the release as docs/queue.md says: new workers first, old ones last."""
+"""A fleet is upgraded from the release as docs/upgrading.md says."""
 
 from contextlib import ExitStack
+from itertools import cycle
 
 import pytest
 
 from harness.http import fetch
-from harness.servers import eventually, running_server
+from harness.redis import free_port
+from harness.servers import eventually, running_server, stop
 from harness.workers import running_worker
-from rollwright import Client
+from rollwright import Client, Phase
 from tests.support.calls import START, refused
+from tests.support.traffic import GAMES, Traffic
 
 pytestmark = [pytest.mark.released, pytest.mark.timeout(900)]
 
@@ -50,3 +53,37 @@ def test_each_engine_uses_only_workers_of_its_own_job_format(old, new, redis_ser
         assert_sees_only_the_other_format(old_engine)
         assert_answers(new_engine)
         assert "Traceback" not in old_worker.log() + new_worker.log()
+
+
+def play_on_each_in_turn(engines, options):
+    with Client(engines[0].address) as one, Client(engines[1].address) as other:
+        game, clients = one.new_game(seed=1, **options).game, cycle([one, other])
+        while game.phase != Phase.PHASE_OVER:
+            game = next(clients).choose_move(game.state, level=5, apply=True).game
+
+
+def test_no_game_is_lost_while_workers_and_then_engines_are_replaced(old, new, redis_server):
+    url, new_port = redis_server.url, free_port()
+    with ExitStack() as fleet:
+
+        def start_engine(version, *flags):
+            serving = running_server("--redis-url", url, *flags, command=version.rollwright)
+            engine = fleet.enter_context(serving)
+            assert_answers(engine)
+            return engine
+
+        old_worker = fleet.enter_context(running_worker(url, program=old.rollwright))
+        old_engine = start_engine(old)
+        # gRPC stands in for the load balancer: it calls whichever address answers.
+        with Traffic(f"ipv4:{old_engine.address},127.0.0.1:{new_port}") as traffic:
+            new_worker = fleet.enter_context(running_worker(url, program=new.rollwright))
+            traffic.flows()
+            new_engine = start_engine(new, "--grpc-port", new_port)
+            for options in GAMES[:2]:
+                play_on_each_in_turn([old_engine, new_engine], options)
+            assert old_engine.stop() == 0
+            traffic.flows()
+            assert stop(old_worker.process) == 0
+            traffic.flows()
+        logs = [old_engine.log.read_text(), new_engine.log.read_text()]
+        assert "Traceback" not in "".join([*logs, old_worker.log(), new_worker.log()])
