@@ -21,6 +21,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """One process compiles the AI while the other runs what needs none, so that only one does."""
+    first = "tests/ai/test_signature.py", "tests/games/", "tests/table/", "tests/jobs/", ""
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        items.sort(key=lambda item: [item.nodeid.startswith(path) for path in first].index(True))
+
+
 def pytest_collection_finish():
     # A full garbage collection of all that is imported would stall some test's event loop.
     gc.freeze()
