@@ -135,7 +135,7 @@ def judge_plays(
     evaluations: Evaluation,
 ) -> int:
     """List the roll's plays in the buffers, with the mover's evaluations, and count them."""
-    count = expand(workspace.buffers, board, die, other, np.int64(0))
+    count = expand(workspace.buffers, board, die, other, np.int64(0).item())
     judge_boards(workspace, stakes, 1 - player, workspace.buffers.boards[:count], evaluations)
     back_up(stakes, 1 - player, evaluations[:count])
     return count

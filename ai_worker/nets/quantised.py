@@ -27,6 +27,7 @@ from ai_worker.nets.integer_layers import (
 from ai_worker.nets.layers import SQUARED_CLIP, TILE, scratch, softmax
 from ai_worker.nets.net import Floats, Net, aligned, matrices
 from engine_service.compiling.kernels import kernel
+from engine_service.compiling.memory import local_array
 
 MAX_INPUT = MAX_VALUE / INPUT_SCALE
 """No input may be further from zero."""
@@ -34,6 +35,7 @@ MAX_INPUT = MAX_VALUE / INPUT_SCALE
 _HEADROOM = 4
 """A layer's values are capped at this many times the largest in the samples, or more."""
 _MAX_WEIGHT, _MAX_SUM = 2**15 - 1, 2**31 - 1
+_lengths = local_array(np.int64, TILE)
 
 
 class QuantisedNet(NamedTuple):
@@ -125,19 +127,22 @@ def _paired(active: NDArray[np.bool_]) -> list[int]:
 def forward_quantised(net: QuantisedNet, inputs: Floats, count: int, chances: Floats) -> None:
     """As `forward`. The more alike each row is to the one before, the sooner it is done."""
     first_sums, later_sums, values, lists = scratch(), scratch(), scratch(), scratch()
-    latest = lists + ROW_BYTES // 2
+    latest, lengths = lists + ROW_BYTES // 2, _lengths()
     first_weights = np.int64(net.weights.ctypes.data).item()
     first_biases = first_weights + 2 * net.widths[0] * net.widths[1]
     clear_values(latest, net.widths[0])
     start = first_biases
     for first in range(0, count, TILE):
         for row in range(TILE):
-            length = 0
+            at, lengths[row] = row * ROW_BYTES, 0
             if first + row < count:
                 given = inputs[first + row].ctypes.data
-                length = list_changes(given, net.widths[0], latest, values, lists)
-            sums = first_sums + row * ROW_BYTES
-            add_to_row(values, lists, length, first_weights, net.widths[1], start, sums)
+                lengths[row] = list_changes(given, net.widths[0], latest, values + at, lists + at)
+        # In a loop of its own, so that no row waits for its list.
+        for row in range(TILE):
+            at, width = row * ROW_BYTES, net.widths[1]
+            sums = first_sums + at
+            add_to_row(values + at, lists + at, lengths[row], first_weights, width, start, sums)
             start = sums
         sums, weights = first_sums, first_biases + 4 * net.widths[1]
         for depth in range(len(net.shifts)):
