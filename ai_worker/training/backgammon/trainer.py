@@ -26,7 +26,7 @@ REUSE = 8
 RATE_FACTOR = 2.5
 TD_LAMBDA = 0.6
 
-_PAYOFFS = [
+_PAYOFFS: list[list[float]] = [
     [-3, -2, -1, 1, 2, 3],
     [-0.5, -0.5, -0.5, 0.5, 1.5, 1.5],
     [-1.5, -1.5, -0.5, 0.5, 0.5, 0.5],
