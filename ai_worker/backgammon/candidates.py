@@ -5,7 +5,7 @@ import numpy as np
 from ai_worker.backgammon.cubeful import EQUITY, EVALUATION_SIZE, Evaluation, Stakes
 from ai_worker.backgammon.evaluator import LOSE, WIN
 from ai_worker.backgammon.gammon_prices import PRICE_BYTE
-from ai_worker.backgammon.stakes import gammon_prices, stakes_of
+from ai_worker.backgammon.stakes import gammon_prices
 from engine_service.games.backgammon import plays
 from engine_service.games.backgammon.bits import OPPONENT, Board
 from engine_service.games.backgammon.checkers import board_of
@@ -17,7 +17,7 @@ from engine_service.jobs.kinds import Candidate
 def board_for(state: State, player: int) -> Board:
     """With `player` about to roll, and with the gammon prices of the state's stakes."""
     board = board_of(state.sides[player], state.sides[1 - player])
-    prices = gammon_prices(stakes_of(state))
+    prices = gammon_prices(state)
     board[PRICE_BYTE], board[OPPONENT + PRICE_BYTE] = prices[player], prices[1 - player]
     return board
 

@@ -86,13 +86,15 @@ def roll_out(workspace: Workspace, question: RollOut, deadline: float) -> Trials
 
 
 def _cubes_from(state: State) -> Cubes:
-    stakes = [stakes_of(state)]
+    stakes, prices = [stakes_of(state)], [gammon_prices(state)]
     scales, offsets = [1.0], [0.0]
     while stakes[-1].may_double[:, 0].any():
         win, loss = stakes[-1].payoffs[0, 1, WIN], stakes[-1].payoffs[0, 1, LOSE]
         offsets += 2 * [offsets[-1] + scales[-1] * (win + loss) / 2]
         scales += 2 * [scales[-1] * (win - loss) / 2]
         state = state._replace(cube_value=2 * state.cube_value)
-        stakes += [stakes_of(state._replace(cube_owner=owner)) for owner in (0, 1)]
+        owned = [state._replace(cube_owner=owner) for owner in (0, 1)]
+        stakes += map(stakes_of, owned)
+        prices += map(gammon_prices, owned)
     columns = (np.array(column) for column in (*zip(*stakes, strict=True), scales, offsets))
-    return Cubes._make([*columns, np.array(list(map(gammon_prices, stakes)), np.uint8)])
+    return Cubes._make([*columns, np.array(prices, np.uint8)])

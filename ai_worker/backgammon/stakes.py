@@ -16,22 +16,35 @@ from ai_worker.backgammon.match_equity import (
 )
 from engine_service.games.backgammon.state import Rules, State
 
+Terms = tuple[Rules, tuple[int, int], bool, int, int | None]
+"""The rules, the scores, whether it is the Crawford game, the cube and its owner."""
+
 _serials = count(1)
 
 
 def stakes_of(state: State) -> Stakes:
     """Scaled so that a single game at the present cube is worth 1 to its winner."""
-    scores = state.scores_before if state.result else state.scores
-    return _stakes(state.rules, scores, state.crawford_game, state.cube_value, state.cube_owner)
+    return _stakes(*_terms(state))
 
 
-def gammon_prices(stakes: Stakes) -> list[int]:
+def gammon_prices(state: State) -> tuple[int, ...]:
     """Each player's, as a board holds it. A live cube in the middle is expected to be turned."""
+    return _gammon_prices(_terms(state))
+
+
+def _terms(state: State) -> Terms:
+    scores = state.scores_before if state.result else state.scores
+    return state.rules, scores, state.crawford_game, state.cube_value, state.cube_owner
+
+
+@lru_cache(maxsize=4096)
+def _gammon_prices(terms: Terms) -> tuple[int, ...]:
+    stakes = _stakes(*terms)
     level = int(stakes.owner == CENTRED and (stakes.may_double[0, 0] or stakes.may_double[1, 0]))
-    return [
+    return tuple(
         price_byte(2 * (gammon - win) / (win - loss))
         for loss, win, gammon in stakes.payoffs[:, level, LOSE : WIN_GAMMON + 1].tolist()
-    ]
+    )
 
 
 def worth_of_equity(state: State) -> float:
