@@ -1,4 +1,4 @@
-"""docs/operations.md keeps up with the commands and the metrics."""
+"""The operator's pages keep up with the commands and the metrics."""
 
 import re
 from importlib import import_module
@@ -8,15 +8,20 @@ import pytest
 
 from engine_service.server import metrics
 
-PAGE = (Path(__file__).parents[2] / "docs" / "operations.md").read_text()
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.mark.parametrize(
-    ("name", "headings"),
-    [("serve", ["`serve`", "Both"]), ("worker", ["`worker`", "Both"]), ("load", ["Load testing"])],
+    ("name", "page", "headings"),
+    [
+        ("serve", "operations", ["`serve`", "Both"]),
+        ("worker", "operations", ["`worker`", "Both"]),
+        ("load", "load-testing", ["gRPC"]),
+    ],
 )
-def test_the_page_lists_exactly_a_commands_flags(name, headings):
-    sections = [part for part in re.split(r"\n#+ ", PAGE) if part.splitlines()[0] in headings]
+def test_the_page_lists_exactly_a_commands_flags(name, page, headings):
+    text = (DOCS / f"{page}.md").read_text()
+    sections = [part for part in re.split(r"\n#+ ", text) if part.splitlines()[0] in headings]
     first_cells = re.findall(r"^\| ([^|]+)", "\n".join(sections), re.MULTILINE)
     command = import_module(f"engine_service.cli.{name}").command
     flags = {option.opts[0] for option in command.params}
@@ -25,4 +30,5 @@ def test_the_page_lists_exactly_a_commands_flags(name, headings):
 
 def test_the_page_lists_exactly_the_metrics():
     named = re.findall(r'"(rollwright_\w+)"', Path(metrics.__file__).read_text())
-    assert set(re.findall(r"^\| `(rollwright_\w+?)(?:_total)?`", PAGE, re.MULTILINE)) == set(named)
+    text = (DOCS / "monitoring.md").read_text()
+    assert set(re.findall(r"^\| `(rollwright_\w+?)(?:_total)?`", text, re.MULTILINE)) == set(named)
