@@ -56,5 +56,5 @@ checkers_left = total_of(lambda point: 1)
 def write_planes(board: Board, side: int, row: Floats, at: int) -> None:
     """For each point and the bar: a blot, a made point, a spare, and more spares.
 
-    Seven inputs past `PLANES_SIZE` are zeroed too.
+    Seven inputs past `PLANES_SIZE` are overwritten too, so those must be written later.
     """

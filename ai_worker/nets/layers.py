@@ -127,15 +127,6 @@ def _emit_layer(tile: int, code: Code, *args: Any) -> None:
         done = end
 
 
-def _emit_square(code: Code, address: Any, width: Any) -> None:
-    builder, kind = code.builder, floats(LANES)
-    row, cap = builder.inttoptr(address, FLOAT.as_pointer()), filled(kind, SQUARED_CLIP)
-    with loop(builder, WORD(0), width, LANES) as at:
-        values = load(builder, row, at, kind)
-        values = builder.select(builder.fcmp_ordered("<", values, cap), values, cap)
-        store(builder, row, at, builder.fmul(values, values))
-
-
 def _emit_softmax(code: Code, *args: Any) -> None:
     builder = code.builder
     source, target = (builder.inttoptr(address, FLOAT.as_pointer()) for address in args[:2])
@@ -181,11 +172,6 @@ def layer_of(tile: int) -> Callable[[int, int, int, int, int, int, int, int, flo
         """Write max(floor, source @ weights + bias) for `count` rows."""
 
     return layer
-
-
-@intrinsic(_emit_square)
-def square(row: int, width: int) -> None:
-    """Cap and square a row, in place."""
 
 
 @intrinsic(_emit_softmax)

@@ -7,28 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai_worker.nets.layers import (
-    LANES,
-    MAX_OUTCOMES,
-    MAX_WIDTH,
-    TILE,
-    layer_of,
-    scratch,
-    softmax,
-    square,
-)
-from engine_service.compiling.kernels import (
-    kernel,
-)
+from ai_worker.nets.layers import LANES, MAX_OUTCOMES, MAX_WIDTH
 
 Floats = NDArray[np.float32]
 
-_STRIDE = MAX_WIDTH + LANES
-_layer = layer_of(TILE)
-
 
 class Net(NamedTuple):
-    """Made by `build_net`. Kernels take it as an argument."""
+    """Made by `build_net`. It is trained and stored in this form, and quantised to play."""
 
     weights: Floats
     """Each layer's matrix in turn: a row for each input, then a row of biases."""
@@ -70,29 +55,3 @@ def matrices(net: Net) -> list[Floats]:
         layers.append(rest[:size].reshape(inputs + 1, outputs))
         rest = rest[size:]
     return layers
-
-
-@kernel
-def forward(net: Net, inputs: Floats, count: int, chances: Floats) -> None:
-    """Fill the first `count` rows of `chances`, each `MAX_OUTCOMES` wide, from those of `inputs`.
-
-    Rows of `inputs` may be wider than the net reads. A row's result does not depend on its
-    neighbours, but it comes sooner if they are alike.
-    """
-    last = len(net.widths) - 2
-    target, spare = scratch(), scratch()
-    for first in range(0, count, TILE):
-        rows = min(TILE, count - first)
-        source = np.int64(inputs.ctypes.data).item() + first * inputs.strides[0]
-        stride = inputs.strides[0] // 4
-        weights = np.int64(net.weights.ctypes.data).item()
-        for depth in range(last + 1):
-            width, outputs = net.widths[depth], net.widths[depth + 1]
-            floor = -np.inf if depth == last else 0.0
-            _layer(source, stride, rows, width, weights, outputs, target, _STRIDE, floor)
-            for row in range(rows if net.squared and depth == 0 < last else 0):
-                square(target + 4 * row * _STRIDE, outputs)
-            weights += 4 * (width + 1) * outputs
-            source, stride, target, spare = target, _STRIDE, spare, target
-        for row in range(rows):
-            softmax(source + 4 * row * _STRIDE, chances[first + row].ctypes.data, net.outcomes)

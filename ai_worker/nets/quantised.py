@@ -125,7 +125,11 @@ def _paired(active: NDArray[np.bool_]) -> list[int]:
 
 @kernel
 def forward_quantised(net: QuantisedNet, inputs: Floats, count: int, chances: Floats) -> None:
-    """As `forward`. The more alike each row is to the one before, the sooner it is done."""
+    """Fill the first `count` rows of `chances`, each `MAX_OUTCOMES` wide, from those of `inputs`.
+
+    Rows of `inputs` may be wider than the net reads. The more alike each is to the one before, the
+    sooner it is done.
+    """
     first_sums, later_sums, values, lists = scratch(), scratch(), scratch(), scratch()
     latest, lengths = lists + ROW_BYTES // 2, _lengths()
     first_weights = np.int64(net.weights.ctypes.data).item()

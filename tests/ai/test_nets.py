@@ -2,12 +2,17 @@ import os
 import subprocess
 import sys
 
+import numba
 import numpy as np
 import pytest
 
 from ai_worker.nets.files import WeightsError, arrays_of, load_arrays, net_in, save_arrays
-from ai_worker.nets.net import aligned, build_net, forward, matrices
+from ai_worker.nets.layers import TILE, layer_of
+from ai_worker.nets.net import aligned, build_net, matrices
 from ai_worker.nets.quantised import MAX_INPUT, forward_quantised, quantise
+from tests.support.nets import exact_chances
+
+float_layer = layer_of(TILE)
 
 
 def some_net(widths, outcomes=6, squared=False):
@@ -22,30 +27,28 @@ def some_inputs(rows, width):
     return values.astype(np.float32)
 
 
-def chances_of(net, inputs):
-    chances = aligned(len(inputs), 8)
-    forward(net, inputs, len(inputs), chances)
-    return chances
-
-
 def quantised_chances_of(net, inputs):
     chances = aligned(len(inputs), 8)
     forward_quantised(net, inputs, len(inputs), chances)
     return chances
 
 
-@pytest.mark.parametrize("widths", [[16], [48, 112], [272, 384, 192, 64], [1024, 1024]])
-@pytest.mark.parametrize("rows", [1, 6, 17])
-@pytest.mark.parametrize("squared", [False, True])
-def test_a_net_gives_what_plain_matrix_arithmetic_gives(widths, rows, squared):
-    net, inputs = some_net(widths, 5, squared), some_inputs(rows, widths[0])
-    signal = inputs.astype(float)
-    for depth, matrix in enumerate(matrices(net)):
-        logits = signal @ matrix[:-1] + matrix[-1]
-        signal = logits.clip(0, 4) ** 2 if squared and depth == 0 else np.maximum(logits, 0)
-    shares = np.exp(logits[:, :5] - logits[:, :5].max(axis=1, keepdims=True))
-    expected = np.pad(shares / shares.sum(axis=1, keepdims=True), [(0, 0), (0, 3)])
-    assert chances_of(net, inputs) == pytest.approx(expected, abs=5e-5)
+@numba.njit
+def run_layer(inputs, rows, matrix, outputs):
+    source, weights, target = inputs.ctypes.data, matrix.ctypes.data, outputs.ctypes.data
+    width, units = inputs.shape[1], outputs.shape[1]
+    float_layer(source, width, rows, width, weights, units, target, units, 0.0)
+
+
+@pytest.mark.parametrize("widths", [[16, 16], [48, 112], [1024, 1024]])
+@pytest.mark.parametrize("rows", [1, TILE - 1, TILE])
+def test_a_float_layer_gives_what_plain_matrix_arithmetic_gives(widths, rows):
+    matrix, inputs = matrices(some_net(widths))[0], some_inputs(TILE, widths[0])
+    outputs = aligned(TILE, widths[1])
+    run_layer(inputs, rows, matrix, outputs)
+    expected = np.maximum(inputs.astype(float) @ matrix[:-1] + matrix[-1], 0)
+    assert outputs[:rows] == pytest.approx(expected[:rows], abs=5e-5)
+    assert not outputs[rows:].any()
 
 
 @pytest.mark.parametrize("widths", [[16], [48, 112], [272, 208, 112, 16], [1024, 1024]])
@@ -55,7 +58,7 @@ def test_a_quantised_net_gives_nearly_the_same_chances(widths, squared):
     for matrix in matrices(net):
         matrix *= 8 / len(matrix) ** 0.5
     chances = quantised_chances_of(quantise(net, inputs[:50]), inputs)
-    gaps = abs(chances - chances_of(net, inputs))
+    gaps = abs(chances - exact_chances(net, inputs))
     assert gaps.mean() < 0.0005
     assert gaps.max() < 0.02
     assert chances.std(axis=0).max() > 0.05
@@ -88,22 +91,18 @@ def test_a_cpu_without_wide_vectors_gives_the_same_chances(tmp_path):
         "import numpy as np, pathlib\n"
         "from ai_worker.nets import files, net, quantised\n"
         "loaded = files.net_in(files.load_arrays(pathlib.Path('net')), 'net')\n"
-        "inputs, chances = np.load('inputs.npy'), net.aligned(2, 7, 8)\n"
-        "net.forward(loaded, inputs, 7, chances[0])\n"
-        "quantised.forward_quantised(quantised.quantise(loaded, inputs), inputs, 7, chances[1])\n"
+        "inputs, chances = np.load('inputs.npy'), net.aligned(7, 8)\n"
+        "quantised.forward_quantised(quantised.quantise(loaded, inputs), inputs, 7, chances)\n"
         "np.save('chances', chances)"
     )
     settings = {**os.environ, "NUMBA_CPU_NAME": "generic", "ROLLWRIGHT_CACHE_DIR": str(tmp_path)}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=settings, check=True)
-    plain, quantised = np.load(tmp_path / "chances.npy")
-    assert plain == pytest.approx(chances_of(net, inputs), abs=1e-5)
+    quantised = np.load(tmp_path / "chances.npy")
     assert quantised == pytest.approx(quantised_chances_of(quantise(net, inputs), inputs), abs=1e-6)
 
 
 def test_a_row_does_not_depend_on_its_neighbours():
     net, inputs = some_net([64, 64]), some_inputs(9, 64)
-    alone = [chances_of(net, row[None])[0] for row in inputs]
-    assert np.array_equal(chances_of(net, inputs), alone)
     quantised = quantise(net, inputs)
     alone = [quantised_chances_of(quantised, row[None])[0] for row in inputs]
     assert np.array_equal(quantised_chances_of(quantised, inputs), alone)
@@ -111,10 +110,9 @@ def test_a_row_does_not_depend_on_its_neighbours():
 
 def test_rows_past_the_count_are_left_alone():
     net, inputs = some_net([16]), some_inputs(6, 16)
-    for run, given in (forward, net), (forward_quantised, quantise(net, inputs)):
-        chances = aligned(6, 8)
-        run(given, inputs, 2, chances)
-        assert chances.sum(axis=1) == pytest.approx([1, 1, 0, 0, 0, 0])
+    chances = aligned(6, 8)
+    forward_quantised(quantise(net, inputs), inputs, 2, chances)
+    assert chances.sum(axis=1) == pytest.approx([1, 1, 0, 0, 0, 0])
 
 
 @pytest.mark.parametrize(("widths", "outcomes"), [([20], 2), ([16, 2048], 2), ([16], 9)])

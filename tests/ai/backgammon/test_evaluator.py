@@ -18,13 +18,14 @@ from ai_worker.backgammon.inputs import ALL_INPUTS, write_quick, write_tactics
 from ai_worker.backgammon.transpositions import evaluate_once, new_transpositions
 from ai_worker.backgammon.weights import load_nets, save_nets
 from ai_worker.nets.files import WeightsError
-from ai_worker.nets.net import aligned, forward
+from ai_worker.nets.net import aligned
 from ai_worker.nets.quantised import MAX_INPUT, forward_quantised
 from engine_service.games.backgammon.checkers import board_of
 from engine_service.games.backgammon.points import BAR
 from engine_service.games.backgammon.state import Options
 from harness.backgammon_games import play
 from tests.support.backgammon_ai import shared_player
+from tests.support.nets import exact_chances
 
 
 @pytest.fixture(scope="module")
@@ -50,8 +51,7 @@ def inputs_of(boards):
 @pytest.mark.parametrize(("name", "stage"), [("contact", CONTACT), ("race", RACE)])
 def test_quantising_the_shipped_nets_hardly_moves_an_equity(evaluator, boards, name, stage):
     inputs = inputs_of([board for board in boards if stage_of(board) == stage])
-    exact, rounded = aligned(2, len(inputs), 8)
-    forward(load_nets()[name], inputs, len(inputs), exact)
+    exact, rounded = exact_chances(load_nets()[name], inputs), aligned(len(inputs), 8)
     forward_quantised(getattr(evaluator, name), inputs, len(inputs), rounded)
     gaps = abs((exact - rounded)[:, :OUTCOMES] @ POINTS_WON)
     assert gaps.mean() < 0.002
