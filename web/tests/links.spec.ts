@@ -1,8 +1,8 @@
 // A link holds the whole game.
 import { expect } from "@playwright/test";
-import { MoveSchema, toJson } from "@rollwright/client";
+import { DiceSource, MoveSchema, toJson } from "@rollwright/client";
 import { Board, test } from "./support/board";
-import { opening } from "./support/positions";
+import { CUBE_DECISION, opening } from "./support/positions";
 import { API_KEY, checkDice, client } from "./support/server";
 
 test("a checkable game goes to another browser and back with its moves and its proof", async ({
@@ -44,6 +44,22 @@ test("a checkable game goes to another browser and back with its moves and its p
   await board.button("Resign").click();
   await board.press("Resign");
   checkDice((await board.savedRecord()).path, "ours");
+});
+
+test("a checkable game whose first roll had no words does not ask for them later", async ({
+  board,
+  page,
+}) => {
+  const { engine, ai } = client();
+  const start = { case: "position", value: CUBE_DECISION } as const;
+  const begun = await engine.newGame({ start, diceSource: DiceSource.CHECKABLE });
+  const choice = { case: "notation", value: "roll" } as const;
+  const rolled = await engine.applyMove({ state: begun.game?.state, choice });
+  const { game } = await ai.chooseMove({ state: rolled.game?.state, level: 5, apply: true });
+  await page.goto(`/#state=${game?.state}&seat=person:&seat=person:`);
+  await board.settled();
+  await expect(board.button("Double")).toBeVisible();
+  await expect(page.getByLabel("Your words for the dice")).toHaveCount(0);
 });
 
 test("two tabs that go different ways each keep their moves", async ({ board, page, context }) => {

@@ -14,18 +14,18 @@ import { CUBE_ACTIONS, describeAmount } from "../play/words";
 import { Button } from "../screens/Button";
 import { reveal } from "../screens/focus";
 import type { Analyst } from "../study/analyst";
-import { STEPPING_MS } from "../study/flashback";
+import { STEPPING_MS } from "../study/listedPosition";
 import { capitalise, percent, signed } from "../text";
 import { MoveInput } from "./MoveInput";
 import { usePressedInView } from "./scrolling";
 
-export function Analysis({ session, coach }: OpenGame) {
-  const { playable } = coach;
+export function Analysis({ session, viewer }: OpenGame) {
+  const { playable } = viewer;
   const game = playable.game.value;
-  const analyst = coach.analyst.value;
+  const analyst = viewer.analyst.value;
   const figures = analyst.figures.value;
   const chosen = analyst.chosen.value?.move;
-  const played = coach.flashback.value?.entry?.move;
+  const played = viewer.listed.value?.entry?.move;
   const live = playable === session;
   // In a game that is being played, nobody is shown the answer without asking for it.
   const automatic = !game.result && (!live || session.studying);
@@ -85,7 +85,7 @@ export function Analysis({ session, coach }: OpenGame) {
             action="Judge"
             disabled={live && session.waiting}
             onMove={(choice) => {
-              coach.analyse(choice);
+              viewer.analyse(choice);
               reveal(".board");
             }}
           />

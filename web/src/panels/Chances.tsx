@@ -4,11 +4,11 @@ import type { OpenGame } from "../play/opening";
 const [WIDTH, HEIGHT] = [360, 84];
 
 /** Win chances after each move, stacked from the first player at the bottom. A click goes there. */
-export function Chances({ session, coach }: OpenGame) {
-  const { stops } = coach;
+export function Chances({ session, viewer }: OpenGame) {
+  const { stops } = viewer;
   const x = (index: number) => (WIDTH * index) / Math.max(1, stops.length - 1);
   const points = stops.flatMap((entry, index) => {
-    const verdict = coach.reviewer.verdictOf(entry);
+    const verdict = viewer.reviewer.verdictOf(entry);
     return verdict
       ? [{ at: x(index), verdict, chances: verdict.played?.winProbabilities ?? [] }]
       : [];
@@ -20,10 +20,10 @@ export function Chances({ session, coach }: OpenGame) {
   const ends = stops.flatMap(({ after }, index) =>
     after.result && index + 1 < stops.length ? [`M${x(index + 0.5)} 0V${HEIGHT}`] : [],
   );
-  const shown = coach.flashback.value?.entry;
+  const shown = viewer.listed.value?.entry;
   const goTo = ({ clientX, currentTarget }: PointerEvent) => {
     const { left, width } = (currentTarget as Element).getBoundingClientRect();
-    coach.show(stops[Math.round(((clientX - left) / width) * (stops.length - 1))]);
+    viewer.show(stops[Math.round(((clientX - left) / width) * (stops.length - 1))]);
   };
   const players = [...session.names.keys()];
   return (

@@ -12,12 +12,12 @@ import { isMistake } from "../study/review";
 import { MoveInput } from "./MoveInput";
 import { usePressedInView } from "./scrolling";
 
-export function Moves({ session, coach }: OpenGame) {
+export function Moves({ session, viewer }: OpenGame) {
   const game = session.game.value;
   const first = session.entries.value[0]?.before ?? game;
   const { Badge } = viewOf(game);
-  const { stops, file } = coach;
-  const shown = coach.flashback.value?.entry;
+  const { stops, file } = viewer;
+  const shown = viewer.listed.value?.entry;
   const joined = !file && (first.turn > 0 || Boolean(first.diceProof?.entropy));
 
   const list = usePressedInView(shown);
@@ -26,7 +26,7 @@ export function Moves({ session, coach }: OpenGame) {
   }, [stops.length, shown]);
 
   const play = (choice: Choice) => {
-    coach.show(undefined);
+    viewer.show(undefined);
     session.setSteps([]);
     session.play(choice);
     reveal(".board");
@@ -43,7 +43,7 @@ export function Moves({ session, coach }: OpenGame) {
         )}
         <ol class="moves rows" aria-label="Moves">
           {stops.map((entry, index) => {
-            const verdict = coach.reviewer.verdictOf(entry);
+            const verdict = viewer.reviewer.verdictOf(entry);
             const grade = isMistake(verdict) && Grade[verdict.grade].toLowerCase();
             const mark = file?.illegal.has(entry) ? "illegal" : grade;
             return (
@@ -53,7 +53,7 @@ export function Moves({ session, coach }: OpenGame) {
                     type="button"
                     aria-pressed={entry === shown}
                     onClick={() => {
-                      coach.show(entry);
+                      viewer.show(entry);
                       reveal(".board");
                     }}
                   >
@@ -89,7 +89,7 @@ export function Moves({ session, coach }: OpenGame) {
               <button
                 type="button"
                 disabled={stops.length === 0}
-                onClick={() => coach.saveRecord()}
+                onClick={() => viewer.saveRecord()}
               >
                 Save record
               </button>
@@ -97,7 +97,7 @@ export function Moves({ session, coach }: OpenGame) {
           </>
         )}
         <code class="position muted" title="This position as text">
-          {coach.playable.game.value.position}
+          {viewer.playable.game.value.position}
         </code>
       </div>
     </>

@@ -1,13 +1,13 @@
 import { viewOf } from "../games";
 import type { OpenGame } from "../play/opening";
-import { TABS } from "../study/coach";
+import { TABS } from "../study/viewer";
 import { Analysis } from "./Analysis";
 import { Calls } from "./Calls";
 import { Moves } from "./Moves";
 import { Review } from "./Review";
 
 export function Panels(props: OpenGame) {
-  const { tab } = props.coach;
+  const { tab } = props.viewer;
   const onKeyDown = (event: KeyboardEvent) => {
     const shift = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const next = shift && TABS.at((TABS.indexOf(tab.value) + shift) % TABS.length);

@@ -9,18 +9,18 @@ import { isMistake } from "../study/review";
 import { capitalise, signed } from "../text";
 import { Chances } from "./Chances";
 
-export function Review({ session, coach }: OpenGame) {
-  const review = coach.reviewer.review.value;
+export function Review({ session, viewer }: OpenGame) {
+  const review = viewer.reviewer.review.value;
   const entries = session.entries.value;
   const { Badge } = viewOf(session.game.value);
-  const shown = coach.flashback.value?.entry;
+  const shown = viewer.listed.value?.entry;
   const running = review !== undefined && !review.summary;
   // A verdict belongs to its move and goes when that is undone. The sums hold only for them all.
   const stale = review !== undefined && review.entries.at(-1) !== entries.at(-1);
   const summary = stale ? undefined : review?.summary;
-  const mistakes = entries.filter((entry) => isMistake(coach.reviewer.verdictOf(entry)));
+  const mistakes = entries.filter((entry) => isMistake(viewer.reviewer.verdictOf(entry)));
   const show = (entry: Entry) => {
-    coach.show(entry);
+    viewer.show(entry);
     reveal(".board");
   };
   return (
@@ -38,9 +38,9 @@ export function Review({ session, coach }: OpenGame) {
             of its {entries.filter(isListed).length} moves.
           </p>
         )}
-        {review && <Chances session={session} coach={coach} />}
+        {review && <Chances session={session} viewer={viewer} />}
         {summary && <Summary names={session.names} players={summary.players} />}
-        {[...(coach.file?.illegal ?? [])].map(([entry, warning], index) => (
+        {[...(viewer.file?.illegal ?? [])].map(([entry, warning], index) => (
           <button key={index} type="button" class="notice" onClick={() => show(entry)}>
             An illegal move stood. {warning}
           </button>
@@ -48,7 +48,7 @@ export function Review({ session, coach }: OpenGame) {
         {summary && mistakes.length === 0 && <p class="empty">No mistakes.</p>}
         <ol class="rows" aria-label="Mistakes">
           {mistakes.map((entry, index) => {
-            const { player, best, grade, loss } = required(coach.reviewer.verdictOf(entry));
+            const { player, best, grade, loss } = required(viewer.reviewer.verdictOf(entry));
             const word = Grade[grade].toLowerCase();
             return (
               <li key={index}>
@@ -73,7 +73,7 @@ export function Review({ session, coach }: OpenGame) {
           {running && !stale ? (
             <progress aria-label="Reviewed" value={review.verdicts.size} max={review.total || 1} />
           ) : (
-            <button type="button" disabled={entries.length === 0} onClick={() => coach.review()}>
+            <button type="button" disabled={entries.length === 0} onClick={() => viewer.review()}>
               {review ? "Review again" : "Review the moves"}
             </button>
           )}

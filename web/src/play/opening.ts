@@ -4,17 +4,17 @@ import { viewOf } from "../games";
 import { call, isRefusal } from "../server/connection";
 import type { NewGame } from "../server/requests";
 import { required } from "../server/task";
-import { Coach } from "../study/coach";
 import { readFile, type Upload } from "../study/file";
+import { Viewer } from "../study/viewer";
 import { type Entry, replay } from "./history";
 import type { Link } from "./link";
+import { storedPast } from "./oldLinks";
 import { fillSeats, type Seat } from "./seats";
 import { Session } from "./session";
-import { storedPast } from "./storage";
 
 export interface OpenGame {
   session: Session;
-  coach: Coach;
+  viewer: Viewer;
 }
 
 export function defaultLevel({ levels }: ListGamesResponse): number {
@@ -74,18 +74,18 @@ export async function studyFile(upload: Upload, signal: AbortSignal): Promise<Op
   const file = await readFile(upload, signal);
   const seats = file.record.playerNames.map((name) => ({ name }));
   const session = new Session(file.last, file.entries, fillSeats(file.last, seats));
-  const coach = new Coach(session, file);
-  coach.show(coach.stops[0]);
-  coach.review();
-  return { session, coach };
+  const viewer = new Viewer(session, file);
+  viewer.show(viewer.stops[0]);
+  viewer.review();
+  return { session, viewer };
 }
 
 function open(game: Game, entries: Entry[], seats: Seat[], paused = false): OpenGame {
   const session = new Session(game, entries, seats);
-  const coach = new Coach(session);
-  if (session.studying) coach.tab.value = "Analysis";
-  else if (viewOf(game).unfamiliar && game.turn < 2) coach.tab.value = "Rules";
+  const viewer = new Viewer(session);
+  if (session.studying) viewer.tab.value = "Analysis";
+  else if (viewOf(game).unfamiliar && game.turn < 2) viewer.tab.value = "Rules";
   if (paused) session.pause();
   else session.resume();
-  return { session, coach };
+  return { session, viewer };
 }

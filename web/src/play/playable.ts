@@ -2,7 +2,7 @@ import { batch, type Signal, signal } from "@preact/signals";
 import { type Game, type LegalMovesResponse, Phase, type Step } from "@rollwright/client";
 import { viewOf } from "../games";
 import { call, isRefusal } from "../server/connection";
-import { type Choice, trial } from "../server/requests";
+import { type Choice, dryRun } from "../server/requests";
 import { Task } from "../server/task";
 import { describeRefusals } from "../server/wording";
 import { allowPresses } from "./repeats";
@@ -73,7 +73,7 @@ export abstract class Playable {
     this.question.start(async (signal) => {
       const replies = await Promise.allSettled(
         tries.map((choice) =>
-          call(({ engine }, o) => engine.applyMove(trial(game, choice), o), signal),
+          call(({ engine }, o) => engine.applyMove(dryRun(game, choice), o), signal),
         ),
       );
       signal.throwIfAborted();

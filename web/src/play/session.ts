@@ -158,7 +158,7 @@ export class Session extends Playable {
       const request = { state: game.state, level, apply: true, elapsedMs: game.clock && 0 };
       const [reply] = await Promise.all([
         callAi(({ ai }, o) => ai.chooseMove(request, o), signal),
-        linger(game.phase === Phase.MOVE ? DICE_MS : DECISION_MS, signal),
+        sleepUnlessFast(game.phase === Phase.MOVE ? DICE_MS : DECISION_MS, signal),
       ]).catch((error: unknown) => {
         if (error instanceof GivenUp) this.pause();
         throw error;
@@ -181,7 +181,7 @@ export class Session extends Playable {
     const steps = viewOf(entry.before).stepping?.stepsOf(entry.move) ?? [];
     for (let made = this.steps.value.length + 1; made <= steps.length; made++) {
       this.steps.value = steps.slice(0, made);
-      await linger(STEP_MS, signal);
+      await sleepUnlessFast(STEP_MS, signal);
     }
     signal.throwIfAborted();
     this.advance(entry.after, [...this.entries.value, entry]);
@@ -198,11 +198,12 @@ export class Session extends Playable {
   }
 }
 
-async function linger(milliseconds: number, signal: AbortSignal): Promise<void> {
+async function sleepUnlessFast(milliseconds: number, signal: AbortSignal): Promise<void> {
   if (!fast.value) await sleep(milliseconds, signal);
 }
 
-export function needsEntropy(game: Game): boolean {
-  const { diceSource, diceProof, phase } = game;
-  return diceSource === DiceSource.CHECKABLE && phase === Phase.ROLL && !diceProof?.entropy;
+/** Only the first roll takes entropy, and in a game begun through the API it may have had none. */
+export function needsEntropy({ diceSource, diceProof, phase, turn }: Game): boolean {
+  const first = phase === Phase.ROLL && turn === 0;
+  return first && diceSource === DiceSource.CHECKABLE && !diceProof?.entropy;
 }

@@ -13,7 +13,7 @@ import { ChosenRoll } from "./Rolling";
 const LEADING = [MoveKind.ROLL, MoveKind.TAKE, MoveKind.ACCEPT, MoveKind.NEXT];
 
 /** The buttons under the game in play. */
-export function Actions({ session, coach }: OpenGame) {
+export function Actions({ session, viewer }: OpenGame) {
   const [asking, ask] = useState<"resign" | "take back">();
   const game = session.game.value;
   const { stepping, resignations } = viewOf(game);
@@ -24,7 +24,7 @@ export function Actions({ session, coach }: OpenGame) {
   const playOn = <Button primary label="Play on" onClick={() => ask(undefined)} />;
 
   if (session.held.value)
-    return <Warned session={session} coach={coach} held={session.held.value} />;
+    return <Warned session={session} viewer={viewer} held={session.held.value} />;
   if (asking === "resign") {
     return (
       <div class="actions">
@@ -62,7 +62,7 @@ export function Actions({ session, coach }: OpenGame) {
     else session.takeBack(decision);
   };
   const review = () => {
-    coach.review();
+    viewer.review();
     reveal(".panels");
   };
   const play = session.wholePlay;
@@ -103,13 +103,13 @@ export function Actions({ session, coach }: OpenGame) {
           repeats
           label="Hint"
           disabled={!deciding && !paused}
-          onClick={() => coach.analyse(play)}
+          onClick={() => viewer.analyse(play)}
         />
       )}
       {!over && people > 0 && !session.studying && (
         <Button label="Resign" disabled={!deciding} onClick={() => ask("resign")} />
       )}
-      {recorded && <Button label="Save record" onClick={() => coach.saveRecord()} />}
+      {recorded && <Button label="Save record" onClick={() => viewer.saveRecord()} />}
     </div>
   );
 }
@@ -129,8 +129,8 @@ function MoveButton({ session, move }: { session: Session; move: Move }) {
   );
 }
 
-function Warned({ session, coach, held }: OpenGame & { held: Held }) {
-  const compare = () => coach.analyse({ case: "notation", value: held.move.notation });
+function Warned({ session, viewer, held }: OpenGame & { held: Held }) {
+  const compare = () => viewer.analyse({ case: "notation", value: held.move.notation });
   return (
     <div class="actions">
       <div class="turn">

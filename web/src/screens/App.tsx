@@ -28,7 +28,7 @@ export function App() {
       {catalogue.value && form && (
         <Setup catalogue={catalogue.value} last={game?.session} from={form.from} />
       )}
-      {game && !form && <Table key={game.key} session={game.session} coach={game.coach} />}
+      {game && !form && <Table key={game.key} session={game.session} viewer={game.viewer} />}
     </>
   );
 }

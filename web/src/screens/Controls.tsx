@@ -9,26 +9,26 @@ import {
   describeRoll,
   describeTurn,
 } from "../play/words";
-import type { Coach } from "../study/coach";
+import type { Viewer } from "../study/viewer";
 import { Actions } from "./Actions";
 import { FirstRoll } from "./Rolling";
 import { Stepper } from "./Stepper";
 
 /** The lines that say what is going on, and a button for all that is not done on the board. */
-export function Controls({ session, coach, last }: OpenGame & { last: Move | undefined }) {
-  const { playable } = coach;
+export function Controls({ session, viewer, last }: OpenGame & { last: Move | undefined }) {
+  const { playable } = viewer;
   const { names } = session;
   const game = playable.game.value;
   const { Roll, notices, clarify } = viewOf(game);
-  const entry = coach.flashback.value?.entry;
+  const entry = viewer.listed.value?.entry;
   const live = playable === session;
-  const refusal = playable.refusal.value || (coach.file ? session.refusal.value : "");
-  const warning = live ? session.held.value?.warning : entry && coach.file?.illegal.get(entry);
+  const refusal = playable.refusal.value || (viewer.file ? session.refusal.value : "");
+  const warning = live ? session.held.value?.warning : entry && viewer.file?.illegal.get(entry);
 
   let headline = entry ? describeDeed(names, entry.move) : describeTurn(names, game);
   if (live) headline = describeLive(session);
   const detail =
-    describeAdvice(coach) ?? (live ? describeLast(session, last) : describePlace(coach));
+    describeAdvice(viewer) ?? (live ? describeLast(session, last) : describePlace(viewer));
 
   return (
     <div class="controls">
@@ -42,11 +42,11 @@ export function Controls({ session, coach, last }: OpenGame & { last: Move | und
         )}
       </div>
       {!live ? (
-        <Stepper coach={coach} />
+        <Stepper viewer={viewer} />
       ) : needsEntropy(game) && !session.paused.value ? (
         <FirstRoll session={session} />
       ) : (
-        <Actions key={game.state} session={session} coach={coach} />
+        <Actions key={game.state} session={session} viewer={viewer} />
       )}
       <div class="notices" aria-live="polite">
         {notices(game, names).map((notice) => (
@@ -84,18 +84,18 @@ function describeLast(session: Session, last: Move | undefined): string {
 }
 
 /** What the solid arrows show. */
-function describeAdvice(coach: Coach): string | undefined {
-  const { chosen, figures } = coach.analyst.value;
+function describeAdvice(viewer: Viewer): string | undefined {
+  const { chosen, figures } = viewer.analyst.value;
   const cube = figures.value?.cube;
   if (cube) return `Proper cube action: ${CUBE_ACTIONS[cube.properAction]}`;
   if (chosen.value) return `${chosen.value.move?.notation} is ${describeLoss(chosen.value)}`;
-  const verdict = coach.reviewer.verdictOf(coach.flashback.value?.entry);
+  const verdict = viewer.reviewer.verdictOf(viewer.listed.value?.entry);
   if (!verdict || verdict.forced) return undefined;
   const judged = `That was ${describeLoss({ ...verdict, equity: verdict.played?.equity })}`;
   return verdict.loss > 0 ? `${judged}: ${verdict.best?.move?.notation}` : judged;
 }
 
-function describePlace({ flashback, file }: Coach): string {
+function describePlace({ listed, file }: Viewer): string {
   if (!file) return "An earlier position";
-  return flashback.value?.entry ? file.upload.name : `The end of ${file.upload.name}`;
+  return listed.value?.entry ? file.upload.name : `The end of ${file.upload.name}`;
 }

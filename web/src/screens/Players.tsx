@@ -10,13 +10,13 @@ const TICK_MS = 200;
 const LOW_MS = 20_000;
 
 /** Who plays which pieces, whose turn it is, how they stand, and by what rules. */
-export function Players({ session, coach }: OpenGame) {
-  const game = coach.playable.game.value;
+export function Players({ session, viewer }: OpenGame) {
+  const game = viewer.playable.game.value;
   const { Badge, Standing, options } = viewOf(game);
   // The clocks of the game in play run on while an earlier position is shown.
-  const { clock } = coach.file ? game : session.game.value;
+  const { clock } = viewer.file ? game : session.game.value;
   const showRules = () => {
-    coach.tab.value = "Rules";
+    viewer.tab.value = "Rules";
     reveal(".panels");
   };
   return (

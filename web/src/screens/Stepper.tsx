@@ -1,10 +1,10 @@
 import { useEffect } from "preact/hooks";
-import type { Coach } from "../study/coach";
+import type { Viewer } from "../study/viewer";
 import { Button } from "./Button";
 import { choose } from "./navigation";
 
 /** Left and Right step through the moves, and with Shift through the mistakes. */
-export function useSteppingKeys(coach: Coach): void {
+export function useSteppingKeys(viewer: Viewer): void {
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent) => {
       const { key, shiftKey, target } = event;
@@ -12,22 +12,22 @@ export function useSteppingKeys(coach: Coach): void {
         target instanceof Element && target.matches("input:not([type=checkbox]), select");
       if (typing || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey)
         return;
-      if (key === "ArrowLeft") coach.step(-1, shiftKey);
-      else if (key === "ArrowRight") coach.step(1, shiftKey);
-      else if (!coach.flashback.value) return;
-      else if (key === "Home") coach.show(coach.stops[0]);
-      else if (key === "End") coach.show(undefined);
+      if (key === "ArrowLeft") viewer.step(-1, shiftKey);
+      else if (key === "ArrowRight") viewer.step(1, shiftKey);
+      else if (!viewer.listed.value) return;
+      else if (key === "Home") viewer.show(viewer.stops[0]);
+      else if (key === "End") viewer.show(undefined);
       else return;
       event.preventDefault();
     };
     addEventListener("keydown", onKeyDown);
     return () => removeEventListener("keydown", onKeyDown);
-  }, [coach]);
+  }, [viewer]);
 }
 
 /** The buttons under an earlier position. */
-export function Stepper({ coach }: { coach: Coach }) {
-  const { playable, file } = coach;
+export function Stepper({ viewer }: { viewer: Viewer }) {
+  const { playable, file } = viewer;
   const game = playable.game.value;
   const step = (label: string, key: string, face: string, onClick: () => void) => (
     <button type="button" aria-label={label} title={`${label} (${key})`} onClick={onClick}>
@@ -37,10 +37,10 @@ export function Stepper({ coach }: { coach: Coach }) {
   return (
     <div class="actions">
       <div class="turn stepper">
-        {step("First move", "Home", "«", () => coach.show(coach.stops[0]))}
-        {step("Previous move", "←", "‹", () => coach.step(-1))}
-        {step("Next move", "→", "›", () => coach.step(1))}
-        {step("Last position", "End", "»", () => coach.show(undefined))}
+        {step("First move", "Home", "«", () => viewer.show(viewer.stops[0]))}
+        {step("Previous move", "←", "‹", () => viewer.step(-1))}
+        {step("Next move", "→", "›", () => viewer.step(1))}
+        {step("Last position", "End", "»", () => viewer.show(undefined))}
       </div>
       {playable.steps.value.length > 0 ? (
         <Button
@@ -53,7 +53,7 @@ export function Stepper({ coach }: { coach: Coach }) {
           repeats
           label="Analyse"
           disabled={Boolean(game.result)}
-          onClick={() => coach.analyse()}
+          onClick={() => viewer.analyse()}
         />
       )}
       {file ? (
@@ -63,7 +63,7 @@ export function Stepper({ coach }: { coach: Coach }) {
           onClick={() => choose({ from: game })}
         />
       ) : (
-        <Button primary label="Back to the game" onClick={() => coach.show(undefined)} />
+        <Button primary label="Back to the game" onClick={() => viewer.show(undefined)} />
       )}
     </div>
   );

@@ -8,16 +8,16 @@ import { useFocusRescue } from "./focus";
 import { Players } from "./Players";
 import { useSteppingKeys } from "./Stepper";
 
-export function Table({ session, coach }: OpenGame) {
-  const { playable } = coach;
+export function Table({ session, viewer }: OpenGame) {
+  const { playable } = viewer;
   const game = playable.game.value;
   const { Board } = viewOf(game);
   const stage = useFocusRescue<HTMLElement>('.spot[tabindex="0"], .actions .primary');
-  useSteppingKeys(coach);
+  useSteppingKeys(viewer);
 
-  const entry = coach.flashback.value?.entry;
-  const chosen = coach.analyst.value.chosen.value;
-  const best = chosen?.move ?? coach.reviewer.verdictOf(entry)?.best?.move;
+  const entry = viewer.listed.value?.entry;
+  const chosen = viewer.analyst.value.chosen.value;
+  const best = chosen?.move ?? viewer.reviewer.verdictOf(entry)?.best?.move;
   const arrows: BoardProps["arrows"][number][] = [];
   if (entry && entry.move.notation !== best?.notation)
     arrows.push({ move: entry.move, tone: "played" });
@@ -33,7 +33,7 @@ export function Table({ session, coach }: OpenGame) {
   return (
     <main class={`table for-${nameOfGame(game)}`}>
       <section ref={stage} class="stage" aria-label="Game" data-waiting={playable.waiting}>
-        <Players session={session} coach={coach} />
+        <Players session={session} viewer={viewer} />
         <Board
           playable={playable}
           names={session.names}
@@ -42,9 +42,9 @@ export function Table({ session, coach }: OpenGame) {
           last={last}
           arrows={arrows}
         />
-        <Controls session={session} coach={coach} last={last} />
+        <Controls session={session} viewer={viewer} last={last} />
       </section>
-      <Panels session={session} coach={coach} />
+      <Panels session={session} viewer={viewer} />
     </main>
   );
 }

@@ -24,10 +24,10 @@ const opening = new Task((message) => {
 });
 
 /** A link to the game, or for a file to the position on show. */
-export function linkTo({ session, coach }: OpenGame): string {
+export function linkTo({ session, viewer }: OpenGame): string {
   const { seats, studying: study } = session;
-  const { state } = coach.file ? coach.playable.game.value : session.game.value;
-  if (coach.file) return writeLink({ state, seats, study });
+  const { state } = viewer.file ? viewer.playable.game.value : session.game.value;
+  if (viewer.file) return writeLink({ state, seats, study });
   const past = pastOf(session.entries.value);
   return writeLink({ state, seats, study, paused: session.paused.value, past });
 }
@@ -35,7 +35,7 @@ export function linkTo({ session, coach }: OpenGame): string {
 function updateAddress(): void {
   const game = current.value;
   if (!game) return;
-  const upload = game.coach.file?.upload;
+  const upload = game.viewer.file?.upload;
   try {
     history.replaceState(upload, "", upload ? "#file" : linkTo(game));
   } catch {
@@ -44,10 +44,10 @@ function updateAddress(): void {
 }
 
 function leave(): void {
-  const { session, coach } = current.value ?? {};
+  const { session, viewer } = current.value ?? {};
   session?.stopwatch.save(session.game.value);
   session?.pause();
-  coach?.close();
+  viewer?.close();
 }
 
 function open(

@@ -5,6 +5,6 @@ export type ApplyMove = Parameters<Rollwright["engine"]["applyMove"]>[0];
 export type Choice = ApplyMove["choice"];
 
 /** A move sent only to see what the server says of it. That changes nothing: it stores nothing. */
-export function trial({ state, clock }: Game, choice: Choice): ApplyMove {
+export function dryRun({ state, clock }: Game, choice: Choice): ApplyMove {
   return { state, choice, elapsedMs: clock && 0 };
 }

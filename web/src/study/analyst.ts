@@ -2,7 +2,7 @@ import { batch, signal } from "@preact/signals";
 import type { Candidate, CubeAnalysis } from "@rollwright/client";
 import type { Playable } from "../play/playable";
 import { call, callAi } from "../server/connection";
-import { type Choice, trial } from "../server/requests";
+import { type Choice, dryRun } from "../server/requests";
 import { required, sleep, type Task } from "../server/task";
 
 /** The server takes 16, and one of those may be the move that was played. */
@@ -107,7 +107,7 @@ export class Analyst {
 
   private async notationOf(choice: NonNullable<Choice>, signal: AbortSignal): Promise<string> {
     if (choice.case === "notation") return choice.value;
-    const request = trial(this.playable.game.value, choice);
+    const request = dryRun(this.playable.game.value, choice);
     const { move } = await call(({ engine }, o) => engine.applyMove(request, o), signal);
     return required(move).notation;
   }

@@ -8,7 +8,7 @@ import { sleep } from "../server/task";
 export const STEPPING_MS = 150;
 
 /** A position of the move list, shown in place of the game. A move made in it is only judged. */
-export class Flashback extends Playable {
+export class ListedPosition extends Playable {
   private readonly listing = this.task();
 
   constructor(

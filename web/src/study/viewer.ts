@@ -7,7 +7,7 @@ import type { Session } from "../play/session";
 import type { Choice } from "../server/requests";
 import { Analyst } from "./analyst";
 import { type MatchFile, saveRecord } from "./file";
-import { Flashback } from "./flashback";
+import { ListedPosition } from "./listedPosition";
 import { isMistake, Reviewer } from "./review";
 
 export const TABS = ["Moves", "Analysis", "Review", "Rules", "API"] as const;
@@ -16,9 +16,9 @@ export type Tab = (typeof TABS)[number];
 const NO_DECISION = [MoveKind.RESIGN, MoveKind.FORFEIT, MoveKind.TIMEOUT];
 
 /** All that looks at a game without changing it: earlier positions, analysis, review, record. */
-export class Coach {
+export class Viewer {
   readonly tab = signal<Tab>("Moves");
-  readonly flashback = signal<Flashback | undefined>(undefined);
+  readonly listed = signal<ListedPosition | undefined>(undefined);
   /** For the position on show. Each position gets its own, so none shows another's figures. */
   readonly analyst: Signal<Analyst>;
   readonly reviewer: Reviewer;
@@ -32,19 +32,19 @@ export class Coach {
     this.analyst = signal(new Analyst(session));
     this.reviewer = new Reviewer(session.task());
     this.unsubscribe = session.game.subscribe(() => {
-      const entry = this.flashback.value?.entry;
+      const entry = this.listed.value?.entry;
       if (!entry || !session.entries.value.includes(entry)) this.show(undefined);
     });
   }
 
   /** The position on show. */
   get playable(): Playable {
-    return this.flashback.value ?? this.session;
+    return this.listed.value ?? this.session;
   }
 
   /** The moves that stepping stops at. A roll is one if it was a cube decision of any weight. */
   get stops(): Entry[] {
-    const shown = this.flashback.value?.entry;
+    const shown = this.listed.value?.entry;
     return this.session.entries.value.filter(
       (entry) => isListed(entry) || entry === shown || this.reviewer.verdictOf(entry)?.counted,
     );
@@ -53,13 +53,13 @@ export class Coach {
   /** Shows the position in which a move was made, or with none the latest. */
   show(entry: Entry | undefined): void {
     const game = entry?.before ?? this.file?.last;
-    const flashback = game && new Flashback(game, entry, (choice) => this.analyse(choice));
+    const listed = game && new ListedPosition(game, entry, (choice) => this.analyse(choice));
     const judged =
       entry && !this.file?.illegal.has(entry) && !NO_DECISION.includes(entry.move.kind);
-    this.flashback.value?.close();
+    this.listed.value?.close();
     this.analyst.value.stop();
     batch(() => {
-      this.flashback.value = flashback;
+      this.listed.value = listed;
       this.analyst.value = new Analyst(this.playable, judged ? [entry.move.notation] : []);
     });
   }
@@ -67,7 +67,7 @@ export class Coach {
   /** Goes forward or back by a move, or to the next one that is a mistake. */
   step(direction: 1 | -1, toMistake = false): void {
     const { stops } = this;
-    const shown = this.flashback.value?.entry;
+    const shown = this.listed.value?.entry;
     const at = shown ? stops.indexOf(shown) : stops.length;
     const ahead = direction > 0 ? stops.slice(at + 1) : stops.slice(0, at).reverse();
     const entry = ahead.find((stop) => !toMistake || isMistake(this.reviewer.verdictOf(stop)));
@@ -95,7 +95,7 @@ export class Coach {
 
   close(): void {
     this.unsubscribe();
-    this.flashback.value?.close();
+    this.listed.value?.close();
     this.analyst.value.stop();
     this.reviewer.stop();
   }
