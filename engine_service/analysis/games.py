@@ -32,7 +32,8 @@ MEASURES = {
         backgammon.play_facts,
     ),
     "tandem": Measures(
-        (0.02, 0.04, 0.08),
+        # At level 3, each is about as frequent as in backgammon.
+        (0.025, 0.05, 0.12),
         rolls=lambda state: {(die,): 1 / 6 for die in range(1, 7)},
         winnings=lambda result, player: int(result.winner == player),
         # Played to the end, the default trials cannot tell a doubtful move from the best.

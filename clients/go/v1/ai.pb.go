@@ -90,11 +90,11 @@ const (
 	Grade_GRADE_UNSPECIFIED Grade = 0
 	// The best move, or close to it.
 	Grade_GRADE_GOOD Grade = 1
-	// A loss of 0.04 or more in backgammon, or 0.02 in Tandem.
+	// A loss of 0.04 or more in backgammon, or 0.025 in Tandem.
 	Grade_GRADE_DOUBTFUL Grade = 2
-	// A loss of 0.08 or more in backgammon, or 0.04 in Tandem.
+	// A loss of 0.08 or more in backgammon, or 0.05 in Tandem.
 	Grade_GRADE_ERROR Grade = 3
-	// A loss of 0.16 or more in backgammon, or 0.08 in Tandem.
+	// A loss of 0.16 or more in backgammon, or 0.12 in Tandem.
 	Grade_GRADE_BLUNDER Grade = 4
 )
 

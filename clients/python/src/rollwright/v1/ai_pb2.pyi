@@ -66,11 +66,11 @@ class _GradeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Grade.ValueType
     GRADE_GOOD: _Grade.ValueType  # 1
     """The best move, or close to it."""
     GRADE_DOUBTFUL: _Grade.ValueType  # 2
-    """A loss of 0.04 or more in backgammon, or 0.02 in Tandem."""
+    """A loss of 0.04 or more in backgammon, or 0.025 in Tandem."""
     GRADE_ERROR: _Grade.ValueType  # 3
-    """A loss of 0.08 or more in backgammon, or 0.04 in Tandem."""
+    """A loss of 0.08 or more in backgammon, or 0.05 in Tandem."""
     GRADE_BLUNDER: _Grade.ValueType  # 4
-    """A loss of 0.16 or more in backgammon, or 0.08 in Tandem."""
+    """A loss of 0.16 or more in backgammon, or 0.12 in Tandem."""
 
 class Grade(_Grade, metaclass=_GradeEnumTypeWrapper):
     """How bad a decision was."""
@@ -80,11 +80,11 @@ GRADE_UNSPECIFIED: Grade.ValueType  # 0
 GRADE_GOOD: Grade.ValueType  # 1
 """The best move, or close to it."""
 GRADE_DOUBTFUL: Grade.ValueType  # 2
-"""A loss of 0.04 or more in backgammon, or 0.02 in Tandem."""
+"""A loss of 0.04 or more in backgammon, or 0.025 in Tandem."""
 GRADE_ERROR: Grade.ValueType  # 3
-"""A loss of 0.08 or more in backgammon, or 0.04 in Tandem."""
+"""A loss of 0.08 or more in backgammon, or 0.05 in Tandem."""
 GRADE_BLUNDER: Grade.ValueType  # 4
-"""A loss of 0.16 or more in backgammon, or 0.08 in Tandem."""
+"""A loss of 0.16 or more in backgammon, or 0.12 in Tandem."""
 Global___Grade: _TypeAlias = Grade  # noqa: Y015
 
 @_typing.final

@@ -1080,21 +1080,21 @@ export enum Grade {
   GOOD = 1,
 
   /**
-   * A loss of 0.04 or more in backgammon, or 0.02 in Tandem.
+   * A loss of 0.04 or more in backgammon, or 0.025 in Tandem.
    *
    * @generated from enum value: GRADE_DOUBTFUL = 2;
    */
   DOUBTFUL = 2,
 
   /**
-   * A loss of 0.08 or more in backgammon, or 0.04 in Tandem.
+   * A loss of 0.08 or more in backgammon, or 0.05 in Tandem.
    *
    * @generated from enum value: GRADE_ERROR = 3;
    */
   ERROR = 3,
 
   /**
-   * A loss of 0.16 or more in backgammon, or 0.08 in Tandem.
+   * A loss of 0.16 or more in backgammon, or 0.12 in Tandem.
    *
    * @generated from enum value: GRADE_BLUNDER = 4;
    */
