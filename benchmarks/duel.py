@@ -20,6 +20,7 @@ from ai_worker.player import Player
 from benchmarks.report import exit_by_targets, print_table, verdict
 from engine_service.games.backgammon.state import Options as BackgammonOptions
 from engine_service.games.catalogue import GAMES
+from engine_service.games.tandem.standing import standings
 from engine_service.games.tandem.state import Options as TandemOptions
 from engine_service.jobs.contract import LEVELS
 from engine_service.jobs.kinds import Analyse, Choose
@@ -56,6 +57,15 @@ class Result(NamedTuple):
     """The entrant's CPU for a move."""
 
 
+def luck_of(game, player, state):
+    """Tandem's evaluator is at its worst in the ending, where looking ahead costs least."""
+    if game.name == "tandem":
+        fences = 8 if state.players == 2 else 4
+        ending = any(2 * seat.frozen >= fences for seat in standings(state))
+        return player.luck(state, depth=2 * ending)
+    return player.analyse(Analyse(game.name, game.pack(state), 5, luck=True), math.inf).luck
+
+
 def play_game(game, options, entrants, seat, seed):
     """The seat's share of the game, its luck in the same unit, and the CPU of each of its moves."""
     dice, choices = Random(f"dice {seed}"), Random(f"choices {seed}")
@@ -64,10 +74,7 @@ def play_game(game, options, entrants, seat, seed):
     while not state.result:
         state = game.draw(state, rolls)
         position, (player, level) = game.pack(state), entrants[state.player]
-        analysis = entrants[seat].player.analyse(
-            Analyse(game.name, position, 5, luck=True), math.inf
-        )
-        luck += analysis.luck[seat]
+        luck += luck_of(game, entrants[seat].player, state)[seat]
         start = time.process_time()
         answer = player.choose(
             Choose(game.name, position, level, seed=choices.getrandbits(32)), math.inf

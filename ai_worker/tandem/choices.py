@@ -6,20 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai_worker.tandem.evaluator import (
-    DECISIVE,
-    DRAW,
-    EVALUATION_SIZE,
-    STRENGTH,
-    Evaluator,
-    Numbers,
-    evaluate,
-    plain_strength,
-)
-from engine_service.compiling.kernels import (
-    inline_kernel,
-    kernel,
-)
+from ai_worker.tandem.chances import DECISIVE, DRAW, STRENGTH, Numbers, plain_strength
+from ai_worker.tandem.evaluator import PASS, Evaluator, Judged, evaluate, new_judged
+from engine_service.compiling.kernels import inline_kernel, kernel
 from engine_service.games.tandem.kernels import (
     MAX_PLAYS,
     Board,
@@ -30,9 +19,6 @@ from engine_service.games.tandem.kernels import (
     next_player,
     slot_of,
 )
-
-PASS = 0
-"""Stands among the plays for a pass."""
 
 HASTE = 0.15
 """The extra weight of a player's own race when moves are compared.
@@ -60,15 +46,14 @@ class Choices(NamedTuple):
     evaluations: Numbers
     final: NDArray[np.bool_]
     races: Numbers
-    """The lone-fence turns that each leaves the mover."""
+    """The lone-fence turns that each leaves each seat."""
     scores: Numbers
     """Merit and haste together: the highest is the one to play."""
 
 
 def new_choices() -> Choices:
     size = MAX_PLAYS + 1
-    evaluations, (races, scores) = np.zeros((size, EVALUATION_SIZE)), np.zeros((2, size))
-    return Choices(np.zeros(size, np.int64), evaluations, np.zeros(size, bool), races, scores)
+    return Choices(np.zeros(size, np.int64), *new_judged(size), np.zeros(size))
 
 
 @inline_kernel
@@ -99,17 +84,11 @@ def judge(evaluator: Evaluator, board: Board, turn: Turn, count: int, choices: C
         choices.plays[count] = PASS
         count += 1
     following = next_player(board, players, player)
+    judged = Judged(choices.evaluations, choices.final, choices.races)
+    evaluate(evaluator, board, players, following, turns_left - 1, choices.plays[:count], judged)
     for index in range(count):
-        play, evaluation = choices.plays[index], choices.evaluations[index]
-        old = board[slot_of(play)]
-        make_play(board, play)
-        choices.final[index] = evaluate(
-            evaluator, board, players, following, turns_left - 1, evaluation
-        )
-        race = choices.races[index] = evaluator.race[player]
-        choices.scores[index] = merit(evaluation, player) + HASTE * plain_strength(race)
-        if play != PASS:
-            move_fence(board, slot_of(play), old)
+        haste = HASTE * plain_strength(choices.races[index, player])
+        choices.scores[index] = merit(choices.evaluations[index], player) + haste
     return count
 
 

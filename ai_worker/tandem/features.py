@@ -6,15 +6,36 @@ A peg's *lane* is its row or column to the finish line, and its *berth* is where
 """
 
 from bisect import bisect_right
-from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine_service.compiling.kernels import (
-    inline_kernel,
-    kernel,
+from ai_worker.tandem.table import (
+    BERTH,
+    DETOURS,
+    HOLES,
+    LANE,
+    LEAD,
+    NO_ROW,
+    OFFSETS,
+    OTHER_BERTHS,
+    OWN_ROWS,
+    PARTNER,
+    PLACE,
+    POSE,
+    POSES,
+    REAR,
+    REAR_BERTH,
+    REAR_LEFT,
+    REAR_RIGHT,
+    ROOM,
+    SEAT,
+    SIDES,
+    STANCE,
+    UPRIGHT,
+    Rows,
 )
+from engine_service.compiling.kernels import inline_kernel, kernel
 from engine_service.compiling.masks import highest, lowest
 from engine_service.games.tandem.kernels import (
     COLUMNS,
@@ -38,77 +59,14 @@ from engine_service.games.tandem.kernels import (
     to_edge,
 )
 
-Rows = NDArray[np.int32]
-"""For each slot: how many rows its fence has (0 if frozen or absent), and then the rows."""
-ROWS_WIDTH = 32
-
-# A neighbour is placed by the offset of its lead peg, exactly if near and in bands further off.
-_AHEAD_BANDS = (-6, -3, -1, 0, 1, 2, 3, 4, 5, 6, 7, 9, 12, 16)
-_BESIDE_BANDS = (0, 1, 2, 3, 4, 5, 6, 7)
-_CROSSING_BANDS = (-12, -9, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7)
-_OFFSETS = 2 * LAST + 1
-_UPRIGHT, _REAR_LEFT, _REAR_RIGHT = 0, 2, 4
-_POSES = 6
-"""Where a neighbour's other peg stands, as the neighbour sees it; and 1 more if it is far off."""
-_PARTNER = 4
-"""Relations 0 to 3 count colours clockwise; this one is a player's own opposite colour."""
-
-# Each fence takes one row from each of these blocks of the table, and one for each neighbour.
-_STANCE = 0  # its distance from the finish, whether it stands upright, and its length
-_PLACE = _STANCE + 25 * 2 * 6  # how near the side of the board it is
-_SEAT = _PLACE + 13 * 5  # the number of players, its owner's wait for the die, and fences left
-_ROOM = _SEAT + 3 * 4 * 8  # the room that frozen fences leave on its finish line
-_LANE = _ROOM + 4 * 13 * 6  # the first obstacle ahead of the lead peg
-_SIDES = _LANE + 12 * 4 * 4 + 1  # the free holes to either side of the lead peg
-_DETOURS = _SIDES + 2 * 7 * 7  # how many dice would step aside into a clear lane
-_BERTH = _DETOURS + 2 * 7 * 7  # how many dice would freeze it at its berth, now and for good
-_OTHER_BERTHS = _BERTH + 5 * 8 * 8  # how many dice would step aside towards a roomy berth
-_REAR = _OTHER_BERTHS + 5 * 8 * 7  # the free holes ahead of the other peg, and beside it
-_REAR_BERTH = _REAR + 2 * 7 * 7
-_NEIGHBOUR = _REAR_BERTH + 5 * 9
-BLOCKS = (
-    _STANCE,
-    _PLACE,
-    _SEAT,
-    _ROOM,
-    _LANE,
-    _SIDES,
-    _DETOURS,
-    _BERTH,
-    _OTHER_BERTHS,
-    _REAR,
-    _REAR_BERTH,
-)
-_OWN_ROWS = len(BLOCKS)
-MOST_ROWS = _OWN_ROWS + SLOTS - 1
-
-
-def _neighbour_rows() -> NDArray[np.int16]:
-    """By relation, the neighbour's pose, and offset. 0 is too far to matter."""
-    rows = np.zeros((_PARTNER + 1, _POSES, _OFFSETS, _OFFSETS), np.int16)
-    numbers: dict[tuple[int, ...], int] = {}
-    for relation, ahead, right in product(range(_PARTNER + 1), range(-6, 16), range(-12, 13)):
-        bands = _CROSSING_BANDS if relation % 2 else _BESIDE_BANDS
-        # Crossing fences are alike but for the side that they come from.
-        mirrored = relation == 3 if relation % 2 else right < 0
-        kind, side = 1 if relation % 2 else relation, -right if mirrored else right
-        if bands[0] <= side < bands[-1]:
-            key = (kind, bisect_right(_AHEAD_BANDS, ahead), bisect_right(bands, side))
-            row = _NEIGHBOUR + _POSES * numbers.setdefault(key, len(numbers))
-            poses = (0, 1, 4, 5, 2, 3) if mirrored else range(_POSES)
-            rows[relation, :, LAST + ahead, LAST + right] = np.add(row, poses)
-    return rows.reshape(-1)
-
-
-NEIGHBOURS = _neighbour_rows()
-"""Kernels take it as an argument, since it is too large to be a constant on a GPU."""
-TABLE_ROWS = int(NEIGHBOURS.max()) + 1
-
 _STAGES = np.array([bisect_right((1, 4, 7, 13), distance) for distance in range(LAST + 1)])
 _BITS = np.array([bits.bit_count() for bits in range(64)])
 _REVERSED = np.array([int(f"{bits:06b}"[::-1], 2) for bits in range(64)])
-_LEAD, _POSE = ROWS_WIDTH - 2, ROWS_WIDTH - 1
-"""Spare columns, in which the first pass leaves notes for the second."""
+
+SEEN_ROWS = 9
+"""How many of a fence's own rows can change while no fence freezes."""
+SIGHTS = 6
+"""How many rectangles hold all the holes that those rows depend on."""
 
 
 @inline_kernel
@@ -188,9 +146,9 @@ def _obstacle(
 
 @inline_kernel
 def _look_around(
-    board: Board, players: int, slot: int, holes: int, unfrozen: NDArray[np.int64], rows: Rows
+    board: Board, players: int, slot: int, unfrozen: NDArray[np.int64], rows: Rows
 ) -> None:
-    colour, fence = slot >> 2, board[slot]
+    colour, fence, holes = slot >> 2, board[slot], rows[slot, HOLES]
     upright = int(fence >> 13 != colour & 1)
     in_lane, in_rank = (span(fence), 0) if upright else (0, span(fence))
     lead, rear = low_peg(fence), high_peg(fence)
@@ -218,52 +176,84 @@ def _look_around(
     lasting = _room(~holes & WHOLE_LINE, lane)
     blocked = way < distance
 
-    rows[slot, 1] = _STANCE + (distance * 2 + upright) * 6 + length_of(fence) - 1
-    rows[slot, 2] = _PLACE + min(lane, LAST - lane) * 5 + stage
-    rows[slot, 3] = _LANE + (
+    rows[slot, 1] = STANCE + (distance * 2 + upright) * 6 + length_of(fence) - 1
+    rows[slot, 2] = PLACE + min(lane, LAST - lane) * 5 + stage
+    rows[slot, 3] = LANE + (
         _obstacle(board, players, colour, lead, way, unfrozen) if blocked else 0
     )
-    rows[slot, 4] = _SIDES + ((distance == 0) * 7 + min(below, above)) * 7 + max(below, above)
+    rows[slot, 4] = SIDES + ((distance == 0) * 7 + min(below, above)) * 7 + max(below, above)
     detours = _sidesteps(~ahead, lane, below, above)
-    rows[slot, 5] = _DETOURS + ((distance < 7) * 7 + min(way, 6)) * 7 + detours
-    rows[slot, 6] = _BERTH + (stage * 8 + lasting) * 8 + _room(line, lane)
+    rows[slot, 5] = DETOURS + ((distance < 7) * 7 + min(way, 6)) * 7 + detours
+    rows[slot, 6] = BERTH + (stage * 8 + lasting) * 8 + _room(line, lane)
     berths = _sidesteps(_roomy(holes), lane, below, above)
-    rows[slot, 7] = _OTHER_BERTHS + (stage * 8 + lasting) * 7 + berths
+    rows[slot, 7] = OTHER_BERTHS + (stage * 8 + lasting) * 7 + berths
 
     rear_lane = _split(colour, rear)[0]
     beside = _rank(board, colour, to_edge(rear, colour)) & ~in_rank
     free = max(free_below(beside, rear_lane), free_above(beside, rear_lane))
-    rows[slot, 8] = _REAR + (upright * 7 + min(rear_way, 6)) * 7 + free
-    rows[slot, 9] = _REAR_BERTH + stage * 9 + (8 if upright else _room(line, rear_lane))
+    rows[slot, 8] = REAR + (upright * 7 + min(rear_way, 6)) * 7 + free
+    rows[slot, 9] = REAR_BERTH + stage * 9 + (8 if upright else _room(line, rear_lane))
     on_right = (rear_lane > lane) == (colour in (NORTHWARD, WESTWARD))
-    pose = _UPRIGHT if upright else _REAR_RIGHT if on_right else _REAR_LEFT
-    rows[slot, _LEAD], rows[slot, _POSE] = lead, pose + (length_of(fence) > 3)
+    pose = UPRIGHT if upright else REAR_RIGHT if on_right else REAR_LEFT
+    rows[slot, LEAD], rows[slot, POSE] = lead, pose + (length_of(fence) > 3)
+
+
+@kernel
+def look_around(
+    board: Board, players: int, slots: int, unfrozen: NDArray[np.int64], rows: Rows
+) -> None:
+    """Fill in the `SEEN_ROWS`, `LEAD` and `POSE` of each slot in a mask, given its `HOLES`."""
+    while slots:
+        _look_around(board, players, lowest(slots), unfrozen, rows)
+        slots &= slots - 1
 
 
 @inline_kernel
-def _meet_neighbours(
-    neighbours: NDArray[np.int16], players: int, colour: int, moving: int, rows: Rows
-) -> None:
+def _between(first: int, last: int) -> int:
+    return (2 << last) - (1 << max(first, 0))
+
+
+@kernel
+def list_sights(board: Board, slot: int, lead: int, sights: NDArray[np.int32]) -> None:
+    """Where `look_around` looked. A rectangle is a mask of `x` and a mask of `y`."""
+    colour, fence = slot >> 2, board[slot]
+    upright = fence >> 13 != colour & 1
+    in_lane, in_rank = (span(fence), 0) if upright else (0, span(fence))
+    rear = low_peg(fence) + high_peg(fence) - lead
+    lane, distance = _split(colour, lead)[0], to_edge(lead, colour)
+    rear_lane, rear_distance = _split(colour, rear)[0], to_edge(rear, colour)
+    stop = max(0, distance - _way_ahead(board, colour, lead, in_lane) - 1)
+    rear_stop = max(0, rear_distance - _way_ahead(board, colour, rear, in_lane) - 1)
+    beside = _rank(board, colour, distance) & ~in_rank
+    below, above = free_below(beside, lane), free_above(beside, lane)
+    rectangles = (
+        (lane - below - 1, lane + above + 1, max(0, distance - 4), distance),
+        (lane, lane, stop, distance),
+        (lane - 3, lane + 3, stop, stop),
+        (rear_lane, rear_lane, rear_stop, rear_distance),
+        (rear_lane - 6, rear_lane + 6, rear_distance, rear_distance),
+        (min(lane, rear_lane) - 6, max(lane, rear_lane) + 6, 0, 0),
+    )
+    for index in range(SIGHTS):
+        left, right, near, far = rectangles[index]
+        ranks = _between(near, far) if colour & 2 else _between(LAST - far, LAST - near)
+        sights[colour & 1, index * SLOTS + slot] = _between(left, right)
+        sights[~colour & 1, index * SLOTS + slot] = ranks
+
+
+@inline_kernel
+def neighbour_row(
+    neighbours: NDArray[np.int16], players: int, slot: int, other: int, rows: Rows
+) -> int:
+    """The row that the slot's fence takes for the other's, given `LEAD` and `POSE` of both."""
+    colour, lead, peg = slot >> 2, rows[slot, LEAD], rows[other, LEAD]
     sign = -1 if colour & 2 else 1
-    per_x, per_y = (sign * _OFFSETS, -sign) if colour & 1 else (sign, sign * _OFFSETS)
-    for slot in range(4 * colour, 4 * colour + 4):
-        if not moving >> slot & 1:
-            continue
-        lead, count = rows[slot, _LEAD], _OWN_ROWS
-        centre = LAST * _OFFSETS + LAST - per_x * (lead & 31) - per_y * (lead >> 5)
-        others = moving & ~(1 << slot)
-        while others:
-            other = lowest(others)
-            others &= others - 1
-            relation = (other >> 2) - colour & 3
-            if relation == 2 and players == 2:
-                relation = _PARTNER
-            peg = rows[other, _LEAD]
-            sheet = (relation * _POSES + rows[other, _POSE]) * _OFFSETS * _OFFSETS
-            row = neighbours[np.uint64(sheet + centre + per_x * (peg & 31) + per_y * (peg >> 5))]
-            rows[slot, np.uint64(count + 1)] = row
-            count += row != 0
-        rows[slot, 0] = count
+    per_x, per_y = (sign * OFFSETS, -sign) if colour & 1 else (sign, sign * OFFSETS)
+    relation = (other >> 2) - colour & 3
+    relation += (PARTNER - 2) * ((relation == 2) & (players == 2))
+    centre = ((relation * POSES + rows[other, POSE]) * OFFSETS + LAST) * OFFSETS + LAST
+    offset = per_x * ((peg & 31) - (lead & 31)) + per_y * ((peg >> 5) - (lead >> 5))
+    return int(neighbours[np.uint64(centre + offset)])
 
 
 @kernel
@@ -274,8 +264,11 @@ def describe(
     waits: NDArray[np.int64],
     unfrozen: NDArray[np.int64],
     rows: Rows,
-) -> None:
-    """Fill in `rows`, given each player's turns to wait for the die, and fences left to finish."""
+) -> int:
+    """Fill in `rows`, given each player's turns to wait for the die, and fences left to finish.
+
+    Returns the mask of the slots that have any.
+    """
     moving = 0
     for slot in range(SLOTS):
         rows[slot, 0] = 0
@@ -293,10 +286,19 @@ def describe(
         spare = max(0, min(pairs_in(holes) - left, 5))
         for slot in range(4 * colour, 4 * colour + 4):
             if moving >> slot & 1:
-                _look_around(board, players, slot, holes, unfrozen, rows)
+                rows[slot, HOLES] = holes
                 rows[slot, 10] = (
-                    _SEAT + ((players - 2) * 4 + waits[player]) * 8 + unfrozen[player] - 1
+                    SEAT + ((players - 2) * 4 + waits[player]) * 8 + unfrozen[player] - 1
                 )
-                rows[slot, 11] = _ROOM + ((left - 1) * 13 + berths // 2) * 6 + spare
-    for colour in range(4):
-        _meet_neighbours(neighbours, players, colour, moving, rows)
+                rows[slot, 11] = ROOM + ((left - 1) * 13 + berths // 2) * 6 + spare
+    look_around(board, players, moving, unfrozen, rows)
+    for slot in range(SLOTS):
+        if moving >> slot & 1:
+            count, others = OWN_ROWS, moving & ~(1 << slot)
+            while others:
+                row = neighbour_row(neighbours, players, slot, lowest(others), rows)
+                rows[slot, np.uint64(count + 1)] = row
+                count += row != NO_ROW
+                others &= others - 1
+            rows[slot, 0] = count
+    return moving

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ai_worker.rollouts import depths_of_play, play_slice, trial_rolls
+from ai_worker.tandem.chances import DRAW
 from ai_worker.tandem.choices import Turn
-from ai_worker.tandem.evaluator import DRAW, Evaluator
+from ai_worker.tandem.evaluator import Evaluator
 from ai_worker.tandem.trial import new_trial_buffers, play_trial
 from engine_service.games.tandem.board import board_of
 from engine_service.games.tandem.game import Tandem

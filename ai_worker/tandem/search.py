@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ai_worker.tandem.chances import DRAW, Numbers
 from ai_worker.tandem.choices import Choices, Turn, best_choice, judge, make_play, new_choices
-from ai_worker.tandem.evaluator import DRAW, Evaluator, Numbers
+from ai_worker.tandem.evaluator import Evaluator
 from ai_worker.tandem.replies import Ranking, list_replies, new_ranking
 from engine_service.compiling.kernels import (
     inline_kernel,
@@ -14,7 +15,7 @@ from engine_service.compiling.kernels import (
 )
 from engine_service.games.tandem.kernels import BOARD_SIZE, Board, next_player
 
-MAX_DEPTH = 6
+MAX_DEPTH = 2
 
 
 class Tree(NamedTuple):
@@ -81,4 +82,43 @@ def look_ahead(
                 tree.movers[waiting] = next_player(tree.board, players, mover)
                 tree.depths[waiting] = reached + 1
                 waiting += 1
+    return judged
+
+
+@kernel
+def follow_lines(
+    evaluator: Evaluator,
+    tree: Tree,
+    board: Board,
+    turn: Turn,
+    rolls: NDArray[np.int64],
+    corrections: Numbers,
+) -> int:
+    """Play out each row of `rolls`, which count from 0, and add up what each turn corrects.
+
+    A turn's correction is the mean of the chances after every roll, less the chances before it, so
+    it holds none of the dice's luck. `look_ahead` has those of the first `MAX_DEPTH` turns exactly,
+    and they are left out. Returns how many plays it judged.
+    """
+    choices, judged = tree.choices, 0
+    best = np.int64(0).item()
+    for line in range(len(rolls)):
+        copy_board(board, tree.board)
+        now = turn
+        for index in range(rolls.shape[1]):
+            sampled = index >= MAX_DEPTH
+            for outcome in range(DRAW + 1 if sampled else 0):
+                corrections[index, outcome] -= choices.evaluations[best, outcome]
+            # The die that was rolled comes last, and so leaves its choices in the buffers.
+            for offset in range(1 if sampled else 6, 7):
+                die = (rolls[line, index] + offset) % 6 + 1
+                count = list_replies(evaluator, tree.ranking, tree.board, now, die, choices)
+                count = judge(evaluator, tree.board, now, count, choices)
+                best, judged = best_choice(choices, count), judged + count
+                for outcome in range(DRAW + 1 if sampled else 0):
+                    corrections[index, outcome] += choices.evaluations[best, outcome] / 6
+            if choices.final[best]:
+                break
+            make_play(tree.board, choices.plays[best])
+            now = next_turn(tree.board, now)
     return judged

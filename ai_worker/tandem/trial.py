@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ai_worker.tandem.chances import DRAW, Numbers, plain_strength
 from ai_worker.tandem.choices import (
     Choices,
     Turn,
@@ -19,7 +20,7 @@ from ai_worker.tandem.choices import (
     merit,
     new_choices,
 )
-from ai_worker.tandem.evaluator import DRAW, Evaluator, Numbers, plain_strength
+from ai_worker.tandem.evaluator import Evaluator
 from ai_worker.tandem.levels import IMPATIENCE, PATIENCE, WAVE
 from ai_worker.tandem.replies import start_from
 from ai_worker.tandem.search import Tree, copy_board, look_ahead, new_tree, next_turn
@@ -100,7 +101,7 @@ def play_trial(
         for offset in range(1 if luck else 6, 7):
             count = judge_roll(evaluator, board, turn, (rolls[index] + offset) % 6 + 1, choices)
             for choice in range(count if overtime else 0):
-                strength = plain_strength(choices.races[choice])
+                strength = plain_strength(choices.races[choice, turn.player])
                 choices.scores[choice] += IMPATIENCE * (overtime % WAVE) * strength
             best = best_choice(choices, count)
             for seat in range(DRAW if luck else 0):
@@ -111,6 +112,6 @@ def play_trial(
         if choices.final[best]:
             break
         make_play(board, choices.plays[best])
-        turn, nearest = next_turn(board, turn), min(nearest, choices.races[best])
+        turn, nearest = next_turn(board, turn), min(nearest, choices.races[best, turn.player])
     for seat in range(DRAW):
         result[seat] += choices.evaluations[best, seat]

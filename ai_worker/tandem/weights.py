@@ -8,15 +8,16 @@ import numpy as np
 from ai_worker.nets.files import Arrays, check_layout, layout_hash, load_arrays, save_arrays
 from ai_worker.nets.layers import LANES
 from ai_worker.nets.net import Floats, aligned
-from ai_worker.tandem.features import BLOCKS, TABLE_ROWS
 from ai_worker.tandem.pooling import WIDTH
+from ai_worker.tandem.table import BLOCKS, TABLE_ROWS
 
 WEIGHTS = Path(__file__).with_name("tandem.weights")
 
 INPUTS = 2 * WIDTH + LANES
 HIDDEN = 64
-CORRECTION, LOG_TURNS, LOG_SPREAD = range(3)
-"""The net's outputs. The last two say how many turns a seat needs when the limit is in sight."""
+CORRECTION, LOG_TURNS, LOG_SPREAD, SHARPNESS, SHARPNESS_BY_RACE = range(5)
+"""The net's outputs. `LOG_TURNS` and `LOG_SPREAD` say how many turns a seat needs when the limit is
+in sight. The last two have only a bias: they say how sure of the leader the chances are to be."""
 
 _LAYOUT = (BLOCKS, TABLE_ROWS, WIDTH, INPUTS, HIDDEN)
 _FIRST_FORMAT_SHAPES = {"table": (4713, 64), "hidden": (3, 145, 64), "output": (3, 65, 16)}

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai_worker.nets.net import Floats
-from ai_worker.tandem.choices import HASTE, PASS, merit
-from ai_worker.tandem.evaluator import DRAW, Numbers, plain_strength
+from ai_worker.tandem.chances import DRAW, Numbers, plain_strength
+from ai_worker.tandem.choices import HASTE, merit
+from ai_worker.tandem.evaluator import PASS, Judged
 from ai_worker.tandem.weights import Weights
 from ai_worker.training.lockstep import (
     TURNS,
@@ -22,9 +23,9 @@ from ai_worker.training.tandem.batches import (
     POSITION_SIZE,
     TURNS_LEFT,
     Judge,
-    Judged,
     Positions,
     local_board,
+    lone_on,
     set_up,
 )
 from engine_service.compiling.devices import Device
@@ -122,13 +123,11 @@ def _score(
 
 
 class _Actor:
-    def __init__(
-        self, device: Device, weights: Weights, lone: Floats, players: int, seed: int
-    ) -> None:
-        self._device, self._lone, self._players = device, lone, players
+    def __init__(self, device: Device, weights: Weights, players: int, seed: int) -> None:
+        self._device, self._lone, self._players = device, lone_on(device), players
         self._random: Any = device.xp.random.default_rng(seed)
         self._start = device.xp.asarray(fence_numbers(starting_fences(players)), np.int16)
-        self.judge = Judge(device, weights, lone, players)
+        self.judge = Judge(device, weights, players)
 
     def _races(self, positions: Positions) -> Floats:
         """The lone-fence turns of all the fences together."""
@@ -174,7 +173,7 @@ class _Actor:
         after = positions.take(groups % count, axis=0)
         device.run(_make_plays, len(after), players, plays, bounds, groups, after)
 
-        judged, scores = self.judge(after), xp.empty(len(after))
+        judged, scores = self.judge.plays(positions, plays, bounds, after), xp.empty(len(after))
         movers = positions[:, PLAYER].astype(np.int64)
         # With haste a net never finds out what patience is worth; but against a limit it must learn
         # the pace at which it will really play.
@@ -198,7 +197,6 @@ class _Actor:
 def play(
     device: Device,
     weights: Weights,
-    lone: Floats,
     players: int,
     games: Games,
     td_lambda: float,
@@ -206,7 +204,7 @@ def play(
 ) -> Played:
     """Go on with each game for some turns."""
     xp, count = device.xp, len(games.over)
-    actor = _Actor(device, weights, lone, players, seed)
+    actor = _Actor(device, weights, players, seed)
     positions = xp.empty((TURNS, count, POSITION_SIZE), np.int16)
     targets = xp.empty((TURNS, count, DRAW), np.float32)
     traces = xp.zeros((TURNS, count), np.float32)

@@ -1,43 +1,56 @@
 """The evaluator, for a great many positions at once and on any device."""
 
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ai_worker.nets.net import Floats
-from ai_worker.tandem.evaluator import (
+from ai_worker.tandem.chances import (
     EVALUATION_SIZE,
-    Evaluator,
-    Numbers,
-    build_evaluator,
+    Readings,
+    Seats,
     conclude,
-    evaluate,
-    read_position,
-    slots_of,
+    read_races,
+    read_seats,
 )
-from ai_worker.tandem.features import NEIGHBOURS, ROWS_WIDTH, Rows
-from ai_worker.tandem.pooling import WIDTH
+from ai_worker.tandem.evaluator import PASS, Evaluator, Judged, build_evaluator, evaluate
+from ai_worker.tandem.features import describe
+from ai_worker.tandem.lone import lone_turns
+from ai_worker.tandem.pooling import Shorts
+from ai_worker.tandem.table import NEIGHBOURS, ROWS_WIDTH, Rows
 from ai_worker.tandem.weights import INPUTS, Weights
 from ai_worker.training.learner import signals_through
+from ai_worker.training.lockstep import Indexes
+from ai_worker.training.tandem.pooling import pool_rows
 from engine_service.compiling.devices import Device
-from engine_service.compiling.kernels import inline_kernel, kernel
-from engine_service.compiling.masks import lowest
+from engine_service.compiling.kernels import kernel
 from engine_service.compiling.memory import local_array
-from engine_service.games.tandem.kernels import BOARD_SIZE, SLOTS, Board, lay_out
+from engine_service.games.tandem.kernels import BOARD_SIZE, SLOTS, Board, Plays, lay_out
 
 Positions = NDArray[np.int16]
 """Rows of the 16 slots, and then these."""
 PLAYER, TURNS_LEFT, POSITION_SIZE = range(SLOTS, SLOTS + 3)
 
 local_board = local_array(np.int32, BOARD_SIZE)
+_local_seats = local_array(np.int64, 4)
 
 
-class Judged(NamedTuple):
-    evaluations: Numbers
-    races: Numbers
-    """Each seat's lone-fence turns."""
-    final: NDArray[np.bool_]
+class Tables(NamedTuple):
+    """What is not learned, on a device."""
+
+    lone: Floats
+    neighbours: Shorts
+
+
+@cache
+def _tables_in(xp: Any) -> Tables:
+    return Tables(xp.asarray(lone_turns()), xp.asarray(NEIGHBOURS))
+
+
+def lone_on(device: Device) -> Floats:
+    return _tables_in(device.xp).lone
 
 
 @kernel
@@ -49,121 +62,94 @@ def set_up(position: Positions, board: Board) -> tuple[int, int]:
     return np.int64(position[PLAYER]).item(), np.int64(position[TURNS_LEFT]).item()
 
 
-@inline_kernel
-def _one_of(batch: Evaluator, at: int) -> Evaluator:
-    return Evaluator(
-        batch.table,
-        batch.unit,
-        batch.hidden,
-        batch.output,
-        batch.lone,
-        batch.neighbours,
-        batch.rows[at],
-        batch.inputs[at],
-        batch.signals,
-        batch.outputs[at],
-        batch.race[at],
-        batch.slack[at],
-        batch.waits[at],
-        batch.unfrozen[at],
-    )
-
-
 @kernel
-def _read(start: int, stop: int, batch: Evaluator, players: int, positions: Positions) -> None:
-    board = local_board()
+def _read(
+    start: int,
+    stop: int,
+    tables: Tables,
+    players: int,
+    positions: Positions,
+    rows: Rows,
+    readings: Readings,
+) -> None:
+    board, seats = local_board(), Seats(_local_seats(), _local_seats(), _local_seats())
     for index in range(start, stop):
         player, turns_left = set_up(positions[index], board)
-        read_position(_one_of(batch, index), board, players, player, turns_left)
-
-
-@inline_kernel
-def fence_sum(table: Floats, rows: Rows, lane: int) -> np.float32:
-    total = np.float32(0)
-    for place in range(1, rows[0] + 1):
-        total += table[np.uint32(rows[np.uint32(place)]), np.uint32(lane)]
-    return total
-
-
-@kernel
-def _pool(start: int, stop: int, table: Floats, rows: Rows, players: int, inputs: Floats) -> None:
-    for item in range(start, stop):
-        lane, (index, seat) = item % WIDTH, divmod(item // WIDTH, players)
-        total = peak = np.float32(0)
-        slots = slots_of(seat, players)
-        while slots:
-            signal = max(fence_sum(table, rows[index, lowest(slots)], lane), np.float32(0))
-            total, peak = total + signal, max(peak, signal)
-            slots &= slots - 1
-        inputs[index, seat, lane], inputs[index, seat, WIDTH + lane] = total, peak
+        read_seats(board, players, player, seats)
+        describe(tables.neighbours, board, players, seats.waits, seats.unfrozen, rows[index])
+        read_races(tables.lone, board, players, turns_left, seats, readings, index * players)
 
 
 def run_net(
-    device: Device, weights: Weights, lone: Floats, players: int, positions: Positions
-) -> tuple[Evaluator, list[Floats]]:
-    """An evaluator with a first axis for the positions, and the signals, a row for each seat."""
+    device: Device, weights: Weights, players: int, positions: Positions
+) -> tuple[Rows, Readings, list[Floats]]:
+    """Each position's rows of the table, and each seat's readings and signals."""
     xp, count = device.xp, len(positions)
-    batch = Evaluator(
-        table=xp.empty(1, np.int16),
-        unit=1.0,
-        hidden=weights.hidden,
-        output=weights.output,
-        lone=lone,
-        neighbours=xp.asarray(NEIGHBOURS),
-        rows=xp.empty((count, SLOTS, ROWS_WIDTH), np.int32),
-        inputs=xp.zeros((count, players, INPUTS), np.float32),
-        signals=xp.empty(1, np.float32),
-        outputs=xp.empty((count, players, 1), np.float32),
-        race=xp.empty((count, players)),
-        slack=xp.empty((count, players)),
-        waits=xp.empty((count, players), np.int64),
-        unfrozen=xp.empty((count, players), np.int64),
-    )
-    device.run(_read, count, batch, players, positions)
-    device.run(_pool, count * players * WIDTH, weights.table, batch.rows, players, batch.inputs)
+    rows, size = xp.empty((count, SLOTS, ROWS_WIDTH), np.int32), count * players
+    inputs, outputs = xp.zeros((size, INPUTS), np.float32), xp.empty((1, 1), np.float32)
+    readings = Readings(inputs, outputs, xp.empty(size), xp.empty(size), xp.empty(size, np.int64))
+    device.run(_read, count, _tables_in(xp), players, positions, rows, readings)
+    pool_rows(device, weights.table, rows, inputs.reshape(count, players, INPUTS))
     layers = weights.hidden[players - 2], weights.output[players - 2]
-    signals = signals_through(device, layers, batch.inputs.reshape(-1, INPUTS))
-    return batch._replace(outputs=signals[-1].reshape(count, players, -1)), signals
+    signals = signals_through(device, layers, inputs)
+    return rows, readings._replace(outputs=signals[-1]), signals
 
 
 @kernel
 def _conclude(
-    start: int, stop: int, batch: Evaluator, players: int, positions: Positions, judged: Judged
+    start: int, stop: int, readings: Readings, players: int, positions: Positions, judged: Judged
 ) -> None:
-    board = local_board()
     for index in range(start, stop):
-        turns_left, evaluation = set_up(positions[index], board)[1], judged.evaluations[index]
-        judged.final[index] = conclude(
-            _one_of(batch, index), board, players, turns_left, evaluation
-        )
+        turns_left, evaluation = positions[index, TURNS_LEFT], judged.evaluations[index]
+        judged.final[index] = conclude(readings, index * players, players, turns_left, evaluation)
 
 
 @kernel
-def _evaluate(evaluator: Evaluator, players: int, positions: Positions, judged: Judged) -> None:
+def _evaluate(
+    evaluator: Evaluator,
+    players: int,
+    before: Positions,
+    plays: Plays,
+    bounds: Indexes,
+    after: Positions,
+    judged: Judged,
+) -> None:
     board = local_board()
-    for index in range(len(positions)):
-        player, turns_left = set_up(positions[index], board)
-        evaluation = judged.evaluations[index]
-        judged.final[index] = evaluate(evaluator, board, players, player, turns_left, evaluation)
-        for seat in range(players):
-            judged.races[index, seat] = evaluator.race[seat]
+    for game in range(len(before)):
+        set_up(before[game], board)
+        for group in range(game, len(plays), len(before)):
+            first, end = bounds[group], bounds[group + 1]
+            part = Judged(judged.evaluations[first:], judged.final[first:], judged.races[first:])
+            player, turns_left = (
+                np.int64(after[first, PLAYER]).item(),
+                np.int64(after[first, TURNS_LEFT]).item(),
+            )
+            evaluate(
+                evaluator, board, players, player, turns_left, plays[group][: end - first], part
+            )
 
 
 class Judge:
     """On a processor it is the evaluator that plays, which is far faster there."""
 
-    def __init__(self, device: Device, weights: Weights, lone: Floats, players: int) -> None:
-        self._device, self._weights, self._lone, self._players = device, weights, lone, players
+    def __init__(self, device: Device, weights: Weights, players: int) -> None:
+        self._device, self._weights, self._players = device, weights, players
         self._evaluator = None if device.is_gpu else build_evaluator(weights)
 
-    def __call__(self, positions: Positions) -> Judged:
-        device, players, count = self._device, self._players, len(positions)
+    def plays(self, before: Positions, plays: Plays, bounds: Indexes, after: Positions) -> Judged:
+        """Judge the positions `after` the plays. The groups go round the positions `before`."""
+        device, players, count = self._device, self._players, len(after)
         evaluations, final = device.xp.empty((count, EVALUATION_SIZE)), device.xp.empty(count, bool)
         if self._evaluator:
-            judged = Judged(evaluations, np.empty((count, players)), final)
-            _evaluate(self._evaluator, players, positions, judged)
+            judged = Judged(evaluations, final, np.empty((count, players)))
+            _evaluate(self._evaluator, players, before, plays, bounds, after, judged)
         else:
-            batch = run_net(device, self._weights, self._lone, players, positions)[0]
-            judged = Judged(evaluations, batch.race, final)
-            device.run(_conclude, count, batch, players, positions, judged)
+            readings = run_net(device, self._weights, players, after)[1]
+            judged = Judged(evaluations, final, readings.race.reshape(count, players))
+            device.run(_conclude, count, readings, players, after, judged)
         return judged
+
+    def __call__(self, positions: Positions) -> Judged:
+        xp, count = self._device.xp, len(positions)
+        passes = xp.full((count, 1), PASS, np.int64)
+        return self.plays(positions, passes, xp.arange(count + 1), positions)

@@ -13,6 +13,7 @@ from ai_worker.training.lockstep import TURNS, Played
 from ai_worker.training.replay_buffer import ReplayBuffer
 from ai_worker.training.schedule import REUSE, Sizes, rate_at, window_at
 from ai_worker.training.tandem.actor import finished_games, play
+from ai_worker.training.tandem.calibration import calibrated_output
 from ai_worker.training.tandem.learner import TandemLearner, random_weights
 from engine_service.compiling.devices import Device
 
@@ -21,6 +22,8 @@ PLAYERS = (2, 3, 2, 4)
 CPU_SIZES = Sizes(actors=16, games=8, batch=1024, window=200_000)
 GPU_SIZES = Sizes(actors=4, games=2048, batch=8192, window=1_000_000)
 TD_LAMBDA = 0.8
+CALIBRATION_GAMES = 2000
+"""For each number of players."""
 
 
 class TandemTrainer:
@@ -43,12 +46,9 @@ class TandemTrainer:
         return int(self._random.integers(2**62))
 
     def actors(self, positions: int) -> Sequence[Callable[[], Played]]:
-        weights, lone = (
-            Weights(*(part.copy() for part in self._learner.weights)),
-            self._learner.lone,
-        )
+        weights = Weights(*(part.copy() for part in self._learner.weights))
         return [
-            partial(play, self._device, weights, lone, players, games, TD_LAMBDA, self._seed())
+            partial(play, self._device, weights, players, games, TD_LAMBDA, self._seed())
             for players, games in zip(cycle(PLAYERS), self._games)
         ]
 
@@ -65,9 +65,18 @@ class TandemTrainer:
             if window := window_at(buffer, positions // len(PLAYERS), tuning):
                 sample = buffer.sample(sizes.batch, window)
                 self._learner.step(players, *sample, rate_at(progress, tuning))
+        if progress == 1:
+            for players in 2, 3, 4:
+                output = calibrated_output(
+                    self._on_host(), players, CALIBRATION_GAMES, self._random
+                )
+                self._learner.weights.output[players - 2] = self._device.xp.asarray(output)
 
     def state(self) -> Arrays:
         return {"tuning": self._tuning} | self._learner.state()
 
     def save(self, path: Path) -> None:
-        save_weights(path, Weights(*map(self._device.to_host, self._learner.weights)))
+        save_weights(path, self._on_host())
+
+    def _on_host(self) -> Weights:
+        return Weights(*map(self._device.to_host, self._learner.weights))

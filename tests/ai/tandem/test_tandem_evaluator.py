@@ -4,14 +4,13 @@ import numpy as np
 import pytest
 
 from ai_worker.nets.files import WeightsError, save_arrays
-from ai_worker.tandem.evaluator import (
-    DRAW,
-    EVALUATION_SIZE,
-    build_evaluator,
-    evaluate,
-)
-from ai_worker.tandem.features import TABLE_ROWS
+from ai_worker.tandem.chances import DRAW
+from ai_worker.tandem.choices import judge_roll, make_play, new_choices
+from ai_worker.tandem.evaluator import PASS, build_evaluator, evaluate, new_judged
 from ai_worker.tandem.lone import lone_turns
+from ai_worker.tandem.rollout import turn_of
+from ai_worker.tandem.search import next_turn
+from ai_worker.tandem.table import NO_ROW, TABLE_ROWS
 from ai_worker.tandem.weights import WEIGHTS, load_weights
 from engine_service.games.tandem.board import FENCE_NUMBERS, board_of
 from engine_service.games.tandem.standing import is_frozen
@@ -24,10 +23,14 @@ def evaluator():
     return build_evaluator(load_weights())
 
 
+def evaluation(evaluator, board, players, player, turns_left=2000):
+    judged = new_judged(1)
+    evaluate(evaluator, board, players, player, turns_left, np.array([PASS]), judged)
+    return judged.evaluations[0]
+
+
 def chances(evaluator, fences, players, player):
-    evaluation = np.zeros(EVALUATION_SIZE)
-    evaluate(evaluator, board_of(fences), players, player, 2000, evaluation)
-    return evaluation[:DRAW]
+    return evaluation(evaluator, board_of(fences), players, player)[:DRAW]
 
 
 def turns(fence):
@@ -76,8 +79,22 @@ def test_no_position_reads_outside_the_table(evaluator):
         assert chances(evaluator, state.fences, state.players, state.player).sum() == pytest.approx(
             1
         )
-        for count, *rows in evaluator.rows.tolist():
-            assert all(0 <= row < TABLE_ROWS for row in rows[:count])
+        for count, *rows in evaluator.before.rows.tolist():
+            assert all(NO_ROW < row < TABLE_ROWS for row in rows[:count])
+
+
+def test_a_play_judged_by_what_it_changes_is_judged_as_its_position_is(evaluator):
+    choices, compared = new_choices(), 0
+    for seed in range(300):
+        state = random_position(seed, may_pass=seed % 2, max_turns=(2000, 90)[seed % 3 == 0])
+        board, turn = board_of(state.fences), turn_of(state)
+        for index in range(judge_roll(evaluator, board, turn, 1 + seed % 6, choices)):
+            after = board.copy()
+            make_play(after, choices.plays[index])
+            whole = evaluation(evaluator, after, *next_turn(after, turn)[:3])
+            assert np.array_equal(choices.evaluations[index], whole)
+            compared += 1
+    assert compared > 2000
 
 
 def test_weights_that_are_missing_damaged_or_foreign_are_one_clear_error(tmp_path):

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from ai_worker.tandem.levels import PATIENCE
+from ai_worker.tandem.levels import FILTERS, PATIENCE
 from engine_service.games.tandem.standing import standings
 from engine_service.games.tandem.state import Options
 from engine_service.jobs.contract import LEVELS
@@ -13,10 +13,11 @@ from tests.support.tandem import NORTH_AWAY, TANDEM, notations, play, position, 
 
 THREE_FROZEN = "b25c25,d25e25,f25g25"
 MIDGAME = position(south="g5g9,h1l1,r1r4", west="c7f7,e12k12", north="g21g25,l14l20", die=3)
-LAST_FENCES = TANDEM.parse_position(
-    "TANDEM=2:0:2:q25r25,g25i25,n25p25,v19v22/t6u6,y13y18,y21y24,y19y20/"
-    "c1d1,h1k1,r1s1,n1q1/a3a4,a10a13,a17a20,a24a25"
+EVEN_ENDING = (
+    "TANDEM=2:0:0:q25r25,g25i25,k17k20,t16t19/q8t8,y13y16,y21y24,y19y20/"
+    "c1d1,h1k1,r1s1,n1q1/f11i11,a3a4,a17a20,a24a25"
 )
+WON_ENDING = EVEN_ENDING.replace("q8t8", "b8e8").replace("f11i11", "t11w11")
 # North's a2 bars east's last fence, which bars north's. Whoever gives way first is likely to lose.
 STANDOFF = (
     "TANDEM=2:0:0:q25r25,g25i25,n25p25,v25y25/u6u7,y13y18,y21y24,y19y20/"
@@ -54,7 +55,8 @@ def test_every_legal_move_can_be_a_candidate_and_the_best_come_first(level):
     assert sorted(candidate.notation for candidate in answer.candidates) == notations(MIDGAME)
     values = [candidate.value for candidate in answer.candidates]
     assert values == pytest.approx(sorted(values, reverse=True), abs=1e-8)
-    assert (answer.depth, answer.cut_short) == (level - 5, False)
+    assert answer.depth >= level - 5
+    assert not answer.cut_short
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -181,7 +183,14 @@ def test_an_answer_does_not_depend_on_the_questions_before_it():
     assert ask(MIDGAME, 7, max_candidates=5) == first
 
 
-def test_level_8_looks_furthest_where_the_plays_are_few():
-    early, late = (ask(state, 8, max_candidates=2) for state in (MIDGAME, LAST_FENCES))
-    assert 3 <= early.depth < late.depth
-    assert not early.cut_short
+def test_level_8_looks_furthest_where_the_choice_is_close_and_the_game_undecided():
+    def depths(position):
+        state = TANDEM.parse_position(position)._replace(dice=())
+        answers = [ask(TANDEM.roll(state, (die,)), 8, max_candidates=2) for die in range(1, 7)]
+        assert not any(answer.cut_short for answer in answers)
+        return [answer.depth for answer in answers]
+
+    undecided, decided = depths(EVEN_ENDING), depths(WON_ENDING)
+    assert min(undecided) <= 4
+    assert max(decided) <= 4
+    assert max(undecided) == FILTERS[8][-1].depth(2)

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 
+from ai_worker.tandem.chances import DRAW, EVALUATION_SIZE
 from ai_worker.tandem.choices import Turn, best_choice, judge, judge_roll, make_play, new_choices
+from ai_worker.tandem.deepening import balanced_rolls
 from ai_worker.tandem.evaluator import build_evaluator
 from ai_worker.tandem.replies import list_replies, new_ranking, start_from
+from ai_worker.tandem.search import follow_lines, look_ahead, new_tree
 from ai_worker.tandem.weights import load_weights
 from engine_service.games.tandem.board import board_of, starting_fences
 from engine_service.games.tandem.game import play_move
@@ -45,3 +48,28 @@ def test_a_block_that_only_the_last_move_made_worthwhile_is_a_reply(evaluator):
     turn = Turn(2, 1, 2000, False)
     choices, count = replies(evaluator, board_of(start.fences), board_of(state.fences), turn, 3)
     assert "y19-v23" in [play_move(state, each).notation for each in choices.plays[:count].tolist()]
+
+
+def test_lines_with_every_pair_of_rolls_give_what_a_third_turn_corrects(evaluator):
+    # South cannot finish on its first turn, and the limit ends the game after its second.
+    state = position(
+        players=2,
+        south="b25c25,d25g25,n25r25,j20j21",
+        west="y2y3,y4y5,y11y12,c13d13",
+        north="b1c1,d1e1,f1g1,m1n1",
+        east="a2a3,a4a5,a6a7,a8a9",
+    )
+    board, turn, tree = board_of(state.fences), Turn(2, 0, 3, False), new_tree()
+    start_from(tree.ranking, board)
+    evaluation, corrections = np.zeros(EVALUATION_SIZE), np.zeros((4, DRAW + 1))
+    look_ahead(evaluator, tree, board, turn, 2, evaluation)
+    follow_lines(evaluator, tree, board, turn, balanced_rolls(36, 4), corrections)
+    # A 4, 5 or 6 reaches the line at j25, where a 1, 2 or 3 then fits.
+    assert evaluation[0] + corrections[2, 0] / 36 == pytest.approx(1 / 4)
+    assert corrections[2].any()
+    assert not corrections[[0, 1, 3]].any()
+
+
+def test_six_lines_hold_every_roll_of_every_turn():
+    rolls = balanced_rolls(18, 7).reshape(3, 6, 7)
+    assert (np.sort(rolls, axis=1) == np.arange(6)[:, None]).all()

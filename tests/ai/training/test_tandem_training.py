@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
-from ai_worker.tandem.evaluator import DRAW
-from ai_worker.tandem.lone import lone_turns
-from ai_worker.tandem.weights import load_weights
+from ai_worker.tandem.chances import DRAW
+from ai_worker.tandem.weights import LOG_TURNS, SHARPNESS, load_weights
 from ai_worker.training.tandem.actor import NO_LIMIT, finished_games, play
-from ai_worker.training.tandem.batches import TURNS_LEFT, Judge
+from ai_worker.training.tandem.batches import TURNS_LEFT, Judge, run_net
+from ai_worker.training.tandem.calibration import calibrated_output
 from ai_worker.training.tandem.learner import TandemLearner, random_weights
+from ai_worker.training.tandem.pooling import table_gradient
 from engine_service.compiling.devices import Cpu
 from tests.support.devices import GpuPath
 
@@ -16,13 +17,13 @@ def rounds():
     """Enough turns of twelve three-player games for each to end."""
     weights, games, rounds = load_weights(), finished_games(Cpu(), 12), []
     for seed in range(12):
-        rounds.append(play(Cpu(), weights, lone_turns(), 3, games, 0.0, seed))
+        rounds.append(play(Cpu(), weights, 3, games, 0.0, seed))
         games = rounds[-1].games
     return rounds
 
 
 def chances(weights, positions, device=None):
-    return Judge(device or Cpu(), weights, lone_turns(), 3)(positions).evaluations[:, :DRAW]
+    return Judge(device or Cpu(), weights, 3)(positions).evaluations[:, :DRAW]
 
 
 def test_games_end_and_only_a_turn_limit_leaves_a_chance_of_a_draw(rounds):
@@ -32,6 +33,33 @@ def test_games_end_and_only_a_turn_limit_leaves_a_chance_of_a_draw(rounds):
     limited = positions[:, TURNS_LEFT] < NO_LIMIT / 2
     assert totals[~limited] == pytest.approx(1, abs=1e-5)
     assert totals[limited].min() < 0.9
+
+
+def test_calibration_mends_chances_that_are_too_sure_and_a_wrong_pace(rounds):
+    weights, start = load_weights(), rounds[0].positions[:3].copy()
+    start[:, TURNS_LEFT] = 75, 140, NO_LIMIT
+    later = rounds[4].positions[-9:].copy()
+    later[:, TURNS_LEFT] = NO_LIMIT
+    truth = chances(weights, later)
+    weights.output[:, -1, [LOG_TURNS, SHARPNESS]] += 1
+    assert chances(weights, start)[1].sum() < 0.1
+    wrong = abs(chances(weights, later) - truth).mean()
+
+    weights.output[1] = calibrated_output(weights, 3, 120, np.random.default_rng(0))
+    assert chances(weights, start).sum(axis=1) == pytest.approx([0, 1, 1], abs=0.15)
+    assert abs(chances(weights, later) - truth).mean() < wrong / 2
+
+
+def test_a_gpu_and_a_processor_find_the_same_gradient(rounds):
+    weights, positions = load_weights(), rounds[5].positions[::8]
+    gradients = []
+    for device in Cpu(), GpuPath():
+        rows, readings, _ = run_net(device, weights, 3, positions)
+        inputs = readings.inputs.reshape(len(positions), 3, -1)
+        error = np.random.default_rng(0).normal(size=inputs.shape).astype(np.float32)
+        gradients.append(table_gradient(device, weights.table, rows, inputs, error))
+    assert abs(gradients[0]).max() > 1
+    assert np.allclose(*gradients, atol=1e-4)
 
 
 def test_the_gpus_arithmetic_gives_the_chances_of_the_16_bit_evaluator(rounds):

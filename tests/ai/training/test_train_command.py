@@ -6,6 +6,7 @@ from ai_worker.backgammon.weights import WEIGHTS, load_nets
 from ai_worker.tandem import weights as tandem
 from ai_worker.training.backgammon import trainer
 from ai_worker.training.schedule import Sizes
+from ai_worker.training.tandem import trainer as tandem_trainer
 from engine_service.cli.train import command
 
 
@@ -13,6 +14,7 @@ from engine_service.cli.train import command
 def small(monkeypatch):
     monkeypatch.setattr(trainer, "CPU_SIZES", Sizes(actors=2, games=2, batch=64, window=1000))
     monkeypatch.setitem(trainer.HIDDEN_LAYERS, "contact", (16,))
+    monkeypatch.setattr(tandem_trainer, "CALIBRATION_GAMES", 5)
 
 
 def train(folder, *arguments, game="backgammon"):
@@ -37,6 +39,9 @@ def test_training_starts_from_the_shipped_weights(tmp_path):
     assert train(tmp_path, "--positions", "1", game="tandem").exit_code == 0
     trained = tandem.load_weights(tmp_path / tandem.WEIGHTS.name)
     assert np.array_equal(trained.hidden, tandem.load_weights().hidden)
+    shipped = tandem.load_weights().output
+    assert np.array_equal(trained.output[:, :, 0], shipped[:, :, 0])
+    assert (trained.output[:, -1, 1:5] != shipped[:, -1, 1:5]).all()
 
 
 def test_the_weights_of_a_finished_run_are_not_overwritten_unasked(tmp_path):
