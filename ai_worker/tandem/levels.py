@@ -36,7 +36,7 @@ class MoveFilter(NamedTuple):
 HANDICAPS = {
     1: Handicap(foresight=0.0, rivalry=0.0, noise=0.35),
     2: Handicap(foresight=0.3, rivalry=0.0, noise=0.20),
-    3: Handicap(foresight=0.7, rivalry=0.2, noise=0.15),
+    3: Handicap(foresight=0.7, rivalry=0.2, noise=0.19),
     4: Handicap(foresight=1.0, rivalry=0.6, noise=0.10),
 }
 
