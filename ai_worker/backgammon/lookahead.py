@@ -42,7 +42,7 @@ from engine_service.compiling.kernels import (
 )
 from engine_service.games.backgammon.bits import OPPONENT, Board
 
-SCOUT_MARGIN = 0.1
+SCOUT_MARGIN = 0.06
 CACHE_SIZE = 1 << 15
 ROLLS_CACHE_SIZE = 1 << 11
 NEGLIGIBLE = 1e-4
