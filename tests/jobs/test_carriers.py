@@ -224,10 +224,14 @@ async def test_a_batch_is_paced_to_its_share_by_what_it_really_costs(carrier):
     assert time.monotonic() - start > 6 * 0.05 / 0.2 - BURST_SECONDS
 
 
-async def test_a_flood_waits_outside_the_queue_and_is_refused_beyond_its_share(carrier):
+async def test_a_flood_waits_outside_the_queue_and_is_refused_beyond_its_share(carrier, tmp_path):
     share = Share(new_prefix(), 0.005)  # A move that is taken for 0.4 s books 80 s.
-    flood = [ask_soon(carrier, question(level=8), share=share) for _ in range(20)]
+    # It is held, since one that ended early would hand its time on to the next.
+    held = question(level=8, awaits=tmp_path / "key")
+    flood = [ask_soon(carrier, held, share=share) for _ in range(20)]
     other = ask_soon(carrier, question("other", level=8), share=Share(new_prefix(), 0.5))
+    await until(lambda: sum(call.done() for call in flood) == 19)
+    (tmp_path / "key").touch()
     results = [(await call)[0] for call in flood]
     assert gist(results) == ["move", *[Trouble.SHARE_USED] * 19]
     assert results[1].retry_after == 5
