@@ -1,5 +1,9 @@
 """The evaluator, for a great many boards at once and on any device."""
 
+import pickle
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,6 +12,7 @@ from ai_worker.backgammon.evaluator import (
     OUTCOMES,
     RACE,
     WIN,
+    Evaluator,
     build_evaluator,
     evaluate,
     keep_possible,
@@ -18,7 +23,7 @@ from ai_worker.backgammon.gammon_prices import gammon_price
 from ai_worker.backgammon.inputs import ALL_INPUTS, write_quick, write_tactics
 from ai_worker.nets.net import Floats, Net, matrices
 from ai_worker.training.learner import chances_from, signals_through
-from engine_service.compiling.devices import Device
+from engine_service.compiling.devices import Cpu, Device
 from engine_service.compiling.kernels import kernel
 from engine_service.compiling.memory import local_array
 from engine_service.games.backgammon.bits import BOARD_SIZE, OPPONENT, Board, copy_board
@@ -93,11 +98,17 @@ class BatchEvaluator:
 
     def __init__(self, device: Device, nets: dict[str, Net]) -> None:
         self._device = device
+        self._nets = {name: n._replace(weights=n.weights.copy()) for name, n in nets.items()}
         if device.is_gpu:
-            self._nets = {name: n._replace(weights=n.weights.copy()) for name, n in nets.items()}
             self._bearoff = device.xp.asarray(load_tables()["bearoff"])
-        else:
-            self._evaluator = build_evaluator(nets)
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        return build_evaluator(self._nets)
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "BatchEvaluator"], tuple[bytes]]:
+        # Sending the bear-off table to each actor would take a quarter of the learner's core.
+        return _received, (pickle.dumps(self._nets),)
 
     def judge(self, boards: Board, scout: bool = False) -> tuple[Floats, Floats]:
         """Each board's chances, and its worth at its gammon prices to whoever has just moved."""
@@ -121,3 +132,9 @@ class BatchEvaluator:
         inputs = inputs_of(device, boards, int(net.widths[0]))
         logits = signals_through(device, matrices(net), inputs, net.squared)[-1]
         return chances_from(device, logits[:, :OUTCOMES])
+
+
+@lru_cache(maxsize=1)
+def _received(nets: bytes) -> BatchEvaluator:
+    """The actors that one process runs in a round share it."""
+    return BatchEvaluator(Cpu(), pickle.loads(nets))
