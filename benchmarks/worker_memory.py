@@ -1,12 +1,17 @@
 """A worker's peak memory and start-up time, with both games played at every level. Linux only.
 
-Takes about a minute, since the first worker has to compile every kernel.
+    python -m benchmarks.worker_memory [PATH/TO/THE/RELEASE]
+
+Takes a minute or two, since the first worker has to compile every kernel.
 """
 
+import argparse
 import asyncio
 import contextlib
 import os
 import re
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -27,6 +32,19 @@ TABLES = [
     ("backgammon", BackgammonOptions(match_length=3)),
     *(("tandem", TandemOptions(players=players)) for players in (2, 3, 4)),
 ]
+MOST_OF_RELEASE = 1.5
+
+RELEASES_START = """
+import asyncio, time
+from engine_service.jobs.local import LocalCarrier
+async def main():
+    carrier, start = LocalCarrier(1, 30.0), time.monotonic()
+    await carrier.start()
+    await carrier.ready()
+    print(time.monotonic() - start)
+    await carrier.close()
+asyncio.run(main())
+"""
 
 
 async def play(carrier, game, options, random):
@@ -73,10 +91,26 @@ async def measure():
     return f"{seconds:.1f}", f"{megabytes:.0f}", f"{compiler:.0f}" if compiler else "", target
 
 
+def against_release(release, ours):
+    command = [sys.executable, "-B", "-c", RELEASES_START]
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {"PYTHONPATH": str(release), "ROLLWRIGHT_CACHE_DIR": cache}
+        seconds = float(subprocess.check_output(command, cwd=release, env=environment))
+    target = verdict(f"ours {ours / seconds:.2f} times it", ours <= MOST_OF_RELEASE * seconds)
+    return ["The release's first start", f"{seconds:.1f}", "", "", target]
+
+
 def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("release", type=Path, nargs="?", help="a checkout of it")
+    release = parser.parse_args().release
     with tempfile.TemporaryDirectory() as cache:
         os.environ["ROLLWRIGHT_CACHE_DIR"] = cache
         rows = [[name, *asyncio.run(measure())] for name in ("First start", "Later starts")]
+    if release:
+        rows.append(against_release(release.resolve(), float(rows[0][1])))
     print_table(
         ["Worker", "Ready in (s)", "Peak resident memory (MB)", "Its compiler's (MB)", "Target"],
         rows,
