@@ -25,9 +25,8 @@ PLAYERS: dict[str, Callable[..., Player]] = {
 
 def load_players(weights: Iterable[Path] = ()) -> dict[str, Player]:
     """Each of `weights` takes the place of the shipped file of the game whose layout it has."""
-    for game in PLAYERS:
-        if not _compiled_mark(game).exists():
-            _compile_apart(game)
+    if uncompiled := [game for game in PLAYERS if not _compiled_mark(game).exists()]:
+        _compile_apart(uncompiled)
     files: dict[str, Path] = {}
     players: dict[str, Player] = {}
     for file in weights:
@@ -51,18 +50,30 @@ def _compiled_mark(game: str) -> Path:
     return cache_folder() / f"{game}-{hashlib.sha256(key.encode()).hexdigest()[:16]}.compiled"
 
 
-def _compile_apart(game: str) -> None:
+def _compile_apart(games: Iterable[str]) -> None:
     """numba never frees what it takes to compile, which would double a worker's memory for good.
 
     A failure is left for loading to meet again, and to explain.
     """
-    subprocess.run(
+    from loky import cpu_count
+
+    compilers = []
+    for game in games:
+        compilers.append(_start_compiler(game))
+        # With one core, two at once would only take twice the memory.
+        if cpu_count() == 1:
+            compilers[-1].wait()
+    for compiler in compilers:
+        compiler.wait()
+
+
+def _start_compiler(game: str) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
         [sys.executable, "-P", "-m", __name__, game, str(os.getpid())],
         env=os.environ | {"ROLLWRIGHT_CACHE_DIR": str(cache_folder())},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        check=False,
     )
 
 

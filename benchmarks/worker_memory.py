@@ -62,16 +62,16 @@ def peak_megabytes(pid):
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
 
 
-async def compilers_peak(ready):
+async def compilers_peaks(ready):
     """Of the processes that the worker runs as it starts."""
-    peak = 0
+    peaks = {}
     while not (await asyncio.wait([ready], timeout=0.05))[0]:
         # One that has just ended has no memory to report.
         with contextlib.suppress(psutil.Error, OSError, TypeError):
             for worker in psutil.Process().children():
-                peak = max([peak, *(peak_megabytes(child.pid) for child in worker.children())])
+                peaks |= {child.pid: peak_megabytes(child.pid) for child in worker.children()}
     ready.result()
-    return peak
+    return list(peaks.values())
 
 
 async def measure():
@@ -79,7 +79,7 @@ async def measure():
     start = time.monotonic()
     await carrier.start()
     try:
-        compiler = await compilers_peak(asyncio.create_task(carrier.ready()))
+        compilers = await compilers_peaks(asyncio.create_task(carrier.ready()))
         seconds = time.monotonic() - start
         for name, options in TABLES:
             await play(carrier, GAMES[name], options, Random(1))
@@ -87,8 +87,9 @@ async def measure():
         megabytes = peak_megabytes(worker.pid)
     finally:
         await carrier.close()
-    target = verdict(400, max(megabytes, compiler) < 400)
-    return f"{seconds:.1f}", f"{megabytes:.0f}", f"{compiler:.0f}" if compiler else "", target
+    target = verdict("400 a process", max([megabytes, *compilers]) < 400)
+    beside = " + ".join(f"{peak:.0f}" for peak in compilers)
+    return f"{seconds:.1f}", f"{megabytes:.0f}", beside, target
 
 
 def against_release(release, ours):
@@ -112,7 +113,7 @@ def main():
     if release:
         rows.append(against_release(release.resolve(), float(rows[0][1])))
     print_table(
-        ["Worker", "Ready in (s)", "Peak resident memory (MB)", "Its compiler's (MB)", "Target"],
+        ["Worker", "Ready in (s)", "Peak resident memory (MB)", "Its compilers' (MB)", "Target"],
         rows,
     )
     exit_by_targets()

@@ -3,6 +3,8 @@ import subprocess
 import sys
 
 import psutil
+import pytest
+from loky import cpu_count
 
 from ai_worker import catalogue
 from engine_service.games.catalogue import GAMES
@@ -13,7 +15,7 @@ LOAD = [sys.executable, "-c", "from ai_worker.catalogue import load_players; loa
 
 def test_a_worker_with_compiled_kernels_starts_no_compiler(monkeypatch):
     catalogue.load_players()
-    monkeypatch.delattr(subprocess, "run")
+    monkeypatch.delattr(subprocess, "Popen")
     assert list(catalogue.load_players()) == list(GAMES)
 
 
@@ -32,13 +34,25 @@ def compilers(worker):
     with contextlib.suppress(psutil.Error):
         children = psutil.Process(worker.pid).children()
         return [child for child in children if catalogue.__name__ in child.cmdline()[:-1]]
+    return []
 
 
-def test_a_worker_that_is_killed_as_it_compiles_leaves_no_compiler_behind(tmp_path):
-    environment = clean_environment(ROLLWRIGHT_CACHE_DIR=str(tmp_path))
+def has_ended(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+@pytest.mark.parametrize("cores", [1, 2])
+def test_a_worker_compiles_a_game_on_each_core_and_if_killed_leaves_no_compiler(tmp_path, cores):
+    environment = clean_environment(
+        ROLLWRIGHT_CACHE_DIR=str(tmp_path), LOKY_MAX_CPU_COUNT=str(cores)
+    )
+    expected = min(cores, cpu_count())
     with subprocess.Popen(LOAD, env=environment) as worker:
-        eventually(lambda: compilers(worker))
-        [compiler] = compilers(worker)
+        eventually(lambda: len(compilers(worker)) >= expected, 60)
+        started = compilers(worker)
         worker.kill()
-    eventually(lambda: not compiler.is_running() or compiler.status() == psutil.STATUS_ZOMBIE)
+    assert len(started) == expected
+    eventually(lambda: all(map(has_ended, started)), 60)
     assert not list(tmp_path.glob("*.compiled"))
