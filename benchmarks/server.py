@@ -6,6 +6,7 @@ With no folder, the backgammon positions come from the AI's own games. Each posi
 to each call, one call at a time, in short rounds that take turns, to a server that has not seen it.
 """
 
+import argparse
 import http.client
 import json
 import random
@@ -71,10 +72,10 @@ def self_played(client, options, count):
     return turns[:count]
 
 
-def recorded(client, folder):
+def recorded(client, paths):
     """Every play of the files, each as a turn of a plain game with the server's dice."""
     turns = []
-    for path in sorted([*folder.glob("*.txt"), *folder.glob("*.mat")]):
+    for path in paths:
         for game in client.read_record(path.read_bytes()).record.games:
             plays = [
                 turn
@@ -167,10 +168,18 @@ def seconds_to_stop():
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "folder", nargs="?", type=Path, help="of backgammon matches (default: the AI's own games)"
+    )
+    folder = parser.parse_args().folder
+    matches = sorted([*folder.glob("*.txt"), *folder.glob("*.mat")]) if folder else []
+    if folder and not matches:
+        parser.error(f"{folder} has no .txt or .mat file")
     with running_server() as server, Client(server.address, timeout=300) as client:
         games = {
-            "Backgammon": recorded(client, Path(sys.argv[1]))
-            if sys.argv[1:]
+            "Backgammon": recorded(client, matches)
+            if matches
             else self_played(client, {"backgammon": {}}, 6000),
             "Tandem": [
                 turn
