@@ -30,7 +30,7 @@ _LEVELS = (
     ("Expert", "Searches deeper where the choice is close."),
     ("Master", "The deepest and widest search."),
 )
-_PRS = (31.5, 18.4, 8.4, 4.0, 1.24, 0.69, 0.27, None)
+_PRS = (31.3, 18.5, 8.4, 3.9, 1.19, 0.69, 0.27, None)
 """By level, against GNU Backgammon's 4-ply analysis of 12,000 decisions from real matches."""
 
 
