@@ -22,8 +22,8 @@ PLAYERS = (2, 3, 2, 4)
 CPU_SIZES = Sizes(actors=16, games=8, batch=1024, window=200_000)
 GPU_SIZES = Sizes(actors=4, games=2048, batch=8192, window=1_000_000)
 TD_LAMBDA = 0.8
-CALIBRATION_GAMES = 2000
-"""For each number of players."""
+CALIBRATION_GAMES = 10_000
+"""For each number of players. With a fifth as many, stated chances can be 5 points out."""
 
 
 class TandemTrainer:
