@@ -11,17 +11,12 @@ from pathlib import Path
 
 from msgspec import structs
 
-from ai_worker.player import Player
 from ai_worker.priority import give_way
 from engine_service.jobs import tracing
-from engine_service.jobs.contract import (
-    MAX_SEARCH_SECONDS,
-    CarrierError,
-    Failure,
-    Trouble,
-)
-from engine_service.jobs.kinds import Analyse, AnyAnswer, AnyQuestion, Choose, RollOut
+from engine_service.jobs.contract import MAX_SEARCH_SECONDS, CarrierError, Failure, Trouble
 from engine_service.jobs.wire import HUNG_SECONDS, SLICE_SECONDS, Job, JobResult, Outcome
+from rollwright_core.ai.player import Player
+from rollwright_core.questions import Analyse, AnyAnswer, AnyQuestion, Choose, RollOut
 
 Players = Mapping[str, Player]
 

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from ai_worker.backgammon.player import Player as BackgammonPlayer
-from ai_worker.nets.files import LayoutError, WeightsError
-from ai_worker.player import Player
-from ai_worker.tandem.player import Player as TandemPlayer
-from engine_service.compiling.cache import cache_folder, source_key
-from engine_service.compiling.kernels import processor
 from engine_service.jobs.processes import when_orphaned
+from rollwright_core.ai.backgammon.player import Player as BackgammonPlayer
+from rollwright_core.ai.nets.files import LayoutError, WeightsError
+from rollwright_core.ai.player import Player
+from rollwright_core.ai.tandem.player import Player as TandemPlayer
+from rollwright_core.compiling.cache import cache_folder, source_key
+from rollwright_core.compiling.kernels import processor
 
 PLAYERS: dict[str, Callable[..., Player]] = {
     "backgammon": BackgammonPlayer,

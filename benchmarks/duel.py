@@ -16,14 +16,13 @@ from random import Random
 from typing import NamedTuple
 
 from ai_worker.catalogue import PLAYERS
-from ai_worker.player import Player
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.games.backgammon.state import Options as BackgammonOptions
-from engine_service.games.catalogue import GAMES
-from engine_service.games.tandem.standing import standings
-from engine_service.games.tandem.state import Options as TandemOptions
-from engine_service.jobs.contract import LEVELS
-from engine_service.jobs.kinds import Analyse, Choose
+from rollwright_core.ai.player import Player
+from rollwright_core.games.backgammon.state import Options as BackgammonOptions
+from rollwright_core.games.catalogue import GAMES
+from rollwright_core.games.tandem.standing import standings
+from rollwright_core.games.tandem.state import Options as TandemOptions
+from rollwright_core.questions import LEVELS, Analyse, Choose
 
 
 class Entrant(NamedTuple):

@@ -15,11 +15,11 @@ import numpy as np
 
 from ai_worker.catalogue import PLAYERS
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.analysis.games import MEASURES
-from engine_service.games.backgammon.state import Options as BackgammonOptions
-from engine_service.games.catalogue import GAMES
-from engine_service.games.tandem.state import Options as TandemOptions
-from engine_service.jobs.kinds import Analyse, Choose
+from rollwright_core.analysis.games import MEASURES
+from rollwright_core.games.backgammon.state import Options as BackgammonOptions
+from rollwright_core.games.catalogue import GAMES
+from rollwright_core.games.tandem.state import Options as TandemOptions
+from rollwright_core.questions import Analyse, Choose
 
 OPTIONS = {"backgammon": BackgammonOptions(gammons=True), "tandem": TandemOptions(2)}
 SAMPLED = {"backgammon": 1.0, "tandem": 0.25}

@@ -9,10 +9,10 @@ import argparse
 from ai_worker.catalogue import PLAYERS
 from benchmarks.duel import Entrant, duel
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.games.backgammon.state import Options as BackgammonOptions
-from engine_service.games.catalogue import GAMES
-from engine_service.games.tandem.state import Options as TandemOptions
-from engine_service.jobs.contract import LEVELS
+from rollwright_core.games.backgammon.state import Options as BackgammonOptions
+from rollwright_core.games.catalogue import GAMES
+from rollwright_core.games.tandem.state import Options as TandemOptions
+from rollwright_core.questions import LEVELS
 
 LADDERS = {
     # The options, the margin, and how many games each level plays.

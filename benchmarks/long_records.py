@@ -11,15 +11,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from benchmarks.report import cpu_seconds, exit_by_targets, print_table, verdict
-from engine_service.games.catalogue import GAMES
-from engine_service.games.errors import RuleError
-from engine_service.records.builder import MAX_TURNS
-from engine_service.records.files import read_file, write_file
-from engine_service.records.record import completed
 from harness.http import fetch, post
 from harness.records import session
 from harness.servers import eventually, running_server
 from rollwright import Client
+from rollwright_core.games.catalogue import GAMES
+from rollwright_core.games.errors import RuleError
+from rollwright_core.records.builder import MAX_TURNS
+from rollwright_core.records.files import read_file, write_file
+from rollwright_core.records.record import completed
 
 _GROWTH = 6
 """The most that four times the input may cost. A quadratic reader would give 16."""

@@ -13,11 +13,11 @@ import numpy as np
 import pyspiel
 
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.games.backgammon.bits import OPPONENT, turn_board
-from engine_service.games.backgammon.board import STARTS
-from engine_service.games.backgammon.checkers import board_of
-from engine_service.games.backgammon.kernels import MAX_PLAYS, generate, make_play, win_size
-from engine_service.games.backgammon.state import Variant
+from rollwright_core.games.backgammon.bits import OPPONENT, turn_board
+from rollwright_core.games.backgammon.board import STARTS
+from rollwright_core.games.backgammon.checkers import board_of
+from rollwright_core.games.backgammon.kernels import MAX_PLAYS, generate, make_play, win_size
+from rollwright_core.games.backgammon.state import Variant
 
 
 @numba.njit

@@ -8,9 +8,9 @@ import time
 
 from benchmarks.fleet.stack import running_fleet
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.load.plan import GAMES, Plan
-from engine_service.load.runner import run
 from harness.http import fetch, post
+from rollwright_cli.load.plan import GAMES, Plan
+from rollwright_cli.load.runner import run
 
 # Among the calls: 85% rules, 15% AI, and now and then the longest search.
 MIX = {None: 850, 1: 30, 3: 30, 5: 30, 6: 30, 7: 29, 8: 1}

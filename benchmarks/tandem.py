@@ -15,8 +15,8 @@ import click
 import numpy as np
 
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.games.tandem.state import Options
 from harness.tandem_games import RACER, TANDEM, interval, play_game, player, rotated_games
+from rollwright_core.games.tandem.state import Options
 
 RACES = ((7, 2, 1000, 0.95), (7, 4, 1000, 0.65), (1, 2, 200, None))
 """The level, the players, the games and the share to win."""

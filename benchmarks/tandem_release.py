@@ -18,9 +18,9 @@ from pathlib import Path
 from benchmarks.duel import Entrant, Estimate, duel
 from benchmarks.grades import decisions
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.games.tandem.state import Options
-from engine_service.jobs.kinds import Analyse, Candidate, Choice, Choose
 from harness.tandem_games import TANDEM, player
+from rollwright_core.games.tandem.state import Options
+from rollwright_core.questions import Analyse, Candidate, Choice, Choose
 
 TARGETS = {2: 0.60, 4: 0.31}
 MILLISECONDS = 15
@@ -29,9 +29,9 @@ DRIFT = 0.15
 # In the release's own interface. A line in is a question, and a line out is a move.
 RELEASES_SIDE = """
 import math, sys
-from ai_worker.tandem.player import Player
-from engine_service.games.tandem.game import Tandem
-from engine_service.jobs.contract import Question
+from rollwright_core.ai.tandem.player import Player
+from rollwright_core.games.tandem.game import Tandem
+from rollwright_core.questions import Question
 game, player = Tandem(), Player()
 for line in sys.stdin:
     level, seed, turn, position = line.split()

@@ -20,13 +20,12 @@ from random import Random
 import psutil
 
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.games.backgammon.state import Options as BackgammonOptions
-from engine_service.games.catalogue import GAMES
-from engine_service.games.protocol import MoveKind, Phase
-from engine_service.games.tandem.state import Options as TandemOptions
-from engine_service.jobs.contract import LEVELS
-from engine_service.jobs.kinds import Choose
 from engine_service.jobs.local import LocalCarrier
+from rollwright_core.games.backgammon.state import Options as BackgammonOptions
+from rollwright_core.games.catalogue import GAMES
+from rollwright_core.games.protocol import MoveKind, Phase
+from rollwright_core.games.tandem.state import Options as TandemOptions
+from rollwright_core.questions import LEVELS, Choose
 
 TABLES = [
     ("backgammon", BackgammonOptions(match_length=3)),

@@ -14,6 +14,8 @@ RUN sh install dependencies
 
 COPY LICENSE README.md ./
 COPY clients/python/src clients/python/src
+COPY rollwright_core rollwright_core
+COPY rollwright_cli rollwright_cli
 COPY engine_service engine_service
 COPY ai_worker ai_worker
 RUN sh install project

@@ -2,9 +2,9 @@
 
 import math
 
-from ai_worker.backgammon.decision import GAME
-from engine_service.games.protocol import MoveKind, Phase
-from engine_service.jobs.kinds import Choose
+from rollwright_core.ai.backgammon.decision import GAME
+from rollwright_core.games.protocol import MoveKind, Phase
+from rollwright_core.questions import Choose
 
 
 def ask(player, state, level, seed=None):

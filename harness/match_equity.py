@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from ai_worker.backgammon.match_equity import match_equities
-from engine_service.games.backgammon.state import Rules
 from harness.gnubg import gnubg
+from rollwright_core.ai.backgammon.match_equity import match_equities
+from rollwright_core.games.backgammon.state import Rules
 
 LENGTH = 25
 MAX_GAP = 0.01

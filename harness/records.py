@@ -3,8 +3,8 @@
 import random
 from itertools import zip_longest
 
-from engine_service.games.backgammon.game import Backgammon
-from engine_service.games.backgammon.state import Options
+from rollwright_core.games.backgammon.game import Backgammon
+from rollwright_core.games.backgammon.state import Options
 
 _TURNS_A_GAME = 40
 

@@ -6,11 +6,12 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-ROLLWRIGHT = [sys.executable, "-m", "engine_service.cli"]
+ROLLWRIGHT = [sys.executable, "-m", "rollwright_cli"]
 
 
 def rollwright_of(checkout):
@@ -19,7 +20,9 @@ def rollwright_of(checkout):
     if not (root / "engine_service").is_dir():
         raise FileNotFoundError(f"{root} is not a checkout of Rollwright")
     path = f"PYTHONPATH={root}:{root}/clients/python/src"
-    return ["env", path, "PYTHONDONTWRITEBYTECODE=1", sys.executable, "-P", *ROLLWRIGHT[1:]]
+    scripts = tomllib.loads((root / "pyproject.toml").read_text())["project"]["scripts"]
+    package = scripts["rollwright"].rpartition(".")[0]
+    return ["env", path, "PYTHONDONTWRITEBYTECODE=1", sys.executable, "-P", "-m", package]
 
 
 @dataclass

@@ -6,12 +6,12 @@ import time
 from dataclasses import dataclass, field
 from functools import cache
 
-from ai_worker.tandem.player import Player
-from engine_service.games.tandem.board import distance_to_finish, seats
-from engine_service.games.tandem.game import Tandem
-from engine_service.games.tandem.standing import is_frozen, standings
-from engine_service.games.tandem.state import Options
-from engine_service.jobs.kinds import Choose
+from rollwright_core.ai.tandem.player import Player
+from rollwright_core.games.tandem.board import distance_to_finish, seats
+from rollwright_core.games.tandem.game import Tandem
+from rollwright_core.games.tandem.standing import is_frozen, standings
+from rollwright_core.games.tandem.state import Options
+from rollwright_core.questions import Choose
 
 TANDEM = Tandem()
 RACER = 0

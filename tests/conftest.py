@@ -24,7 +24,13 @@ settings.load_profile("seeded")
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """One process compiles the AI while the other runs what needs none, so that only one does."""
-    first = "tests/ai/test_signature.py", "tests/games/", "tests/table/", "tests/jobs/", ""
+    first = (
+        "tests/core/ai/test_signature.py",
+        "tests/core/games/",
+        "tests/core/table/",
+        "tests/service/jobs/",
+        "",
+    )
     if "PYTEST_XDIST_WORKER" in os.environ:
         items.sort(key=lambda item: [item.nodeid.startswith(path) for path in first].index(True))
 

@@ -11,12 +11,11 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from ai_worker.backgammon.decision import GAME
-from ai_worker.backgammon.player import Player
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.games.backgammon.state import Options
-from engine_service.jobs.contract import LEVELS
-from engine_service.jobs.kinds import Choose
+from rollwright_core.ai.backgammon.decision import GAME
+from rollwright_core.ai.backgammon.player import Player
+from rollwright_core.games.backgammon.state import Options
+from rollwright_core.questions import LEVELS, Choose
 
 CASES = Path(__file__).parents[3] / "shared" / "cases"
 MOST_PR = {5: 1.1, 7: 0.33}

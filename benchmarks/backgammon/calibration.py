@@ -5,12 +5,12 @@ from random import Random
 
 import numpy as np
 
-from ai_worker.backgammon.decision import GAME
-from ai_worker.backgammon.player import Player
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.games.backgammon.state import Options
-from engine_service.jobs.contract import LEVELS
 from harness.backgammon_games import play
+from rollwright_core.ai.backgammon.decision import GAME
+from rollwright_core.ai.backgammon.player import Player
+from rollwright_core.games.backgammon.state import Options
+from rollwright_core.questions import LEVELS
 
 
 def main():

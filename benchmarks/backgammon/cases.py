@@ -4,12 +4,12 @@ import csv
 from random import Random
 from typing import NamedTuple
 
-from ai_worker.backgammon.decision import GAME
 from benchmarks.backgammon import gnubg
-from engine_service.games.backgammon import ids
-from engine_service.games.backgammon.kernels import MAX_PLAYS
-from engine_service.games.backgammon.state import Options, State
 from harness.backgammon_games import play
+from rollwright_core.ai.backgammon.decision import GAME
+from rollwright_core.games.backgammon import ids
+from rollwright_core.games.backgammon.kernels import MAX_PLAYS
+from rollwright_core.games.backgammon.state import Options, State
 
 CUBELESS = Options(gammons=True)
 

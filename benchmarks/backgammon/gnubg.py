@@ -7,8 +7,8 @@ import statistics
 import subprocess
 import sys
 
-from engine_service.games.backgammon import notation
-from engine_service.games.backgammon.points import BAR, OFF
+from rollwright_core.games.backgammon import notation
+from rollwright_core.games.backgammon.points import BAR, OFF
 
 _HINT = re.compile(r"^ *(\d+)\. Cubeless \d-ply +(.*?) +Eq\.: *([-+][\d.]+)", re.M)
 

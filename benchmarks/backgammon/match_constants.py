@@ -11,8 +11,10 @@ from random import Random
 
 import numpy as np
 
-from ai_worker.backgammon.candidates import board_for
-from ai_worker.backgammon.cubeful import (
+from benchmarks.report import print_table
+from harness.backgammon_games import play
+from rollwright_core.ai.backgammon.candidates import board_for
+from rollwright_core.ai.backgammon.cubeful import (
     CENTRED,
     DOUBLES_AHEAD,
     EQUITY,
@@ -20,16 +22,14 @@ from ai_worker.backgammon.cubeful import (
     fill_equities,
     slot,
 )
-from ai_worker.backgammon.decision import GAME
-from ai_worker.backgammon.evaluator import OUTCOMES, WIN, load_evaluator
-from ai_worker.backgammon.lookahead import judge_boards, new_workspace
-from ai_worker.backgammon.player import Player
-from ai_worker.backgammon.search import Search
-from ai_worker.backgammon.stakes import stakes_of
-from benchmarks.report import print_table
-from engine_service.games.backgammon.state import Options
-from engine_service.jobs.kinds import RollOut
-from harness.backgammon_games import play
+from rollwright_core.ai.backgammon.decision import GAME
+from rollwright_core.ai.backgammon.evaluator import OUTCOMES, WIN, load_evaluator
+from rollwright_core.ai.backgammon.lookahead import judge_boards, new_workspace
+from rollwright_core.ai.backgammon.player import Player
+from rollwright_core.ai.backgammon.search import Search
+from rollwright_core.ai.backgammon.stakes import stakes_of
+from rollwright_core.games.backgammon.state import Options
+from rollwright_core.questions import RollOut
 
 LENGTH = 7
 

@@ -16,18 +16,18 @@ from random import Random
 
 import numpy as np
 
-from ai_worker.backgammon.decision import GAME
-from ai_worker.backgammon.evaluator import WEIGHTS
-from ai_worker.backgammon.player import Player
 from benchmarks.backgammon import gnubg
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.games.backgammon.state import Options
-from engine_service.games.protocol import MoveKind
-from engine_service.jobs.contract import LEVELS
-from engine_service.records.builder import RecordBuilder
-from engine_service.records.files import write_file
-from engine_service.records.record import Notes, Roll, completed
 from harness.backgammon_games import play
+from rollwright_core.ai.backgammon.decision import GAME
+from rollwright_core.ai.backgammon.evaluator import WEIGHTS
+from rollwright_core.ai.backgammon.player import Player
+from rollwright_core.games.backgammon.state import Options
+from rollwright_core.games.protocol import MoveKind
+from rollwright_core.questions import LEVELS
+from rollwright_core.records.builder import RecordBuilder
+from rollwright_core.records.files import write_file
+from rollwright_core.records.record import Notes, Roll, completed
 
 MATCH = Options(match_length=5)
 

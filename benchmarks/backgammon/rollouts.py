@@ -17,12 +17,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ai_worker.backgammon.decision import GAME
-from ai_worker.backgammon.player import Player
 from benchmarks.backgammon import gnubg, sage
 from benchmarks.backgammon.cases import CUBELESS
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.jobs.kinds import RollOut
+from rollwright_core.ai.backgammon.decision import GAME
+from rollwright_core.ai.backgammon.player import Player
+from rollwright_core.questions import RollOut
 
 ROLLED_OUT = Path(__file__).parents[3] / "shared" / "cases" / "rolled-out.tsv"
 TRIALS = 648

@@ -3,7 +3,7 @@
 import sys
 from importlib.util import find_spec
 
-from engine_service.games.backgammon.points import BAR
+from rollwright_core.games.backgammon.points import BAR
 
 
 def analyzer(level, **settings):

@@ -13,7 +13,7 @@ from benchmarks.fleet import capacity
 from benchmarks.fleet.decisions import OPTIONS, decisions, thinking_seconds
 from benchmarks.fleet.stack import running_fleet
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.jobs.contract import DEFAULT_LEVEL
+from rollwright_core.questions import DEFAULT_LEVEL
 
 MOST_ADDED_SECONDS = 0.005
 

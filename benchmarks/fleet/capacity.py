@@ -6,9 +6,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from benchmarks.report import print_table
-from engine_service.jobs.contract import DEFAULT_LEVEL
-from engine_service.load.plan import Plan
-from engine_service.load.runner import run
+from rollwright_cli.load.plan import Plan
+from rollwright_cli.load.runner import run
+from rollwright_core.questions import DEFAULT_LEVEL
 
 GAMES = 1_000_000
 SECONDS_PER_MOVE = 10

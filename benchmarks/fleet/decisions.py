@@ -4,10 +4,10 @@ import itertools
 import time
 from typing import NamedTuple
 
-from engine_service.games.catalogue import GAMES
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS
-from engine_service.jobs.kinds import Choose
 from rollwright import BackgammonOptions, Phase, TandemOptions
+from rollwright_core.games.catalogue import GAMES
+from rollwright_core.questions import Choose
 
 OPTIONS = {"backgammon": BackgammonOptions(), "tandem": TandemOptions()}
 

@@ -2,7 +2,6 @@
 
 import asyncio
 
-from engine_service.analysis.grades import graded
 from engine_service.api.call import Call
 from engine_service.api.candidates import cube_analysis, read_count, read_level, write_candidate
 from engine_service.api.fields import optional
@@ -10,13 +9,14 @@ from engine_service.api.limits import MAX_BATCH_CANDIDATES, MAX_BATCH_SIZE
 from engine_service.api.moves import write_move
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.tables import read_table, respond_with_move
-from engine_service.games.errors import Reason, RuleError
-from engine_service.jobs.contract import LEVELS, Failure
-from engine_service.jobs.kinds import Choice, Choose
-from engine_service.table.clock import check_elapsed
-from engine_service.table.playing import play
-from engine_service.table.table import Table, require_in_play
+from engine_service.jobs.contract import Failure
 from rollwright.v1 import ai_pb2 as pb
+from rollwright_core.analysis.grades import graded
+from rollwright_core.games.errors import Reason, RuleError
+from rollwright_core.questions import LEVELS, Choice, Choose
+from rollwright_core.table.clock import check_elapsed
+from rollwright_core.table.playing import play
+from rollwright_core.table.table import Table, require_in_play
 
 
 async def choose_move(request: pb.ChooseMoveRequest, call: Call) -> pb.ChooseMoveResponse:

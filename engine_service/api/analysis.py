@@ -5,24 +5,6 @@ import random
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from engine_service.analysis.games import MEASURES
-from engine_service.analysis.grades import Graded
-from engine_service.analysis.position import (
-    JUDGING_LEVELS,
-    analyse,
-    named_moves,
-    play_facts,
-    rolls_to_come,
-)
-from engine_service.analysis.rollout import (
-    DEFAULT_TRIALS,
-    MAX_TRIALS,
-    MIN_TRIALS,
-    ROLLOUT_LEVELS,
-    Progress,
-    Rollout,
-    RolloutSettings,
-)
 from engine_service.api.call import Call
 from engine_service.api.candidates import (
     cube_analysis,
@@ -33,11 +15,29 @@ from engine_service.api.candidates import (
 )
 from engine_service.api.refusals import Refusal
 from engine_service.api.tables import read_table, write_game
-from engine_service.games.errors import Reason
-from engine_service.games.protocol import AnyGame, Move
-from engine_service.table.table import Table, require_in_play
 from rollwright.v1 import ai_pb2 as pb
 from rollwright.v1.backgammon_pb2 import BackgammonPlayFacts
+from rollwright_core.analysis.games import MEASURES
+from rollwright_core.analysis.grades import Graded
+from rollwright_core.analysis.position import (
+    JUDGING_LEVELS,
+    analyse,
+    named_moves,
+    play_facts,
+    rolls_to_come,
+)
+from rollwright_core.analysis.rollout import (
+    DEFAULT_TRIALS,
+    MAX_TRIALS,
+    MIN_TRIALS,
+    ROLLOUT_LEVELS,
+    Progress,
+    Rollout,
+    RolloutSettings,
+)
+from rollwright_core.games.errors import Reason
+from rollwright_core.games.protocol import AnyGame, Move
+from rollwright_core.table.table import Table, require_in_play
 
 DEFAULT_CANDIDATES = 5
 

@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from engine_service.analysis.fanout import Workers
-from engine_service.table.sealing import TokenKeys
+from rollwright_core.analysis.fanout import Workers
+from rollwright_core.table.sealing import TokenKeys
 
 
 class Call(Workers, Protocol):

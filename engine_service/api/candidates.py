@@ -5,17 +5,17 @@ from contextlib import contextmanager
 
 from google.protobuf.message import Message
 
-from engine_service.analysis.fanout import UnansweredError
-from engine_service.analysis.grades import Graded, proper_action
 from engine_service.api.fields import optional
 from engine_service.api.moves import write_move
 from engine_service.api.refusals import Refusal, bad_request
-from engine_service.games.errors import RuleError
-from engine_service.games.protocol import AnyGame, Move
-from engine_service.jobs.contract import DEFAULT_LEVEL, Trouble
-from engine_service.jobs.kinds import CubeEquities
+from engine_service.jobs.contract import Trouble
 from rollwright.v1 import ai_pb2 as pb
 from rollwright.v1.backgammon_pb2 import CubeAction, CubeAnalysis
+from rollwright_core.analysis.fanout import UnansweredError
+from rollwright_core.analysis.grades import Graded, proper_action
+from rollwright_core.games.errors import RuleError
+from rollwright_core.games.protocol import AnyGame, Move
+from rollwright_core.questions import DEFAULT_LEVEL, CubeEquities
 
 
 def read_level(request: Message, levels: range, default: int = DEFAULT_LEVEL) -> int:

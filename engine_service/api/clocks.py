@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from engine_service.table.clock import Clock, TimeControl
 from rollwright.v1 import game_pb2
+from rollwright_core.table.clock import Clock, TimeControl
 
 
 def read_time_control(message: game_pb2.TimeControl) -> TimeControl:

@@ -7,14 +7,14 @@ from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.moves import is_roll, read_move, write_moves
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.tables import read_table, respond_with_game, respond_with_move, write_game
-from engine_service.games.catalogue import GAMES
-from engine_service.games.errors import Reason
-from engine_service.games.protocol import AnyGame
-from engine_service.table.dice import Source, new_dice_state
-from engine_service.table.playing import play
-from engine_service.table.table import new_state, require_in_play, start_table
-from engine_service.table.tokens import game_of_position
 from rollwright.v1 import engine_pb2 as pb
+from rollwright_core.games.catalogue import GAMES
+from rollwright_core.games.errors import Reason
+from rollwright_core.games.protocol import AnyGame
+from rollwright_core.table.dice import Source, new_dice_state
+from rollwright_core.table.playing import play
+from rollwright_core.table.table import new_state, require_in_play, start_table
+from rollwright_core.table.tokens import game_of_position
 
 
 async def new_game(request: pb.NewGameRequest, call: Call) -> pb.NewGameResponse:

@@ -6,16 +6,17 @@ from importlib.resources import files
 
 from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto, FileDescriptorSet
 
-from engine_service.analysis.position import MAX_NAMED_MOVES
-from engine_service.analysis.rollout import MAX_GAMES, MAX_TRIALS
 from engine_service.api import limits
 from engine_service.api.call import Call
 from engine_service.api.games.catalogue import MAPPINGS
-from engine_service.jobs.contract import DEFAULT_LEVEL, LEVELS, MAX_SEARCH_SECONDS
-from engine_service.records.builder import MAX_TURNS
-from engine_service.records.files import MAX_RECORD_BYTES
-from engine_service.table.dice import MAX_ENTROPY_BYTES
+from engine_service.jobs.contract import MAX_SEARCH_SECONDS
 from rollwright.v1 import engine_pb2 as pb
+from rollwright_core.analysis.position import MAX_NAMED_MOVES
+from rollwright_core.analysis.rollout import MAX_GAMES, MAX_TRIALS
+from rollwright_core.questions import DEFAULT_LEVEL, LEVELS
+from rollwright_core.records.builder import MAX_TURNS
+from rollwright_core.records.files import MAX_RECORD_BYTES
+from rollwright_core.table.dice import MAX_ENTROPY_BYTES
 
 PROTOS = files("engine_service.api").joinpath("protos.binpb").read_bytes()
 """The API as a `FileDescriptorSet`, comments included."""

@@ -11,15 +11,15 @@ from engine_service.api.record_messages import to_message
 from engine_service.api.refusals import Refusal
 from engine_service.api.slices import in_slices
 from engine_service.api.tables import read_table, respond_with_game, write_game, write_played
-from engine_service.games.errors import Reason, RuleError
-from engine_service.games.protocol import Move, MoveKind, Phase
-from engine_service.records.builder import MAX_TURNS, record_of
-from engine_service.records.record import DiceProof, Notes, Roll, Work
-from engine_service.records.sequencing import SEQUENCERS
-from engine_service.table.move_lists import ListedMove, MoveList
-from engine_service.table.playing import Played
-from engine_service.table.table import Table
 from rollwright.v1 import engine_pb2 as pb
+from rollwright_core.games.errors import Reason, RuleError
+from rollwright_core.games.protocol import Move, MoveKind, Phase
+from rollwright_core.records.builder import MAX_TURNS, record_of
+from rollwright_core.records.record import DiceProof, Notes, Roll, Work
+from rollwright_core.records.sequencing import SEQUENCERS
+from rollwright_core.table.move_lists import ListedMove, MoveList
+from rollwright_core.table.playing import Played
+from rollwright_core.table.table import Table
 
 
 async def apply_moves(request: pb.ApplyMovesRequest, call: Call) -> pb.ApplyMovesResponse:

@@ -9,9 +9,9 @@ from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 from engine_service.api.fields import known, optional
 from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.refusals import Refusal
-from engine_service.games.errors import Reason
-from engine_service.games.protocol import AnyGame, Dice, Game, Move, MoveKind
 from rollwright.v1 import game_pb2
+from rollwright_core.games.errors import Reason
+from rollwright_core.games.protocol import AnyGame, Dice, Game, Move, MoveKind
 
 
 def write_move(message: game_pb2.Move, game: AnyGame, move: Move) -> None:

@@ -11,17 +11,25 @@ from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.moves import is_roll, read_move, write_move
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.tables import write_result
-from engine_service.games.catalogue import GAMES
-from engine_service.games.errors import Reason, RuleError
-from engine_service.games.protocol import AnyGame, Ending, Move, MoveKind, Result, WinType
-from engine_service.records.builder import MAX_TURNS, RecordBuilder
-from engine_service.records.formats.headers import check_header_count
-from engine_service.records.illegal import stated_move
-from engine_service.records.record import DiceProof, IllegalMove, Notes, Record, Roll, Work, located
-from engine_service.records.replay import check_times, resumed_clock
-from engine_service.table.clock import new_clock, running_player
 from rollwright.v1 import game_pb2
 from rollwright.v1 import record_pb2 as pb
+from rollwright_core.games.catalogue import GAMES
+from rollwright_core.games.errors import Reason, RuleError
+from rollwright_core.games.protocol import AnyGame, Ending, Move, MoveKind, Result, WinType
+from rollwright_core.records.builder import MAX_TURNS, RecordBuilder
+from rollwright_core.records.formats.headers import check_header_count
+from rollwright_core.records.illegal import stated_move
+from rollwright_core.records.record import (
+    DiceProof,
+    IllegalMove,
+    Notes,
+    Record,
+    Roll,
+    Work,
+    located,
+)
+from rollwright_core.records.replay import check_times, resumed_clock
+from rollwright_core.table.clock import new_clock, running_player
 
 _WORDS = {kind.value: kind.name.lower() for kind in MoveKind}
 

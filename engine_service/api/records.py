@@ -6,11 +6,11 @@ from engine_service.api.call import Call
 from engine_service.api.record_messages import from_message, to_message
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.slices import in_slices
-from engine_service.records.files import read_file, write_file
-from engine_service.records.formats.file import MoveWarning
-from engine_service.records.record import Work
 from rollwright.v1 import errors_pb2
 from rollwright.v1 import record_pb2 as pb
+from rollwright_core.records.files import read_file, write_file
+from rollwright_core.records.formats.file import MoveWarning
+from rollwright_core.records.record import Work
 
 _STYLES = {
     pb.RECORD_FORMAT_UNSPECIFIED: "text",

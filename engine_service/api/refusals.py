@@ -7,9 +7,9 @@ from typing import Any
 from google.protobuf.message import Message
 from google.rpc import code_pb2, error_details_pb2
 
-from engine_service.games.errors import Reason, RuleError
 from engine_service.jobs.contract import Failure, Trouble
 from rollwright.v1 import errors_pb2
+from rollwright_core.games.errors import Reason, RuleError
 
 _CODES: dict[Reason | Trouble, int] = {
     Reason.GAME_OVER: code_pb2.FAILED_PRECONDITION,

@@ -6,10 +6,10 @@ from engine_service.api.call import Call
 from engine_service.api.moves import read_move, write_move
 from engine_service.api.refusals import bad_request
 from engine_service.api.tables import read_table, write_game
-from engine_service.drawing.boards import board_svg
-from engine_service.table.playing import checked_move
-from engine_service.table.table import require_in_play
 from rollwright.v1 import engine_pb2, game_pb2
+from rollwright_core.drawing.boards import board_svg
+from rollwright_core.table.playing import checked_move
+from rollwright_core.table.table import require_in_play
 
 
 async def render_board(

@@ -5,13 +5,13 @@ from engine_service.api.record_messages import from_message, write_recorded_move
 from engine_service.api.refusals import bad_request
 from engine_service.api.slices import in_slices
 from engine_service.api.tables import write_game
-from engine_service.records.illegal import nearest_legal
-from engine_service.records.record import IllegalMove, Work
-from engine_service.records.replay import frames
-from engine_service.table.dice import CALLER_DICE
-from engine_service.table.table import Table
-from engine_service.table.tokens import write_token
 from rollwright.v1 import record_pb2 as pb
+from rollwright_core.records.illegal import nearest_legal
+from rollwright_core.records.record import IllegalMove, Work
+from rollwright_core.records.replay import frames
+from rollwright_core.table.dice import CALLER_DICE
+from rollwright_core.table.table import Table
+from rollwright_core.table.tokens import write_token
 
 
 async def replay_record(request: pb.ReplayRecordRequest, call: Call) -> pb.ReplayRecordResponse:

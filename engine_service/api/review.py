@@ -3,10 +3,6 @@
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from engine_service.analysis.grades import Grade
-from engine_service.analysis.position import JUDGING_LEVELS
-from engine_service.analysis.review import CubeMistake, Finding, Verdict, decisions_of, review
-from engine_service.analysis.summary import Performance, Summary
 from engine_service.api.call import Call
 from engine_service.api.candidates import (
     cube_analysis,
@@ -17,10 +13,14 @@ from engine_service.api.candidates import (
 from engine_service.api.record_messages import from_message
 from engine_service.api.slices import in_slices
 from engine_service.api.tables import write_game
-from engine_service.games.protocol import AnyGame
-from engine_service.table.dice import CALLER_DICE
-from engine_service.table.table import Table
 from rollwright.v1 import ai_pb2 as pb
+from rollwright_core.analysis.grades import Grade
+from rollwright_core.analysis.position import JUDGING_LEVELS
+from rollwright_core.analysis.review import CubeMistake, Finding, Verdict, decisions_of, review
+from rollwright_core.analysis.summary import Performance, Summary
+from rollwright_core.games.protocol import AnyGame
+from rollwright_core.table.dice import CALLER_DICE
+from rollwright_core.table.table import Table
 
 
 async def review_record(

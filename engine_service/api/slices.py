@@ -4,7 +4,7 @@ import asyncio
 import time
 from typing import TypeVar
 
-from engine_service.records.record import Work
+from rollwright_core.records.record import Work
 
 T = TypeVar("T")
 

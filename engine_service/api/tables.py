@@ -7,13 +7,13 @@ from engine_service.api.call import Call
 from engine_service.api.clocks import write_clock
 from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.moves import write_move, write_moves
-from engine_service.games.protocol import MoveKind, Phase, Result
-from engine_service.table.clock import running_player
-from engine_service.table.dice import Source, commitment
-from engine_service.table.playing import Played
-from engine_service.table.table import Table, take_dice
-from engine_service.table.tokens import read_state, write_token
 from rollwright.v1 import ai_pb2, engine_pb2, game_pb2
+from rollwright_core.games.protocol import MoveKind, Phase, Result
+from rollwright_core.table.clock import running_player
+from rollwright_core.table.dice import Source, commitment
+from rollwright_core.table.playing import Played
+from rollwright_core.table.table import Table, take_dice
+from rollwright_core.table.tokens import read_state, write_token
 
 GameResponse = (
     engine_pb2.NewGameResponse

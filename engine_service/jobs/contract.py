@@ -1,50 +1,15 @@
-"""What all questions to the AI share, and what carries them. kinds.py has each kind."""
+"""What carries questions to the AI, and why an answer may not come."""
 
 from collections.abc import Sequence
 from enum import StrEnum, auto
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Protocol
 
 from msgspec import Struct, field
 
-LEVELS = range(1, 9)
-DEFAULT_LEVEL = 7
+from rollwright_core.questions import A, Answer, Question
 
 MAX_SEARCH_SECONDS = 2.0
 """No job computes for longer, so one that goes quiet for longer has lost its worker."""
-
-
-class Answer(Struct, frozen=True, kw_only=True, tag=True, omit_defaults=True):
-    """What every kind of answer has."""
-
-    cut_short: bool = False
-    """Whether the deadline stopped the work before it was all done."""
-    cpu_seconds: float = 0.0
-    """The processor time that it took. The worker fills it in."""
-
-
-A = TypeVar("A", bound=Answer)
-A_co = TypeVar("A_co", bound=Answer, covariant=True)
-
-
-class Workload(NamedTuple):
-    """How much work a question is. The time for a unit is learned for each kind, game and level."""
-
-    kind: str
-    units: float
-    first_guess: float
-    """Seconds for a unit, until the workers have reported on some."""
-
-
-class Question(Struct, Generic[A_co], frozen=True, tag=True):
-    """What every kind of question has. It holds no token and no dice secret."""
-
-    game: str
-    position: bytes
-    """From `Game.pack`."""
-    level: int = DEFAULT_LEVEL
-
-    def workload(self) -> Workload:
-        raise NotImplementedError
 
 
 class Trouble(StrEnum):

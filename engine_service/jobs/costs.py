@@ -1,6 +1,7 @@
 """How long questions take, and whether the queue has room for more."""
 
-from engine_service.jobs.contract import Answer, Failure, Question, Trouble
+from engine_service.jobs.contract import Failure, Trouble
+from rollwright_core.questions import Answer, Question
 
 TASK_OVERHEAD_SECONDS = 0.001
 

@@ -39,5 +39,5 @@ def configure_logs(level: str, format: str) -> None:
     handler.setFormatter(_Formatter(as_json=format == "json"))
     ours = logging.getLevelNamesMapping()[level.upper()]
     logging.basicConfig(level=max(ours, logging.WARNING), handlers=[handler], force=True)
-    for package in ("engine_service", "ai_worker"):
+    for package in ("rollwright_core", "engine_service", "ai_worker", "rollwright_cli"):
         logging.getLogger(package).setLevel(ours)

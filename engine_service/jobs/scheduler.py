@@ -13,11 +13,11 @@ from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 from engine_service.jobs import tracing
-from engine_service.jobs.contract import A, Answer, Backlog, Failure, Question, Share, Trouble
+from engine_service.jobs.contract import Backlog, Failure, Share, Trouble
 from engine_service.jobs.costs import TASK_OVERHEAD_SECONDS, Costs, patience
-from engine_service.jobs.kinds import AnyQuestion
 from engine_service.jobs.shares import Allowance
 from engine_service.jobs.wire import SLICE_SECONDS, Job, JobResult, Lane
+from rollwright_core.questions import A, Answer, AnyQuestion, Question
 
 MAX_TRIES = 3
 MAX_JOB_SECONDS = 60.0

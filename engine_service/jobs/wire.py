@@ -6,7 +6,7 @@ from enum import IntEnum
 from msgspec import Struct, json
 
 from engine_service.jobs.contract import Failure
-from engine_service.jobs.kinds import AnyAnswer, AnyQuestion
+from rollwright_core.questions import AnyAnswer, AnyQuestion
 
 FORMAT = 2
 """Raise it when a job, a result or a game's packed position changes so that old code would

@@ -12,9 +12,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, ValidationError, convert
 
-from engine_service.jobs.contract import LEVELS, Share
+from engine_service.jobs.contract import Share
 from engine_service.server.secret_files import read_secrets
 from engine_service.server.settings import StartError
+from rollwright_core.questions import LEVELS
 
 KEY = re.compile(r"[!-~]+")
 NOT_A_KEY = "an API key must be ASCII with no spaces, to fit in a header"

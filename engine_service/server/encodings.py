@@ -14,9 +14,9 @@ from protobuf.wkt import FileDescriptorSet
 from engine_service.api.limits import MAX_BINARY_REQUEST_BYTES, MAX_RECORD_REQUEST_BYTES
 from engine_service.api.listing import PROTOS
 from engine_service.api.refusals import Refusal, bad_request
-from engine_service.games.errors import Reason
-from engine_service.records.builder import MAX_TURNS
-from engine_service.records.record import Work
+from rollwright_core.games.errors import Reason
+from rollwright_core.records.builder import MAX_TURNS
+from rollwright_core.records.record import Work
 
 T = TypeVar("T")
 

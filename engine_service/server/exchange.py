@@ -17,14 +17,15 @@ from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_REQUEST_BYTE
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, Route
 from engine_service.api.slices import in_slices
-from engine_service.games.errors import Reason, RuleError
 from engine_service.jobs import tracing
-from engine_service.jobs.contract import A, Answer, Carrier, Failure, Question, Trouble
+from engine_service.jobs.contract import Carrier, Failure, Trouble
 from engine_service.server import metrics
 from engine_service.server.api_keys import ANYONE, ApiKeys
 from engine_service.server.bursts import Bursts
 from engine_service.server.encodings import Encoding
-from engine_service.table.sealing import NO_KEYS, TokenKeys
+from rollwright_core.games.errors import Reason, RuleError
+from rollwright_core.questions import A, Answer, Question
+from rollwright_core.table.sealing import NO_KEYS, TokenKeys
 
 REQUEST_ID_HEADER = "x-request-id"
 REASON_HEADER = "rollwright-reason"

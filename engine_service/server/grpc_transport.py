@@ -13,7 +13,6 @@ from grpc_status import rpc_status
 
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, ROUTES, SERVICES, Route
-from engine_service.games.errors import Reason
 from engine_service.jobs.contract import Trouble
 from engine_service.server.encodings import BINARY
 from engine_service.server.exchange import (
@@ -24,6 +23,7 @@ from engine_service.server.exchange import (
     grpc_trailers,
 )
 from engine_service.server.http_connections import HEADER_SECONDS
+from rollwright_core.games.errors import Reason
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 

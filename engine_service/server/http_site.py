@@ -23,7 +23,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from engine_service.api.limits import MAX_REQUEST_BYTES
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.routes import AI_SERVICE, ROUTES
-from engine_service.games.errors import quoted
 from engine_service.server import grpc_web_text
 from engine_service.server.connect_transport import (
     GRPC_WEB,
@@ -34,6 +33,7 @@ from engine_service.server.connect_transport import (
 )
 from engine_service.server.exchange import REASON_HEADER, REQUEST_ID_HEADER, Backend
 from engine_service.server.health import Health
+from rollwright_core.games.errors import quoted
 
 _HERE = Path(__file__).parent
 _ROUTES = {route.path: route for route in ROUTES}

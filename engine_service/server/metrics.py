@@ -6,7 +6,8 @@ from functools import cache
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 
 from engine_service.api.routes import ROUTES
-from engine_service.jobs.contract import Answer, Carrier, Failure, Question
+from engine_service.jobs.contract import Carrier, Failure
+from rollwright_core.questions import Answer, Question
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 

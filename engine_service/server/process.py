@@ -13,7 +13,6 @@ import uvicorn
 import uvloop
 
 from engine_service.api.games.catalogue import MAPPINGS
-from engine_service.games.catalogue import GAMES
 from engine_service.jobs import tracing
 from engine_service.jobs.contract import Carrier, CarrierError
 from engine_service.server import ports
@@ -25,8 +24,9 @@ from engine_service.server.http_connections import IDLE_SECONDS, Connections
 from engine_service.server.http_site import http_site
 from engine_service.server.metrics import QueueGauges, count_lag, expect_bugs
 from engine_service.server.settings import AiReady, Listening, News, Pulse, Settings, StartError
-from engine_service.table.sealing import TokenKeys
 from rollwright.v1.engine_pb2 import LegalMovesResponse, NewGameRequest
+from rollwright_core.games.catalogue import GAMES
+from rollwright_core.table.sealing import TokenKeys
 
 Tell = Callable[[News], None]
 

@@ -99,7 +99,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def own_engine() -> Iterator[str]:
-    command = [sys.executable, "-m", "engine_service.cli", "serve", "--log-level", "warning"]
+    command = [sys.executable, "-m", "rollwright_cli", "serve", "--log-level", "warning"]
     command += ["--grpc-port", "0", "--http-port", "0", "--workers", "1"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from engine_service.cli.check_dice import command
-from engine_service.table.dice import commitment, dice_of_roll
 from rollwright import BackgammonOptions, DiceSource, Record, TandemOptions
+from rollwright_cli.commands.check_dice import command
+from rollwright_core.table.dice import commitment, dice_of_roll
 from tests.support.records import MATCH, recorded
 
 PAGE = (Path(__file__).parents[2] / "docs" / "dice.md").read_text(encoding="utf-8")

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import pytest
 from click.testing import CliRunner
 
-from engine_service.cli.external import command
 from harness.servers import ROLLWRIGHT, clean_environment, stop
+from rollwright_cli.commands.external import command
 from tests.support.gnubg import gnubg
 
 OPENING = "0:-2:0:0:0:0:5:0:3:0:0:0:-5:5:0:0:0:-3:0:-5:0:0:0:0:2:0"

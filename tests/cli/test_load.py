@@ -18,13 +18,13 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from engine_service.cli.connection import server_flags
-from engine_service.cli.load import command
-from engine_service.load.plan import GAMES, Plan
-from engine_service.load.traffic import HeldGame, Traffic
 from harness.servers import ROLLWRIGHT, clean_environment, eventually
 from rollwright import Game
 from rollwright.v1 import ai_pb2, ai_pb2_grpc, engine_pb2, engine_pb2_grpc
+from rollwright_cli.commands.connection import server_flags
+from rollwright_cli.commands.load import command
+from rollwright_cli.load.plan import GAMES, Plan
+from rollwright_cli.load.traffic import HeldGame, Traffic
 from tests.support.carriers import gone
 from tests.support.certificates import make_certificate
 

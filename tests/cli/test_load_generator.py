@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine_service.load import generator
-from engine_service.load.figures import breaches, summarise
-from engine_service.load.generator import Generator, StageTimes
-from engine_service.load.plan import Plan, parse_mix
-from engine_service.load.tally import Histogram, Tally
-from engine_service.load.traffic import Outcome
+from rollwright_cli.load import generator
+from rollwright_cli.load.figures import breaches, summarise
+from rollwright_cli.load.generator import Generator, StageTimes
+from rollwright_cli.load.plan import Plan, parse_mix
+from rollwright_cli.load.tally import Histogram, Tally
+from rollwright_cli.load.traffic import Outcome
 
 
 class Script:

@@ -23,7 +23,7 @@ def test_the_page_lists_exactly_a_commands_flags(name, page, headings):
     text = (DOCS / f"{page}.md").read_text()
     sections = [part for part in re.split(r"\n#+ ", text) if part.splitlines()[0] in headings]
     first_cells = re.findall(r"^\| ([^|]+)", "\n".join(sections), re.MULTILINE)
-    command = import_module(f"engine_service.cli.{name}").command
+    command = import_module(f"rollwright_cli.commands.{name}").command
     flags = {option.opts[0] for option in command.params}
     assert set(re.findall(r"--[\w-]+", " ".join(first_cells))) == flags
 

@@ -8,9 +8,9 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from engine_service.cli.main import main
 from harness.servers import ROLLWRIGHT, clean_environment, eventually
 from rollwright import Ending, MoveKind
+from rollwright_cli.main import main
 
 LAST_FENCE = (
     "TANDEM=3:0:2:b25c25,d25e25,f25g25,m22m25/a3a7,a8a12,a14a18,a19a23/c3d3,f3g3,i3j3,l3l4/"

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from click.testing import CliRunner
 
-from engine_service.cli.main import main
 from harness.servers import ROLLWRIGHT, clean_environment
+from rollwright_cli.main import main
 from tests.support.calls import START
 
 BEAR_OFF = "XGID=--B--------------------b--:0:0:1:00:0:0:0:0:10"

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from engine_service.cli.review import command
-from engine_service.report.csv_output import season_csv
-from engine_service.report.season import FileSummary, Season
 from rollwright import Client, PlayerSummary, RollwrightError, TandemOptions, UnavailableError
+from rollwright_cli.commands.review import command
+from rollwright_cli.report.csv_output import season_csv
+from rollwright_cli.report.season import FileSummary, Season
 from tests.support.records import MATCH, TANDEM, recorded
 
 NAME = "<script>[red]&amp;"

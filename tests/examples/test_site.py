@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from engine_service.cli.main import main
 from harness.http import fetch
 from harness.servers import clean_environment, eventually, running_server, stop
+from rollwright_cli.main import main
 
 SITE = Path(__file__).parents[2] / "examples" / "site"
 

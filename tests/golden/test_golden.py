@@ -10,8 +10,8 @@ import pytest
 from click.testing import CliRunner
 from google.protobuf.json_format import MessageToDict
 
-from engine_service.cli.main import main
 from rollwright import DiceSource, Phase
+from rollwright_cli.main import main
 
 HERE = Path(__file__).parent
 TOKENS = [json.loads(line) for line in (HERE / "tokens.jsonl").read_text().splitlines()]

@@ -63,7 +63,7 @@ def test_an_installed_server_plays_every_game(rollwright, with_redis, redis_url,
 
 def test_the_weights_in_the_wheel_are_under_10_mb(tmp_path):
     with zipfile.ZipFile(wheel_of(ROOT, tmp_path)) as wheel:
-        files = [f for f in wheel.infolist() if f.filename.startswith("ai_worker/")]
+        files = [f for f in wheel.infolist() if f.filename.startswith("rollwright_core/")]
     weights = [f for f in files if not f.filename.endswith((".py", ".typed"))]
     assert {f.filename.split("/")[1] for f in weights} >= {"backgammon", "tandem"}
     assert sum(f.file_size for f in weights) < 10e6

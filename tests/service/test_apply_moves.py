@@ -11,9 +11,6 @@ from hypothesis import strategies as st
 
 from engine_service.api.limits import MAX_INCLUDED_GAMES
 from engine_service.api.move_lists import apply_moves
-from engine_service.table.dice import DiceState, Source
-from engine_service.table.sealing import NO_KEYS
-from engine_service.table.tokens import read_state, write_token
 from rollwright import (
     ApplyMovesRequest,
     DiceSource,
@@ -24,6 +21,9 @@ from rollwright import (
     Phase,
     TimeControl,
 )
+from rollwright_core.table.dice import DiceState, Source
+from rollwright_core.table.sealing import NO_KEYS
+from rollwright_core.table.tokens import read_state, write_token
 from tests.support.calls import START, refused
 
 SERVER, CALLER, CHECKABLE = DiceSource.values()[1:]

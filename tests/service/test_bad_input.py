@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from engine_service.api.limits import MAX_REQUEST_BYTES
 from engine_service.api.routes import ROUTES
-from engine_service.games.backgammon.state import Variant
-from engine_service.games.errors import Reason
-from engine_service.games.protocol import Ending, MoveKind, Phase, WinType
 from engine_service.jobs.contract import Trouble
-from engine_service.table.dice import Source
 from rollwright import ErrorReason, Move, RolloutResponse
 from rollwright.v1 import backgammon_pb2, game_pb2
+from rollwright_core.games.backgammon.state import Variant
+from rollwright_core.games.errors import Reason
+from rollwright_core.games.protocol import Ending, MoveKind, Phase, WinType
+from rollwright_core.table.dice import Source
 from tests.support.calls import START, refused
 
 TANDEM = "TANDEM=3:0:4:c1g1,h1l1,n1r1,s1w1/a3a7,a8a12,a14a18,a19a23/c25g25,h25l25,n25r25,s25w25/"

@@ -5,9 +5,9 @@ import hashlib
 import pytest
 from click.testing import CliRunner
 
-from engine_service.cli.main import main
 from harness.servers import running_server
 from rollwright import Client, DiceSource, Ending, Move, MoveKind, Phase, TimeControl
+from rollwright_cli.main import main
 from tests.support.calls import START, refused
 
 CLOCK = TimeControl(reserve_ms=60_000, delay_ms=5_000, increment_ms=1_000)

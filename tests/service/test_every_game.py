@@ -6,8 +6,8 @@ import grpc
 import pytest
 from google.protobuf.json_format import MessageToDict, ParseDict
 
-from engine_service.games.catalogue import GAMES
 from rollwright.v1 import ai_pb2, engine_pb2
+from rollwright_core.games.catalogue import GAMES
 from tests.support.calls import post
 
 pytestmark = pytest.mark.parametrize("name", GAMES)

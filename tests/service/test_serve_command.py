@@ -8,12 +8,12 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from engine_service.cli.main import COMMANDS, main
-from engine_service.cli.serve import command as serve
 from harness.metrics import sample
 from harness.servers import ROLLWRIGHT, clean_environment, eventually, running_server
 from harness.workers import running_worker
 from rollwright import AsyncClient, ChooseMoveRequest, Client, UnavailableError
+from rollwright_cli.commands.serve import command as serve
+from rollwright_cli.main import COMMANDS, main
 from tests.support.calls import START, fetch, refused
 from tests.support.carriers import gone
 from tests.support.redis import RedisServer, free_port

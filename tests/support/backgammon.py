@@ -3,10 +3,10 @@
 import pytest
 from hypothesis import strategies as st
 
-from engine_service.games.backgammon.game import Backgammon
-from engine_service.games.backgammon.points import BAR, OFF
-from engine_service.games.backgammon.state import Options
-from engine_service.games.errors import RuleError
+from rollwright_core.games.backgammon.game import Backgammon
+from rollwright_core.games.backgammon.points import BAR, OFF
+from rollwright_core.games.backgammon.state import Options
+from rollwright_core.games.errors import RuleError
 
 RULES = Backgammon()
 START = {24: 2, 13: 5, 8: 3, 6: 5}

@@ -3,14 +3,14 @@
 import math
 from functools import cache
 
-from ai_worker.backgammon.decision import GAME
-from ai_worker.backgammon.match_equity import match_equities
-from ai_worker.backgammon.player import Player
-from ai_worker.backgammon.rolls import DICE, ROLL_CHANCES
-from engine_service.games.backgammon import cube
-from engine_service.games.backgammon.points import BAR
-from engine_service.games.backgammon.state import Options
-from engine_service.jobs.kinds import Analyse, Choose
+from rollwright_core.ai.backgammon.decision import GAME
+from rollwright_core.ai.backgammon.match_equity import match_equities
+from rollwright_core.ai.backgammon.player import Player
+from rollwright_core.ai.backgammon.rolls import DICE, ROLL_CHANCES
+from rollwright_core.games.backgammon import cube
+from rollwright_core.games.backgammon.points import BAR
+from rollwright_core.games.backgammon.state import Options
+from rollwright_core.questions import Analyse, Choose
 
 START = {24: 2, 13: 5, 8: 3, 6: 5}
 

@@ -9,9 +9,10 @@ from collections.abc import AsyncIterator, Callable
 import psutil
 
 from engine_service.jobs.celery import CeleryCarrier
-from engine_service.jobs.contract import Answer, Carrier, Failure, Question
+from engine_service.jobs.contract import Carrier, Failure
 from engine_service.jobs.local import LocalCarrier
 from harness.workers import running_worker
+from rollwright_core.questions import Answer, Question
 from tests.support.scripted import COMMAND
 
 

@@ -1,4 +1,4 @@
-from engine_service.compiling.devices import Cpu
+from rollwright_core.compiling.devices import Cpu
 
 
 class GpuPath(Cpu):

@@ -4,7 +4,7 @@ import asyncio
 import random
 
 from engine_service.jobs.contract import Failure
-from engine_service.table.sealing import TokenKeys
+from rollwright_core.table.sealing import TokenKeys
 
 
 class Judges:

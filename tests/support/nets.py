@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ai_worker.nets.layers import MAX_OUTCOMES
-from ai_worker.nets.net import matrices
+from rollwright_core.ai.nets.layers import MAX_OUTCOMES
+from rollwright_core.ai.nets.net import matrices
 
 
 def exact_chances(net, inputs):

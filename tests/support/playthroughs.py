@@ -2,11 +2,11 @@
 
 import random
 
-from engine_service.games.backgammon.state import Options as BackgammonOptions
-from engine_service.games.backgammon.state import Variant
-from engine_service.games.protocol import MoveKind, Phase
-from engine_service.games.tandem.state import Options as TandemOptions
-from engine_service.records.record import Roll
+from rollwright_core.games.backgammon.state import Options as BackgammonOptions
+from rollwright_core.games.backgammon.state import Variant
+from rollwright_core.games.protocol import MoveKind, Phase
+from rollwright_core.games.tandem.state import Options as TandemOptions
+from rollwright_core.records.record import Roll
 
 SETUPS = {
     "backgammon": {

@@ -3,9 +3,9 @@
 import random
 from itertools import zip_longest
 
-from engine_service.records.files import read_file, write_file
-from engine_service.records.record import completed
 from rollwright import Phase, Record
+from rollwright_core.records.files import read_file, write_file
+from rollwright_core.records.record import completed
 
 MATCH = """\
 ; [Site "Our club"]

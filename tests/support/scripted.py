@@ -12,7 +12,7 @@ import types
 from pathlib import Path
 
 import ai_worker
-from engine_service.jobs.kinds import Candidate, Choice, Choose
+from rollwright_core.questions import Candidate, Choice, Choose
 
 COMMAND = (sys.executable, "-P", __file__)
 
@@ -75,7 +75,7 @@ def load_players(weights: object) -> dict[str, ScriptedPlayer]:
 if __name__ == "__main__":
     ai_worker.catalogue = types.SimpleNamespace(load_players=load_players)
     if sys.argv[1:2] == ["worker"]:
-        from engine_service.cli.main import main
+        from rollwright_cli.main import main
     else:
         from ai_worker.local import main
     main()

@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 
 from ai_worker.catalogue import PLAYERS
-from engine_service.games.catalogue import GAMES
-from engine_service.jobs.kinds import Choose
+from rollwright_core.games.catalogue import GAMES
+from rollwright_core.questions import Choose
 
-FILE = Path(__file__).parents[1] / "ai" / "signature.tsv"
+FILE = Path(__file__).parents[1] / "core" / "ai" / "signature.tsv"
 
 
 def rows():

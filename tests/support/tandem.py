@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from engine_service.games.errors import RuleError
-from engine_service.games.tandem.game import Tandem
-from engine_service.games.tandem.state import Hole, Options
+from rollwright_core.games.errors import RuleError
+from rollwright_core.games.tandem.game import Tandem
+from rollwright_core.games.tandem.state import Hole, Options
 
 TANDEM = Tandem()
 

@@ -4,14 +4,14 @@ from functools import cache, lru_cache
 
 from engine_service.api.fields import known, optional
 from engine_service.api.refusals import Refusal
-from engine_service.games.backgammon.board import pip_count
-from engine_service.games.backgammon.ids import match_id, position_id
-from engine_service.games.backgammon.state import Move, Options, Rules, State, Step, Variant
-from engine_service.games.backgammon.step_graph import step_graph
-from engine_service.games.errors import Reason
-from engine_service.games.protocol import MoveKind, Phase, WinType
 from rollwright.v1 import backgammon_pb2 as pb
 from rollwright.v1 import engine_pb2, game_pb2
+from rollwright_core.games.backgammon.board import pip_count
+from rollwright_core.games.backgammon.ids import match_id, position_id
+from rollwright_core.games.backgammon.state import Move, Options, Rules, State, Step, Variant
+from rollwright_core.games.backgammon.step_graph import step_graph
+from rollwright_core.games.errors import Reason
+from rollwright_core.games.protocol import MoveKind, Phase, WinType
 
 _PLAIN_OPTIONS = ("gammons", "cube", "cube_limit", "jacoby", "beavers", "match_length", "crawford")
 

@@ -4,9 +4,11 @@ from functools import cache, lru_cache
 
 from engine_service.api.fields import optional
 from engine_service.api.refusals import bad_request
-from engine_service.games.protocol import MoveKind
-from engine_service.games.tandem.standing import Standing, is_frozen, standings
-from engine_service.games.tandem.state import (
+from rollwright.v1 import engine_pb2, game_pb2
+from rollwright.v1 import tandem_pb2 as pb
+from rollwright_core.games.protocol import MoveKind
+from rollwright_core.games.tandem.standing import Standing, is_frozen, standings
+from rollwright_core.games.tandem.state import (
     Colour,
     Fence,
     Fences,
@@ -16,8 +18,6 @@ from engine_service.games.tandem.state import (
     Rules,
     State,
 )
-from rollwright.v1 import engine_pb2, game_pb2
-from rollwright.v1 import tandem_pb2 as pb
 
 _COLOURS = [pb.Colour.Value(f"COLOUR_{colour.name}") for colour in Colour]
 

@@ -1,4 +1,0 @@
-from engine_service.cli.main import main
-
-if __name__ == "__main__":
-    main(prog_name="rollwright")

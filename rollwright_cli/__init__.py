@@ -1,0 +1,1 @@
+"""The `rollwright` command, and the programs that use the API."""

@@ -1,0 +1,112 @@
+"""`rollwright train`."""
+
+from pathlib import Path
+
+import click
+
+from rollwright_cli.commands.options import Number
+from rollwright_core.games.catalogue import GAMES
+
+_DEFAULT_MINUTES = 60
+
+
+@click.command("train")
+@click.argument("game", type=click.Choice(list(GAMES)))
+@click.option("--positions", type=click.IntRange(1), help="How many positions the whole run plays.")
+@click.option(
+    "--minutes",
+    type=Number(0, 1e6, min_open=True),
+    help="Or how long the run lasts; when resuming, how long the rest of it lasts.  "
+    f"[default: {_DEFAULT_MINUTES}]",
+)
+@click.option(
+    "--folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="training",
+    show_default=True,
+    help="Where the weights and the checkpoint are written.",
+)
+@click.option(
+    "--start",
+    metavar="shipped|nothing|FILE",
+    default="shipped",
+    show_default=True,
+    help="The weights to begin with, unless the folder holds a checkpoint.",
+)
+@click.option(
+    "--teacher",
+    metavar="shipped|FILE",
+    help="Weights that play the first half of the games, for new nets to learn from.",
+)
+@click.option("--seed", type=click.IntRange(0), help="Seeds the first weights and the dice.")
+@click.option(
+    "--cores",
+    type=click.IntRange(1, 16),
+    default=1,
+    show_default=True,
+    help="How many processes play games.",
+)
+@click.option("--gpu", is_flag=True, help="Play and learn on an NVIDIA GPU.")
+def command(
+    game: str,
+    positions: int | None,
+    minutes: float | None,
+    folder: Path,
+    start: str,
+    teacher: str | None,
+    seed: int | None,
+    cores: int,
+    gpu: bool,
+) -> None:
+    """Train a game's nets by self-play.
+
+    Stop it with Ctrl-C at any time: the same command resumes it.
+    """
+    import numpy as np
+
+    from rollwright_core.ai.nets.files import WeightsError
+    from rollwright_core.compiling.cuda import Cuda
+    from rollwright_core.compiling.devices import Cpu
+    from rollwright_core.training.catalogue import TRAINERS
+    from rollwright_core.training.run import Length, Run
+
+    if positions and minutes:
+        raise click.UsageError("give --positions or --minutes, not both")
+    if game not in TRAINERS:
+        raise click.ClickException(f"the AI for {game} learns nothing")
+    try:
+        from threadpoolctl import threadpool_limits
+
+        device = Cuda() if gpu else Cpu()
+    except ImportError as error:
+        needs = "pip install '.[train]'" + " cupy-cuda13x 'numba-cuda[cu13]' 'numpy<2.5'" * gpu
+        raise click.ClickException(f"training needs: {needs}") from error
+
+    new_trainer, shipped = TRAINERS[game]
+    weights, checkpoint = folder / shipped.name, folder / f"{game}.checkpoint"
+    named = {"shipped": shipped, "nothing": None}
+    source, taught_by = (named.get(name, Path(name)) for name in (start, teacher or "nothing"))
+    length = Length(positions) if positions else Length(None, 60 * (minutes or _DEFAULT_MINUTES))
+    try:
+        going_on = checkpoint.exists() or (source and source.resolve() == weights.resolve())
+        if weights.exists() and not going_on:
+            raise click.ClickException(
+                f"{weights} is from a finished run: "
+                "go on from it with --start, or choose another --folder"
+            )
+        folder.mkdir(parents=True, exist_ok=True)
+        # The learner has about as much work as the actors.
+        with threadpool_limits(max(1, cores // 2)):
+            random = np.random.default_rng(seed)
+            trainer = new_trainer(device, source, random)
+            player = new_trainer(device, taught_by, random) if taught_by else None
+            run = Run(device, trainer, weights, checkpoint, player)
+            finished = run.train(length, cores, click.echo)
+    except (WeightsError, OSError) as error:
+        raise click.ClickException(str(error)) from error
+    if finished:
+        click.echo(
+            f"Finished. To play with the new weights, give serve or worker --weights {weights}"
+        )
+    else:
+        click.echo(f"Stopped, and saved in {folder}. The same command resumes.")

@@ -1,0 +1,74 @@
+"""A review, or a season of them, in the terminal."""
+
+from pathlib import PurePath
+
+from rich.console import Console
+from rich.text import Text
+
+from rollwright import Verdict
+from rollwright_cli.report import words
+from rollwright_cli.report.review import Review
+from rollwright_cli.report.season import Season
+from rollwright_cli.report.tables import figures_table, graded, table
+
+
+def print_review(console: Console, review: Review, show_all: bool) -> None:
+    names = review.names
+    score = ", ".join(map("{} {}".format, names, review.final_scores))
+    console.print(Text.assemble((review.title, "bold"), f": {score}"))
+    decisions = [
+        {
+            **_place(verdict),
+            "Player": names[verdict.player],
+            **_decision(verdict),
+            "Luck": words.luck(verdict),
+        }
+        for verdict in review.verdicts
+        if show_all or words.is_mistake(verdict)
+    ]
+    console.print(table(decisions) if decisions else "\nNo mistakes.")
+    figures = [words.figures(player, review.has_cube) for player in review.summary.players]
+    console.print(figures_table(names, figures))
+    console.print(review.method, style="dim")
+
+
+def print_season(console: Console, season: Season) -> None:
+    console.print(Text.assemble((season.player, "bold"), f": {season.title}"))
+    # Folders only take up room, unless they tell two files apart.
+    names = {entry.file: PurePath(entry.file).name for entry in season.entries}
+    if len({*names.values()}) < len(names):
+        names = {file: file for file in names}
+    files = [
+        {
+            "Date": entry.day,
+            "File": names[entry.file],
+            "Against": entry.opponents,
+            "Score": f"{entry.score}-{entry.opponent_score}",
+            **words.ratings(entry.summary, season.has_cube),
+            "Luck": f"{entry.summary.luck:+.2f}",
+        }
+        for entry in season.entries
+    ]
+    console.print(table(files))
+    worst = [
+        {"File": names[entry.file], **_place(verdict), **_decision(verdict)}
+        for entry, verdict in season.worst
+    ]
+    if worst:
+        console.print(Text("Worst mistakes", "bold"), table(worst))
+    console.print(figures_table([season.player], [words.figures(season.total, season.has_cube)]))
+    console.print(season.method, style="dim")
+
+
+def _place(verdict: Verdict) -> dict[str, str]:
+    return {"Game": str(verdict.game_index + 1), "Turn": str(verdict.turn_index + 1)}
+
+
+def _decision(verdict: Verdict) -> dict[str, str | Text]:
+    return {
+        "Roll": words.roll(verdict),
+        "Played": words.action(verdict, verdict.played),
+        "Best": words.action(verdict, verdict.best) if verdict.loss else "",
+        "Loss": f"{verdict.loss:.3f}",
+        "Grade": graded(words.grade(verdict)),
+    }

@@ -1,0 +1,1 @@
+"""The AI of each game, and the nets that they share."""

@@ -1,0 +1,100 @@
+"""Rollouts of plays and of cube actions."""
+
+import numpy as np
+
+from rollwright_core.ai.backgammon.candidates import board_for, ended
+from rollwright_core.ai.backgammon.cubeful import EQUITY, EVALUATION_SIZE, Evaluation, turned
+from rollwright_core.ai.backgammon.evaluator import LOSE, WIN
+from rollwright_core.ai.backgammon.lookahead import Workspace
+from rollwright_core.ai.backgammon.rolls import roll_index
+from rollwright_core.ai.backgammon.stakes import gammon_prices, stakes_of
+from rollwright_core.ai.backgammon.trial import Cubes, Start, new_trial_buffers, play_trial
+from rollwright_core.ai.rollouts import Integers, depths_of_play, play_slice, trial_rolls
+from rollwright_core.games.backgammon.bits import Board
+from rollwright_core.games.backgammon.game import Backgammon
+from rollwright_core.games.backgammon.state import State
+from rollwright_core.questions import RollOut, Trial, Trials
+
+_GAME = Backgammon()
+_ROLLS = np.array([roll_index(die, other) for die in range(1, 7) for other in range(1, 7)])
+_DOUBLES = {"roll": 0, "take": 1, "beaver": 2}
+_WORK_TO_START = 500
+"""What a trial costs in Python, as `play_trial` counts work."""
+
+
+class Rollout:
+    """Plays trials from one position. Each gives the evaluation of the player on roll there.
+
+    Only its chances and its equity at the present cube are filled in. `work` counts what the
+    trials have cost, and does not depend on the processor or on what was cached.
+    """
+
+    def __init__(self, workspace: Workspace, state: State, seed: int, depths: Integers) -> None:
+        self._workspace = workspace
+        self._buffers = new_trial_buffers()
+        self._state = state
+        self._cubes = _cubes_from(state)
+        self._seed = seed
+        self._depths = depths
+        self.work = 0
+
+    def after_play(self, board: Board, trial: int) -> Evaluation:
+        """`board` is the turned one that the play leaves."""
+        return self._play(Start(board, 1 - self._state.on_roll, 0, True), trial)
+
+    def after_cube(self, action: str, trial: int) -> Evaluation:
+        """`action` is `roll` for no double, or else the answer to one."""
+        state = self._state
+        if action == "drop":
+            return ended(stakes_of(state), state.on_roll, state.on_roll, 1)
+        starters = (0, 1) if state.opening else (state.on_roll,)
+        starts = [Start(board_for(state, each), each, _DOUBLES[action], False) for each in starters]
+        mean: Evaluation = np.mean([self._play(start, trial) for start in starts], axis=0)
+        return mean
+
+    def _play(self, start: Start, trial: int) -> Evaluation:
+        rolls = _ROLLS[trial_rolls(self._seed, trial, len(_ROLLS), len(self._depths))]
+        result = np.zeros(EVALUATION_SIZE)
+        self.work += _WORK_TO_START + play_trial(
+            self._workspace, self._buffers, self._cubes, start, rolls, self._depths, result
+        )
+        return turned(result) if self._state.on_roll else result
+
+
+def roll_out(workspace: Workspace, question: RollOut, deadline: float) -> Trials:
+    state = _GAME.unpack(question.position)
+    rollout = Rollout(workspace, state, question.seed, depths_of_play(question))
+    boards = {
+        move: board_for(_GAME.apply(state, _GAME.parse_move(state, move)), 1 - state.on_roll)
+        for move in question.moves
+        if state.dice
+    }
+
+    def play(move: str, trial: int) -> Trial:
+        if state.dice:
+            result = rollout.after_play(boards[move], trial)
+        else:
+            result = rollout.after_cube(move, trial)
+        # Each player's wins, gammons and backgammons, where the larger count among the smaller.
+        sides = np.array([result[:EQUITY][:LOSE:-1], result[:WIN]]).cumsum(axis=1)[:, ::-1]
+        chances = (sides[::-1] if state.on_roll else sides).T.tolist()
+        return Trial(
+            float(-result[EQUITY] if state.doubled else result[EQUITY]), *map(tuple, chances)
+        )
+
+    return play_slice(question, deadline, play)
+
+
+def _cubes_from(state: State) -> Cubes:
+    stakes, prices = [stakes_of(state)], [gammon_prices(state)]
+    scales, offsets = [1.0], [0.0]
+    while stakes[-1].may_double[:, 0].any():
+        win, loss = stakes[-1].payoffs[0, 1, WIN], stakes[-1].payoffs[0, 1, LOSE]
+        offsets += 2 * [offsets[-1] + scales[-1] * (win + loss) / 2]
+        scales += 2 * [scales[-1] * (win - loss) / 2]
+        state = state._replace(cube_value=2 * state.cube_value)
+        owned = [state._replace(cube_owner=owner) for owner in (0, 1)]
+        stakes += map(stakes_of, owned)
+        prices += map(gammon_prices, owned)
+    columns = (np.array(column) for column in (*zip(*stakes, strict=True), scales, offsets))
+    return Cubes._make([*columns, np.array(prices, np.uint8)])

@@ -1,0 +1,148 @@
+"""Answers questions about Tandem games."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from rollwright_core.ai.tandem.chances import (
+    DECISIVE,
+    DRAW,
+    STRENGTH,
+    plain_strength,
+    worth_of_a_turn,
+)
+from rollwright_core.ai.tandem.choices import HASTE, judge_roll, merit, new_choices
+from rollwright_core.ai.tandem.deepening import Option, Search, best_first
+from rollwright_core.ai.tandem.evaluator import PASS, build_evaluator, evaluate, new_judged
+from rollwright_core.ai.tandem.levels import (
+    HANDICAPS,
+    IMPATIENCE,
+    PATIENCE,
+    WAVE,
+    Handicap,
+)
+from rollwright_core.ai.tandem.rollout import roll_out, turn_of
+from rollwright_core.ai.tandem.weights import WEIGHTS, load_weights
+from rollwright_core.games.tandem.board import board_of
+from rollwright_core.games.tandem.game import Tandem
+from rollwright_core.games.tandem.state import Options, State
+from rollwright_core.questions import Analyse, Analysis, Candidate, Choice, Choose, RollOut, Trials
+
+_GAME = Tandem()
+
+
+class Player:
+    """The Tandem AI, at every level. Not for two threads at once."""
+
+    def __init__(self, weights: Path = WEIGHTS) -> None:
+        self._evaluator = build_evaluator(load_weights(weights))
+        self._search = Search(self._evaluator)
+        self._choices = new_choices()
+        start = _GAME.new(Options())
+        for state, level in (start, 6), (_GAME.roll(start, (1,)), 1):
+            self.choose(Choose(_GAME.name, _GAME.pack(state), level), math.inf)
+        self.roll_out(RollOut(_GAME.name, _GAME.pack(start), moves=("roll",), truncate=1), math.inf)
+
+    def choose(self, question: Choose, deadline: float) -> Choice:
+        state = _GAME.unpack(question.position)
+        overtime = max(0, state.turn - PATIENCE)
+        if overtime:
+            state = state._replace(rules=state.rules._replace(may_pass=False))
+        options = self._options(state, HASTE + IMPATIENCE * (overtime % WAVE))
+        options, depth, cut_short = self._search.deepen(state, options, (), question, deadline)
+        best = options[0]
+        if handicap := HANDICAPS.get(question.level):
+            options.insert(
+                0, options.pop(self._handicapped_choice(state, options, handicap, question))
+            )
+        shown = options[: question.max_candidates]
+        candidates = tuple(_candidate(state, option, best) for option in shown)
+        return Choice(candidates, depth, cut_short=cut_short)
+
+    def analyse(self, question: Analyse, deadline: float) -> Analysis:
+        state = _GAME.unpack(question.position)
+        options = self._options(state, HASTE)
+        notations = [_GAME.parse_move(state, move).notation for move in question.moves]
+        named = [next(o for o in options if o.notation(state) == each) for each in notations]
+        options, _, cut_short = self._search.deepen(state, options, named, question, deadline)
+        best, shown = options[0], options[: question.max_candidates]
+        return Analysis(
+            tuple(_candidate(state, option, best) for option in shown),
+            tuple(_candidate(state, option, best) for option in named),
+            luck=self.luck(state) if question.luck and state.dice else (),
+            cut_short=cut_short,
+        )
+
+    def roll_out(self, question: RollOut, deadline: float) -> Trials:
+        return roll_out(self._evaluator, question, deadline)
+
+    def _options(self, state: State, haste: float) -> list[Option]:
+        """Every legal move, best first by the evaluator alone."""
+        board, turn, choices = board_of(state.fences), turn_of(state), self._choices
+        if not state.dice:
+            judged = new_judged(1)
+            evaluate(self._evaluator, board, *turn[:3], np.array([PASS]), judged)
+            return [Option(None, False, judged.evaluations[0])]
+        count = judge_roll(self._evaluator, board, turn, state.dice[0], choices)
+        columns = (choices.plays, choices.final, choices.races[:, turn.player])
+        plays, finals, races = (column[:count].tolist() for column in columns)
+        evaluations = choices.evaluations[:count].copy()
+        options = [
+            Option(
+                play,
+                final,
+                evaluation,
+                race,
+                merit(evaluation, turn.player),
+                haste * plain_strength(race),
+            )
+            for play, final, evaluation, race in zip(plays, finals, evaluations, races, strict=True)
+        ]
+        return best_first(options)
+
+    def _handicapped_choice(
+        self, state: State, options: list[Option], handicap: Handicap, question: Choose
+    ) -> int:
+        """Even a beginner takes a win, and sees a move that would strand them."""
+        races, player = [option.race for option in options], state.player
+        strengths = np.array([option.evaluation[STRENGTH:] for option in options])
+        own, plain = strengths[:, player], np.array([plain_strength(race) for race in races])
+        seen = np.where(abs(own) > DECISIVE / 2, own, plain + handicap.foresight * (own - plain))
+        rivals = [seat for seat in range(state.players) if seat != player and state.fences[seat]]
+        # Stranding a rival is worth less than not being stranded.
+        threat = np.logaddexp.reduce(np.maximum(strengths[:, rivals], -DECISIVE / 2), axis=1)
+        seen += [option.haste for option in options] - handicap.rivalry * threat
+        seed = None if question.seed is None else [question.seed % 2**64, *question.position]
+        slips = np.random.default_rng(seed).gumbel(size=len(options))
+        return int(np.argmax(seen + handicap.noise * worth_of_a_turn(min(races)) * slips))
+
+    def luck(self, state: State, depth: int = 0) -> tuple[float, ...]:
+        """What the roll added to each player's chances. It averages zero.
+
+        Each roll's best play by the evaluator is judged `depth` turns ahead.
+        """
+        board, turn, choices = board_of(state.fences), turn_of(state), self._choices
+        chances = np.empty((6, state.players))
+        if depth:
+            self._search.start_from(state)
+        for die in range(1, 7):
+            count = judge_roll(self._evaluator, board, turn, die, choices)
+            best = choices.evaluations[:count, state.player].argmax()
+            option = Option(
+                int(choices.plays[best]), choices.final[best], choices.evaluations[best]
+            )
+            if depth:
+                option.evaluation = self._search.look_ahead(state, option, depth)[0]
+            chances[die - 1] = option.evaluation[: state.players]
+        return tuple((chances[state.dice[0] - 1] - chances.mean(axis=0)).tolist())
+
+
+def _candidate(state: State, option: Option, best: Option) -> Candidate:
+    """Haste corrects the gap to the best move, so the chances rank moves as the choice does."""
+    chances = option.evaluation[: DRAW + 1].tolist()
+    if 0 < chances[state.player] < 1:
+        chances[state.player] *= math.exp(max(-50.0, min(option.haste - best.haste, 50.0)))
+    total = sum(chances)
+    shares = tuple(chance / total for chance in chances[: state.players])
+    return Candidate(option.notation(state), shares, shares[state.player], option.depth)

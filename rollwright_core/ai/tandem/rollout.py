@@ -1,0 +1,41 @@
+"""Rollouts of plays, and of a position before the roll."""
+
+import numpy as np
+
+from rollwright_core.ai.rollouts import depths_of_play, play_slice, trial_rolls
+from rollwright_core.ai.tandem.chances import DRAW
+from rollwright_core.ai.tandem.choices import Turn
+from rollwright_core.ai.tandem.evaluator import Evaluator
+from rollwright_core.ai.tandem.trial import new_trial_buffers, play_trial
+from rollwright_core.games.tandem.board import board_of
+from rollwright_core.games.tandem.game import Tandem
+from rollwright_core.games.tandem.state import State
+from rollwright_core.questions import RollOut, Trial, Trials
+
+_GAME = Tandem()
+
+
+def turn_of(state: State) -> Turn:
+    rules = state.rules
+    return Turn(rules.players, state.player, rules.max_turns - state.turn, rules.may_pass)
+
+
+def roll_out(evaluator: Evaluator, question: RollOut, deadline: float) -> Trials:
+    state = _GAME.unpack(question.position)
+    buffers, depths = new_trial_buffers(), depths_of_play(question)
+    starts = {
+        move: _GAME.apply(state, _GAME.parse_move(state, move)) if state.dice else state
+        for move in question.moves
+    }
+
+    def play(move: str, trial: int) -> Trial:
+        start, result = starts[move], np.zeros(DRAW)
+        if not start.result:
+            board, rolls = board_of(start.fences), trial_rolls(question.seed, trial, 6, len(depths))
+            play_trial(evaluator, buffers, board, turn_of(start), start.turn, rolls, depths, result)
+        elif start.result.winner is not None:
+            result[start.result.winner] = 1
+        chances = tuple(result[: state.players].tolist())
+        return Trial(chances[state.player], chances)
+
+    return play_slice(question, deadline, play)

@@ -1,0 +1,119 @@
+"""What a backgammon game, its options and its moves are made of."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from rollwright_core.games.protocol import Dice, MoveKind, Phase, Result, WinType
+
+Side = bytes
+"""One player's 26 checker counts in their own numbering: `OFF`, points 1 to 24, `BAR`."""
+
+
+class Variant(IntEnum):
+    """The starting position. Stored in tokens and sent as it is: never renumber."""
+
+    STANDARD = 1
+    NACKGAMMON = 2
+    HYPERGAMMON = 3
+
+
+class Options(NamedTuple):
+    """What a caller asks for. None leaves a choice to the position text, or to the default."""
+
+    variant: Variant | None = None
+    gammons: bool | None = None
+    cube: bool | None = None
+    cube_limit: int | None = None
+    jacoby: bool | None = None
+    beavers: bool | None = None
+    match_length: int | None = None
+    crawford: bool | None = None
+    scores: tuple[int, ...] | None = None
+    board: tuple[tuple[int, ...], ...] | None = None
+    """Unchecked counts for each player, laid out as a `Side`."""
+
+
+class Rules(NamedTuple):
+    """The options in force, all settled. The defaults are the plain game."""
+
+    variant: Variant = Variant.STANDARD
+    gammons: bool = False
+    cube: bool = False
+    cube_limit: int = 1024
+    jacoby: bool = False
+    beavers: bool = False
+    match_length: int = 0
+    crawford: bool = False
+
+
+class Resignation(NamedTuple):
+    """An offer that waits for its answer."""
+
+    player: int
+    win_type: WinType
+
+
+class State(NamedTuple):
+    """A game, or a match, at one moment."""
+
+    rules: Rules
+    sides: tuple[Side, Side]
+    """Indexed by player."""
+    on_roll: int
+    """Whose turn it is, even while the other player answers an offer."""
+    dice: Dice = ()
+    turn: int = 0
+    opening: bool = False
+    cube_value: int = 1
+    """Not yet raised by a double that waits for its answer."""
+    cube_owner: int | None = None
+    doubled: bool = False
+    resignation: Resignation | None = None
+    scores: tuple[int, int] = (0, 0)
+    crawford_game: bool = False
+    result: Result | None = None
+    first_roll: bool = False
+    """The caller named who starts from the usual position, and nobody has rolled yet."""
+    scores_before: tuple[int, int] = (0, 0)
+    """With a result: the score before it was counted."""
+
+    @property
+    def players(self) -> int:
+        return 2
+
+    @property
+    def player(self) -> int:
+        if self.resignation:
+            return 1 - self.resignation.player
+        return 1 - self.on_roll if self.doubled else self.on_roll
+
+    @property
+    def phase(self) -> Phase:
+        if self.result:
+            match_goes_on = self.rules.match_length and self.result.match_winner is None
+            return Phase.GAME_OVER if match_goes_on else Phase.OVER
+        if self.resignation or self.doubled:
+            return Phase.RESPOND
+        return Phase.MOVE if self.dice else Phase.ROLL
+
+
+class Step(NamedTuple):
+    """One checker moved by one die, in the mover's numbering."""
+
+    start: int
+    end: int
+    die: int
+    """0 in a caller's step that leaves it to be worked out."""
+    hit: bool
+
+
+class Move(NamedTuple):
+    """A whole turn's play, or one of the words."""
+
+    kind: MoveKind
+    player: int
+    dice: Dice = ()
+    notation: str = ""
+    steps: tuple[Step, ...] = ()
+    win_type: WinType | None = None
+    """What a resignation offers."""

@@ -1,0 +1,179 @@
+"""What the text formats of all games share: lines, numbered games, and turns as text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from typing import NamedTuple
+
+from rollwright_core.games.errors import quoted
+from rollwright_core.games.protocol import Dice, MoveKind
+from rollwright_core.records.builder import RecordBuilder
+from rollwright_core.records.formats.file import File
+from rollwright_core.records.formats.headers import (
+    CONTROLS,
+    LONGEST_LINE,
+    QUOTES,
+    Header,
+    Headers,
+    header_line,
+)
+from rollwright_core.records.record import Turn, Work, invalid_record, located
+
+UNPLAYED = "????"
+"""Stands for the move of a roll that was never played."""
+
+_HEADER = re.compile(rf"\s*+;?\s*+\[([^{QUOTES}\[\]]+)[{QUOTES}](.*)[{QUOTES}]\s*\]\s*")
+_SHARED_KEYS = (
+    r"game\s*[0-9]+\s*(?:position|(?:turn|times)\s*[0-9]*)",
+    r"dice\s+(?:commitment|entropy|secret)",
+    r"clock\s+ms(?:\s+left)?",
+)
+_UNQUOTED = r"[=:].*|(?:P[1-9]|reserve)\s.*|\S*+(?:\s++gammon)?[^a-z]*+"
+"""A header's value, as against a remark: a turn, a clock, or one word and then only figures."""
+_COLOUR = re.compile(r"\x1b\[[0-9;]*+m")  # In text that was saved from a terminal.
+_GAME = re.compile(r"\s*game\s+[0-9]{1,6}\s*", re.IGNORECASE)
+_TURN = re.compile(r"p([1-9])\s+(?:([0-9]{1,2})\s*:)?\s*(.*)", re.IGNORECASE)
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class Section(NamedTuple):
+    """A game's lines, and the number of its `Game N` line."""
+
+    line_number: int
+    lines: list[Line]
+
+
+class WrittenTurn(NamedTuple):
+    """A turn as text: `P2 61: resign gammon`. Files count players from 1."""
+
+    player: int
+    dice: Dice
+    move: str
+
+    @classmethod
+    def of(cls, turn: Turn) -> "WrittenTurn":
+        return cls(turn.player, turn.dice, turn.move.notation if turn.move else UNPLAYED)
+
+    @classmethod
+    def read(cls, text: str) -> "WrittenTurn":
+        if not (found := _TURN.fullmatch(text.strip())):
+            raise invalid_record(
+                f"{quoted(text.strip())} is not a turn, such as P1 4: pass", text=text.strip()
+            )
+        return cls(int(found[1]) - 1, tuple(map(int, found[2] or "")), found[3])
+
+    def __str__(self) -> str:
+        dice = "".join(map(str, self.dice)) + ": " if self.dice else ""
+        return f"P{self.player + 1} {dice}{self.move}"
+
+    def add_to(self, builder: RecordBuilder) -> None:
+        if self.dice:
+            builder.roll(self.player, self.dice)
+        if not self.dice or self.move.strip("?").lower() not in ("", MoveKind.ROLL.name.lower()):
+            builder.make_written(self.player, self.move)
+
+
+def has_title(file: File, title: re.Pattern[str]) -> Work[bool]:
+    """Whether the title is among the first thousand lines that are not headers."""
+    count = 0
+    for line in _lines(file):
+        if title.fullmatch(line.text):
+            return True
+        count += bool(line.text) and not read_header(line.text)
+        if count == 1000:
+            break
+        yield
+    return False
+
+
+def read_headers_and_lines(
+    file: File, own_keys: Iterable[str], no_header: re.Pattern[str] | None = None
+) -> Work[tuple[Headers, list[Line]]]:
+    """The headers, and the other lines that are not blank.
+
+    A damaged header that would have changed the games is refused, not taken for a comment.
+    A line that starts with `no_header` is left to the format, even if it looks like a header.
+    """
+    keys = "|".join((*_SHARED_KEYS, *own_keys))
+    value = rf"[{QUOTES}'\u2018].*"
+    damaged = re.compile(
+        rf"[\s;#]*+(?:\[\s*+(?:{keys})\b\s*+(?:{value}|{_UNQUOTED})|(?:{keys})\s*+{value}\])",
+        re.IGNORECASE,
+    )
+    headers, lines = Headers(), []
+    for line in _lines(file):
+        if no_header and no_header.match(line.text):
+            lines.append(line)
+        elif header := read_header(line.text):
+            headers.add(*header)
+        elif damaged.fullmatch(line.text):
+            raise invalid_record(
+                f"line {line.number}: {quoted(line.text.strip())} is not a whole header, such as "
+                f"{header_line(('Key', 'value'))}",
+                line=line.number,
+            )
+        elif line.text:
+            lines.append(line)
+        yield
+    return headers, lines
+
+
+def _lines(file: File) -> Iterator[Line]:
+    for number, text in enumerate(file.text.split("\n"), 1):
+        text = CONTROLS.sub(" ", _COLOUR.sub("", text)).rstrip()
+        if len(text) > LONGEST_LINE:
+            # Cut, with a mark that no row or header can hold: only a note may be so long.
+            text = text[:LONGEST_LINE] + "\N{HORIZONTAL ELLIPSIS}"
+        yield Line(number, text)
+
+
+def read_header(text: str) -> Header | None:
+    found = _HEADER.fullmatch(text) if len(text) <= LONGEST_LINE else None
+    return (" ".join(found[1].split()), found[2]) if found and found[1].strip() else None
+
+
+def encode(headers: Iterable[Header], lines: Iterable[str]) -> bytes:
+    return "\n".join([*map(header_line, headers), *lines, ""]).encode()
+
+
+def at_line(game: int, line: int) -> AbstractContextManager[None]:
+    return located(f"game {game}, line {line}", game=game, line=line)
+
+
+def split_games(
+    lines: Iterable[Line], title: re.Pattern[str], play: re.Pattern[str]
+) -> Work[tuple[str, list[Section]]]:
+    """The number in the title line, and the games.
+
+    Other text above the games is left out, unless it is below the title and has a `play` in it.
+    """
+    number = ""
+    sections: list[Section] = []
+    for line in lines:
+        if found := title.fullmatch(line.text):
+            if sections:
+                raise invalid_record(
+                    f"line {line.number}: a second match starts, and a file holds one",
+                    line=line.number,
+                )
+            number = found[1]
+        elif number and _GAME.fullmatch(line.text):
+            sections.append(Section(line.number, []))
+        elif sections:
+            sections[-1].lines.append(line)
+        elif number and play.search(line.text) and not is_comment(line):
+            raise invalid_record(
+                f"line {line.number}: a play comes before a line such as 'Game 1'", line=line.number
+            )
+        yield
+    if not sections:
+        raise invalid_record("the file has no game: each starts with a line such as 'Game 1'")
+    return number, sections
+
+
+def is_comment(line: Line) -> bool:
+    return line.text.lstrip().startswith((";", "#"))

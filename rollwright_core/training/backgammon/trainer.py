@@ -1,0 +1,95 @@
+"""Trains the three backgammon nets together, on the games that they play."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from rollwright_core.ai.backgammon.evaluator import CONTACT, OUTCOMES
+from rollwright_core.ai.backgammon.weights import INPUTS, load_nets, save_nets
+from rollwright_core.ai.nets.files import Arrays
+from rollwright_core.ai.nets.net import Net
+from rollwright_core.compiling.devices import Device
+from rollwright_core.training.backgammon.actor import new_games, play
+from rollwright_core.training.backgammon.batches import BatchEvaluator, inputs_of, stages_of
+from rollwright_core.training.learner import NetLearner, random_net
+from rollwright_core.training.lockstep import TURNS, Played
+from rollwright_core.training.replay_buffer import ReplayBuffer
+from rollwright_core.training.schedule import Sizes, rate_at, window_at
+
+HIDDEN_LAYERS = {"contact": (512, 128, 32), "scout": (128, 32), "race": (128, 32)}
+CPU_SIZES = Sizes(actors=16, games=16, batch=2048, window=5_000_000)
+GPU_SIZES = Sizes(actors=1, games=16_384, batch=8192, window=10_000_000)
+REUSE = 8
+"""How many times a target is learned from, on average."""
+RATE_FACTOR = 2.5
+TD_LAMBDA = 0.6
+
+_PAYOFFS: list[list[float]] = [
+    [-3, -2, -1, 1, 2, 3],
+    [-0.5, -0.5, -0.5, 0.5, 1.5, 1.5],
+    [-1.5, -1.5, -0.5, 0.5, 0.5, 0.5],
+]
+"""For money, and at half the weight for a match in which either side needs a gammon."""
+
+
+class BackgammonTrainer:
+    """See `rollwright_core.training.run.Trainer`."""
+
+    def __init__(self, device: Device, start: Path | None, random: np.random.Generator) -> None:
+        nets = load_nets(start) if start else _random_nets(random)
+        self._device, self._random = device, random
+        self._sizes = sizes = GPU_SIZES if device.is_gpu else CPU_SIZES
+        self._tuning = np.array(start is not None)
+        self._learners = {name: NetLearner(device, net, _PAYOFFS) for name, net in nets.items()}
+        self._buffer = ReplayBuffer(device.xp, sizes.window, self._seed())
+        self._games = [new_games(device, sizes.games, self._seed()) for _ in range(sizes.actors)]
+
+    def _seed(self) -> int:
+        return int(self._random.integers(2**62))
+
+    def actors(self, positions: int) -> Sequence[Callable[[], Played]]:
+        nets = {name: learner.net for name, learner in self._learners.items()}
+        evaluator = BatchEvaluator(self._device, nets)
+        return [
+            partial(play, self._device, evaluator, games, TD_LAMBDA, self._seed())
+            for games in self._games
+        ]
+
+    def remember(self, played: Sequence[Played]) -> None:
+        self._games = [each.games for each in played]
+        for each in played:
+            self._buffer.add(each.positions, each.targets)
+
+    def learn(self, positions: int, progress: float) -> None:
+        device, sizes, tuning = self._device, self._sizes, bool(self._tuning)
+        window = window_at(self._buffer, positions, tuning)
+        rate = RATE_FACTOR * rate_at(progress, tuning)
+        for _ in range(REUSE * TURNS * sizes.actors * sizes.games // sizes.batch if window else 0):
+            boards, targets = self._buffer.sample(sizes.batch, window)
+            contact = stages_of(device, boards) == CONTACT
+            for name, learner in self._learners.items():
+                rows = ~contact if name == "race" else contact
+                if rows.any():
+                    inputs = inputs_of(device, boards[rows], len(INPUTS[name]))
+                    learner.step(inputs, targets[rows], rate)
+
+    def state(self) -> Arrays:
+        return {"tuning": self._tuning} | {
+            f"{name}.{key}": array
+            for name, learner in self._learners.items()
+            for key, array in learner.state().items()
+        }
+
+    def save(self, path: Path) -> None:
+        nets = {name: learner.net for name, learner in self._learners.items()}
+        to_host = self._device.to_host
+        save_nets(path, {name: n._replace(weights=to_host(n.weights)) for name, n in nets.items()})
+
+
+def _random_nets(random: np.random.Generator) -> dict[str, Net]:
+    return {
+        name: random_net([len(INPUTS[name]), *hidden], OUTCOMES, random)
+        for name, hidden in HIDDEN_LAYERS.items()
+    }

@@ -1,0 +1,37 @@
+"""How much is played and learned in a round, and how that changes over a run."""
+
+from typing import NamedTuple
+
+from rollwright_core.training.replay_buffer import ReplayBuffer
+
+REUSE = 4
+"""How many times a target is learned from, on average."""
+PEAK_RATE = 1.2e-3
+TUNING_RATE = 3e-4
+"""The peak when starting from trained weights."""
+_ENOUGH = 200_000
+
+
+class Sizes(NamedTuple):
+    """They suit the device, and not the number of cores, so a seed gives the same games on any."""
+
+    actors: int
+    games: int
+    """Of each actor."""
+    batch: int
+    window: int
+    """How many of the newest positions are learned from, at most."""
+
+
+def rate_at(progress: float, tuning: bool) -> float:
+    return (TUNING_RATE if tuning else PEAK_RATE) * min(1.0, (1.005 - progress) / 0.7)
+
+
+def window_at(buffer: ReplayBuffer, positions: int, tuning: bool) -> int:
+    """How many positions to draw from, or 0 while so few would only undo what the nets know."""
+    # A young net changes fast, and soon outgrows its old targets.
+    window = (
+        buffer.capacity if tuning else min(buffer.capacity, buffer.capacity // 16 + positions // 2)
+    )
+    young = not tuning and positions < buffer.capacity
+    return window if buffer.added >= (1 if young else min(window // 2, _ENOUGH)) else 0

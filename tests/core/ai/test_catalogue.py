@@ -1,0 +1,58 @@
+import contextlib
+import subprocess
+import sys
+
+import psutil
+import pytest
+from loky import cpu_count
+
+from ai_worker import catalogue
+from harness.servers import clean_environment, eventually
+from rollwright_core.games.catalogue import GAMES
+
+LOAD = [sys.executable, "-c", "from ai_worker.catalogue import load_players; load_players()"]
+
+
+def test_a_worker_with_compiled_kernels_starts_no_compiler(monkeypatch):
+    catalogue.load_players()
+    monkeypatch.delattr(subprocess, "Popen")
+    assert list(catalogue.load_players()) == list(GAMES)
+
+
+def test_kernels_for_another_processor_do_not_count_as_compiled():
+    code = "from ai_worker.catalogue import _compiled_mark; print(_compiled_mark('tandem').name)"
+
+    def mark(**variables):
+        environment = clean_environment(**variables)
+        return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+
+    assert mark().strip() == catalogue._compiled_mark("tandem").name
+    assert mark(NUMBA_CPU_NAME="generic") != mark()
+
+
+def compilers(worker):
+    with contextlib.suppress(psutil.Error):
+        children = psutil.Process(worker.pid).children()
+        return [child for child in children if catalogue.__name__ in child.cmdline()[:-1]]
+    return []
+
+
+def has_ended(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+@pytest.mark.parametrize("cores", [1, 2])
+def test_a_worker_compiles_a_game_on_each_core_and_if_killed_leaves_no_compiler(tmp_path, cores):
+    environment = clean_environment(
+        ROLLWRIGHT_CACHE_DIR=str(tmp_path), LOKY_MAX_CPU_COUNT=str(cores)
+    )
+    expected = min(cores, cpu_count())
+    with subprocess.Popen(LOAD, env=environment) as worker:
+        eventually(lambda: len(compilers(worker)) >= expected, 60)
+        started = compilers(worker)
+        worker.kill()
+    assert len(started) == expected
+    eventually(lambda: all(map(has_ended, started)), 60)
+    assert not list(tmp_path.glob("*.compiled"))

@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from rollwright_cli.commands.train import command
+from rollwright_core.ai.backgammon.weights import WEIGHTS, load_nets
+from rollwright_core.ai.tandem import weights as tandem
+from rollwright_core.training.backgammon import trainer
+from rollwright_core.training.schedule import Sizes
+from rollwright_core.training.tandem import trainer as tandem_trainer
+
+
+@pytest.fixture(autouse=True)
+def small(monkeypatch):
+    monkeypatch.setattr(trainer, "CPU_SIZES", Sizes(actors=2, games=2, batch=64, window=1000))
+    monkeypatch.setitem(trainer.HIDDEN_LAYERS, "contact", (16,))
+    monkeypatch.setattr(tandem_trainer, "CALIBRATION_GAMES", 5)
+
+
+def train(folder, *arguments, game="backgammon"):
+    return CliRunner().invoke(command, [game, "--folder", str(folder), *arguments])
+
+
+def test_a_seed_trains_the_same_weights_on_any_number_of_cores(tmp_path):
+    for cores in "12":
+        flags = "--start", "nothing", "--seed", "1", "--positions", "192", "--cores", cores
+        assert "Finished" in train(tmp_path / cores, *flags).output
+    one, two = (load_nets(tmp_path / cores / WEIGHTS.name) for cores in "12")
+    for name, net in one.items():
+        assert np.array_equal(net.weights, two[name].weights)
+    # The last layer starts at zero.
+    assert one["contact"].weights[-16:].any()
+
+
+def test_training_starts_from_the_shipped_weights(tmp_path):
+    assert train(tmp_path, "--minutes", "1e-6").exit_code == 0
+    race = load_nets(tmp_path / WEIGHTS.name)["race"]
+    assert np.array_equal(race.weights, load_nets()["race"].weights.astype(np.float16))
+    assert train(tmp_path, "--positions", "1", game="tandem").exit_code == 0
+    trained = tandem.load_weights(tmp_path / tandem.WEIGHTS.name)
+    assert np.array_equal(trained.hidden, tandem.load_weights().hidden)
+    shipped = tandem.load_weights().output
+    assert np.array_equal(trained.output[:, :, 0], shipped[:, :, 0])
+    assert (trained.output[:, -1, 1:5] != shipped[:, -1, 1:5]).all()
+
+
+def test_the_weights_of_a_finished_run_are_not_overwritten_unasked(tmp_path):
+    weights = tmp_path / WEIGHTS.name
+    weights.write_bytes(WEIGHTS.read_bytes())
+    assert "is from a finished run" in train(tmp_path, "--start", "nothing").output
+    assert weights.read_bytes() == WEIGHTS.read_bytes()
+    assert "Finished" in train(tmp_path, "--start", str(weights), "--positions", "1").output
+
+
+@pytest.mark.parametrize(
+    ("flags", "complaint"),
+    [
+        (["--start", "absent"], "cannot read the weights in absent: No such file or directory"),
+        (["--teacher", str(tandem.WEIGHTS)], "are for another game or version"),
+        (["--start", str(tandem.WEIGHTS)], "are for another game or version"),
+        (["--positions", "1", "--minutes", "1"], "--positions or --minutes, not both"),
+    ],
+)
+def test_a_bad_flag_is_one_clear_line(tmp_path, flags, complaint):
+    result = train(tmp_path, *flags)
+    assert result.exit_code
+    assert complaint in result.output.splitlines()[-1]
