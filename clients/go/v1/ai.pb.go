@@ -164,7 +164,11 @@ type ChooseMoveRequest struct {
 	// With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`.
 	Entropy string `protobuf:"bytes,8,opt,name=entropy,proto3" json:"entropy,omitempty"`
 	// With `apply`, in a game with a clock: as in `ApplyMoveRequest`.
-	ElapsedMs     *int32 `protobuf:"varint,9,opt,name=elapsed_ms,json=elapsedMs,proto3,oneof" json:"elapsed_ms,omitempty"`
+	ElapsedMs *int32 `protobuf:"varint,9,opt,name=elapsed_ms,json=elapsedMs,proto3,oneof" json:"elapsed_ms,omitempty"`
+	// Play like a person whom `ReviewRecord` would give this PR, in place of `level`.
+	Pr *float64 `protobuf:"fixed64,10,opt,name=pr,proto3,oneof" json:"pr,omitempty"`
+	// Offer a resignation, of the right size, when the result is settled.
+	MayResign     bool `protobuf:"varint,11,opt,name=may_resign,json=mayResign,proto3" json:"may_resign,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -260,6 +264,20 @@ func (x *ChooseMoveRequest) GetElapsedMs() int32 {
 		return *x.ElapsedMs
 	}
 	return 0
+}
+
+func (x *ChooseMoveRequest) GetPr() float64 {
+	if x != nil && x.Pr != nil {
+		return *x.Pr
+	}
+	return 0
+}
+
+func (x *ChooseMoveRequest) GetMayResign() bool {
+	if x != nil {
+		return x.MayResign
+	}
+	return false
 }
 
 // The AI's decision.
@@ -390,9 +408,13 @@ type Candidate struct {
 	// In a rollout: how many trials it has had. One that was clearly beaten has fewer than the rest.
 	Trials int32 `protobuf:"varint,10,opt,name=trials,proto3" json:"trials,omitempty"`
 	// In `AnalysePosition` and `Rollout`, for a backgammon play: what it does to the board.
-	Facts         *BackgammonPlayFacts `protobuf:"bytes,11,opt,name=facts,proto3" json:"facts,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Facts *BackgammonPlayFacts `protobuf:"bytes,11,opt,name=facts,proto3" json:"facts,omitempty"`
+	// With `explain`: what tells this move from the best one, or the best one from the next.
+	Reasons []*Reason `protobuf:"bytes,12,rep,name=reasons,proto3" json:"reasons,omitempty"`
+	// Backgammon: `equity` as it would be with no cube.
+	CubelessEquity *float64 `protobuf:"fixed64,13,opt,name=cubeless_equity,json=cubelessEquity,proto3,oneof" json:"cubeless_equity,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Candidate) Reset() {
@@ -502,6 +524,84 @@ func (x *Candidate) GetFacts() *BackgammonPlayFacts {
 	return nil
 }
 
+func (x *Candidate) GetReasons() []*Reason {
+	if x != nil {
+		return x.Reasons
+	}
+	return nil
+}
+
+func (x *Candidate) GetCubelessEquity() float64 {
+	if x != nil && x.CubelessEquity != nil {
+		return *x.CubelessEquity
+	}
+	return 0
+}
+
+// One thing that tells two moves apart. It states only what the board or the figures show.
+type Reason struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A stable word, such as `missed_hit`.
+	Code string `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	// What `text` says, for wording it in another language.
+	Facts map[string]string `protobuf:"bytes,2,rep,name=facts,proto3" json:"facts,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// One plain English sentence.
+	Text          string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Reason) Reset() {
+	*x = Reason{}
+	mi := &file_rollwright_v1_ai_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Reason) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Reason) ProtoMessage() {}
+
+func (x *Reason) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_ai_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Reason.ProtoReflect.Descriptor instead.
+func (*Reason) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Reason) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *Reason) GetFacts() map[string]string {
+	if x != nil {
+		return x.Facts
+	}
+	return nil
+}
+
+func (x *Reason) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
 // Asks how good the moves of a position are.
 type AnalysePositionRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -517,14 +617,16 @@ type AnalysePositionRequest struct {
 	// Up to 16 moves, in notation, to judge as deeply as the best one. An illegal one is refused.
 	Moves []string `protobuf:"bytes,5,rep,name=moves,proto3" json:"moves,omitempty"`
 	// Also return `rolls`: the best play of each roll to come.
-	IncludeRolls  bool `protobuf:"varint,6,opt,name=include_rolls,json=includeRolls,proto3" json:"include_rolls,omitempty"`
+	IncludeRolls bool `protobuf:"varint,6,opt,name=include_rolls,json=includeRolls,proto3" json:"include_rolls,omitempty"`
+	// Give each candidate its `reasons`.
+	Explain       bool `protobuf:"varint,7,opt,name=explain,proto3" json:"explain,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *AnalysePositionRequest) Reset() {
 	*x = AnalysePositionRequest{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[3]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -536,7 +638,7 @@ func (x *AnalysePositionRequest) String() string {
 func (*AnalysePositionRequest) ProtoMessage() {}
 
 func (x *AnalysePositionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[3]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -549,7 +651,7 @@ func (x *AnalysePositionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnalysePositionRequest.ProtoReflect.Descriptor instead.
 func (*AnalysePositionRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{3}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *AnalysePositionRequest) GetState() string {
@@ -594,6 +696,13 @@ func (x *AnalysePositionRequest) GetIncludeRolls() bool {
 	return false
 }
 
+func (x *AnalysePositionRequest) GetExplain() bool {
+	if x != nil {
+		return x.Explain
+	}
+	return false
+}
+
 // A position judged.
 type AnalysePositionResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -616,7 +725,7 @@ type AnalysePositionResponse struct {
 
 func (x *AnalysePositionResponse) Reset() {
 	*x = AnalysePositionResponse{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[4]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -628,7 +737,7 @@ func (x *AnalysePositionResponse) String() string {
 func (*AnalysePositionResponse) ProtoMessage() {}
 
 func (x *AnalysePositionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[4]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -641,7 +750,7 @@ func (x *AnalysePositionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnalysePositionResponse.ProtoReflect.Descriptor instead.
 func (*AnalysePositionResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{4}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *AnalysePositionResponse) GetCandidates() []*Candidate {
@@ -701,7 +810,7 @@ type RollAnalysis struct {
 
 func (x *RollAnalysis) Reset() {
 	*x = RollAnalysis{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[5]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -713,7 +822,7 @@ func (x *RollAnalysis) String() string {
 func (*RollAnalysis) ProtoMessage() {}
 
 func (x *RollAnalysis) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[5]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -726,7 +835,7 @@ func (x *RollAnalysis) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RollAnalysis.ProtoReflect.Descriptor instead.
 func (*RollAnalysis) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{5}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *RollAnalysis) GetDice() []int32 {
@@ -778,7 +887,7 @@ type RolloutRequest struct {
 
 func (x *RolloutRequest) Reset() {
 	*x = RolloutRequest{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[6]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -790,7 +899,7 @@ func (x *RolloutRequest) String() string {
 func (*RolloutRequest) ProtoMessage() {}
 
 func (x *RolloutRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[6]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -803,7 +912,7 @@ func (x *RolloutRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RolloutRequest.ProtoReflect.Descriptor instead.
 func (*RolloutRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{6}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *RolloutRequest) GetState() string {
@@ -887,7 +996,7 @@ type RolloutResponse struct {
 
 func (x *RolloutResponse) Reset() {
 	*x = RolloutResponse{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[7]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -899,7 +1008,7 @@ func (x *RolloutResponse) String() string {
 func (*RolloutResponse) ProtoMessage() {}
 
 func (x *RolloutResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[7]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -912,7 +1021,7 @@ func (x *RolloutResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RolloutResponse.ProtoReflect.Descriptor instead.
 func (*RolloutResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{7}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *RolloutResponse) GetCandidates() []*Candidate {
@@ -982,7 +1091,7 @@ type ChooseMovesRequest struct {
 
 func (x *ChooseMovesRequest) Reset() {
 	*x = ChooseMovesRequest{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[8]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -994,7 +1103,7 @@ func (x *ChooseMovesRequest) String() string {
 func (*ChooseMovesRequest) ProtoMessage() {}
 
 func (x *ChooseMovesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[8]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1007,7 +1116,7 @@ func (x *ChooseMovesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseMovesRequest.ProtoReflect.Descriptor instead.
 func (*ChooseMovesRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{8}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ChooseMovesRequest) GetRequests() []*ChooseMoveRequest {
@@ -1028,7 +1137,7 @@ type ChooseMovesResponse struct {
 
 func (x *ChooseMovesResponse) Reset() {
 	*x = ChooseMovesResponse{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[9]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1040,7 +1149,7 @@ func (x *ChooseMovesResponse) String() string {
 func (*ChooseMovesResponse) ProtoMessage() {}
 
 func (x *ChooseMovesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[9]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1053,7 +1162,7 @@ func (x *ChooseMovesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseMovesResponse.ProtoReflect.Descriptor instead.
 func (*ChooseMovesResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{9}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ChooseMovesResponse) GetResults() []*ChooseMoveResult {
@@ -1079,7 +1188,7 @@ type ChooseMoveResult struct {
 
 func (x *ChooseMoveResult) Reset() {
 	*x = ChooseMoveResult{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[10]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1091,7 +1200,7 @@ func (x *ChooseMoveResult) String() string {
 func (*ChooseMoveResult) ProtoMessage() {}
 
 func (x *ChooseMoveResult) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[10]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1104,7 +1213,7 @@ func (x *ChooseMoveResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseMoveResult.ProtoReflect.Descriptor instead.
 func (*ChooseMoveResult) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{10}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ChooseMoveResult) GetOutcome() isChooseMoveResult_Outcome {
@@ -1156,14 +1265,16 @@ type ReviewRecordRequest struct {
 	// The games to review.
 	Record *Record `protobuf:"bytes,1,opt,name=record,proto3" json:"record,omitempty"`
 	// The judge's level, 5 to 8. Unset is 7.
-	Level         *int32 `protobuf:"varint,2,opt,name=level,proto3,oneof" json:"level,omitempty"`
+	Level *int32 `protobuf:"varint,2,opt,name=level,proto3,oneof" json:"level,omitempty"`
+	// Give each verdict's two moves their `reasons`.
+	Explain       bool `protobuf:"varint,3,opt,name=explain,proto3" json:"explain,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ReviewRecordRequest) Reset() {
 	*x = ReviewRecordRequest{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[11]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1175,7 +1286,7 @@ func (x *ReviewRecordRequest) String() string {
 func (*ReviewRecordRequest) ProtoMessage() {}
 
 func (x *ReviewRecordRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[11]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1188,7 +1299,7 @@ func (x *ReviewRecordRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewRecordRequest.ProtoReflect.Descriptor instead.
 func (*ReviewRecordRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{11}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ReviewRecordRequest) GetRecord() *Record {
@@ -1203,6 +1314,13 @@ func (x *ReviewRecordRequest) GetLevel() int32 {
 		return *x.Level
 	}
 	return 0
+}
+
+func (x *ReviewRecordRequest) GetExplain() bool {
+	if x != nil {
+		return x.Explain
+	}
+	return false
 }
 
 // One message of a review.
@@ -1223,7 +1341,7 @@ type ReviewRecordResponse struct {
 
 func (x *ReviewRecordResponse) Reset() {
 	*x = ReviewRecordResponse{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[12]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1235,7 +1353,7 @@ func (x *ReviewRecordResponse) String() string {
 func (*ReviewRecordResponse) ProtoMessage() {}
 
 func (x *ReviewRecordResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[12]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1248,7 +1366,7 @@ func (x *ReviewRecordResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewRecordResponse.ProtoReflect.Descriptor instead.
 func (*ReviewRecordResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{12}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ReviewRecordResponse) GetItem() isReviewRecordResponse_Item {
@@ -1336,13 +1454,15 @@ type Verdict struct {
 	CubeMistake CubeMistake `protobuf:"varint,14,opt,name=cube_mistake,json=cubeMistake,proto3,enum=rollwright.v1.CubeMistake" json:"cube_mistake,omitempty"`
 	// In a match: `loss` as a chance of winning the match.
 	MatchChancesLost *float64 `protobuf:"fixed64,15,opt,name=match_chances_lost,json=matchChancesLost,proto3,oneof" json:"match_chances_lost,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// The kind of position, as a stable word such as `opening`, `blitz` or `race`.
+	PositionClass string `protobuf:"bytes,16,opt,name=position_class,json=positionClass,proto3" json:"position_class,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Verdict) Reset() {
 	*x = Verdict{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[13]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1354,7 +1474,7 @@ func (x *Verdict) String() string {
 func (*Verdict) ProtoMessage() {}
 
 func (x *Verdict) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[13]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1367,7 +1487,7 @@ func (x *Verdict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
 func (*Verdict) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{13}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Verdict) GetGameIndex() int32 {
@@ -1475,6 +1595,13 @@ func (x *Verdict) GetMatchChancesLost() float64 {
 	return 0
 }
 
+func (x *Verdict) GetPositionClass() string {
+	if x != nil {
+		return x.PositionClass
+	}
+	return ""
+}
+
 // A review summed up.
 type ReviewSummary struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1486,7 +1613,7 @@ type ReviewSummary struct {
 
 func (x *ReviewSummary) Reset() {
 	*x = ReviewSummary{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[14]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1498,7 +1625,7 @@ func (x *ReviewSummary) String() string {
 func (*ReviewSummary) ProtoMessage() {}
 
 func (x *ReviewSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[14]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1511,7 +1638,7 @@ func (x *ReviewSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewSummary.ProtoReflect.Descriptor instead.
 func (*ReviewSummary) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{14}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ReviewSummary) GetPlayers() []*PlayerSummary {
@@ -1576,7 +1703,7 @@ type PlayerSummary struct {
 
 func (x *PlayerSummary) Reset() {
 	*x = PlayerSummary{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[15]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1588,7 +1715,7 @@ func (x *PlayerSummary) String() string {
 func (*PlayerSummary) ProtoMessage() {}
 
 func (x *PlayerSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[15]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1601,7 +1728,7 @@ func (x *PlayerSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayerSummary.ProtoReflect.Descriptor instead.
 func (*PlayerSummary) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{15}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *PlayerSummary) GetName() string {
@@ -1762,7 +1889,7 @@ var File_rollwright_v1_ai_proto protoreflect.FileDescriptor
 
 const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\n" +
-	"\x16rollwright/v1/ai.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/record.proto\"\xcb\x02\n" +
+	"\x16rollwright/v1/ai.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/record.proto\"\x86\x03\n" +
 	"\x11ChooseMoveRequest\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\tR\x05state\x12\x12\n" +
 	"\x04dice\x18\x02 \x03(\x05R\x04dice\x12\x19\n" +
@@ -1773,11 +1900,16 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\rinclude_moves\x18\a \x01(\bR\fincludeMoves\x12\x18\n" +
 	"\aentropy\x18\b \x01(\tR\aentropy\x12\"\n" +
 	"\n" +
-	"elapsed_ms\x18\t \x01(\x05H\x03R\telapsedMs\x88\x01\x01B\b\n" +
+	"elapsed_ms\x18\t \x01(\x05H\x03R\telapsedMs\x88\x01\x01\x12\x13\n" +
+	"\x02pr\x18\n" +
+	" \x01(\x01H\x04R\x02pr\x88\x01\x01\x12\x1d\n" +
+	"\n" +
+	"may_resign\x18\v \x01(\bR\tmayResignB\b\n" +
 	"\x06_levelB\x11\n" +
 	"\x0f_max_candidatesB\a\n" +
 	"\x05_seedB\r\n" +
-	"\v_elapsed_ms\"\xaf\x02\n" +
+	"\v_elapsed_msB\x05\n" +
+	"\x03_pr\"\xaf\x02\n" +
 	"\x12ChooseMoveResponse\x12'\n" +
 	"\x04move\x18\x01 \x01(\v2\x13.rollwright.v1.MoveR\x04move\x128\n" +
 	"\n" +
@@ -1787,7 +1919,7 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\tcut_short\x18\x04 \x01(\bR\bcutShort\x12/\n" +
 	"\x04cube\x18\x05 \x01(\v2\x1b.rollwright.v1.CubeAnalysisR\x04cube\x12'\n" +
 	"\x04game\x18\x06 \x01(\v2\x13.rollwright.v1.GameR\x04game\x12)\n" +
-	"\x05moves\x18\a \x03(\v2\x13.rollwright.v1.MoveR\x05moves\"\xde\x03\n" +
+	"\x05moves\x18\a \x03(\v2\x13.rollwright.v1.MoveR\x05moves\"\xd1\x04\n" +
 	"\tCandidate\x12'\n" +
 	"\x04move\x18\x01 \x01(\v2\x13.rollwright.v1.MoveR\x04move\x12+\n" +
 	"\x11win_probabilities\x18\x02 \x03(\x01R\x10winProbabilities\x121\n" +
@@ -1800,16 +1932,28 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\x0estandard_error\x18\t \x01(\x01H\x01R\rstandardError\x88\x01\x01\x12\x16\n" +
 	"\x06trials\x18\n" +
 	" \x01(\x05R\x06trials\x128\n" +
-	"\x05facts\x18\v \x01(\v2\".rollwright.v1.BackgammonPlayFactsR\x05factsB\t\n" +
+	"\x05facts\x18\v \x01(\v2\".rollwright.v1.BackgammonPlayFactsR\x05facts\x12/\n" +
+	"\areasons\x18\f \x03(\v2\x15.rollwright.v1.ReasonR\areasons\x12,\n" +
+	"\x0fcubeless_equity\x18\r \x01(\x01H\x02R\x0ecubelessEquity\x88\x01\x01B\t\n" +
 	"\a_equityB\x11\n" +
-	"\x0f_standard_error\"\xe1\x01\n" +
+	"\x0f_standard_errorB\x12\n" +
+	"\x10_cubeless_equity\"\xa2\x01\n" +
+	"\x06Reason\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\x126\n" +
+	"\x05facts\x18\x02 \x03(\v2 .rollwright.v1.Reason.FactsEntryR\x05facts\x12\x12\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\x1a8\n" +
+	"\n" +
+	"FactsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xfb\x01\n" +
 	"\x16AnalysePositionRequest\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\tR\x05state\x12\x12\n" +
 	"\x04dice\x18\x02 \x03(\x05R\x04dice\x12\x19\n" +
 	"\x05level\x18\x03 \x01(\x05H\x00R\x05level\x88\x01\x01\x12*\n" +
 	"\x0emax_candidates\x18\x04 \x01(\x05H\x01R\rmaxCandidates\x88\x01\x01\x12\x14\n" +
 	"\x05moves\x18\x05 \x03(\tR\x05moves\x12#\n" +
-	"\rinclude_rolls\x18\x06 \x01(\bR\fincludeRollsB\b\n" +
+	"\rinclude_rolls\x18\x06 \x01(\bR\fincludeRolls\x12\x18\n" +
+	"\aexplain\x18\a \x01(\bR\aexplainB\b\n" +
 	"\x06_levelB\x11\n" +
 	"\x0f_max_candidates\"\x93\x02\n" +
 	"\x17AnalysePositionResponse\x128\n" +
@@ -1856,16 +2000,17 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\x10ChooseMoveResult\x12?\n" +
 	"\bresponse\x18\x01 \x01(\v2!.rollwright.v1.ChooseMoveResponseH\x00R\bresponse\x123\n" +
 	"\x05error\x18\x02 \x01(\v2\x1b.rollwright.v1.RequestErrorH\x00R\x05errorB\t\n" +
-	"\aoutcome\"i\n" +
+	"\aoutcome\"\x83\x01\n" +
 	"\x13ReviewRecordRequest\x12-\n" +
 	"\x06record\x18\x01 \x01(\v2\x15.rollwright.v1.RecordR\x06record\x12\x19\n" +
-	"\x05level\x18\x02 \x01(\x05H\x00R\x05level\x88\x01\x01B\b\n" +
+	"\x05level\x18\x02 \x01(\x05H\x00R\x05level\x88\x01\x01\x12\x18\n" +
+	"\aexplain\x18\x03 \x01(\bR\aexplainB\b\n" +
 	"\x06_level\"\xb3\x01\n" +
 	"\x14ReviewRecordResponse\x122\n" +
 	"\averdict\x18\x01 \x01(\v2\x16.rollwright.v1.VerdictH\x00R\averdict\x128\n" +
 	"\asummary\x18\x02 \x01(\v2\x1c.rollwright.v1.ReviewSummaryH\x00R\asummary\x12%\n" +
 	"\x0etotal_verdicts\x18\x03 \x01(\x05R\rtotalVerdictsB\x06\n" +
-	"\x04item\"\xd3\x04\n" +
+	"\x04item\"\xfa\x04\n" +
 	"\aVerdict\x12\x1d\n" +
 	"\n" +
 	"game_index\x18\x01 \x01(\x05R\tgameIndex\x12\x1d\n" +
@@ -1884,7 +2029,8 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\tcut_short\x18\f \x01(\bR\bcutShort\x12\x18\n" +
 	"\acounted\x18\r \x01(\bR\acounted\x12=\n" +
 	"\fcube_mistake\x18\x0e \x01(\x0e2\x1a.rollwright.v1.CubeMistakeR\vcubeMistake\x121\n" +
-	"\x12match_chances_lost\x18\x0f \x01(\x01H\x01R\x10matchChancesLost\x88\x01\x01B\a\n" +
+	"\x12match_chances_lost\x18\x0f \x01(\x01H\x01R\x10matchChancesLost\x88\x01\x01\x12%\n" +
+	"\x0eposition_class\x18\x10 \x01(\tR\rpositionClassB\a\n" +
 	"\x05_luckB\x15\n" +
 	"\x13_match_chances_lost\"G\n" +
 	"\rReviewSummary\x126\n" +
@@ -1955,79 +2101,83 @@ func file_rollwright_v1_ai_proto_rawDescGZIP() []byte {
 }
 
 var file_rollwright_v1_ai_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_rollwright_v1_ai_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_rollwright_v1_ai_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_rollwright_v1_ai_proto_goTypes = []any{
 	(CubeMistake)(0),                // 0: rollwright.v1.CubeMistake
 	(Grade)(0),                      // 1: rollwright.v1.Grade
 	(*ChooseMoveRequest)(nil),       // 2: rollwright.v1.ChooseMoveRequest
 	(*ChooseMoveResponse)(nil),      // 3: rollwright.v1.ChooseMoveResponse
 	(*Candidate)(nil),               // 4: rollwright.v1.Candidate
-	(*AnalysePositionRequest)(nil),  // 5: rollwright.v1.AnalysePositionRequest
-	(*AnalysePositionResponse)(nil), // 6: rollwright.v1.AnalysePositionResponse
-	(*RollAnalysis)(nil),            // 7: rollwright.v1.RollAnalysis
-	(*RolloutRequest)(nil),          // 8: rollwright.v1.RolloutRequest
-	(*RolloutResponse)(nil),         // 9: rollwright.v1.RolloutResponse
-	(*ChooseMovesRequest)(nil),      // 10: rollwright.v1.ChooseMovesRequest
-	(*ChooseMovesResponse)(nil),     // 11: rollwright.v1.ChooseMovesResponse
-	(*ChooseMoveResult)(nil),        // 12: rollwright.v1.ChooseMoveResult
-	(*ReviewRecordRequest)(nil),     // 13: rollwright.v1.ReviewRecordRequest
-	(*ReviewRecordResponse)(nil),    // 14: rollwright.v1.ReviewRecordResponse
-	(*Verdict)(nil),                 // 15: rollwright.v1.Verdict
-	(*ReviewSummary)(nil),           // 16: rollwright.v1.ReviewSummary
-	(*PlayerSummary)(nil),           // 17: rollwright.v1.PlayerSummary
-	(*Move)(nil),                    // 18: rollwright.v1.Move
-	(*CubeAnalysis)(nil),            // 19: rollwright.v1.CubeAnalysis
-	(*Game)(nil),                    // 20: rollwright.v1.Game
-	(*BackgammonPlayFacts)(nil),     // 21: rollwright.v1.BackgammonPlayFacts
-	(*RequestError)(nil),            // 22: rollwright.v1.RequestError
-	(*Record)(nil),                  // 23: rollwright.v1.Record
+	(*Reason)(nil),                  // 5: rollwright.v1.Reason
+	(*AnalysePositionRequest)(nil),  // 6: rollwright.v1.AnalysePositionRequest
+	(*AnalysePositionResponse)(nil), // 7: rollwright.v1.AnalysePositionResponse
+	(*RollAnalysis)(nil),            // 8: rollwright.v1.RollAnalysis
+	(*RolloutRequest)(nil),          // 9: rollwright.v1.RolloutRequest
+	(*RolloutResponse)(nil),         // 10: rollwright.v1.RolloutResponse
+	(*ChooseMovesRequest)(nil),      // 11: rollwright.v1.ChooseMovesRequest
+	(*ChooseMovesResponse)(nil),     // 12: rollwright.v1.ChooseMovesResponse
+	(*ChooseMoveResult)(nil),        // 13: rollwright.v1.ChooseMoveResult
+	(*ReviewRecordRequest)(nil),     // 14: rollwright.v1.ReviewRecordRequest
+	(*ReviewRecordResponse)(nil),    // 15: rollwright.v1.ReviewRecordResponse
+	(*Verdict)(nil),                 // 16: rollwright.v1.Verdict
+	(*ReviewSummary)(nil),           // 17: rollwright.v1.ReviewSummary
+	(*PlayerSummary)(nil),           // 18: rollwright.v1.PlayerSummary
+	nil,                             // 19: rollwright.v1.Reason.FactsEntry
+	(*Move)(nil),                    // 20: rollwright.v1.Move
+	(*CubeAnalysis)(nil),            // 21: rollwright.v1.CubeAnalysis
+	(*Game)(nil),                    // 22: rollwright.v1.Game
+	(*BackgammonPlayFacts)(nil),     // 23: rollwright.v1.BackgammonPlayFacts
+	(*RequestError)(nil),            // 24: rollwright.v1.RequestError
+	(*Record)(nil),                  // 25: rollwright.v1.Record
 }
 var file_rollwright_v1_ai_proto_depIdxs = []int32{
-	18, // 0: rollwright.v1.ChooseMoveResponse.move:type_name -> rollwright.v1.Move
+	20, // 0: rollwright.v1.ChooseMoveResponse.move:type_name -> rollwright.v1.Move
 	4,  // 1: rollwright.v1.ChooseMoveResponse.candidates:type_name -> rollwright.v1.Candidate
-	19, // 2: rollwright.v1.ChooseMoveResponse.cube:type_name -> rollwright.v1.CubeAnalysis
-	20, // 3: rollwright.v1.ChooseMoveResponse.game:type_name -> rollwright.v1.Game
-	18, // 4: rollwright.v1.ChooseMoveResponse.moves:type_name -> rollwright.v1.Move
-	18, // 5: rollwright.v1.Candidate.move:type_name -> rollwright.v1.Move
+	21, // 2: rollwright.v1.ChooseMoveResponse.cube:type_name -> rollwright.v1.CubeAnalysis
+	22, // 3: rollwright.v1.ChooseMoveResponse.game:type_name -> rollwright.v1.Game
+	20, // 4: rollwright.v1.ChooseMoveResponse.moves:type_name -> rollwright.v1.Move
+	20, // 5: rollwright.v1.Candidate.move:type_name -> rollwright.v1.Move
 	1,  // 6: rollwright.v1.Candidate.grade:type_name -> rollwright.v1.Grade
-	21, // 7: rollwright.v1.Candidate.facts:type_name -> rollwright.v1.BackgammonPlayFacts
-	4,  // 8: rollwright.v1.AnalysePositionResponse.candidates:type_name -> rollwright.v1.Candidate
-	19, // 9: rollwright.v1.AnalysePositionResponse.cube:type_name -> rollwright.v1.CubeAnalysis
-	7,  // 10: rollwright.v1.AnalysePositionResponse.rolls:type_name -> rollwright.v1.RollAnalysis
-	20, // 11: rollwright.v1.AnalysePositionResponse.game:type_name -> rollwright.v1.Game
-	4,  // 12: rollwright.v1.RollAnalysis.best:type_name -> rollwright.v1.Candidate
-	4,  // 13: rollwright.v1.RolloutResponse.candidates:type_name -> rollwright.v1.Candidate
-	19, // 14: rollwright.v1.RolloutResponse.cube:type_name -> rollwright.v1.CubeAnalysis
-	20, // 15: rollwright.v1.RolloutResponse.game:type_name -> rollwright.v1.Game
-	2,  // 16: rollwright.v1.ChooseMovesRequest.requests:type_name -> rollwright.v1.ChooseMoveRequest
-	12, // 17: rollwright.v1.ChooseMovesResponse.results:type_name -> rollwright.v1.ChooseMoveResult
-	3,  // 18: rollwright.v1.ChooseMoveResult.response:type_name -> rollwright.v1.ChooseMoveResponse
-	22, // 19: rollwright.v1.ChooseMoveResult.error:type_name -> rollwright.v1.RequestError
-	23, // 20: rollwright.v1.ReviewRecordRequest.record:type_name -> rollwright.v1.Record
-	15, // 21: rollwright.v1.ReviewRecordResponse.verdict:type_name -> rollwright.v1.Verdict
-	16, // 22: rollwright.v1.ReviewRecordResponse.summary:type_name -> rollwright.v1.ReviewSummary
-	20, // 23: rollwright.v1.Verdict.game:type_name -> rollwright.v1.Game
-	4,  // 24: rollwright.v1.Verdict.played:type_name -> rollwright.v1.Candidate
-	4,  // 25: rollwright.v1.Verdict.best:type_name -> rollwright.v1.Candidate
-	1,  // 26: rollwright.v1.Verdict.grade:type_name -> rollwright.v1.Grade
-	19, // 27: rollwright.v1.Verdict.cube:type_name -> rollwright.v1.CubeAnalysis
-	0,  // 28: rollwright.v1.Verdict.cube_mistake:type_name -> rollwright.v1.CubeMistake
-	17, // 29: rollwright.v1.ReviewSummary.players:type_name -> rollwright.v1.PlayerSummary
-	2,  // 30: rollwright.v1.AiService.ChooseMove:input_type -> rollwright.v1.ChooseMoveRequest
-	10, // 31: rollwright.v1.AiService.ChooseMoves:input_type -> rollwright.v1.ChooseMovesRequest
-	5,  // 32: rollwright.v1.AiService.AnalysePosition:input_type -> rollwright.v1.AnalysePositionRequest
-	8,  // 33: rollwright.v1.AiService.Rollout:input_type -> rollwright.v1.RolloutRequest
-	13, // 34: rollwright.v1.AiService.ReviewRecord:input_type -> rollwright.v1.ReviewRecordRequest
-	3,  // 35: rollwright.v1.AiService.ChooseMove:output_type -> rollwright.v1.ChooseMoveResponse
-	11, // 36: rollwright.v1.AiService.ChooseMoves:output_type -> rollwright.v1.ChooseMovesResponse
-	6,  // 37: rollwright.v1.AiService.AnalysePosition:output_type -> rollwright.v1.AnalysePositionResponse
-	9,  // 38: rollwright.v1.AiService.Rollout:output_type -> rollwright.v1.RolloutResponse
-	14, // 39: rollwright.v1.AiService.ReviewRecord:output_type -> rollwright.v1.ReviewRecordResponse
-	35, // [35:40] is the sub-list for method output_type
-	30, // [30:35] is the sub-list for method input_type
-	30, // [30:30] is the sub-list for extension type_name
-	30, // [30:30] is the sub-list for extension extendee
-	0,  // [0:30] is the sub-list for field type_name
+	23, // 7: rollwright.v1.Candidate.facts:type_name -> rollwright.v1.BackgammonPlayFacts
+	5,  // 8: rollwright.v1.Candidate.reasons:type_name -> rollwright.v1.Reason
+	19, // 9: rollwright.v1.Reason.facts:type_name -> rollwright.v1.Reason.FactsEntry
+	4,  // 10: rollwright.v1.AnalysePositionResponse.candidates:type_name -> rollwright.v1.Candidate
+	21, // 11: rollwright.v1.AnalysePositionResponse.cube:type_name -> rollwright.v1.CubeAnalysis
+	8,  // 12: rollwright.v1.AnalysePositionResponse.rolls:type_name -> rollwright.v1.RollAnalysis
+	22, // 13: rollwright.v1.AnalysePositionResponse.game:type_name -> rollwright.v1.Game
+	4,  // 14: rollwright.v1.RollAnalysis.best:type_name -> rollwright.v1.Candidate
+	4,  // 15: rollwright.v1.RolloutResponse.candidates:type_name -> rollwright.v1.Candidate
+	21, // 16: rollwright.v1.RolloutResponse.cube:type_name -> rollwright.v1.CubeAnalysis
+	22, // 17: rollwright.v1.RolloutResponse.game:type_name -> rollwright.v1.Game
+	2,  // 18: rollwright.v1.ChooseMovesRequest.requests:type_name -> rollwright.v1.ChooseMoveRequest
+	13, // 19: rollwright.v1.ChooseMovesResponse.results:type_name -> rollwright.v1.ChooseMoveResult
+	3,  // 20: rollwright.v1.ChooseMoveResult.response:type_name -> rollwright.v1.ChooseMoveResponse
+	24, // 21: rollwright.v1.ChooseMoveResult.error:type_name -> rollwright.v1.RequestError
+	25, // 22: rollwright.v1.ReviewRecordRequest.record:type_name -> rollwright.v1.Record
+	16, // 23: rollwright.v1.ReviewRecordResponse.verdict:type_name -> rollwright.v1.Verdict
+	17, // 24: rollwright.v1.ReviewRecordResponse.summary:type_name -> rollwright.v1.ReviewSummary
+	22, // 25: rollwright.v1.Verdict.game:type_name -> rollwright.v1.Game
+	4,  // 26: rollwright.v1.Verdict.played:type_name -> rollwright.v1.Candidate
+	4,  // 27: rollwright.v1.Verdict.best:type_name -> rollwright.v1.Candidate
+	1,  // 28: rollwright.v1.Verdict.grade:type_name -> rollwright.v1.Grade
+	21, // 29: rollwright.v1.Verdict.cube:type_name -> rollwright.v1.CubeAnalysis
+	0,  // 30: rollwright.v1.Verdict.cube_mistake:type_name -> rollwright.v1.CubeMistake
+	18, // 31: rollwright.v1.ReviewSummary.players:type_name -> rollwright.v1.PlayerSummary
+	2,  // 32: rollwright.v1.AiService.ChooseMove:input_type -> rollwright.v1.ChooseMoveRequest
+	11, // 33: rollwright.v1.AiService.ChooseMoves:input_type -> rollwright.v1.ChooseMovesRequest
+	6,  // 34: rollwright.v1.AiService.AnalysePosition:input_type -> rollwright.v1.AnalysePositionRequest
+	9,  // 35: rollwright.v1.AiService.Rollout:input_type -> rollwright.v1.RolloutRequest
+	14, // 36: rollwright.v1.AiService.ReviewRecord:input_type -> rollwright.v1.ReviewRecordRequest
+	3,  // 37: rollwright.v1.AiService.ChooseMove:output_type -> rollwright.v1.ChooseMoveResponse
+	12, // 38: rollwright.v1.AiService.ChooseMoves:output_type -> rollwright.v1.ChooseMovesResponse
+	7,  // 39: rollwright.v1.AiService.AnalysePosition:output_type -> rollwright.v1.AnalysePositionResponse
+	10, // 40: rollwright.v1.AiService.Rollout:output_type -> rollwright.v1.RolloutResponse
+	15, // 41: rollwright.v1.AiService.ReviewRecord:output_type -> rollwright.v1.ReviewRecordResponse
+	37, // [37:42] is the sub-list for method output_type
+	32, // [32:37] is the sub-list for method input_type
+	32, // [32:32] is the sub-list for extension type_name
+	32, // [32:32] is the sub-list for extension extendee
+	0,  // [0:32] is the sub-list for field type_name
 }
 
 func init() { file_rollwright_v1_ai_proto_init() }
@@ -2041,26 +2191,26 @@ func file_rollwright_v1_ai_proto_init() {
 	file_rollwright_v1_record_proto_init()
 	file_rollwright_v1_ai_proto_msgTypes[0].OneofWrappers = []any{}
 	file_rollwright_v1_ai_proto_msgTypes[2].OneofWrappers = []any{}
-	file_rollwright_v1_ai_proto_msgTypes[3].OneofWrappers = []any{}
-	file_rollwright_v1_ai_proto_msgTypes[6].OneofWrappers = []any{}
-	file_rollwright_v1_ai_proto_msgTypes[10].OneofWrappers = []any{
+	file_rollwright_v1_ai_proto_msgTypes[4].OneofWrappers = []any{}
+	file_rollwright_v1_ai_proto_msgTypes[7].OneofWrappers = []any{}
+	file_rollwright_v1_ai_proto_msgTypes[11].OneofWrappers = []any{
 		(*ChooseMoveResult_Response)(nil),
 		(*ChooseMoveResult_Error)(nil),
 	}
-	file_rollwright_v1_ai_proto_msgTypes[11].OneofWrappers = []any{}
-	file_rollwright_v1_ai_proto_msgTypes[12].OneofWrappers = []any{
+	file_rollwright_v1_ai_proto_msgTypes[12].OneofWrappers = []any{}
+	file_rollwright_v1_ai_proto_msgTypes[13].OneofWrappers = []any{
 		(*ReviewRecordResponse_Verdict)(nil),
 		(*ReviewRecordResponse_Summary)(nil),
 	}
-	file_rollwright_v1_ai_proto_msgTypes[13].OneofWrappers = []any{}
-	file_rollwright_v1_ai_proto_msgTypes[15].OneofWrappers = []any{}
+	file_rollwright_v1_ai_proto_msgTypes[14].OneofWrappers = []any{}
+	file_rollwright_v1_ai_proto_msgTypes[16].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_rollwright_v1_ai_proto_rawDesc), len(file_rollwright_v1_ai_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   16,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -33,6 +33,16 @@ const (
 	BackgammonVariant_BACKGAMMON_VARIANT_NACKGAMMON BackgammonVariant = 2
 	// Three checkers, on 24, 23 and 22.
 	BackgammonVariant_BACKGAMMON_VARIANT_HYPERGAMMON BackgammonVariant = 3
+	// Backgammon as it is played in Greece and Turkey: no win is worth 3, and the opener rolls afresh.
+	BackgammonVariant_BACKGAMMON_VARIANT_PORTES BackgammonVariant = 4
+	// All 15 checkers start on 24. A lone checker is pinned, and not hit.
+	BackgammonVariant_BACKGAMMON_VARIANT_PLAKOTO BackgammonVariant = 5
+	// All 15 start on 24, and both sides move the same way round. One checker holds a point.
+	BackgammonVariant_BACKGAMMON_VARIANT_FEVGA BackgammonVariant = 6
+	// Fevga's board, with one checker a turn from the head, and no full block.
+	BackgammonVariant_BACKGAMMON_VARIANT_LONG_NARDI BackgammonVariant = 7
+	// A match whose games are Portes, Plakoto and Fevga in turn.
+	BackgammonVariant_BACKGAMMON_VARIANT_TAVLI BackgammonVariant = 8
 )
 
 // Enum value maps for BackgammonVariant.
@@ -42,12 +52,22 @@ var (
 		1: "BACKGAMMON_VARIANT_STANDARD",
 		2: "BACKGAMMON_VARIANT_NACKGAMMON",
 		3: "BACKGAMMON_VARIANT_HYPERGAMMON",
+		4: "BACKGAMMON_VARIANT_PORTES",
+		5: "BACKGAMMON_VARIANT_PLAKOTO",
+		6: "BACKGAMMON_VARIANT_FEVGA",
+		7: "BACKGAMMON_VARIANT_LONG_NARDI",
+		8: "BACKGAMMON_VARIANT_TAVLI",
 	}
 	BackgammonVariant_value = map[string]int32{
 		"BACKGAMMON_VARIANT_UNSPECIFIED": 0,
 		"BACKGAMMON_VARIANT_STANDARD":    1,
 		"BACKGAMMON_VARIANT_NACKGAMMON":  2,
 		"BACKGAMMON_VARIANT_HYPERGAMMON": 3,
+		"BACKGAMMON_VARIANT_PORTES":      4,
+		"BACKGAMMON_VARIANT_PLAKOTO":     5,
+		"BACKGAMMON_VARIANT_FEVGA":       6,
+		"BACKGAMMON_VARIANT_LONG_NARDI":  7,
+		"BACKGAMMON_VARIANT_TAVLI":       8,
 	}
 )
 
@@ -149,6 +169,10 @@ const (
 	CubeAction_CUBE_ACTION_DOUBLE_PASS CubeAction = 3
 	// They should play on for a gammon, and the opponent would pass.
 	CubeAction_CUBE_ACTION_TOO_GOOD CubeAction = 4
+	// They should not double, and the opponent would beaver.
+	CubeAction_CUBE_ACTION_NO_DOUBLE_BEAVER CubeAction = 5
+	// They should double, and the opponent should beaver. Only under the Jacoby rule.
+	CubeAction_CUBE_ACTION_DOUBLE_BEAVER CubeAction = 6
 )
 
 // Enum value maps for CubeAction.
@@ -159,13 +183,17 @@ var (
 		2: "CUBE_ACTION_DOUBLE_TAKE",
 		3: "CUBE_ACTION_DOUBLE_PASS",
 		4: "CUBE_ACTION_TOO_GOOD",
+		5: "CUBE_ACTION_NO_DOUBLE_BEAVER",
+		6: "CUBE_ACTION_DOUBLE_BEAVER",
 	}
 	CubeAction_value = map[string]int32{
-		"CUBE_ACTION_UNSPECIFIED": 0,
-		"CUBE_ACTION_NO_DOUBLE":   1,
-		"CUBE_ACTION_DOUBLE_TAKE": 2,
-		"CUBE_ACTION_DOUBLE_PASS": 3,
-		"CUBE_ACTION_TOO_GOOD":    4,
+		"CUBE_ACTION_UNSPECIFIED":      0,
+		"CUBE_ACTION_NO_DOUBLE":        1,
+		"CUBE_ACTION_DOUBLE_TAKE":      2,
+		"CUBE_ACTION_DOUBLE_PASS":      3,
+		"CUBE_ACTION_TOO_GOOD":         4,
+		"CUBE_ACTION_NO_DOUBLE_BEAVER": 5,
+		"CUBE_ACTION_DOUBLE_BEAVER":    6,
 	}
 )
 
@@ -335,7 +363,11 @@ type BackgammonTable struct {
 	// This is the Crawford game, in which nobody may double.
 	CrawfordGame bool `protobuf:"varint,8,opt,name=crawford_game,json=crawfordGame,proto3" json:"crawford_game,omitempty"`
 	// A resignation that waits for `accept` or `decline`.
-	Resignation   *Resignation `protobuf:"bytes,9,opt,name=resignation,proto3" json:"resignation,omitempty"`
+	Resignation *Resignation `protobuf:"bytes,9,opt,name=resignation,proto3" json:"resignation,omitempty"`
+	// This game's variant. In Tavli it differs from that of `options`.
+	Playing BackgammonVariant `protobuf:"varint,10,opt,name=playing,proto3,enum=rollwright.v1.BackgammonVariant" json:"playing,omitempty"`
+	// Both sides move the same way round: one's point p is the other's p + 12 or p - 12.
+	SameDirection bool `protobuf:"varint,11,opt,name=same_direction,json=sameDirection,proto3" json:"same_direction,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -433,6 +465,20 @@ func (x *BackgammonTable) GetResignation() *Resignation {
 	return nil
 }
 
+func (x *BackgammonTable) GetPlaying() BackgammonVariant {
+	if x != nil {
+		return x.Playing
+	}
+	return BackgammonVariant_BACKGAMMON_VARIANT_UNSPECIFIED
+}
+
+func (x *BackgammonTable) GetSameDirection() bool {
+	if x != nil {
+		return x.SameDirection
+	}
+	return false
+}
+
 // One player's checkers.
 type BackgammonSide struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -440,7 +486,9 @@ type BackgammonSide struct {
 	// is the bar. A player moves from 24 down to 1, and their point p is the opponent's 25 - p.
 	Checkers []int32 `protobuf:"varint,1,rep,packed,name=checkers,proto3" json:"checkers,omitempty"`
 	// The pips that this player still has to move. Ignored in requests.
-	PipCount      int32 `protobuf:"varint,2,opt,name=pip_count,json=pipCount,proto3" json:"pip_count,omitempty"`
+	PipCount int32 `protobuf:"varint,2,opt,name=pip_count,json=pipCount,proto3" json:"pip_count,omitempty"`
+	// Plakoto: the points on which this player's checker is pinned. It still counts in `checkers`.
+	Pinned        []int32 `protobuf:"varint,3,rep,packed,name=pinned,proto3" json:"pinned,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -487,6 +535,13 @@ func (x *BackgammonSide) GetPipCount() int32 {
 		return x.PipCount
 	}
 	return 0
+}
+
+func (x *BackgammonSide) GetPinned() []int32 {
+	if x != nil {
+		return x.Pinned
+	}
+	return nil
 }
 
 // Checkers to start a game from.
@@ -1112,7 +1167,7 @@ const file_rollwright_v1_backgammon_proto_rawDesc = "" +
 	"\a_jacobyB\n" +
 	"\n" +
 	"\b_beaversB\r\n" +
-	"\v_cube_limit\"\xfb\x02\n" +
+	"\v_cube_limit\"\xde\x03\n" +
 	"\x0fBackgammonTable\x12\x1f\n" +
 	"\vposition_id\x18\x01 \x01(\tR\n" +
 	"positionId\x12\x19\n" +
@@ -1123,10 +1178,14 @@ const file_rollwright_v1_backgammon_proto_rawDesc = "" +
 	"\x04cube\x18\x06 \x01(\v2\x13.rollwright.v1.CubeR\x04cube\x12\x16\n" +
 	"\x06scores\x18\a \x03(\x05R\x06scores\x12#\n" +
 	"\rcrawford_game\x18\b \x01(\bR\fcrawfordGame\x12<\n" +
-	"\vresignation\x18\t \x01(\v2\x1a.rollwright.v1.ResignationR\vresignation\"I\n" +
+	"\vresignation\x18\t \x01(\v2\x1a.rollwright.v1.ResignationR\vresignation\x12:\n" +
+	"\aplaying\x18\n" +
+	" \x01(\x0e2 .rollwright.v1.BackgammonVariantR\aplaying\x12%\n" +
+	"\x0esame_direction\x18\v \x01(\bR\rsameDirection\"a\n" +
 	"\x0eBackgammonSide\x12\x1a\n" +
 	"\bcheckers\x18\x01 \x03(\x05R\bcheckers\x12\x1b\n" +
-	"\tpip_count\x18\x02 \x01(\x05R\bpipCount\"F\n" +
+	"\tpip_count\x18\x02 \x01(\x05R\bpipCount\x12\x16\n" +
+	"\x06pinned\x18\x03 \x03(\x05R\x06pinned\"F\n" +
 	"\x0fBackgammonBoard\x123\n" +
 	"\x05sides\x18\x01 \x03(\v2\x1d.rollwright.v1.BackgammonSideR\x05sides\"[\n" +
 	"\x04Cube\x12\x14\n" +
@@ -1173,24 +1232,31 @@ const file_rollwright_v1_backgammon_proto_rawDesc = "" +
 	"\x04hits\x18\x05 \x01(\x05R\x04hits\x12\x1d\n" +
 	"\n" +
 	"pip_counts\x18\x06 \x03(\x05R\tpipCounts\x12\x18\n" +
-	"\acontact\x18\a \x01(\bR\acontact*\x9f\x01\n" +
+	"\acontact\x18\a \x01(\bR\acontact*\xbd\x02\n" +
 	"\x11BackgammonVariant\x12\"\n" +
 	"\x1eBACKGAMMON_VARIANT_UNSPECIFIED\x10\x00\x12\x1f\n" +
 	"\x1bBACKGAMMON_VARIANT_STANDARD\x10\x01\x12!\n" +
 	"\x1dBACKGAMMON_VARIANT_NACKGAMMON\x10\x02\x12\"\n" +
-	"\x1eBACKGAMMON_VARIANT_HYPERGAMMON\x10\x03*f\n" +
+	"\x1eBACKGAMMON_VARIANT_HYPERGAMMON\x10\x03\x12\x1d\n" +
+	"\x19BACKGAMMON_VARIANT_PORTES\x10\x04\x12\x1e\n" +
+	"\x1aBACKGAMMON_VARIANT_PLAKOTO\x10\x05\x12\x1c\n" +
+	"\x18BACKGAMMON_VARIANT_FEVGA\x10\x06\x12!\n" +
+	"\x1dBACKGAMMON_VARIANT_LONG_NARDI\x10\a\x12\x1c\n" +
+	"\x18BACKGAMMON_VARIANT_TAVLI\x10\b*f\n" +
 	"\aWinType\x12\x18\n" +
 	"\x14WIN_TYPE_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fWIN_TYPE_SINGLE\x10\x01\x12\x13\n" +
 	"\x0fWIN_TYPE_GAMMON\x10\x02\x12\x17\n" +
-	"\x13WIN_TYPE_BACKGAMMON\x10\x03*\x98\x01\n" +
+	"\x13WIN_TYPE_BACKGAMMON\x10\x03*\xd9\x01\n" +
 	"\n" +
 	"CubeAction\x12\x1b\n" +
 	"\x17CUBE_ACTION_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15CUBE_ACTION_NO_DOUBLE\x10\x01\x12\x1b\n" +
 	"\x17CUBE_ACTION_DOUBLE_TAKE\x10\x02\x12\x1b\n" +
 	"\x17CUBE_ACTION_DOUBLE_PASS\x10\x03\x12\x18\n" +
-	"\x14CUBE_ACTION_TOO_GOOD\x10\x04B\"\n" +
+	"\x14CUBE_ACTION_TOO_GOOD\x10\x04\x12 \n" +
+	"\x1cCUBE_ACTION_NO_DOUBLE_BEAVER\x10\x05\x12\x1d\n" +
+	"\x19CUBE_ACTION_DOUBLE_BEAVER\x10\x06B\"\n" +
 	"\rrollwright.v1B\x0fBackgammonProtoP\x01b\x06proto3"
 
 var (
@@ -1230,17 +1296,18 @@ var file_rollwright_v1_backgammon_proto_depIdxs = []int32{
 	3,  // 2: rollwright.v1.BackgammonTable.options:type_name -> rollwright.v1.BackgammonOptions
 	7,  // 3: rollwright.v1.BackgammonTable.cube:type_name -> rollwright.v1.Cube
 	8,  // 4: rollwright.v1.BackgammonTable.resignation:type_name -> rollwright.v1.Resignation
-	5,  // 5: rollwright.v1.BackgammonBoard.sides:type_name -> rollwright.v1.BackgammonSide
-	1,  // 6: rollwright.v1.Resignation.win_type:type_name -> rollwright.v1.WinType
-	10, // 7: rollwright.v1.BackgammonPlay.steps:type_name -> rollwright.v1.Step
-	10, // 8: rollwright.v1.StepGraph.steps:type_name -> rollwright.v1.Step
-	12, // 9: rollwright.v1.StepGraph.nodes:type_name -> rollwright.v1.StepNode
-	2,  // 10: rollwright.v1.CubeAnalysis.proper_action:type_name -> rollwright.v1.CubeAction
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	0,  // 5: rollwright.v1.BackgammonTable.playing:type_name -> rollwright.v1.BackgammonVariant
+	5,  // 6: rollwright.v1.BackgammonBoard.sides:type_name -> rollwright.v1.BackgammonSide
+	1,  // 7: rollwright.v1.Resignation.win_type:type_name -> rollwright.v1.WinType
+	10, // 8: rollwright.v1.BackgammonPlay.steps:type_name -> rollwright.v1.Step
+	10, // 9: rollwright.v1.StepGraph.steps:type_name -> rollwright.v1.Step
+	12, // 10: rollwright.v1.StepGraph.nodes:type_name -> rollwright.v1.StepNode
+	2,  // 11: rollwright.v1.CubeAnalysis.proper_action:type_name -> rollwright.v1.CubeAction
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_rollwright_v1_backgammon_proto_init() }

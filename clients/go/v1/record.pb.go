@@ -82,8 +82,10 @@ type ReadRecordRequest struct {
 	Content []byte `protobuf:"bytes,1,opt,name=content,proto3" json:"content,omitempty"`
 	// Backgammon: read on past a play or a double that breaks the rules. Unset, the file is refused.
 	AllowIllegalPlays bool `protobuf:"varint,2,opt,name=allow_illegal_plays,json=allowIllegalPlays,proto3" json:"allow_illegal_plays,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// The encoding of a file that is not Unicode and declares none, such as `windows-1251`.
+	Encoding      string `protobuf:"bytes,3,opt,name=encoding,proto3" json:"encoding,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ReadRecordRequest) Reset() {
@@ -128,6 +130,13 @@ func (x *ReadRecordRequest) GetAllowIllegalPlays() bool {
 		return x.AllowIllegalPlays
 	}
 	return false
+}
+
+func (x *ReadRecordRequest) GetEncoding() string {
+	if x != nil {
+		return x.Encoding
+	}
+	return ""
 }
 
 // A file read.
@@ -997,10 +1006,11 @@ var File_rollwright_v1_record_proto protoreflect.FileDescriptor
 
 const file_rollwright_v1_record_proto_rawDesc = "" +
 	"\n" +
-	"\x1arollwright/v1/record.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/tandem.proto\"]\n" +
+	"\x1arollwright/v1/record.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/tandem.proto\"y\n" +
 	"\x11ReadRecordRequest\x12\x18\n" +
 	"\acontent\x18\x01 \x01(\fR\acontent\x12.\n" +
-	"\x13allow_illegal_plays\x18\x02 \x01(\bR\x11allowIllegalPlays\"}\n" +
+	"\x13allow_illegal_plays\x18\x02 \x01(\bR\x11allowIllegalPlays\x12\x1a\n" +
+	"\bencoding\x18\x03 \x01(\tR\bencoding\"}\n" +
 	"\x12ReadRecordResponse\x12-\n" +
 	"\x06record\x18\x01 \x01(\v2\x15.rollwright.v1.RecordR\x06record\x128\n" +
 	"\bwarnings\x18\x02 \x03(\v2\x1c.rollwright.v1.RecordWarningR\bwarnings\"\xb4\x02\n" +

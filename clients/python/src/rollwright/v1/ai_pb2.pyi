@@ -102,6 +102,8 @@ class ChooseMoveRequest(_message.Message):
     INCLUDE_MOVES_FIELD_NUMBER: _builtins.int
     ENTROPY_FIELD_NUMBER: _builtins.int
     ELAPSED_MS_FIELD_NUMBER: _builtins.int
+    PR_FIELD_NUMBER: _builtins.int
+    MAY_RESIGN_FIELD_NUMBER: _builtins.int
     state: _builtins.str
     """A token or position text."""
     level: _builtins.int
@@ -120,6 +122,10 @@ class ChooseMoveRequest(_message.Message):
     """With `apply`, for the first `roll` of `DICE_SOURCE_CHECKABLE`: as in `ApplyMoveRequest`."""
     elapsed_ms: _builtins.int
     """With `apply`, in a game with a clock: as in `ApplyMoveRequest`."""
+    pr: _builtins.float
+    """Play like a person whom `ReviewRecord` would give this PR, in place of `level`."""
+    may_resign: _builtins.bool
+    """Offer a resignation, of the right size, when the result is settled."""
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The caller's roll."""
@@ -136,10 +142,12 @@ class ChooseMoveRequest(_message.Message):
         include_moves: _builtins.bool = ...,
         entropy: _builtins.str = ...,
         elapsed_ms: _builtins.int | None = ...,
+        pr: _builtins.float | None = ...,
+        may_resign: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms", "_level", b"_level", "_max_candidates", b"_max_candidates", "_seed", b"_seed", "elapsed_ms", b"elapsed_ms", "level", b"level", "max_candidates", b"max_candidates", "seed", b"seed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms", "_level", b"_level", "_max_candidates", b"_max_candidates", "_pr", b"_pr", "_seed", b"_seed", "elapsed_ms", b"elapsed_ms", "level", b"level", "max_candidates", b"max_candidates", "pr", b"pr", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms", "_level", b"_level", "_max_candidates", b"_max_candidates", "_seed", b"_seed", "apply", b"apply", "dice", b"dice", "elapsed_ms", b"elapsed_ms", "entropy", b"entropy", "include_moves", b"include_moves", "level", b"level", "max_candidates", b"max_candidates", "seed", b"seed", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms", "_level", b"_level", "_max_candidates", b"_max_candidates", "_pr", b"_pr", "_seed", b"_seed", "apply", b"apply", "dice", b"dice", "elapsed_ms", b"elapsed_ms", "entropy", b"entropy", "include_moves", b"include_moves", "level", b"level", "max_candidates", b"max_candidates", "may_resign", b"may_resign", "pr", b"pr", "seed", b"seed", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__elapsed_ms: _TypeAlias = _typing.Literal["elapsed_ms"]  # noqa: Y015
     _WhichOneofArgType__elapsed_ms: _TypeAlias = _typing.Literal["_elapsed_ms", b"_elapsed_ms"]  # noqa: Y015
@@ -147,6 +155,8 @@ class ChooseMoveRequest(_message.Message):
     _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
     _WhichOneofReturnType__max_candidates: _TypeAlias = _typing.Literal["max_candidates"]  # noqa: Y015
     _WhichOneofArgType__max_candidates: _TypeAlias = _typing.Literal["_max_candidates", b"_max_candidates"]  # noqa: Y015
+    _WhichOneofReturnType__pr: _TypeAlias = _typing.Literal["pr"]  # noqa: Y015
+    _WhichOneofArgType__pr: _TypeAlias = _typing.Literal["_pr", b"_pr"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     @_typing.overload
@@ -155,6 +165,8 @@ class ChooseMoveRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_candidates) -> _WhichOneofReturnType__max_candidates | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__pr) -> _WhichOneofReturnType__pr | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
 
@@ -235,6 +247,8 @@ class Candidate(_message.Message):
     STANDARD_ERROR_FIELD_NUMBER: _builtins.int
     TRIALS_FIELD_NUMBER: _builtins.int
     FACTS_FIELD_NUMBER: _builtins.int
+    REASONS_FIELD_NUMBER: _builtins.int
+    CUBELESS_EQUITY_FIELD_NUMBER: _builtins.int
     equity: _builtins.float
     """Backgammon: the points that the deciding player can expect per unit of the present cube;
     cubeful when there is a cube, and normalised in a match.
@@ -253,6 +267,8 @@ class Candidate(_message.Message):
     """In a rollout: the standard error of `equity`, or for Tandem of the deciding player's win chance."""
     trials: _builtins.int
     """In a rollout: how many trials it has had. One that was clearly beaten has fewer than the rest."""
+    cubeless_equity: _builtins.float
+    """Backgammon: `equity` as it would be with no cube."""
     @_builtins.property
     def move(self) -> _game_pb2.Move:
         """The move."""
@@ -273,6 +289,10 @@ class Candidate(_message.Message):
     def facts(self) -> _backgammon_pb2.BackgammonPlayFacts:
         """In `AnalysePosition` and `Rollout`, for a backgammon play: what it does to the board."""
 
+    @_builtins.property
+    def reasons(self) -> _containers.RepeatedCompositeFieldContainer[Global___Reason]:
+        """With `explain`: what tells this move from the best one, or the best one from the next."""
+
     def __init__(
         self,
         *,
@@ -287,21 +307,79 @@ class Candidate(_message.Message):
         standard_error: _builtins.float | None = ...,
         trials: _builtins.int = ...,
         facts: _backgammon_pb2.BackgammonPlayFacts | None = ...,
+        reasons: _abc.Iterable[Global___Reason] | None = ...,
+        cubeless_equity: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_equity", b"_equity", "_standard_error", b"_standard_error", "equity", b"equity", "facts", b"facts", "move", b"move", "standard_error", b"standard_error"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cubeless_equity", b"_cubeless_equity", "_equity", b"_equity", "_standard_error", b"_standard_error", "cubeless_equity", b"cubeless_equity", "equity", b"equity", "facts", b"facts", "move", b"move", "standard_error", b"standard_error"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_equity", b"_equity", "_standard_error", b"_standard_error", "backgammon_probabilities", b"backgammon_probabilities", "depth", b"depth", "equity", b"equity", "facts", b"facts", "gammon_probabilities", b"gammon_probabilities", "grade", b"grade", "loss", b"loss", "move", b"move", "standard_error", b"standard_error", "trials", b"trials", "win_probabilities", b"win_probabilities"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cubeless_equity", b"_cubeless_equity", "_equity", b"_equity", "_standard_error", b"_standard_error", "backgammon_probabilities", b"backgammon_probabilities", "cubeless_equity", b"cubeless_equity", "depth", b"depth", "equity", b"equity", "facts", b"facts", "gammon_probabilities", b"gammon_probabilities", "grade", b"grade", "loss", b"loss", "move", b"move", "reasons", b"reasons", "standard_error", b"standard_error", "trials", b"trials", "win_probabilities", b"win_probabilities"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__cubeless_equity: _TypeAlias = _typing.Literal["cubeless_equity"]  # noqa: Y015
+    _WhichOneofArgType__cubeless_equity: _TypeAlias = _typing.Literal["_cubeless_equity", b"_cubeless_equity"]  # noqa: Y015
     _WhichOneofReturnType__equity: _TypeAlias = _typing.Literal["equity"]  # noqa: Y015
     _WhichOneofArgType__equity: _TypeAlias = _typing.Literal["_equity", b"_equity"]  # noqa: Y015
     _WhichOneofReturnType__standard_error: _TypeAlias = _typing.Literal["standard_error"]  # noqa: Y015
     _WhichOneofArgType__standard_error: _TypeAlias = _typing.Literal["_standard_error", b"_standard_error"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cubeless_equity) -> _WhichOneofReturnType__cubeless_equity | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__equity) -> _WhichOneofReturnType__equity | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__standard_error) -> _WhichOneofReturnType__standard_error | None: ...
 
 Global___Candidate: _TypeAlias = Candidate  # noqa: Y015
+
+@_typing.final
+class Reason(_message.Message):
+    """One thing that tells two moves apart. It states only what the board or the figures show."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class FactsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    CODE_FIELD_NUMBER: _builtins.int
+    FACTS_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """A stable word, such as `missed_hit`."""
+    text: _builtins.str
+    """One plain English sentence."""
+    @_builtins.property
+    def facts(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """What `text` says, for wording it in another language."""
+
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        facts: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "facts", b"facts", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final
 class AnalysePositionRequest(_message.Message):
@@ -315,6 +393,7 @@ class AnalysePositionRequest(_message.Message):
     MAX_CANDIDATES_FIELD_NUMBER: _builtins.int
     MOVES_FIELD_NUMBER: _builtins.int
     INCLUDE_ROLLS_FIELD_NUMBER: _builtins.int
+    EXPLAIN_FIELD_NUMBER: _builtins.int
     state: _builtins.str
     """A token or position text. Before a roll with no cube decision, the one candidate is `roll`, and
     its figures are the position's.
@@ -325,6 +404,8 @@ class AnalysePositionRequest(_message.Message):
     """How many of the best moves to return, at most, beside those in `moves`. Unset is 5."""
     include_rolls: _builtins.bool
     """Also return `rolls`: the best play of each roll to come."""
+    explain: _builtins.bool
+    """Give each candidate its `reasons`."""
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The caller's roll."""
@@ -342,10 +423,11 @@ class AnalysePositionRequest(_message.Message):
         max_candidates: _builtins.int | None = ...,
         moves: _abc.Iterable[_builtins.str] | None = ...,
         include_rolls: _builtins.bool = ...,
+        explain: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_candidates", b"_max_candidates", "level", b"level", "max_candidates", b"max_candidates"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_candidates", b"_max_candidates", "dice", b"dice", "include_rolls", b"include_rolls", "level", b"level", "max_candidates", b"max_candidates", "moves", b"moves", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_candidates", b"_max_candidates", "dice", b"dice", "explain", b"explain", "include_rolls", b"include_rolls", "level", b"level", "max_candidates", b"max_candidates", "moves", b"moves", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
     _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
@@ -667,8 +749,11 @@ class ReviewRecordRequest(_message.Message):
 
     RECORD_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
+    EXPLAIN_FIELD_NUMBER: _builtins.int
     level: _builtins.int
     """The judge's level, 5 to 8. Unset is 7."""
+    explain: _builtins.bool
+    """Give each verdict's two moves their `reasons`."""
     @_builtins.property
     def record(self) -> _record_pb2.Record:
         """The games to review."""
@@ -678,10 +763,11 @@ class ReviewRecordRequest(_message.Message):
         *,
         record: _record_pb2.Record | None = ...,
         level: _builtins.int | None = ...,
+        explain: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "level", b"level", "record", b"record"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "level", b"level", "record", b"record"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "explain", b"explain", "level", b"level", "record", b"record"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
     _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
@@ -748,6 +834,7 @@ class Verdict(_message.Message):
     COUNTED_FIELD_NUMBER: _builtins.int
     CUBE_MISTAKE_FIELD_NUMBER: _builtins.int
     MATCH_CHANCES_LOST_FIELD_NUMBER: _builtins.int
+    POSITION_CLASS_FIELD_NUMBER: _builtins.int
     game_index: _builtins.int
     """An index into `Record.games`."""
     turn_index: _builtins.int
@@ -772,6 +859,8 @@ class Verdict(_message.Message):
     """Set for a cube decision that lost something."""
     match_chances_lost: _builtins.float
     """In a match: `loss` as a chance of winning the match."""
+    position_class: _builtins.str
+    """The kind of position, as a stable word such as `opening`, `blitz` or `race`."""
     @_builtins.property
     def game(self) -> _game_pb2.Game:
         """The game that they faced."""
@@ -806,10 +895,11 @@ class Verdict(_message.Message):
         counted: _builtins.bool = ...,
         cube_mistake: Global___CubeMistake.ValueType = ...,
         match_chances_lost: _builtins.float | None = ...,
+        position_class: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_luck", b"_luck", "_match_chances_lost", b"_match_chances_lost", "best", b"best", "cube", b"cube", "game", b"game", "luck", b"luck", "match_chances_lost", b"match_chances_lost", "played", b"played"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_luck", b"_luck", "_match_chances_lost", b"_match_chances_lost", "best", b"best", "counted", b"counted", "cube", b"cube", "cube_mistake", b"cube_mistake", "cut_short", b"cut_short", "forced", b"forced", "game", b"game", "game_index", b"game_index", "grade", b"grade", "loss", b"loss", "luck", b"luck", "match_chances_lost", b"match_chances_lost", "played", b"played", "player", b"player", "turn_index", b"turn_index"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_luck", b"_luck", "_match_chances_lost", b"_match_chances_lost", "best", b"best", "counted", b"counted", "cube", b"cube", "cube_mistake", b"cube_mistake", "cut_short", b"cut_short", "forced", b"forced", "game", b"game", "game_index", b"game_index", "grade", b"grade", "loss", b"loss", "luck", b"luck", "match_chances_lost", b"match_chances_lost", "played", b"played", "player", b"player", "position_class", b"position_class", "turn_index", b"turn_index"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__luck: _TypeAlias = _typing.Literal["luck"]  # noqa: Y015
     _WhichOneofArgType__luck: _TypeAlias = _typing.Literal["_luck", b"_luck"]  # noqa: Y015

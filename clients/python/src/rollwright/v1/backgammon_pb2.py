@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1erollwright/v1/backgammon.proto\x12\rrollwright.v1\"\xce\x02\n\x11\x42\x61\x63kgammonOptions\x12\x14\n\x07gammons\x18\x01 \x01(\x08H\x00\x88\x01\x01\x12\x11\n\x04\x63ube\x18\x02 \x01(\x08H\x01\x88\x01\x01\x12\x19\n\x0cmatch_length\x18\x03 \x01(\x05H\x02\x88\x01\x01\x12\x15\n\x08\x63rawford\x18\x04 \x01(\x08H\x03\x88\x01\x01\x12\x13\n\x06jacoby\x18\x05 \x01(\x08H\x04\x88\x01\x01\x12\x14\n\x07\x62\x65\x61vers\x18\x06 \x01(\x08H\x05\x88\x01\x01\x12\x17\n\ncube_limit\x18\x07 \x01(\x05H\x06\x88\x01\x01\x12\x31\n\x07variant\x18\x08 \x01(\x0e\x32 .rollwright.v1.BackgammonVariant\x12\x0e\n\x06scores\x18\t \x03(\x05\x42\n\n\x08_gammonsB\x07\n\x05_cubeB\x0f\n\r_match_lengthB\x0b\n\t_crawfordB\t\n\x07_jacobyB\n\n\x08_beaversB\r\n\x0b_cube_limit\"\xa5\x02\n\x0f\x42\x61\x63kgammonTable\x12\x13\n\x0bposition_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12,\n\x05sides\x18\x03 \x03(\x0b\x32\x1d.rollwright.v1.BackgammonSide\x12\x31\n\x07options\x18\x04 \x01(\x0b\x32 .rollwright.v1.BackgammonOptions\x12\x0f\n\x07on_roll\x18\x05 \x01(\x05\x12!\n\x04\x63ube\x18\x06 \x01(\x0b\x32\x13.rollwright.v1.Cube\x12\x0e\n\x06scores\x18\x07 \x03(\x05\x12\x15\n\rcrawford_game\x18\x08 \x01(\x08\x12/\n\x0bresignation\x18\t \x01(\x0b\x32\x1a.rollwright.v1.Resignation\"5\n\x0e\x42\x61\x63kgammonSide\x12\x10\n\x08\x63heckers\x18\x01 \x03(\x05\x12\x11\n\tpip_count\x18\x02 \x01(\x05\"?\n\x0f\x42\x61\x63kgammonBoard\x12,\n\x05sides\x18\x01 \x03(\x0b\x32\x1d.rollwright.v1.BackgammonSide\"D\n\x04\x43ube\x12\r\n\x05value\x18\x01 \x01(\x05\x12\x12\n\x05owner\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0f\n\x07offered\x18\x03 \x01(\x08\x42\x08\n\x06_owner\"G\n\x0bResignation\x12\x0e\n\x06player\x18\x01 \x01(\x05\x12(\n\x08win_type\x18\x02 \x01(\x0e\x32\x16.rollwright.v1.WinType\"4\n\x0e\x42\x61\x63kgammonPlay\x12\"\n\x05steps\x18\x01 \x03(\x0b\x32\x13.rollwright.v1.Step\"F\n\x04Step\x12\x12\n\nfrom_point\x18\x01 \x01(\x05\x12\x10\n\x08to_point\x18\x02 \x01(\x05\x12\x0b\n\x03\x64ie\x18\x03 \x01(\x05\x12\x0b\n\x03hit\x18\x04 \x01(\x08\"W\n\tStepGraph\x12\"\n\x05steps\x18\x01 \x03(\x0b\x32\x13.rollwright.v1.Step\x12&\n\x05nodes\x18\x02 \x03(\x0b\x32\x17.rollwright.v1.StepNode\"\'\n\x08StepNode\x12\r\n\x05steps\x18\x01 \x03(\x05\x12\x0c\n\x04next\x18\x02 \x03(\x05\"\xb7\x02\n\x0c\x43ubeAnalysis\x12\x11\n\tno_double\x18\x01 \x01(\x01\x12\x13\n\x0b\x64ouble_take\x18\x02 \x01(\x01\x12\x13\n\x0b\x64ouble_pass\x18\x03 \x01(\x01\x12\x1a\n\rdouble_beaver\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x30\n\rproper_action\x18\x05 \x01(\x0e\x32\x19.rollwright.v1.CubeAction\x12%\n\x18no_double_standard_error\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12\'\n\x1a\x64ouble_take_standard_error\x18\x07 \x01(\x01H\x02\x88\x01\x01\x42\x10\n\x0e_double_beaverB\x1b\n\x19_no_double_standard_errorB\x1d\n\x1b_double_take_standard_error\"\x94\x01\n\x13\x42\x61\x63kgammonPlayFacts\x12\r\n\x05\x62lots\x18\x01 \x03(\x05\x12\r\n\x05shots\x18\x02 \x01(\x05\x12\x13\n\x0bpoints_made\x18\x03 \x03(\x05\x12\x17\n\x0fpoints_given_up\x18\x04 \x03(\x05\x12\x0c\n\x04hits\x18\x05 \x01(\x05\x12\x12\n\npip_counts\x18\x06 \x03(\x05\x12\x0f\n\x07\x63ontact\x18\x07 \x01(\x08*\x9f\x01\n\x11\x42\x61\x63kgammonVariant\x12\"\n\x1e\x42\x41\x43KGAMMON_VARIANT_UNSPECIFIED\x10\x00\x12\x1f\n\x1b\x42\x41\x43KGAMMON_VARIANT_STANDARD\x10\x01\x12!\n\x1d\x42\x41\x43KGAMMON_VARIANT_NACKGAMMON\x10\x02\x12\"\n\x1e\x42\x41\x43KGAMMON_VARIANT_HYPERGAMMON\x10\x03*f\n\x07WinType\x12\x18\n\x14WIN_TYPE_UNSPECIFIED\x10\x00\x12\x13\n\x0fWIN_TYPE_SINGLE\x10\x01\x12\x13\n\x0fWIN_TYPE_GAMMON\x10\x02\x12\x17\n\x13WIN_TYPE_BACKGAMMON\x10\x03*\x98\x01\n\nCubeAction\x12\x1b\n\x17\x43UBE_ACTION_UNSPECIFIED\x10\x00\x12\x19\n\x15\x43UBE_ACTION_NO_DOUBLE\x10\x01\x12\x1b\n\x17\x43UBE_ACTION_DOUBLE_TAKE\x10\x02\x12\x1b\n\x17\x43UBE_ACTION_DOUBLE_PASS\x10\x03\x12\x18\n\x14\x43UBE_ACTION_TOO_GOOD\x10\x04\x42\"\n\rrollwright.v1B\x0f\x42\x61\x63kgammonProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1erollwright/v1/backgammon.proto\x12\rrollwright.v1\"\xce\x02\n\x11\x42\x61\x63kgammonOptions\x12\x14\n\x07gammons\x18\x01 \x01(\x08H\x00\x88\x01\x01\x12\x11\n\x04\x63ube\x18\x02 \x01(\x08H\x01\x88\x01\x01\x12\x19\n\x0cmatch_length\x18\x03 \x01(\x05H\x02\x88\x01\x01\x12\x15\n\x08\x63rawford\x18\x04 \x01(\x08H\x03\x88\x01\x01\x12\x13\n\x06jacoby\x18\x05 \x01(\x08H\x04\x88\x01\x01\x12\x14\n\x07\x62\x65\x61vers\x18\x06 \x01(\x08H\x05\x88\x01\x01\x12\x17\n\ncube_limit\x18\x07 \x01(\x05H\x06\x88\x01\x01\x12\x31\n\x07variant\x18\x08 \x01(\x0e\x32 .rollwright.v1.BackgammonVariant\x12\x0e\n\x06scores\x18\t \x03(\x05\x42\n\n\x08_gammonsB\x07\n\x05_cubeB\x0f\n\r_match_lengthB\x0b\n\t_crawfordB\t\n\x07_jacobyB\n\n\x08_beaversB\r\n\x0b_cube_limit\"\xf0\x02\n\x0f\x42\x61\x63kgammonTable\x12\x13\n\x0bposition_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12,\n\x05sides\x18\x03 \x03(\x0b\x32\x1d.rollwright.v1.BackgammonSide\x12\x31\n\x07options\x18\x04 \x01(\x0b\x32 .rollwright.v1.BackgammonOptions\x12\x0f\n\x07on_roll\x18\x05 \x01(\x05\x12!\n\x04\x63ube\x18\x06 \x01(\x0b\x32\x13.rollwright.v1.Cube\x12\x0e\n\x06scores\x18\x07 \x03(\x05\x12\x15\n\rcrawford_game\x18\x08 \x01(\x08\x12/\n\x0bresignation\x18\t \x01(\x0b\x32\x1a.rollwright.v1.Resignation\x12\x31\n\x07playing\x18\n \x01(\x0e\x32 .rollwright.v1.BackgammonVariant\x12\x16\n\x0esame_direction\x18\x0b \x01(\x08\"E\n\x0e\x42\x61\x63kgammonSide\x12\x10\n\x08\x63heckers\x18\x01 \x03(\x05\x12\x11\n\tpip_count\x18\x02 \x01(\x05\x12\x0e\n\x06pinned\x18\x03 \x03(\x05\"?\n\x0f\x42\x61\x63kgammonBoard\x12,\n\x05sides\x18\x01 \x03(\x0b\x32\x1d.rollwright.v1.BackgammonSide\"D\n\x04\x43ube\x12\r\n\x05value\x18\x01 \x01(\x05\x12\x12\n\x05owner\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0f\n\x07offered\x18\x03 \x01(\x08\x42\x08\n\x06_owner\"G\n\x0bResignation\x12\x0e\n\x06player\x18\x01 \x01(\x05\x12(\n\x08win_type\x18\x02 \x01(\x0e\x32\x16.rollwright.v1.WinType\"4\n\x0e\x42\x61\x63kgammonPlay\x12\"\n\x05steps\x18\x01 \x03(\x0b\x32\x13.rollwright.v1.Step\"F\n\x04Step\x12\x12\n\nfrom_point\x18\x01 \x01(\x05\x12\x10\n\x08to_point\x18\x02 \x01(\x05\x12\x0b\n\x03\x64ie\x18\x03 \x01(\x05\x12\x0b\n\x03hit\x18\x04 \x01(\x08\"W\n\tStepGraph\x12\"\n\x05steps\x18\x01 \x03(\x0b\x32\x13.rollwright.v1.Step\x12&\n\x05nodes\x18\x02 \x03(\x0b\x32\x17.rollwright.v1.StepNode\"\'\n\x08StepNode\x12\r\n\x05steps\x18\x01 \x03(\x05\x12\x0c\n\x04next\x18\x02 \x03(\x05\"\xb7\x02\n\x0c\x43ubeAnalysis\x12\x11\n\tno_double\x18\x01 \x01(\x01\x12\x13\n\x0b\x64ouble_take\x18\x02 \x01(\x01\x12\x13\n\x0b\x64ouble_pass\x18\x03 \x01(\x01\x12\x1a\n\rdouble_beaver\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x30\n\rproper_action\x18\x05 \x01(\x0e\x32\x19.rollwright.v1.CubeAction\x12%\n\x18no_double_standard_error\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12\'\n\x1a\x64ouble_take_standard_error\x18\x07 \x01(\x01H\x02\x88\x01\x01\x42\x10\n\x0e_double_beaverB\x1b\n\x19_no_double_standard_errorB\x1d\n\x1b_double_take_standard_error\"\x94\x01\n\x13\x42\x61\x63kgammonPlayFacts\x12\r\n\x05\x62lots\x18\x01 \x03(\x05\x12\r\n\x05shots\x18\x02 \x01(\x05\x12\x13\n\x0bpoints_made\x18\x03 \x03(\x05\x12\x17\n\x0fpoints_given_up\x18\x04 \x03(\x05\x12\x0c\n\x04hits\x18\x05 \x01(\x05\x12\x12\n\npip_counts\x18\x06 \x03(\x05\x12\x0f\n\x07\x63ontact\x18\x07 \x01(\x08*\xbd\x02\n\x11\x42\x61\x63kgammonVariant\x12\"\n\x1e\x42\x41\x43KGAMMON_VARIANT_UNSPECIFIED\x10\x00\x12\x1f\n\x1b\x42\x41\x43KGAMMON_VARIANT_STANDARD\x10\x01\x12!\n\x1d\x42\x41\x43KGAMMON_VARIANT_NACKGAMMON\x10\x02\x12\"\n\x1e\x42\x41\x43KGAMMON_VARIANT_HYPERGAMMON\x10\x03\x12\x1d\n\x19\x42\x41\x43KGAMMON_VARIANT_PORTES\x10\x04\x12\x1e\n\x1a\x42\x41\x43KGAMMON_VARIANT_PLAKOTO\x10\x05\x12\x1c\n\x18\x42\x41\x43KGAMMON_VARIANT_FEVGA\x10\x06\x12!\n\x1d\x42\x41\x43KGAMMON_VARIANT_LONG_NARDI\x10\x07\x12\x1c\n\x18\x42\x41\x43KGAMMON_VARIANT_TAVLI\x10\x08*f\n\x07WinType\x12\x18\n\x14WIN_TYPE_UNSPECIFIED\x10\x00\x12\x13\n\x0fWIN_TYPE_SINGLE\x10\x01\x12\x13\n\x0fWIN_TYPE_GAMMON\x10\x02\x12\x17\n\x13WIN_TYPE_BACKGAMMON\x10\x03*\xd9\x01\n\nCubeAction\x12\x1b\n\x17\x43UBE_ACTION_UNSPECIFIED\x10\x00\x12\x19\n\x15\x43UBE_ACTION_NO_DOUBLE\x10\x01\x12\x1b\n\x17\x43UBE_ACTION_DOUBLE_TAKE\x10\x02\x12\x1b\n\x17\x43UBE_ACTION_DOUBLE_PASS\x10\x03\x12\x18\n\x14\x43UBE_ACTION_TOO_GOOD\x10\x04\x12 \n\x1c\x43UBE_ACTION_NO_DOUBLE_BEAVER\x10\x05\x12\x1d\n\x19\x43UBE_ACTION_DOUBLE_BEAVER\x10\x06\x42\"\n\rrollwright.v1B\x0f\x42\x61\x63kgammonProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,34 +32,34 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'rollwright.v1.backgammon_pb
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\rrollwright.v1B\017BackgammonProtoP\001'
-  _globals['_BACKGAMMONVARIANT']._serialized_start=1667
-  _globals['_BACKGAMMONVARIANT']._serialized_end=1826
-  _globals['_WINTYPE']._serialized_start=1828
-  _globals['_WINTYPE']._serialized_end=1930
-  _globals['_CUBEACTION']._serialized_start=1933
-  _globals['_CUBEACTION']._serialized_end=2085
+  _globals['_BACKGAMMONVARIANT']._serialized_start=1758
+  _globals['_BACKGAMMONVARIANT']._serialized_end=2075
+  _globals['_WINTYPE']._serialized_start=2077
+  _globals['_WINTYPE']._serialized_end=2179
+  _globals['_CUBEACTION']._serialized_start=2182
+  _globals['_CUBEACTION']._serialized_end=2399
   _globals['_BACKGAMMONOPTIONS']._serialized_start=50
   _globals['_BACKGAMMONOPTIONS']._serialized_end=384
   _globals['_BACKGAMMONTABLE']._serialized_start=387
-  _globals['_BACKGAMMONTABLE']._serialized_end=680
-  _globals['_BACKGAMMONSIDE']._serialized_start=682
-  _globals['_BACKGAMMONSIDE']._serialized_end=735
-  _globals['_BACKGAMMONBOARD']._serialized_start=737
-  _globals['_BACKGAMMONBOARD']._serialized_end=800
-  _globals['_CUBE']._serialized_start=802
-  _globals['_CUBE']._serialized_end=870
-  _globals['_RESIGNATION']._serialized_start=872
-  _globals['_RESIGNATION']._serialized_end=943
-  _globals['_BACKGAMMONPLAY']._serialized_start=945
-  _globals['_BACKGAMMONPLAY']._serialized_end=997
-  _globals['_STEP']._serialized_start=999
-  _globals['_STEP']._serialized_end=1069
-  _globals['_STEPGRAPH']._serialized_start=1071
-  _globals['_STEPGRAPH']._serialized_end=1158
-  _globals['_STEPNODE']._serialized_start=1160
-  _globals['_STEPNODE']._serialized_end=1199
-  _globals['_CUBEANALYSIS']._serialized_start=1202
-  _globals['_CUBEANALYSIS']._serialized_end=1513
-  _globals['_BACKGAMMONPLAYFACTS']._serialized_start=1516
-  _globals['_BACKGAMMONPLAYFACTS']._serialized_end=1664
+  _globals['_BACKGAMMONTABLE']._serialized_end=755
+  _globals['_BACKGAMMONSIDE']._serialized_start=757
+  _globals['_BACKGAMMONSIDE']._serialized_end=826
+  _globals['_BACKGAMMONBOARD']._serialized_start=828
+  _globals['_BACKGAMMONBOARD']._serialized_end=891
+  _globals['_CUBE']._serialized_start=893
+  _globals['_CUBE']._serialized_end=961
+  _globals['_RESIGNATION']._serialized_start=963
+  _globals['_RESIGNATION']._serialized_end=1034
+  _globals['_BACKGAMMONPLAY']._serialized_start=1036
+  _globals['_BACKGAMMONPLAY']._serialized_end=1088
+  _globals['_STEP']._serialized_start=1090
+  _globals['_STEP']._serialized_end=1160
+  _globals['_STEPGRAPH']._serialized_start=1162
+  _globals['_STEPGRAPH']._serialized_end=1249
+  _globals['_STEPNODE']._serialized_start=1251
+  _globals['_STEPNODE']._serialized_end=1290
+  _globals['_CUBEANALYSIS']._serialized_start=1293
+  _globals['_CUBEANALYSIS']._serialized_end=1604
+  _globals['_BACKGAMMONPLAYFACTS']._serialized_start=1607
+  _globals['_BACKGAMMONPLAYFACTS']._serialized_end=1755
 # @@protoc_insertion_point(module_scope)

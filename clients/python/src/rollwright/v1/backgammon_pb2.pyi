@@ -33,6 +33,16 @@ class _BackgammonVariantEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Bac
     """2 checkers on 24, 2 on 23, 4 on 13, 3 on 8 and 4 on 6."""
     BACKGAMMON_VARIANT_HYPERGAMMON: _BackgammonVariant.ValueType  # 3
     """Three checkers, on 24, 23 and 22."""
+    BACKGAMMON_VARIANT_PORTES: _BackgammonVariant.ValueType  # 4
+    """Backgammon as it is played in Greece and Turkey: no win is worth 3, and the opener rolls afresh."""
+    BACKGAMMON_VARIANT_PLAKOTO: _BackgammonVariant.ValueType  # 5
+    """All 15 checkers start on 24. A lone checker is pinned, and not hit."""
+    BACKGAMMON_VARIANT_FEVGA: _BackgammonVariant.ValueType  # 6
+    """All 15 start on 24, and both sides move the same way round. One checker holds a point."""
+    BACKGAMMON_VARIANT_LONG_NARDI: _BackgammonVariant.ValueType  # 7
+    """Fevga's board, with one checker a turn from the head, and no full block."""
+    BACKGAMMON_VARIANT_TAVLI: _BackgammonVariant.ValueType  # 8
+    """A match whose games are Portes, Plakoto and Fevga in turn."""
 
 class BackgammonVariant(_BackgammonVariant, metaclass=_BackgammonVariantEnumTypeWrapper):
     """A starting position."""
@@ -45,6 +55,16 @@ BACKGAMMON_VARIANT_NACKGAMMON: BackgammonVariant.ValueType  # 2
 """2 checkers on 24, 2 on 23, 4 on 13, 3 on 8 and 4 on 6."""
 BACKGAMMON_VARIANT_HYPERGAMMON: BackgammonVariant.ValueType  # 3
 """Three checkers, on 24, 23 and 22."""
+BACKGAMMON_VARIANT_PORTES: BackgammonVariant.ValueType  # 4
+"""Backgammon as it is played in Greece and Turkey: no win is worth 3, and the opener rolls afresh."""
+BACKGAMMON_VARIANT_PLAKOTO: BackgammonVariant.ValueType  # 5
+"""All 15 checkers start on 24. A lone checker is pinned, and not hit."""
+BACKGAMMON_VARIANT_FEVGA: BackgammonVariant.ValueType  # 6
+"""All 15 start on 24, and both sides move the same way round. One checker holds a point."""
+BACKGAMMON_VARIANT_LONG_NARDI: BackgammonVariant.ValueType  # 7
+"""Fevga's board, with one checker a turn from the head, and no full block."""
+BACKGAMMON_VARIANT_TAVLI: BackgammonVariant.ValueType  # 8
+"""A match whose games are Portes, Plakoto and Fevga in turn."""
 Global___BackgammonVariant: _TypeAlias = BackgammonVariant  # noqa: Y015
 
 class _WinType:
@@ -91,6 +111,10 @@ class _CubeActionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CubeAction
     """They should double, and the opponent should pass."""
     CUBE_ACTION_TOO_GOOD: _CubeAction.ValueType  # 4
     """They should play on for a gammon, and the opponent would pass."""
+    CUBE_ACTION_NO_DOUBLE_BEAVER: _CubeAction.ValueType  # 5
+    """They should not double, and the opponent would beaver."""
+    CUBE_ACTION_DOUBLE_BEAVER: _CubeAction.ValueType  # 6
+    """They should double, and the opponent should beaver. Only under the Jacoby rule."""
 
 class CubeAction(_CubeAction, metaclass=_CubeActionEnumTypeWrapper):
     """The proper cube action."""
@@ -105,6 +129,10 @@ CUBE_ACTION_DOUBLE_PASS: CubeAction.ValueType  # 3
 """They should double, and the opponent should pass."""
 CUBE_ACTION_TOO_GOOD: CubeAction.ValueType  # 4
 """They should play on for a gammon, and the opponent would pass."""
+CUBE_ACTION_NO_DOUBLE_BEAVER: CubeAction.ValueType  # 5
+"""They should not double, and the opponent would beaver."""
+CUBE_ACTION_DOUBLE_BEAVER: CubeAction.ValueType  # 6
+"""They should double, and the opponent should beaver. Only under the Jacoby rule."""
 Global___CubeAction: _TypeAlias = CubeAction  # noqa: Y015
 
 @_typing.final
@@ -207,6 +235,8 @@ class BackgammonTable(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     CRAWFORD_GAME_FIELD_NUMBER: _builtins.int
     RESIGNATION_FIELD_NUMBER: _builtins.int
+    PLAYING_FIELD_NUMBER: _builtins.int
+    SAME_DIRECTION_FIELD_NUMBER: _builtins.int
     position_id: _builtins.str
     """The GNU Position ID, as seen by `on_roll`."""
     match_id: _builtins.str
@@ -215,6 +245,10 @@ class BackgammonTable(_message.Message):
     """Whose turn it is. `Game.player` differs while an offer waits for its answer."""
     crawford_game: _builtins.bool
     """This is the Crawford game, in which nobody may double."""
+    playing: Global___BackgammonVariant.ValueType
+    """This game's variant. In Tavli it differs from that of `options`."""
+    same_direction: _builtins.bool
+    """Both sides move the same way round: one's point p is the other's p + 12 or p - 12."""
     @_builtins.property
     def sides(self) -> _containers.RepeatedCompositeFieldContainer[Global___BackgammonSide]:
         """The checkers, indexed by player."""
@@ -247,10 +281,12 @@ class BackgammonTable(_message.Message):
         scores: _abc.Iterable[_builtins.int] | None = ...,
         crawford_game: _builtins.bool = ...,
         resignation: Global___Resignation | None = ...,
+        playing: Global___BackgammonVariant.ValueType = ...,
+        same_direction: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["cube", b"cube", "options", b"options", "resignation", b"resignation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["crawford_game", b"crawford_game", "cube", b"cube", "match_id", b"match_id", "on_roll", b"on_roll", "options", b"options", "position_id", b"position_id", "resignation", b"resignation", "scores", b"scores", "sides", b"sides"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["crawford_game", b"crawford_game", "cube", b"cube", "match_id", b"match_id", "on_roll", b"on_roll", "options", b"options", "playing", b"playing", "position_id", b"position_id", "resignation", b"resignation", "same_direction", b"same_direction", "scores", b"scores", "sides", b"sides"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -264,6 +300,7 @@ class BackgammonSide(_message.Message):
 
     CHECKERS_FIELD_NUMBER: _builtins.int
     PIP_COUNT_FIELD_NUMBER: _builtins.int
+    PINNED_FIELD_NUMBER: _builtins.int
     pip_count: _builtins.int
     """The pips that this player still has to move. Ignored in requests."""
     @_builtins.property
@@ -272,15 +309,20 @@ class BackgammonSide(_message.Message):
         is the bar. A player moves from 24 down to 1, and their point p is the opponent's 25 - p.
         """
 
+    @_builtins.property
+    def pinned(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Plakoto: the points on which this player's checker is pinned. It still counts in `checkers`."""
+
     def __init__(
         self,
         *,
         checkers: _abc.Iterable[_builtins.int] | None = ...,
         pip_count: _builtins.int = ...,
+        pinned: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["checkers", b"checkers", "pip_count", b"pip_count"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checkers", b"checkers", "pinned", b"pinned", "pip_count", b"pip_count"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

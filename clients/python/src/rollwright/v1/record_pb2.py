@@ -28,7 +28,7 @@ from rollwright.v1 import game_pb2 as rollwright_dot_v1_dot_game__pb2
 from rollwright.v1 import tandem_pb2 as rollwright_dot_v1_dot_tandem__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1arollwright/v1/record.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/tandem.proto\"A\n\x11ReadRecordRequest\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12\x1b\n\x13\x61llow_illegal_plays\x18\x02 \x01(\x08\"k\n\x12ReadRecordResponse\x12%\n\x06record\x18\x01 \x01(\x0b\x32\x15.rollwright.v1.Record\x12.\n\x08warnings\x18\x02 \x03(\x0b\x32\x1c.rollwright.v1.RecordWarning\"\xf1\x01\n\rRecordWarning\x12\x12\n\ngame_index\x18\x01 \x01(\x05\x12\x12\n\nturn_index\x18\x02 \x01(\x05\x12\x0c\n\x04line\x18\x03 \x01(\x05\x12*\n\x06reason\x18\x04 \x01(\x0e\x32\x1a.rollwright.v1.ErrorReason\x12\x0f\n\x07message\x18\x05 \x01(\t\x12<\n\x08metadata\x18\x06 \x03(\x0b\x32*.rollwright.v1.RecordWarning.MetadataEntry\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"h\n\x12WriteRecordRequest\x12%\n\x06record\x18\x01 \x01(\x0b\x32\x15.rollwright.v1.Record\x12+\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x1b.rollwright.v1.RecordFormat\"&\n\x13WriteRecordResponse\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\"[\n\x13ReplayRecordRequest\x12%\n\x06record\x18\x01 \x01(\x0b\x32\x15.rollwright.v1.Record\x12\x0e\n\x06offset\x18\x02 \x01(\x05\x12\r\n\x05limit\x18\x03 \x01(\x05\"s\n\x14ReplayRecordResponse\x12\"\n\x05games\x18\x01 \x03(\x0b\x32\x13.rollwright.v1.Game\x12(\n\x05steps\x18\x02 \x03(\x0b\x32\x19.rollwright.v1.ReplayStep\x12\r\n\x05total\x18\x03 \x01(\x05\"h\n\nReplayStep\x12\x12\n\ngame_index\x18\x01 \x01(\x05\x12\x12\n\nturn_index\x18\x02 \x01(\x05\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x13.rollwright.v1.Move\x12\x0f\n\x07illegal\x18\x04 \x01(\x08\"\x80\x03\n\x06Record\x12\x14\n\x0cplayer_names\x18\x01 \x03(\t\x12\x36\n\nbackgammon\x18\x14 \x01(\x0b\x32 .rollwright.v1.BackgammonOptionsH\x00\x12.\n\x06tandem\x18\x15 \x01(\x0b\x32\x1c.rollwright.v1.TandemOptionsH\x00\x12(\n\x05games\x18\x02 \x03(\x0b\x32\x19.rollwright.v1.GameRecord\x12,\n\ndice_proof\x18\x03 \x01(\x0b\x32\x18.rollwright.v1.DiceProof\x12&\n\x07headers\x18\x04 \x03(\x0b\x32\x15.rollwright.v1.Header\x12)\n\x05\x63lock\x18\x05 \x01(\x0b\x32\x1a.rollwright.v1.TimeControl\x12)\n\x0bstart_clock\x18\x06 \x01(\x0b\x32\x14.rollwright.v1.Clock\x12\x17\n\x0fstart_delays_ms\x18\x07 \x03(\x05\x42\t\n\x07options\"$\n\x06Header\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"y\n\nGameRecord\x12\x10\n\x08position\x18\x01 \x01(\t\x12\x0e\n\x06scores\x18\x02 \x03(\x05\x12\"\n\x05turns\x18\x03 \x03(\x0b\x32\x13.rollwright.v1.Turn\x12%\n\x06result\x18\x04 \x01(\x0b\x32\x15.rollwright.v1.Result\"\xb6\x01\n\x04Turn\x12\x13\n\x06player\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x13.rollwright.v1.Move\x12+\n\x07illegal\x18\x04 \x01(\x0b\x32\x1a.rollwright.v1.IllegalMove\x12\x1c\n\x0froll_elapsed_ms\x18\x05 \x01(\x05H\x01\x88\x01\x01\x42\t\n\x07_playerB\x12\n\x10_roll_elapsed_ms\"%\n\x0bIllegalMove\x12\x16\n\x0eposition_after\x18\x01 \x01(\t*\\\n\x0cRecordFormat\x12\x1d\n\x19RECORD_FORMAT_UNSPECIFIED\x10\x00\x12\x16\n\x12RECORD_FORMAT_TEXT\x10\x01\x12\x15\n\x11RECORD_FORMAT_SGF\x10\x02\x32\x91\x02\n\rRecordService\x12Q\n\nReadRecord\x12 .rollwright.v1.ReadRecordRequest\x1a!.rollwright.v1.ReadRecordResponse\x12T\n\x0bWriteRecord\x12!.rollwright.v1.WriteRecordRequest\x1a\".rollwright.v1.WriteRecordResponse\x12W\n\x0cReplayRecord\x12\".rollwright.v1.ReplayRecordRequest\x1a#.rollwright.v1.ReplayRecordResponseB\x1e\n\rrollwright.v1B\x0bRecordProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1arollwright/v1/record.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/tandem.proto\"S\n\x11ReadRecordRequest\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12\x1b\n\x13\x61llow_illegal_plays\x18\x02 \x01(\x08\x12\x10\n\x08\x65ncoding\x18\x03 \x01(\t\"k\n\x12ReadRecordResponse\x12%\n\x06record\x18\x01 \x01(\x0b\x32\x15.rollwright.v1.Record\x12.\n\x08warnings\x18\x02 \x03(\x0b\x32\x1c.rollwright.v1.RecordWarning\"\xf1\x01\n\rRecordWarning\x12\x12\n\ngame_index\x18\x01 \x01(\x05\x12\x12\n\nturn_index\x18\x02 \x01(\x05\x12\x0c\n\x04line\x18\x03 \x01(\x05\x12*\n\x06reason\x18\x04 \x01(\x0e\x32\x1a.rollwright.v1.ErrorReason\x12\x0f\n\x07message\x18\x05 \x01(\t\x12<\n\x08metadata\x18\x06 \x03(\x0b\x32*.rollwright.v1.RecordWarning.MetadataEntry\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"h\n\x12WriteRecordRequest\x12%\n\x06record\x18\x01 \x01(\x0b\x32\x15.rollwright.v1.Record\x12+\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x1b.rollwright.v1.RecordFormat\"&\n\x13WriteRecordResponse\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\"[\n\x13ReplayRecordRequest\x12%\n\x06record\x18\x01 \x01(\x0b\x32\x15.rollwright.v1.Record\x12\x0e\n\x06offset\x18\x02 \x01(\x05\x12\r\n\x05limit\x18\x03 \x01(\x05\"s\n\x14ReplayRecordResponse\x12\"\n\x05games\x18\x01 \x03(\x0b\x32\x13.rollwright.v1.Game\x12(\n\x05steps\x18\x02 \x03(\x0b\x32\x19.rollwright.v1.ReplayStep\x12\r\n\x05total\x18\x03 \x01(\x05\"h\n\nReplayStep\x12\x12\n\ngame_index\x18\x01 \x01(\x05\x12\x12\n\nturn_index\x18\x02 \x01(\x05\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x13.rollwright.v1.Move\x12\x0f\n\x07illegal\x18\x04 \x01(\x08\"\x80\x03\n\x06Record\x12\x14\n\x0cplayer_names\x18\x01 \x03(\t\x12\x36\n\nbackgammon\x18\x14 \x01(\x0b\x32 .rollwright.v1.BackgammonOptionsH\x00\x12.\n\x06tandem\x18\x15 \x01(\x0b\x32\x1c.rollwright.v1.TandemOptionsH\x00\x12(\n\x05games\x18\x02 \x03(\x0b\x32\x19.rollwright.v1.GameRecord\x12,\n\ndice_proof\x18\x03 \x01(\x0b\x32\x18.rollwright.v1.DiceProof\x12&\n\x07headers\x18\x04 \x03(\x0b\x32\x15.rollwright.v1.Header\x12)\n\x05\x63lock\x18\x05 \x01(\x0b\x32\x1a.rollwright.v1.TimeControl\x12)\n\x0bstart_clock\x18\x06 \x01(\x0b\x32\x14.rollwright.v1.Clock\x12\x17\n\x0fstart_delays_ms\x18\x07 \x03(\x05\x42\t\n\x07options\"$\n\x06Header\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\"y\n\nGameRecord\x12\x10\n\x08position\x18\x01 \x01(\t\x12\x0e\n\x06scores\x18\x02 \x03(\x05\x12\"\n\x05turns\x18\x03 \x03(\x0b\x32\x13.rollwright.v1.Turn\x12%\n\x06result\x18\x04 \x01(\x0b\x32\x15.rollwright.v1.Result\"\xb6\x01\n\x04Turn\x12\x13\n\x06player\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x13.rollwright.v1.Move\x12+\n\x07illegal\x18\x04 \x01(\x0b\x32\x1a.rollwright.v1.IllegalMove\x12\x1c\n\x0froll_elapsed_ms\x18\x05 \x01(\x05H\x01\x88\x01\x01\x42\t\n\x07_playerB\x12\n\x10_roll_elapsed_ms\"%\n\x0bIllegalMove\x12\x16\n\x0eposition_after\x18\x01 \x01(\t*\\\n\x0cRecordFormat\x12\x1d\n\x19RECORD_FORMAT_UNSPECIFIED\x10\x00\x12\x16\n\x12RECORD_FORMAT_TEXT\x10\x01\x12\x15\n\x11RECORD_FORMAT_SGF\x10\x02\x32\x91\x02\n\rRecordService\x12Q\n\nReadRecord\x12 .rollwright.v1.ReadRecordRequest\x1a!.rollwright.v1.ReadRecordResponse\x12T\n\x0bWriteRecord\x12!.rollwright.v1.WriteRecordRequest\x1a\".rollwright.v1.WriteRecordResponse\x12W\n\x0cReplayRecord\x12\".rollwright.v1.ReplayRecordRequest\x1a#.rollwright.v1.ReplayRecordResponseB\x1e\n\rrollwright.v1B\x0bRecordProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,36 +38,36 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\rrollwright.v1B\013RecordProtoP\001'
   _globals['_RECORDWARNING_METADATAENTRY']._loaded_options = None
   _globals['_RECORDWARNING_METADATAENTRY']._serialized_options = b'8\001'
-  _globals['_RECORDFORMAT']._serialized_start=1813
-  _globals['_RECORDFORMAT']._serialized_end=1905
+  _globals['_RECORDFORMAT']._serialized_start=1831
+  _globals['_RECORDFORMAT']._serialized_end=1923
   _globals['_READRECORDREQUEST']._serialized_start=159
-  _globals['_READRECORDREQUEST']._serialized_end=224
-  _globals['_READRECORDRESPONSE']._serialized_start=226
-  _globals['_READRECORDRESPONSE']._serialized_end=333
-  _globals['_RECORDWARNING']._serialized_start=336
-  _globals['_RECORDWARNING']._serialized_end=577
-  _globals['_RECORDWARNING_METADATAENTRY']._serialized_start=530
-  _globals['_RECORDWARNING_METADATAENTRY']._serialized_end=577
-  _globals['_WRITERECORDREQUEST']._serialized_start=579
-  _globals['_WRITERECORDREQUEST']._serialized_end=683
-  _globals['_WRITERECORDRESPONSE']._serialized_start=685
-  _globals['_WRITERECORDRESPONSE']._serialized_end=723
-  _globals['_REPLAYRECORDREQUEST']._serialized_start=725
-  _globals['_REPLAYRECORDREQUEST']._serialized_end=816
-  _globals['_REPLAYRECORDRESPONSE']._serialized_start=818
-  _globals['_REPLAYRECORDRESPONSE']._serialized_end=933
-  _globals['_REPLAYSTEP']._serialized_start=935
-  _globals['_REPLAYSTEP']._serialized_end=1039
-  _globals['_RECORD']._serialized_start=1042
-  _globals['_RECORD']._serialized_end=1426
-  _globals['_HEADER']._serialized_start=1428
-  _globals['_HEADER']._serialized_end=1464
-  _globals['_GAMERECORD']._serialized_start=1466
-  _globals['_GAMERECORD']._serialized_end=1587
-  _globals['_TURN']._serialized_start=1590
-  _globals['_TURN']._serialized_end=1772
-  _globals['_ILLEGALMOVE']._serialized_start=1774
-  _globals['_ILLEGALMOVE']._serialized_end=1811
-  _globals['_RECORDSERVICE']._serialized_start=1908
-  _globals['_RECORDSERVICE']._serialized_end=2181
+  _globals['_READRECORDREQUEST']._serialized_end=242
+  _globals['_READRECORDRESPONSE']._serialized_start=244
+  _globals['_READRECORDRESPONSE']._serialized_end=351
+  _globals['_RECORDWARNING']._serialized_start=354
+  _globals['_RECORDWARNING']._serialized_end=595
+  _globals['_RECORDWARNING_METADATAENTRY']._serialized_start=548
+  _globals['_RECORDWARNING_METADATAENTRY']._serialized_end=595
+  _globals['_WRITERECORDREQUEST']._serialized_start=597
+  _globals['_WRITERECORDREQUEST']._serialized_end=701
+  _globals['_WRITERECORDRESPONSE']._serialized_start=703
+  _globals['_WRITERECORDRESPONSE']._serialized_end=741
+  _globals['_REPLAYRECORDREQUEST']._serialized_start=743
+  _globals['_REPLAYRECORDREQUEST']._serialized_end=834
+  _globals['_REPLAYRECORDRESPONSE']._serialized_start=836
+  _globals['_REPLAYRECORDRESPONSE']._serialized_end=951
+  _globals['_REPLAYSTEP']._serialized_start=953
+  _globals['_REPLAYSTEP']._serialized_end=1057
+  _globals['_RECORD']._serialized_start=1060
+  _globals['_RECORD']._serialized_end=1444
+  _globals['_HEADER']._serialized_start=1446
+  _globals['_HEADER']._serialized_end=1482
+  _globals['_GAMERECORD']._serialized_start=1484
+  _globals['_GAMERECORD']._serialized_end=1605
+  _globals['_TURN']._serialized_start=1608
+  _globals['_TURN']._serialized_end=1790
+  _globals['_ILLEGALMOVE']._serialized_start=1792
+  _globals['_ILLEGALMOVE']._serialized_end=1829
+  _globals['_RECORDSERVICE']._serialized_start=1926
+  _globals['_RECORDSERVICE']._serialized_end=2199
 # @@protoc_insertion_point(module_scope)

@@ -55,21 +55,25 @@ class ReadRecordRequest(_message.Message):
 
     CONTENT_FIELD_NUMBER: _builtins.int
     ALLOW_ILLEGAL_PLAYS_FIELD_NUMBER: _builtins.int
+    ENCODING_FIELD_NUMBER: _builtins.int
     content: _builtins.bytes
     """The file's bytes, in UTF-8, UTF-16, Windows-1252 or Windows-1251. Its format is known by what it
     holds. A short name in Windows-1251 may be taken for Windows-1252.
     """
     allow_illegal_plays: _builtins.bool
     """Backgammon: read on past a play or a double that breaks the rules. Unset, the file is refused."""
+    encoding: _builtins.str
+    """The encoding of a file that is not Unicode and declares none, such as `windows-1251`."""
     def __init__(
         self,
         *,
         content: _builtins.bytes = ...,
         allow_illegal_plays: _builtins.bool = ...,
+        encoding: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["allow_illegal_plays", b"allow_illegal_plays", "content", b"content"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allow_illegal_plays", b"allow_illegal_plays", "content", b"content", "encoding", b"encoding"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rollwright/v1/ai.proto.
  */
 export const file_rollwright_v1_ai: GenFile = /*@__PURE__*/
-  fileDesc("ChZyb2xsd3JpZ2h0L3YxL2FpLnByb3RvEg1yb2xsd3JpZ2h0LnYxIvkBChFDaG9vc2VNb3ZlUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEhIKBWxldmVsGAMgASgFSACIAQESGwoObWF4X2NhbmRpZGF0ZXMYBCABKAVIAYgBARINCgVhcHBseRgFIAEoCBIRCgRzZWVkGAYgASgDSAKIAQESFQoNaW5jbHVkZV9tb3ZlcxgHIAEoCBIPCgdlbnRyb3B5GAggASgJEhcKCmVsYXBzZWRfbXMYCSABKAVIA4gBAUIICgZfbGV2ZWxCEQoPX21heF9jYW5kaWRhdGVzQgcKBV9zZWVkQg0KC19lbGFwc2VkX21zIvkBChJDaG9vc2VNb3ZlUmVzcG9uc2USIQoEbW92ZRgBIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIsCgpjYW5kaWRhdGVzGAIgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSDQoFZGVwdGgYAyABKAUSEQoJY3V0X3Nob3J0GAQgASgIEikKBGN1YmUYBSABKAsyGy5yb2xsd3JpZ2h0LnYxLkN1YmVBbmFseXNpcxIhCgRnYW1lGAYgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEiIKBW1vdmVzGAcgAygLMhMucm9sbHdyaWdodC52MS5Nb3ZlIt4CCglDYW5kaWRhdGUSIQoEbW92ZRgBIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIZChF3aW5fcHJvYmFiaWxpdGllcxgCIAMoARIcChRnYW1tb25fcHJvYmFiaWxpdGllcxgDIAMoARIgChhiYWNrZ2FtbW9uX3Byb2JhYmlsaXRpZXMYBCADKAESEwoGZXF1aXR5GAUgASgBSACIAQESDQoFZGVwdGgYBiABKAUSDAoEbG9zcxgHIAEoARIjCgVncmFkZRgIIAEoDjIULnJvbGx3cmlnaHQudjEuR3JhZGUSGwoOc3RhbmRhcmRfZXJyb3IYCSABKAFIAYgBARIOCgZ0cmlhbHMYCiABKAUSMQoFZmFjdHMYCyABKAsyIi5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25QbGF5RmFjdHNCCQoHX2VxdWl0eUIRCg9fc3RhbmRhcmRfZXJyb3IiqQEKFkFuYWx5c2VQb3NpdGlvblJlcXVlc3QSDQoFc3RhdGUYASABKAkSDAoEZGljZRgCIAMoBRISCgVsZXZlbBgDIAEoBUgAiAEBEhsKDm1heF9jYW5kaWRhdGVzGAQgASgFSAGIAQESDQoFbW92ZXMYBSADKAkSFQoNaW5jbHVkZV9yb2xscxgGIAEoCEIICgZfbGV2ZWxCEQoPX21heF9jYW5kaWRhdGVzIuMBChdBbmFseXNlUG9zaXRpb25SZXNwb25zZRIsCgpjYW5kaWRhdGVzGAEgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSKQoEY3ViZRgCIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEioKBXJvbGxzGAMgAygLMhsucm9sbHdyaWdodC52MS5Sb2xsQW5hbHlzaXMSDQoFbmFtZWQYBCADKAUSEQoJY3V0X3Nob3J0GAUgASgIEiEKBGdhbWUYBiABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUiWQoMUm9sbEFuYWx5c2lzEgwKBGRpY2UYASADKAUSEwoLcHJvYmFiaWxpdHkYAiABKAESJgoEYmVzdBgDIAEoCzIYLnJvbGx3cmlnaHQudjEuQ2FuZGlkYXRlIt0BCg5Sb2xsb3V0UmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEg0KBW1vdmVzGAMgAygJEhMKBnRyaWFscxgEIAEoBUgAiAEBEhEKBHNlZWQYBSABKANIAYgBARIbCg50cnVuY2F0ZV90dXJucxgGIAEoBUgCiAEBEhIKBWxldmVsGAcgASgFSAOIAQESFQoNbm9fZWFybHlfc3RvcBgIIAEoCEIJCgdfdHJpYWxzQgcKBV9zZWVkQhEKD190cnVuY2F0ZV90dXJuc0IICgZfbGV2ZWwi6AEKD1JvbGxvdXRSZXNwb25zZRIsCgpjYW5kaWRhdGVzGAEgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSKQoEY3ViZRgCIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEg4KBnRyaWFscxgDIAEoBRIUCgx0b3RhbF90cmlhbHMYBCABKAUSDAoEc2VlZBgFIAEoAxINCgVuYW1lZBgGIAMoBRIhCgRnYW1lGAcgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEhYKDnRydW5jYXRlX3R1cm5zGAggASgFIkgKEkNob29zZU1vdmVzUmVxdWVzdBIyCghyZXF1ZXN0cxgBIAMoCzIgLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlcXVlc3QiRwoTQ2hvb3NlTW92ZXNSZXNwb25zZRIwCgdyZXN1bHRzGAEgAygLMh8ucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzdWx0IoIBChBDaG9vc2VNb3ZlUmVzdWx0EjUKCHJlc3BvbnNlGAEgASgLMiEucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzcG9uc2VIABIsCgVlcnJvchgCIAEoCzIbLnJvbGx3cmlnaHQudjEuUmVxdWVzdEVycm9ySABCCQoHb3V0Y29tZSJaChNSZXZpZXdSZWNvcmRSZXF1ZXN0EiUKBnJlY29yZBgBIAEoCzIVLnJvbGx3cmlnaHQudjEuUmVjb3JkEhIKBWxldmVsGAIgASgFSACIAQFCCAoGX2xldmVsIpIBChRSZXZpZXdSZWNvcmRSZXNwb25zZRIpCgd2ZXJkaWN0GAEgASgLMhYucm9sbHdyaWdodC52MS5WZXJkaWN0SAASLwoHc3VtbWFyeRgCIAEoCzIcLnJvbGx3cmlnaHQudjEuUmV2aWV3U3VtbWFyeUgAEhYKDnRvdGFsX3ZlcmRpY3RzGAMgASgFQgYKBGl0ZW0izgMKB1ZlcmRpY3QSEgoKZ2FtZV9pbmRleBgBIAEoBRISCgp0dXJuX2luZGV4GAIgASgFEg4KBnBsYXllchgDIAEoBRIhCgRnYW1lGAQgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEigKBnBsYXllZBgFIAEoCzIYLnJvbGx3cmlnaHQudjEuQ2FuZGlkYXRlEiYKBGJlc3QYBiABKAsyGC5yb2xsd3JpZ2h0LnYxLkNhbmRpZGF0ZRIMCgRsb3NzGAcgASgBEiMKBWdyYWRlGAggASgOMhQucm9sbHdyaWdodC52MS5HcmFkZRIRCgRsdWNrGAkgASgBSACIAQESDgoGZm9yY2VkGAogASgIEikKBGN1YmUYCyABKAsyGy5yb2xsd3JpZ2h0LnYxLkN1YmVBbmFseXNpcxIRCgljdXRfc2hvcnQYDCABKAgSDwoHY291bnRlZBgNIAEoCBIwCgxjdWJlX21pc3Rha2UYDiABKA4yGi5yb2xsd3JpZ2h0LnYxLkN1YmVNaXN0YWtlEh8KEm1hdGNoX2NoYW5jZXNfbG9zdBgPIAEoAUgBiAEBQgcKBV9sdWNrQhUKE19tYXRjaF9jaGFuY2VzX2xvc3QiPgoNUmV2aWV3U3VtbWFyeRItCgdwbGF5ZXJzGAEgAygLMhwucm9sbHdyaWdodC52MS5QbGF5ZXJTdW1tYXJ5IpUECg1QbGF5ZXJTdW1tYXJ5EgwKBG5hbWUYASABKAkSEQoJZGVjaXNpb25zGAIgASgFEhIKCnRvdGFsX2xvc3MYAyABKAESEgoKZXJyb3JfcmF0ZRgEIAEoARIQCghkb3VidGZ1bBgFIAEoBRIOCgZlcnJvcnMYBiABKAUSEAoIYmx1bmRlcnMYByABKAUSDAoEbHVjaxgIIAEoARIKCgJwchgJIAEoARISCgpjaGVja2VyX3ByGAogASgBEg8KB2N1YmVfcHIYCyABKAESGQoRY2hlY2tlcl9kZWNpc2lvbnMYDCABKAUSFgoOY3ViZV9kZWNpc2lvbnMYDSABKAUSFAoMY2hlY2tlcl9sb3NzGA4gASgBEhEKCWN1YmVfbG9zcxgPIAEoARIWCg5taXNzZWRfZG91YmxlcxgQIAEoBRIVCg13cm9uZ19kb3VibGVzGBEgASgFEhMKC3dyb25nX3Rha2VzGBIgASgFEhQKDHdyb25nX3Bhc3NlcxgTIAEoBRIfChJtYXRjaF9jaGFuY2VzX2xvc3QYFCABKAFIAIgBARITCgZyZXN1bHQYFSABKAFIAYgBARIhChRsdWNrX2FkanVzdGVkX3Jlc3VsdBgWIAEoAUgCiAEBQhUKE19tYXRjaF9jaGFuY2VzX2xvc3RCCQoHX3Jlc3VsdEIXChVfbHVja19hZGp1c3RlZF9yZXN1bHQqpAEKC0N1YmVNaXN0YWtlEhwKGENVQkVfTUlTVEFLRV9VTlNQRUNJRklFRBAAEh4KGkNVQkVfTUlTVEFLRV9NSVNTRURfRE9VQkxFEAESHQoZQ1VCRV9NSVNUQUtFX1dST05HX0RPVUJMRRACEhsKF0NVQkVfTUlTVEFLRV9XUk9OR19UQUtFEAMSGwoXQ1VCRV9NSVNUQUtFX1dST05HX1BBU1MQBCpmCgVHcmFkZRIVChFHUkFERV9VTlNQRUNJRklFRBAAEg4KCkdSQURFX0dPT0QQARISCg5HUkFERV9ET1VCVEZVTBACEg8KC0dSQURFX0VSUk9SEAMSEQoNR1JBREVfQkxVTkRFUhAEMr0DCglBaVNlcnZpY2USUQoKQ2hvb3NlTW92ZRIgLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlcXVlc3QaIS5yb2xsd3JpZ2h0LnYxLkNob29zZU1vdmVSZXNwb25zZRJUCgtDaG9vc2VNb3ZlcxIhLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZXNSZXF1ZXN0GiIucm9sbHdyaWdodC52MS5DaG9vc2VNb3Zlc1Jlc3BvbnNlEmAKD0FuYWx5c2VQb3NpdGlvbhIlLnJvbGx3cmlnaHQudjEuQW5hbHlzZVBvc2l0aW9uUmVxdWVzdBomLnJvbGx3cmlnaHQudjEuQW5hbHlzZVBvc2l0aW9uUmVzcG9uc2USSgoHUm9sbG91dBIdLnJvbGx3cmlnaHQudjEuUm9sbG91dFJlcXVlc3QaHi5yb2xsd3JpZ2h0LnYxLlJvbGxvdXRSZXNwb25zZTABElkKDFJldmlld1JlY29yZBIiLnJvbGx3cmlnaHQudjEuUmV2aWV3UmVjb3JkUmVxdWVzdBojLnJvbGx3cmlnaHQudjEuUmV2aWV3UmVjb3JkUmVzcG9uc2UwAUIaCg1yb2xsd3JpZ2h0LnYxQgdBaVByb3RvUAFiBnByb3RvMw", [file_rollwright_v1_backgammon, file_rollwright_v1_errors, file_rollwright_v1_game, file_rollwright_v1_record]);
+  fileDesc("ChZyb2xsd3JpZ2h0L3YxL2FpLnByb3RvEg1yb2xsd3JpZ2h0LnYxIqUCChFDaG9vc2VNb3ZlUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEhIKBWxldmVsGAMgASgFSACIAQESGwoObWF4X2NhbmRpZGF0ZXMYBCABKAVIAYgBARINCgVhcHBseRgFIAEoCBIRCgRzZWVkGAYgASgDSAKIAQESFQoNaW5jbHVkZV9tb3ZlcxgHIAEoCBIPCgdlbnRyb3B5GAggASgJEhcKCmVsYXBzZWRfbXMYCSABKAVIA4gBARIPCgJwchgKIAEoAUgEiAEBEhIKCm1heV9yZXNpZ24YCyABKAhCCAoGX2xldmVsQhEKD19tYXhfY2FuZGlkYXRlc0IHCgVfc2VlZEINCgtfZWxhcHNlZF9tc0IFCgNfcHIi+QEKEkNob29zZU1vdmVSZXNwb25zZRIhCgRtb3ZlGAEgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlEiwKCmNhbmRpZGF0ZXMYAiADKAsyGC5yb2xsd3JpZ2h0LnYxLkNhbmRpZGF0ZRINCgVkZXB0aBgDIAEoBRIRCgljdXRfc2hvcnQYBCABKAgSKQoEY3ViZRgFIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEiEKBGdhbWUYBiABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUSIgoFbW92ZXMYByADKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmUiuAMKCUNhbmRpZGF0ZRIhCgRtb3ZlGAEgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlEhkKEXdpbl9wcm9iYWJpbGl0aWVzGAIgAygBEhwKFGdhbW1vbl9wcm9iYWJpbGl0aWVzGAMgAygBEiAKGGJhY2tnYW1tb25fcHJvYmFiaWxpdGllcxgEIAMoARITCgZlcXVpdHkYBSABKAFIAIgBARINCgVkZXB0aBgGIAEoBRIMCgRsb3NzGAcgASgBEiMKBWdyYWRlGAggASgOMhQucm9sbHdyaWdodC52MS5HcmFkZRIbCg5zdGFuZGFyZF9lcnJvchgJIAEoAUgBiAEBEg4KBnRyaWFscxgKIAEoBRIxCgVmYWN0cxgLIAEoCzIiLnJvbGx3cmlnaHQudjEuQmFja2dhbW1vblBsYXlGYWN0cxImCgdyZWFzb25zGAwgAygLMhUucm9sbHdyaWdodC52MS5SZWFzb24SHAoPY3ViZWxlc3NfZXF1aXR5GA0gASgBSAKIAQFCCQoHX2VxdWl0eUIRCg9fc3RhbmRhcmRfZXJyb3JCEgoQX2N1YmVsZXNzX2VxdWl0eSKDAQoGUmVhc29uEgwKBGNvZGUYASABKAkSLwoFZmFjdHMYAiADKAsyIC5yb2xsd3JpZ2h0LnYxLlJlYXNvbi5GYWN0c0VudHJ5EgwKBHRleHQYAyABKAkaLAoKRmFjdHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIroBChZBbmFseXNlUG9zaXRpb25SZXF1ZXN0Eg0KBXN0YXRlGAEgASgJEgwKBGRpY2UYAiADKAUSEgoFbGV2ZWwYAyABKAVIAIgBARIbCg5tYXhfY2FuZGlkYXRlcxgEIAEoBUgBiAEBEg0KBW1vdmVzGAUgAygJEhUKDWluY2x1ZGVfcm9sbHMYBiABKAgSDwoHZXhwbGFpbhgHIAEoCEIICgZfbGV2ZWxCEQoPX21heF9jYW5kaWRhdGVzIuMBChdBbmFseXNlUG9zaXRpb25SZXNwb25zZRIsCgpjYW5kaWRhdGVzGAEgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSKQoEY3ViZRgCIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEioKBXJvbGxzGAMgAygLMhsucm9sbHdyaWdodC52MS5Sb2xsQW5hbHlzaXMSDQoFbmFtZWQYBCADKAUSEQoJY3V0X3Nob3J0GAUgASgIEiEKBGdhbWUYBiABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUiWQoMUm9sbEFuYWx5c2lzEgwKBGRpY2UYASADKAUSEwoLcHJvYmFiaWxpdHkYAiABKAESJgoEYmVzdBgDIAEoCzIYLnJvbGx3cmlnaHQudjEuQ2FuZGlkYXRlIt0BCg5Sb2xsb3V0UmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEg0KBW1vdmVzGAMgAygJEhMKBnRyaWFscxgEIAEoBUgAiAEBEhEKBHNlZWQYBSABKANIAYgBARIbCg50cnVuY2F0ZV90dXJucxgGIAEoBUgCiAEBEhIKBWxldmVsGAcgASgFSAOIAQESFQoNbm9fZWFybHlfc3RvcBgIIAEoCEIJCgdfdHJpYWxzQgcKBV9zZWVkQhEKD190cnVuY2F0ZV90dXJuc0IICgZfbGV2ZWwi6AEKD1JvbGxvdXRSZXNwb25zZRIsCgpjYW5kaWRhdGVzGAEgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSKQoEY3ViZRgCIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEg4KBnRyaWFscxgDIAEoBRIUCgx0b3RhbF90cmlhbHMYBCABKAUSDAoEc2VlZBgFIAEoAxINCgVuYW1lZBgGIAMoBRIhCgRnYW1lGAcgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEhYKDnRydW5jYXRlX3R1cm5zGAggASgFIkgKEkNob29zZU1vdmVzUmVxdWVzdBIyCghyZXF1ZXN0cxgBIAMoCzIgLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlcXVlc3QiRwoTQ2hvb3NlTW92ZXNSZXNwb25zZRIwCgdyZXN1bHRzGAEgAygLMh8ucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzdWx0IoIBChBDaG9vc2VNb3ZlUmVzdWx0EjUKCHJlc3BvbnNlGAEgASgLMiEucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzcG9uc2VIABIsCgVlcnJvchgCIAEoCzIbLnJvbGx3cmlnaHQudjEuUmVxdWVzdEVycm9ySABCCQoHb3V0Y29tZSJrChNSZXZpZXdSZWNvcmRSZXF1ZXN0EiUKBnJlY29yZBgBIAEoCzIVLnJvbGx3cmlnaHQudjEuUmVjb3JkEhIKBWxldmVsGAIgASgFSACIAQESDwoHZXhwbGFpbhgDIAEoCEIICgZfbGV2ZWwikgEKFFJldmlld1JlY29yZFJlc3BvbnNlEikKB3ZlcmRpY3QYASABKAsyFi5yb2xsd3JpZ2h0LnYxLlZlcmRpY3RIABIvCgdzdW1tYXJ5GAIgASgLMhwucm9sbHdyaWdodC52MS5SZXZpZXdTdW1tYXJ5SAASFgoOdG90YWxfdmVyZGljdHMYAyABKAVCBgoEaXRlbSLmAwoHVmVyZGljdBISCgpnYW1lX2luZGV4GAEgASgFEhIKCnR1cm5faW5kZXgYAiABKAUSDgoGcGxheWVyGAMgASgFEiEKBGdhbWUYBCABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUSKAoGcGxheWVkGAUgASgLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSJgoEYmVzdBgGIAEoCzIYLnJvbGx3cmlnaHQudjEuQ2FuZGlkYXRlEgwKBGxvc3MYByABKAESIwoFZ3JhZGUYCCABKA4yFC5yb2xsd3JpZ2h0LnYxLkdyYWRlEhEKBGx1Y2sYCSABKAFIAIgBARIOCgZmb3JjZWQYCiABKAgSKQoEY3ViZRgLIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEhEKCWN1dF9zaG9ydBgMIAEoCBIPCgdjb3VudGVkGA0gASgIEjAKDGN1YmVfbWlzdGFrZRgOIAEoDjIaLnJvbGx3cmlnaHQudjEuQ3ViZU1pc3Rha2USHwoSbWF0Y2hfY2hhbmNlc19sb3N0GA8gASgBSAGIAQESFgoOcG9zaXRpb25fY2xhc3MYECABKAlCBwoFX2x1Y2tCFQoTX21hdGNoX2NoYW5jZXNfbG9zdCI+Cg1SZXZpZXdTdW1tYXJ5Ei0KB3BsYXllcnMYASADKAsyHC5yb2xsd3JpZ2h0LnYxLlBsYXllclN1bW1hcnkilQQKDVBsYXllclN1bW1hcnkSDAoEbmFtZRgBIAEoCRIRCglkZWNpc2lvbnMYAiABKAUSEgoKdG90YWxfbG9zcxgDIAEoARISCgplcnJvcl9yYXRlGAQgASgBEhAKCGRvdWJ0ZnVsGAUgASgFEg4KBmVycm9ycxgGIAEoBRIQCghibHVuZGVycxgHIAEoBRIMCgRsdWNrGAggASgBEgoKAnByGAkgASgBEhIKCmNoZWNrZXJfcHIYCiABKAESDwoHY3ViZV9wchgLIAEoARIZChFjaGVja2VyX2RlY2lzaW9ucxgMIAEoBRIWCg5jdWJlX2RlY2lzaW9ucxgNIAEoBRIUCgxjaGVja2VyX2xvc3MYDiABKAESEQoJY3ViZV9sb3NzGA8gASgBEhYKDm1pc3NlZF9kb3VibGVzGBAgASgFEhUKDXdyb25nX2RvdWJsZXMYESABKAUSEwoLd3JvbmdfdGFrZXMYEiABKAUSFAoMd3JvbmdfcGFzc2VzGBMgASgFEh8KEm1hdGNoX2NoYW5jZXNfbG9zdBgUIAEoAUgAiAEBEhMKBnJlc3VsdBgVIAEoAUgBiAEBEiEKFGx1Y2tfYWRqdXN0ZWRfcmVzdWx0GBYgASgBSAKIAQFCFQoTX21hdGNoX2NoYW5jZXNfbG9zdEIJCgdfcmVzdWx0QhcKFV9sdWNrX2FkanVzdGVkX3Jlc3VsdCqkAQoLQ3ViZU1pc3Rha2USHAoYQ1VCRV9NSVNUQUtFX1VOU1BFQ0lGSUVEEAASHgoaQ1VCRV9NSVNUQUtFX01JU1NFRF9ET1VCTEUQARIdChlDVUJFX01JU1RBS0VfV1JPTkdfRE9VQkxFEAISGwoXQ1VCRV9NSVNUQUtFX1dST05HX1RBS0UQAxIbChdDVUJFX01JU1RBS0VfV1JPTkdfUEFTUxAEKmYKBUdyYWRlEhUKEUdSQURFX1VOU1BFQ0lGSUVEEAASDgoKR1JBREVfR09PRBABEhIKDkdSQURFX0RPVUJURlVMEAISDwoLR1JBREVfRVJST1IQAxIRCg1HUkFERV9CTFVOREVSEAQyvQMKCUFpU2VydmljZRJRCgpDaG9vc2VNb3ZlEiAucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVxdWVzdBohLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlc3BvbnNlElQKC0Nob29zZU1vdmVzEiEucm9sbHdyaWdodC52MS5DaG9vc2VNb3Zlc1JlcXVlc3QaIi5yb2xsd3JpZ2h0LnYxLkNob29zZU1vdmVzUmVzcG9uc2USYAoPQW5hbHlzZVBvc2l0aW9uEiUucm9sbHdyaWdodC52MS5BbmFseXNlUG9zaXRpb25SZXF1ZXN0GiYucm9sbHdyaWdodC52MS5BbmFseXNlUG9zaXRpb25SZXNwb25zZRJKCgdSb2xsb3V0Eh0ucm9sbHdyaWdodC52MS5Sb2xsb3V0UmVxdWVzdBoeLnJvbGx3cmlnaHQudjEuUm9sbG91dFJlc3BvbnNlMAESWQoMUmV2aWV3UmVjb3JkEiIucm9sbHdyaWdodC52MS5SZXZpZXdSZWNvcmRSZXF1ZXN0GiMucm9sbHdyaWdodC52MS5SZXZpZXdSZWNvcmRSZXNwb25zZTABQhoKDXJvbGx3cmlnaHQudjFCB0FpUHJvdG9QAWIGcHJvdG8z", [file_rollwright_v1_backgammon, file_rollwright_v1_errors, file_rollwright_v1_game, file_rollwright_v1_record]);
 
 /**
  * Asks for a move.
@@ -89,6 +89,20 @@ export type ChooseMoveRequest = Message<"rollwright.v1.ChooseMoveRequest"> & {
    * @generated from field: optional int32 elapsed_ms = 9;
    */
   elapsedMs?: number | undefined;
+
+  /**
+   * Play like a person whom `ReviewRecord` would give this PR, in place of `level`.
+   *
+   * @generated from field: optional double pr = 10;
+   */
+  pr?: number | undefined;
+
+  /**
+   * Offer a resignation, of the right size, when the result is settled.
+   *
+   * @generated from field: bool may_resign = 11;
+   */
+  mayResign: boolean;
 };
 
 /**
@@ -247,6 +261,20 @@ export type Candidate = Message<"rollwright.v1.Candidate"> & {
    * @generated from field: rollwright.v1.BackgammonPlayFacts facts = 11;
    */
   facts?: BackgammonPlayFacts | undefined;
+
+  /**
+   * With `explain`: what tells this move from the best one, or the best one from the next.
+   *
+   * @generated from field: repeated rollwright.v1.Reason reasons = 12;
+   */
+  reasons: Reason[];
+
+  /**
+   * Backgammon: `equity` as it would be with no cube.
+   *
+   * @generated from field: optional double cubeless_equity = 13;
+   */
+  cubelessEquity?: number | undefined;
 };
 
 /**
@@ -255,6 +283,41 @@ export type Candidate = Message<"rollwright.v1.Candidate"> & {
  */
 export const CandidateSchema: GenMessage<Candidate> = /*@__PURE__*/
   messageDesc(file_rollwright_v1_ai, 2);
+
+/**
+ * One thing that tells two moves apart. It states only what the board or the figures show.
+ *
+ * @generated from message rollwright.v1.Reason
+ */
+export type Reason = Message<"rollwright.v1.Reason"> & {
+  /**
+   * A stable word, such as `missed_hit`.
+   *
+   * @generated from field: string code = 1;
+   */
+  code: string;
+
+  /**
+   * What `text` says, for wording it in another language.
+   *
+   * @generated from field: map<string, string> facts = 2;
+   */
+  facts: { [key: string]: string };
+
+  /**
+   * One plain English sentence.
+   *
+   * @generated from field: string text = 3;
+   */
+  text: string;
+};
+
+/**
+ * Describes the message rollwright.v1.Reason.
+ * Use `create(ReasonSchema)` to create a new message.
+ */
+export const ReasonSchema: GenMessage<Reason> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_ai, 3);
 
 /**
  * Asks how good the moves of a position are.
@@ -304,6 +367,13 @@ export type AnalysePositionRequest = Message<"rollwright.v1.AnalysePositionReque
    * @generated from field: bool include_rolls = 6;
    */
   includeRolls: boolean;
+
+  /**
+   * Give each candidate its `reasons`.
+   *
+   * @generated from field: bool explain = 7;
+   */
+  explain: boolean;
 };
 
 /**
@@ -311,7 +381,7 @@ export type AnalysePositionRequest = Message<"rollwright.v1.AnalysePositionReque
  * Use `create(AnalysePositionRequestSchema)` to create a new message.
  */
 export const AnalysePositionRequestSchema: GenMessage<AnalysePositionRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 3);
+  messageDesc(file_rollwright_v1_ai, 4);
 
 /**
  * A position judged.
@@ -368,7 +438,7 @@ export type AnalysePositionResponse = Message<"rollwright.v1.AnalysePositionResp
  * Use `create(AnalysePositionResponseSchema)` to create a new message.
  */
 export const AnalysePositionResponseSchema: GenMessage<AnalysePositionResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 4);
+  messageDesc(file_rollwright_v1_ai, 5);
 
 /**
  * One roll that may come, and its best play.
@@ -403,7 +473,7 @@ export type RollAnalysis = Message<"rollwright.v1.RollAnalysis"> & {
  * Use `create(RollAnalysisSchema)` to create a new message.
  */
 export const RollAnalysisSchema: GenMessage<RollAnalysis> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 5);
+  messageDesc(file_rollwright_v1_ai, 6);
 
 /**
  * Asks for a rollout. Its work is limited: see `Limits.max_rollout_games`.
@@ -476,7 +546,7 @@ export type RolloutRequest = Message<"rollwright.v1.RolloutRequest"> & {
  * Use `create(RolloutRequestSchema)` to create a new message.
  */
 export const RolloutRequestSchema: GenMessage<RolloutRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 6);
+  messageDesc(file_rollwright_v1_ai, 7);
 
 /**
  * A rollout so far.
@@ -546,7 +616,7 @@ export type RolloutResponse = Message<"rollwright.v1.RolloutResponse"> & {
  * Use `create(RolloutResponseSchema)` to create a new message.
  */
 export const RolloutResponseSchema: GenMessage<RolloutResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 7);
+  messageDesc(file_rollwright_v1_ai, 8);
 
 /**
  * Asks for many moves.
@@ -567,7 +637,7 @@ export type ChooseMovesRequest = Message<"rollwright.v1.ChooseMovesRequest"> & {
  * Use `create(ChooseMovesRequestSchema)` to create a new message.
  */
 export const ChooseMovesRequestSchema: GenMessage<ChooseMovesRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 8);
+  messageDesc(file_rollwright_v1_ai, 9);
 
 /**
  * Many decisions.
@@ -588,7 +658,7 @@ export type ChooseMovesResponse = Message<"rollwright.v1.ChooseMovesResponse"> &
  * Use `create(ChooseMovesResponseSchema)` to create a new message.
  */
 export const ChooseMovesResponseSchema: GenMessage<ChooseMovesResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 9);
+  messageDesc(file_rollwright_v1_ai, 10);
 
 /**
  * What became of one request of a batch.
@@ -625,7 +695,7 @@ export type ChooseMoveResult = Message<"rollwright.v1.ChooseMoveResult"> & {
  * Use `create(ChooseMoveResultSchema)` to create a new message.
  */
 export const ChooseMoveResultSchema: GenMessage<ChooseMoveResult> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 10);
+  messageDesc(file_rollwright_v1_ai, 11);
 
 /**
  * Asks for a review.
@@ -646,6 +716,13 @@ export type ReviewRecordRequest = Message<"rollwright.v1.ReviewRecordRequest"> &
    * @generated from field: optional int32 level = 2;
    */
   level?: number | undefined;
+
+  /**
+   * Give each verdict's two moves their `reasons`.
+   *
+   * @generated from field: bool explain = 3;
+   */
+  explain: boolean;
 };
 
 /**
@@ -653,7 +730,7 @@ export type ReviewRecordRequest = Message<"rollwright.v1.ReviewRecordRequest"> &
  * Use `create(ReviewRecordRequestSchema)` to create a new message.
  */
 export const ReviewRecordRequestSchema: GenMessage<ReviewRecordRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 11);
+  messageDesc(file_rollwright_v1_ai, 12);
 
 /**
  * One message of a review.
@@ -697,7 +774,7 @@ export type ReviewRecordResponse = Message<"rollwright.v1.ReviewRecordResponse">
  * Use `create(ReviewRecordResponseSchema)` to create a new message.
  */
 export const ReviewRecordResponseSchema: GenMessage<ReviewRecordResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 12);
+  messageDesc(file_rollwright_v1_ai, 13);
 
 /**
  * The judgement of one decision. Losses and luck are in equity for backgammon, and in the
@@ -811,6 +888,13 @@ export type Verdict = Message<"rollwright.v1.Verdict"> & {
    * @generated from field: optional double match_chances_lost = 15;
    */
   matchChancesLost?: number | undefined;
+
+  /**
+   * The kind of position, as a stable word such as `opening`, `blitz` or `race`.
+   *
+   * @generated from field: string position_class = 16;
+   */
+  positionClass: string;
 };
 
 /**
@@ -818,7 +902,7 @@ export type Verdict = Message<"rollwright.v1.Verdict"> & {
  * Use `create(VerdictSchema)` to create a new message.
  */
 export const VerdictSchema: GenMessage<Verdict> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 13);
+  messageDesc(file_rollwright_v1_ai, 14);
 
 /**
  * A review summed up.
@@ -839,7 +923,7 @@ export type ReviewSummary = Message<"rollwright.v1.ReviewSummary"> & {
  * Use `create(ReviewSummarySchema)` to create a new message.
  */
 export const ReviewSummarySchema: GenMessage<ReviewSummary> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 14);
+  messageDesc(file_rollwright_v1_ai, 15);
 
 /**
  * How one player did.
@@ -1009,7 +1093,7 @@ export type PlayerSummary = Message<"rollwright.v1.PlayerSummary"> & {
  * Use `create(PlayerSummarySchema)` to create a new message.
  */
 export const PlayerSummarySchema: GenMessage<PlayerSummary> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 15);
+  messageDesc(file_rollwright_v1_ai, 16);
 
 /**
  * How a cube decision went wrong.
