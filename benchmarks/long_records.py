@@ -19,7 +19,6 @@ from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.errors import RuleError
 from rollwright_core.records.builder import MAX_TURNS
 from rollwright_core.records.files import read_file, write_file
-from rollwright_core.records.record import completed
 
 _GROWTH = 6
 """The most that four times the input may cost. A quadratic reader would give 16."""
@@ -28,7 +27,7 @@ _REFUSAL_CPU_MS = 100
 
 
 def _read(content):
-    completed(read_file(content, []))
+    read_file(content, [])
 
 
 def _paste(content):
@@ -40,7 +39,7 @@ def _inputs(turns):
     row = b"1) 31: " + b"illegal play (;" * 60 + b"\n"
     return {
         "Match text": (_read, text),
-        "SGF": (_read, completed(write_file(completed(read_file(text)), "sgf"))),
+        "SGF": (_read, write_file(read_file(text), "sgf")),
         "Rows of unclosed boards": (
             _read,
             b"1 point match\nGame 1\nA: 0  B: 0\n" + row * (turns // 20),

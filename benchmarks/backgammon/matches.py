@@ -27,7 +27,7 @@ from rollwright_core.games.protocol import MoveKind
 from rollwright_core.questions import LEVELS
 from rollwright_core.records.builder import RecordBuilder
 from rollwright_core.records.files import write_file
-from rollwright_core.records.record import Notes, Roll, completed
+from rollwright_core.records.record import Notes, Roll
 
 MATCH = Options(match_length=5)
 
@@ -44,7 +44,7 @@ def match_text(player, level, seed):
         builder.make(move.player, lambda _, move=move: move)
         if after.result:
             builder.end(None)
-    return completed(write_file(builder.record(Notes(("First", "Second")))))
+    return write_file(builder.record(Notes(("First", "Second"))))
 
 
 def analysis(match):

@@ -9,13 +9,12 @@ from engine_service.api.limits import MAX_INCLUDED_GAMES
 from engine_service.api.moves import is_roll, read_move
 from engine_service.api.record_messages import to_message
 from engine_service.api.refusals import Refusal
-from engine_service.api.slices import in_slices
 from engine_service.api.tables import read_table, respond_with_game, write_game, write_played
 from rollwright.v1 import engine_pb2 as pb
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import Move, MoveKind, Phase
 from rollwright_core.records.builder import MAX_TURNS, record_of
-from rollwright_core.records.record import DiceProof, Notes, Roll, Work
+from rollwright_core.records.record import DiceProof, Notes, Roll
 from rollwright_core.records.sequencing import SEQUENCERS
 from rollwright_core.table.move_lists import ListedMove, MoveList
 from rollwright_core.table.playing import Played
@@ -23,10 +22,10 @@ from rollwright_core.table.table import Table
 
 
 async def apply_moves(request: pb.ApplyMovesRequest, call: Call) -> pb.ApplyMovesResponse:
-    return await in_slices(_apply_moves(request, call))
+    return _apply_moves(request, call)
 
 
-def _apply_moves(request: pb.ApplyMovesRequest, call: Call) -> Work[pb.ApplyMovesResponse]:
+def _apply_moves(request: pb.ApplyMovesRequest, call: Call) -> pb.ApplyMovesResponse:
     limit = MAX_INCLUDED_GAMES if request.include_games else MAX_TURNS
     if len(request.moves) > limit:
         raise _too_many(request, limit)
@@ -40,15 +39,14 @@ def _apply_moves(request: pb.ApplyMovesRequest, call: Call) -> Work[pb.ApplyMove
         write_played(response.played.add(), played)
         if request.include_games:
             write_game(call, response.games.add(), end)
-        yield
     respond_with_game(call, response, end, request.include_moves)
     if start.game.name in SEQUENCERS:
         # Rolls are counted from the first, so a record that starts later cannot be checked.
         shown = response.game.dice_proof
         proof = DiceProof(shown.commitment, shown.entropy, shown.secret)
         notes = Notes(dice_proof=proof if start.wants_entropy else None, clock=start.clock)
-        record = yield from record_of(start.game, start.state, _with_rolls(start, history), notes)
-        yield from to_message(response.record, record)
+        record = record_of(start.game, start.state, _with_rolls(start, history), notes)
+        to_message(response.record, record)
     return response
 
 

@@ -25,7 +25,6 @@ from rollwright_core.records.record import (
     Notes,
     Record,
     Roll,
-    Work,
     located,
 )
 from rollwright_core.records.replay import check_times, resumed_clock
@@ -34,7 +33,7 @@ from rollwright_core.table.clock import new_clock, running_player
 _WORDS = {kind.value: kind.name.lower() for kind in MoveKind}
 
 
-def to_message(message: pb.Record, record: Record) -> Work[None]:
+def to_message(message: pb.Record, record: Record) -> None:
     game, games, notes = record
     MAPPINGS[game.name].write_options(getattr(message, game.name), games[0].start)
     _write_notes(message, record)
@@ -54,8 +53,6 @@ def to_message(message: pb.Record, record: Record) -> Work[None]:
                 turn.roll_elapsed_ms = roll_ms
             if isinstance(move, IllegalMove):
                 turn.illegal.position_after = game.format_position(move.after) if dice else ""
-            yield
-        yield
 
 
 def write_recorded_move(
@@ -95,7 +92,7 @@ def _start_delays(message: pb.Record, players: int) -> tuple[int, ...]:
     )
 
 
-def from_message(message: pb.Record) -> Work[tuple[Record, list[list[int]]]]:
+def from_message(message: pb.Record) -> tuple[Record, list[list[int]]]:
     """Check a caller's record. Also gives, for each of its turns, the index of the caller's."""
     name: str | None = message.WhichOneof("options")
     if not name:
@@ -108,10 +105,10 @@ def from_message(message: pb.Record) -> Work[tuple[Record, list[list[int]]]]:
     builder = RecordBuilder(GAMES[name], MAPPINGS[name].read_options(getattr(message, name)))
     indexes = []
     for number, played in enumerate(message.games):
-        indexes += yield from _add_game(builder, played, number)
+        indexes += _add_game(builder, played, number)
     record = builder.record(Notes(tuple(message.player_names)))
     record = record._replace(notes=_read_notes(message, record))
-    yield from check_times(record)
+    check_times(record)
     return record, indexes
 
 
@@ -138,7 +135,7 @@ def _read_notes(message: pb.Record, record: Record) -> Notes:
     return notes._replace(clock=clock, first_clock=None if as_usual else running)
 
 
-def _add_game(builder: RecordBuilder, played: pb.GameRecord, number: int) -> Work[list[list[int]]]:
+def _add_game(builder: RecordBuilder, played: pb.GameRecord, number: int) -> list[list[int]]:
     """The indexes of its turns, and of one game more if a forfeit came after its end."""
     # A frontend may have put `next` first, since it starts this game.
     skipped = int(bool(played.turns and builder.state) and _word(played.turns[0].move) == "next")
@@ -162,13 +159,11 @@ def _add_game(builder: RecordBuilder, played: pb.GameRecord, number: int) -> Wor
             indexes[-1].append(index)
         elif moved:
             indexes[-1][-1] = index  # The play has taken the place of its roll.
-        yield
     with located(place, game_index=number):
         stated = played.HasField("result") and len(indexes) == 1
         builder.end_as_stated(_result(played.result) if stated else None)
     # A forfeit that only the result tells of is a turn too.
     indexes[-1] += [len(played.turns)] * (len(builder.turns) - len(indexes[-1]))
-    yield
     return indexes
 
 

@@ -5,12 +5,10 @@ from collections.abc import Iterable
 from engine_service.api.call import Call
 from engine_service.api.record_messages import from_message, to_message
 from engine_service.api.refusals import Refusal, bad_request
-from engine_service.api.slices import in_slices
 from rollwright.v1 import errors_pb2
 from rollwright.v1 import record_pb2 as pb
 from rollwright_core.records.files import read_file, write_file
 from rollwright_core.records.formats.file import MoveWarning
-from rollwright_core.records.record import Work
 
 _STYLES = {
     pb.RECORD_FORMAT_UNSPECIFIED: "text",
@@ -23,8 +21,8 @@ async def read_record(request: pb.ReadRecordRequest, call: Call) -> pb.ReadRecor
     warnings: list[MoveWarning] = []
     reading = read_file(request.content, warnings if request.allow_illegal_plays else None)
     response = pb.ReadRecordResponse()
-    await in_slices(to_message(response.record, await in_slices(reading)))
-    await in_slices(_write_warnings(response, warnings))
+    to_message(response.record, reading)
+    _write_warnings(response, warnings)
     return response
 
 
@@ -32,11 +30,11 @@ async def write_record(request: pb.WriteRecordRequest, call: Call) -> pb.WriteRe
     if not (style := _STYLES.get(request.format)):
         message = f"{request.format} is not a known value of format"
         raise bad_request(message, field="format", value=request.format)
-    record, _ = await in_slices(from_message(request.record))
-    return pb.WriteRecordResponse(content=await in_slices(write_file(record, style)))
+    record, _ = from_message(request.record)
+    return pb.WriteRecordResponse(content=write_file(record, style))
 
 
-def _write_warnings(response: pb.ReadRecordResponse, warnings: Iterable[MoveWarning]) -> Work[None]:
+def _write_warnings(response: pb.ReadRecordResponse, warnings: Iterable[MoveWarning]) -> None:
     for game_index, turn_index, line, error in warnings:
         game = game_index + 1
         refusal = Refusal.of(error.at(f"game {game}, line {line}", game=game, line=line))
@@ -48,4 +46,3 @@ def _write_warnings(response: pb.ReadRecordResponse, warnings: Iterable[MoveWarn
             message=refusal.message,
             metadata=refusal.facts,
         )
-        yield

@@ -3,11 +3,10 @@
 from engine_service.api.call import Call
 from engine_service.api.record_messages import from_message, write_recorded_move
 from engine_service.api.refusals import bad_request
-from engine_service.api.slices import in_slices
 from engine_service.api.tables import write_game
 from rollwright.v1 import record_pb2 as pb
 from rollwright_core.records.illegal import nearest_legal
-from rollwright_core.records.record import IllegalMove, Work
+from rollwright_core.records.record import IllegalMove
 from rollwright_core.records.replay import frames
 from rollwright_core.table.dice import CALLER_DICE
 from rollwright_core.table.table import Table
@@ -18,11 +17,11 @@ async def replay_record(request: pb.ReplayRecordRequest, call: Call) -> pb.Repla
     for field in "offset", "limit":
         if (value := getattr(request, field)) < 0:
             raise bad_request(f"{field} may not be negative", field=field, value=value, min=0)
-    return await in_slices(_replay(request, call))
+    return _replay(request, call)
 
 
-def _replay(request: pb.ReplayRecordRequest, call: Call) -> Work[pb.ReplayRecordResponse]:
-    record, indexes = yield from from_message(request.record)
+def _replay(request: pb.ReplayRecordRequest, call: Call) -> pb.ReplayRecordResponse:
+    record, indexes = from_message(request.record)
     game, response = record.game, pb.ReplayRecordResponse()
     lengths = [len(played.turns) for played in request.record.games] + [1]
     rules_broken = False
@@ -40,5 +39,4 @@ def _replay(request: pb.ReplayRecordRequest, call: Call) -> Work[pb.ReplayRecord
                 step.illegal = isinstance(move, IllegalMove)
                 write_recorded_move(step.move, game, move, elapsed_ms)
         rules_broken = rules_broken or isinstance(move, IllegalMove)
-        yield
     return response

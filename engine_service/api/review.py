@@ -11,7 +11,6 @@ from engine_service.api.candidates import (
     write_candidate,
 )
 from engine_service.api.record_messages import from_message
-from engine_service.api.slices import in_slices
 from engine_service.api.tables import write_game
 from rollwright.v1 import ai_pb2 as pb
 from rollwright_core.analysis.grades import Grade
@@ -27,8 +26,8 @@ async def review_record(
     request: pb.ReviewRecordRequest, call: Call
 ) -> AsyncGenerator[pb.ReviewRecordResponse]:
     level = read_level(request, JUDGING_LEVELS)
-    record, callers_indexes = await in_slices(from_message(request.record))
-    decisions = await in_slices(decisions_of(record))
+    record, callers_indexes = from_message(request.record)
+    decisions = decisions_of(record)
     total = sum(decision.move is not None for decision in decisions)
     summary = Summary(record)
     with refusing_the_unanswered():

@@ -13,10 +13,9 @@ from functools import cached_property
 
 from google.protobuf.message import Message
 
-from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_REQUEST_BYTES, MAX_WAIT_SECONDS
+from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_WAIT_SECONDS
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, Route
-from engine_service.api.slices import in_slices
 from engine_service.jobs import tracing
 from engine_service.jobs.contract import Carrier, Failure, Trouble
 from engine_service.server import metrics
@@ -35,7 +34,6 @@ READ_LIMIT = MAX_RECORD_REQUEST_BYTES + 4 * 1024 * 1024
 
 _REQUEST_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 _OUR_FAULTS = ("INTERNAL", "UNAVAILABLE", "DEADLINE_EXCEEDED")
-_SLOW_TO_DECODE = 32 * 1024
 
 # Operators filter their logs by this name.
 _log = logging.getLogger("engine_service.server.dispatch")
@@ -102,8 +100,6 @@ class Exchange:
             in_burst = await self._backend.bursts.join()
             request = await self._admit(body, encoding)
             response = await self._route.handler(request, self)
-            if self._route.max_bytes > MAX_REQUEST_BYTES:
-                return await in_slices(encoding.encode_long(response))
             reply = encoding.encode(response)
         if in_burst:
             await asyncio.sleep(0)  # The rest are answered first, and then all are sent.
@@ -169,8 +165,6 @@ class Exchange:
             self._authenticate()
         if len(body) > min(self._route.max_bytes, encoding.max_bytes):
             raise too_large(self._route, len(body), encoding.max_bytes)
-        if len(body) > _SLOW_TO_DECODE:
-            return await in_slices(encoding.decode_long(body, self._route.request_type))
         return encoding.decode(body, self._route.request_type)
 
     def __enter__(self) -> None:

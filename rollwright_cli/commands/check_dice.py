@@ -8,7 +8,6 @@ from rollwright_cli.commands.files import file_argument, read_content, shown
 from rollwright_core.games.errors import RuleError
 from rollwright_core.records.dice_check import check_dice
 from rollwright_core.records.files import MAX_RECORD_BYTES, read_file
-from rollwright_core.records.record import completed
 
 
 @click.command()
@@ -24,7 +23,7 @@ def command(file: Path, seen: str | None, entropy: str | None) -> None:
     The exit status is 0 only if every roll holds.
     """
     try:
-        record = completed(read_file(read_content(file, MAX_RECORD_BYTES)))
+        record = read_file(read_content(file, MAX_RECORD_BYTES))
     except RuleError as error:
         raise click.ClickException(f"{shown(file)}: {error}") from None
     try:

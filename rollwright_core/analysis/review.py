@@ -9,7 +9,7 @@ from rollwright_core.analysis.fanout import Workers, answers_in_order
 from rollwright_core.analysis.grades import Graded, graded
 from rollwright_core.games.protocol import AnyGame, Move, MoveKind
 from rollwright_core.questions import Analyse, Analysis, CubeEquities
-from rollwright_core.records.record import GameRecord, Record, Work
+from rollwright_core.records.record import GameRecord, Record
 from rollwright_core.records.replay import moments
 
 CLOSE_CUBE = 0.16
@@ -60,15 +60,15 @@ class Finding(NamedTuple):
     verdict: Verdict | None
 
 
-def decisions_of(record: Record) -> Work[list[Decision]]:
+def decisions_of(record: Record) -> list[Decision]:
     """Every legal move but giving up, and every roll that was a choice."""
     decisions: list[Decision] = []
     for index, played in enumerate(record.games):
-        decisions += yield from _decisions_of_game(record.game, index, played)
+        decisions += _decisions_of_game(record.game, index, played)
     return decisions
 
 
-def _decisions_of_game(game: AnyGame, index: int, played: GameRecord) -> Work[list[Decision]]:
+def _decisions_of_game(game: AnyGame, index: int, played: GameRecord) -> list[Decision]:
     decisions: list[Decision] = []
     unplayed: list[Decision] = []
     for moment in moments(game, played):
@@ -81,7 +81,6 @@ def _decisions_of_game(game: AnyGame, index: int, played: GameRecord) -> Work[li
                 unplayed.pop()
         if rolls:
             unplayed.append(Decision(index, moment.turn_index, game.roll(state, move.dice), None))
-        yield
     return decisions + unplayed
 
 

@@ -23,7 +23,6 @@ from rollwright_core.records.record import (
     Roll,
     Scores,
     Turn,
-    Work,
     applied,
     first_roll,
     invalid_record,
@@ -222,7 +221,7 @@ class RecordBuilder:
 
 def record_of(
     game: AnyGame, start: Any, moves: Iterable[tuple[Move, int | None]], notes: Notes
-) -> Work[Record]:
+) -> Record:
     """The record of moves that were made at a table from `start`, each with its time.
 
     A `Roll` may be left out if the move after it has its dice. `notes.clock` is that at `start`.
@@ -244,19 +243,16 @@ def record_of(
             games_moves[-1].append((move, elapsed_ms))
         elif games_moves[-1]:  # Otherwise it only starts the first.
             games_moves.append([])
-        yield
     builder = RecordBuilder(game, options)
     for number, made in enumerate(games_moves):
-        yield from _play(builder, made, "" if number else game.format_position(state))
+        _play(builder, made, "" if number else game.format_position(state))
     running = running_player(game, state)
     if notes.clock and running != running_player(game, builder.games[0].start):
         notes = notes._replace(first_clock=running)
     return builder.record(notes)
 
 
-def _play(
-    builder: RecordBuilder, made: Sequence[tuple[Move, int | None]], position: str
-) -> Work[None]:
+def _play(builder: RecordBuilder, made: Sequence[tuple[Move, int | None]], position: str) -> None:
     opening = ((move.player, move.dice, move.notation) for move, _ in made)
     builder.begin_before(opening, position)
     for move, elapsed_ms in made:
@@ -266,7 +262,6 @@ def _play(
             if move.dice:
                 builder.roll(move.player, move.dice)
             builder.make(move.player, lambda _, move=move: move, elapsed_ms)  # type: ignore[misc]
-        yield
     builder.end()
 
 

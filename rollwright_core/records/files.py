@@ -6,7 +6,7 @@ from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.records.formats import match_text, sgf, tandem_text
 from rollwright_core.records.formats.file import File, Format, MoveWarning
 from rollwright_core.records.formats.headers import LONGEST_LINE
-from rollwright_core.records.record import Record, Work, invalid_record
+from rollwright_core.records.record import Record, invalid_record
 
 MAX_RECORD_BYTES = 2 * 1024 * 1024
 """Room for the most turns, with their times. A match to 25 is about 40 KB."""
@@ -30,7 +30,7 @@ _TEXT_FORMATS = {
 }
 
 
-def read_file(content: bytes, warnings: list[MoveWarning] | None = None) -> Work[Record]:
+def read_file(content: bytes, warnings: list[MoveWarning] | None = None) -> Record:
     """Given a list of `warnings`, illegal plays and doubles stand, and are added to it."""
     check_size(len(content))
     for start, name in _BINARY_FORMATS.items():
@@ -38,8 +38,8 @@ def read_file(content: bytes, warnings: list[MoveWarning] | None = None) -> Work
             raise _unsupported(name)
     file = File(content, warnings)
     for known in FORMATS:
-        if (yield from known.sniff(file)):
-            return (yield from known.read(file))
+        if known.sniff(file):
+            return known.read(file)
 
     text = file.text
     for pattern, name in _TEXT_FORMATS.items():
@@ -53,13 +53,13 @@ def read_file(content: bytes, warnings: list[MoveWarning] | None = None) -> Work
     raise invalid_record(f"the file is not a record: it has no line such as {titles}")
 
 
-def write_file(record: Record, style: str = "text") -> Work[bytes]:
+def write_file(record: Record, style: str = "text") -> bytes:
     game = record.game.name
     chosen = next((known for known in FORMATS if (known.game, known.style) == (game, style)), None)
     if not chosen:
         message = f"a game of {game} cannot be written as {style.upper()}"
         raise RuleError(Reason.UNSUPPORTED_FORMAT, message, field="format")
-    content = yield from chosen.write(record)
+    content = chosen.write(record)
     check_size(len(content))
     return content
 

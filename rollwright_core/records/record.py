@@ -1,29 +1,14 @@
 """Games written down move by move."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import AnyGame, Dice, Move, MoveKind, Result
 from rollwright_core.table.clock import Clock
 
-T = TypeVar("T")
-
-Work = Generator[None, None, T]
-"""A long job that yields after each small piece, so that a server can answer others in between."""
-
 Scores = tuple[int, ...]
-
-
-def completed(work: Work[T]) -> T:
-    """Do all of a job at once."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
 
 
 class Turn(NamedTuple):

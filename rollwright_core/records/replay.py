@@ -10,7 +10,6 @@ from rollwright_core.records.record import (
     IllegalMove,
     Record,
     Roll,
-    Work,
     applied,
     invalid_record,
     located,
@@ -107,10 +106,10 @@ def resumed_clock(
     return Clock(control, remaining, delays)
 
 
-def check_times(record: Record) -> Work[None]:
+def check_times(record: Record) -> None:
     """With a clock, every move has its time, and none was made too late."""
     for _ in frames(record) if record.notes.clock else ():
-        yield
+        pass
 
 
 def _spent(

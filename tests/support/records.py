@@ -5,7 +5,6 @@ from itertools import zip_longest
 
 from rollwright import Phase, Record
 from rollwright_core.records.files import read_file, write_file
-from rollwright_core.records.record import completed
 
 MATCH = """\
 ; [Site "Our club"]
@@ -54,11 +53,11 @@ def rows(*entries, length=7, scores=(0, 0), before=""):
 
 
 def read(text, breaches=None):
-    return completed(read_file(text.encode() if isinstance(text, str) else text, breaches))
+    return read_file(text.encode() if isinstance(text, str) else text, breaches)
 
 
 def write(record, style="text"):
-    return completed(write_file(record, style))
+    return write_file(record, style)
 
 
 def recorded(client, seed, *, resigning=0.0, entropy="", keep_rolls=True, **new_game):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import chardet
 
 from rollwright_core.games.errors import RuleError
-from rollwright_core.records.record import Record, Work
+from rollwright_core.records.record import Record
 
 _ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
 """Left to choose among all there are, a few accented letters would pass for almost any."""
@@ -59,9 +59,9 @@ class Format(NamedTuple):
     """What a caller asks for it by."""
     title: str
     """An example of the text by which its files are known."""
-    sniff: Callable[[File], Work[bool]]
+    sniff: Callable[[File], bool]
     """Whether the file is meant to be in this format, sound or not."""
-    read: Callable[[File], Work[Record]]
+    read: Callable[[File], Record]
     """Raises `RuleError` with the game and the line."""
-    write: Callable[[Record], Work[bytes]]
+    write: Callable[[Record], bytes]
     """A file that `read` turns into the same record."""

@@ -13,7 +13,6 @@ from rollwright_core.records.record import (
     Notes,
     Record,
     Turn,
-    Work,
     invalid_record,
     located,
 )
@@ -98,12 +97,11 @@ class Headers:
     def turn(self, game: int, turn: int) -> str:
         return self._of_games.get((game, "turn", turn), "")
 
-    def finish(self, builder: RecordBuilder, names: Iterable[str]) -> Work[Record]:
+    def finish(self, builder: RecordBuilder, names: Iterable[str]) -> Record:
         """The record with its times, and with the headers that are left as its notes."""
         for (number, word, turn), text in self._of_games.items():
             with located(f"the header Game {number} {word.title()}{f' {turn}' * bool(turn)}"):
                 self._apply(builder.games, number, word, turn, text)
-            yield
         proof = DiceProof(*(self.take(key) or "" for key in _PROOF_KEYS))
         with located("the Clock Ms headers"):
             clock, first = self._take_clock(builder.state.players)
@@ -111,7 +109,7 @@ class Headers:
         record = builder.record(
             Notes(tuple(names), others, proof if any(proof) else None, clock, first)
         )
-        yield from check_times(record)
+        check_times(record)
         return record
 
     def _apply(
@@ -175,9 +173,7 @@ def header_line(header: Header) -> str:
     return '; [{} "{}"]'.format(*header)
 
 
-def write_headers(
-    record: Record, own: Iterable[Header], own_keys: Iterable[str]
-) -> Work[list[Header]]:
+def write_headers(record: Record, own: Iterable[Header], own_keys: Iterable[str]) -> list[Header]:
     """The notes, the format's `own` headers, and the times. No note may take one of `own_keys`."""
     notes, reserved = record.notes, {key.lower() for key in own_keys}
     for key, _ in notes.headers:
@@ -189,7 +185,6 @@ def write_headers(
             raise invalid_record(
                 f"the {key} header is written from the record itself: leave it out", field=key
             )
-        yield
     headers = []
     for header in chain(
         notes.headers,
@@ -209,7 +204,6 @@ def write_headers(
             )
         headers.append(header)
         check_header_count(len(headers))
-        yield
     return headers
 
 

@@ -23,7 +23,6 @@ from rollwright_core.records.record import (
     GameRecord,
     Record,
     Scores,
-    Work,
     first_roll,
     invalid_record,
 )
@@ -43,24 +42,24 @@ _OWN_KEYS = ("MayPass", "MaxTurns", "Scores")
 _COLUMN = 18
 
 
-def sniff(file: File) -> Work[bool]:
+def sniff(file: File) -> bool:
     return has_title(file, _TITLE)
 
 
-def read(file: File) -> Work[Record]:
-    headers, lines = yield from read_headers_and_lines(file, _OWN_KEYS)
-    players, sections = yield from split_games(lines, _TITLE, _PLAY)
+def read(file: File) -> Record:
+    headers, lines = read_headers_and_lines(file, _OWN_KEYS)
+    players, sections = split_games(lines, _TITLE, _PLAY)
     options = Options(int(players), headers.take_switch("MayPass"), headers.take_number("MaxTurns"))
     scores = _read_scores(headers.take("Scores"))
     builder = RecordBuilder(_TANDEM, options)
     for number, section in enumerate(sections, 1):
         position = headers.position(number)
-        yield from _read_game(builder, number, section, position, scores if number == 1 else ())
+        _read_game(builder, number, section, position, scores if number == 1 else ())
     names = [name or "" for name in headers.take_names(int(players))]
-    return (yield from headers.finish(builder, names))
+    return headers.finish(builder, names)
 
 
-def write(record: Record) -> Work[bytes]:
+def write(record: Record) -> bytes:
     first = record.games[0]
     rules = first.start.rules
     own = [("MayPass", switch(rules.may_pass)), ("MaxTurns", str(rules.max_turns))]
@@ -72,8 +71,8 @@ def write(record: Record) -> Work[bytes]:
             Options(), "", (), played.first_roll, played.start
         ):
             own.append((f"Game {number} Position", _TANDEM.format_position(played.start)))
-        body += ["", f" Game {number}", *(yield from _write_game(played))]
-    return encode((yield from write_headers(record, own, _OWN_KEYS)), body)
+        body += ["", f" Game {number}", *_write_game(played)]
+    return encode(write_headers(record, own, _OWN_KEYS), body)
 
 
 def _read_scores(text: str | None) -> Scores:
@@ -88,7 +87,7 @@ def _read_scores(text: str | None) -> Scores:
 
 def _read_game(
     builder: RecordBuilder, number: int, section: Section, position: str, scores: Scores
-) -> Work[None]:
+) -> None:
     turns: list[tuple[int, WrittenTurn]] = []
     claimed, last_line = None, section.line_number
     for line in section.lines:
@@ -107,19 +106,17 @@ def _read_game(
             else:
                 row = _NUMBERED.sub("", line.text).strip()
                 turns += [(line.number, WrittenTurn.read(t)) for t in _TURN_START.split(row) if t]
-        yield
 
     with at_line(number, section.line_number):
         builder.begin(position, scores, first_roll(turn for _, turn in turns))
     for line_number, turn in turns:
         with at_line(number, line_number):
             turn.add_to(builder)
-        yield
     with at_line(number, last_line):
         builder.end(claimed)
 
 
-def _write_game(played: GameRecord) -> Work[list[str]]:
+def _write_game(played: GameRecord) -> list[str]:
     """A row for each round, and a column for each seat."""
     rows: list[str] = []
     seat = played.start.players
@@ -128,7 +125,6 @@ def _write_game(played: GameRecord) -> Work[list[str]]:
             rows.append("")
         seat = turn.player
         rows[-1] = f"{rows[-1]:<{seat * _COLUMN}}{WrittenTurn.of(turn)}"
-        yield
     lines = [f"{number:4}) {row}" for number, row in enumerate(rows, 1)]
     if result := played.result:
         lines.append("      Draw" if result.winner is None else f"      P{result.winner + 1} wins")

@@ -17,7 +17,7 @@ from rollwright_core.records.formats.headers import (
     Headers,
     header_line,
 )
-from rollwright_core.records.record import Turn, Work, invalid_record, located
+from rollwright_core.records.record import Turn, invalid_record, located
 
 UNPLAYED = "????"
 """Stands for the move of a roll that was never played."""
@@ -77,7 +77,7 @@ class WrittenTurn(NamedTuple):
             builder.make_written(self.player, self.move)
 
 
-def has_title(file: File, title: re.Pattern[str]) -> Work[bool]:
+def has_title(file: File, title: re.Pattern[str]) -> bool:
     """Whether the title is among the first thousand lines that are not headers."""
     count = 0
     for line in _lines(file):
@@ -86,13 +86,12 @@ def has_title(file: File, title: re.Pattern[str]) -> Work[bool]:
         count += bool(line.text) and not read_header(line.text)
         if count == 1000:
             break
-        yield
     return False
 
 
 def read_headers_and_lines(
     file: File, own_keys: Iterable[str], no_header: re.Pattern[str] | None = None
-) -> Work[tuple[Headers, list[Line]]]:
+) -> tuple[Headers, list[Line]]:
     """The headers, and the other lines that are not blank.
 
     A damaged header that would have changed the games is refused, not taken for a comment.
@@ -118,7 +117,6 @@ def read_headers_and_lines(
             )
         elif line.text:
             lines.append(line)
-        yield
     return headers, lines
 
 
@@ -146,7 +144,7 @@ def at_line(game: int, line: int) -> AbstractContextManager[None]:
 
 def split_games(
     lines: Iterable[Line], title: re.Pattern[str], play: re.Pattern[str]
-) -> Work[tuple[str, list[Section]]]:
+) -> tuple[str, list[Section]]:
     """The number in the title line, and the games.
 
     Other text above the games is left out, unless it is below the title and has a `play` in it.
@@ -169,7 +167,6 @@ def split_games(
             raise invalid_record(
                 f"line {line.number}: a play comes before a line such as 'Game 1'", line=line.number
             )
-        yield
     if not sections:
         raise invalid_record("the file has no game: each starts with a line such as 'Game 1'")
     return number, sections

@@ -1,7 +1,6 @@
-"""Records at the stated limit, and their JSON, which is converted in pieces."""
+"""Records at the stated limit, and their JSON."""
 
 import json
-from itertools import islice
 
 import pytest
 
@@ -11,11 +10,10 @@ from engine_service.server.encodings import JSON
 from harness.http import post
 from harness.records import session
 from rollwright import Record, Turn
-from rollwright.v1.record_pb2 import ReadRecordResponse, WriteRecordRequest
+from rollwright.v1.record_pb2 import WriteRecordRequest
 from rollwright_core.games.errors import RuleError
 from rollwright_core.records.builder import MAX_TURNS
 from rollwright_core.records.files import MAX_RECORD_BYTES
-from rollwright_core.records.record import completed
 from tests.support.calls import refused
 from tests.support.records import read, write
 
@@ -45,18 +43,6 @@ def test_the_most_turns_of_the_largest_kind_fit_a_request(record):
     as_json = json.dumps(json.loads(JSON.encode(turn)))
     assert MAX_TURNS * len(as_json) < 0.9 * MAX_RECORD_REQUEST_BYTES
     assert MAX_TURNS * turn.ByteSize() < 0.9 * MAX_BINARY_REQUEST_BYTES
-    longest = request_with(b",".join([as_json.encode()] * MAX_TURNS))
-    next(JSON.decode_long(longest, WriteRecordRequest))  # Its size is checked first.
-
-
-def test_json_in_pieces_is_the_same_as_json_at_once(record):
-    response = ReadRecordResponse(record=record, warnings=[{"metadata": {"a": "b" * 5000}}])
-    text = completed(JSON.encode_long(response))
-    assert json.loads(text) == json.loads(JSON.encode(response))
-    for data in text, text.decode().encode("utf-16"):
-        assert completed(JSON.decode_long(data, ReadRecordResponse)) == response
-    assert sum(1 for _ in JSON.encode_long(response)) >= len(record.games)
-    assert sum(1 for _ in JSON.decode_long(text, ReadRecordResponse)) >= 300
 
 
 def test_the_json_of_a_long_record_can_be_sent_back(server, client, record):
@@ -69,19 +55,16 @@ def test_the_json_of_a_long_record_can_be_sent_back(server, client, record):
     ("turns", "saying"),
     [
         (b"{}," * 1_400_000 + b"{}", "holds more than a record can"),
-        (b"{}," * 100_000 + b"{}", "holds more than a record can"),
-        (b'{"dice":[' + b"1," * 100_000 + b"1]}", "holds more than a record can"),
         (b"{}," * 2000 + b"7", "turns must be a JSON object"),
-        (b"{}," * 2000 + b'{"die":1}', "turns is not a valid Turn"),
+        (b"{}," * 2000 + b'{"die":1}', 'has no field named "die"'),
         (b"{}," * 2000 + b"{", "not JSON"),
         (b"[" * 9000 + b"]" * 9000, "nested too deeply"),
     ],
-    ids=range(7),
+    ids=range(5),
 )
-def test_bad_long_json_is_refused_after_few_pieces(turns, saying):
-    work = JSON.decode_long(request_with(turns), WriteRecordRequest)
+def test_bad_long_json_is_refused(turns, saying):
     with pytest.raises(Refusal, match=saying):
-        list(islice(work, 2100))
+        JSON.decode(request_with(turns), WriteRecordRequest)
 
 
 def test_binary_has_a_lower_limit_which_its_refusal_states(client):

@@ -21,7 +21,7 @@ from rollwright_core.records.formats.transcript.entries import (
     Setup,
     Transcript,
 )
-from rollwright_core.records.record import Work, invalid_record
+from rollwright_core.records.record import invalid_record
 
 _WORDS = {
     **dict.fromkeys(("doubles", "redoubles"), Action.DOUBLE),
@@ -64,7 +64,7 @@ def shown_name(name: str, player: int) -> str:
 
 def read_games(
     lines: Iterable[Line], sections: Sequence[Section], names: Sequence[str | None]
-) -> Work[list[Transcript]]:
+) -> list[Transcript]:
     """`names` are the headers', which help to split a line of names and scores."""
     has_columns = False
     for line in lines:
@@ -75,16 +75,15 @@ def read_games(
                 f"line {line.number}: Set Pos comes before a line such as 'Game 1'",
                 line=line.number,
             )
-        yield
     games = []
     for number, section in enumerate(sections, 1):
-        games.append((yield from _read_game(number, section, names, has_columns)))
+        games.append(_read_game(number, section, names, has_columns))
     return games
 
 
 def _read_game(
     number: int, section: Section, names: Sequence[str | None], has_columns: bool
-) -> Work[Transcript]:
+) -> Transcript:
     game = Transcript(section.line_number, ("", ""), (), [])
     margin, ended, headed, setup = 0, False, False, None
     for line in section.lines:
@@ -111,7 +110,6 @@ def _read_game(
                         raise invalid_record("the game goes on after the row that says who wins")
                     game.entries.append(entry)
                 ended = ended or any(entry.action is Action.WIN for entry in game.entries[-2:])
-        yield
     # A site that has no word for a variant sets it up with a first play that nobody made.
     sides = game.entries[0].sides if game.entries and not setup else None
     if sides and board.variant_shown(sides) is not Variant.STANDARD:

@@ -14,23 +14,23 @@ from rollwright_core.records.formats.transcript.headers import (
     is_set_up,
     length_written,
 )
-from rollwright_core.records.record import GameRecord, IllegalMove, Record, Turn, Work
+from rollwright_core.records.record import GameRecord, IllegalMove, Record, Turn
 
 _COLUMN = 28
 
 
-def write(record: Record) -> Work[bytes]:
+def write(record: Record) -> bytes:
     body = ["", f" {length_written(record)} point match"]
     left, right = map(shown_name, record.notes.player_names, (0, 1))
     for number, played in enumerate(record.games, 1):
         heading = f" {left} : {played.scores[0]}"
         body += ["", f" Game {number}", f"{heading:<{_COLUMN + 2}}   {right} : {played.scores[1]}"]
         body += [write_set_pos(played.start)] * is_set_up(played.start)
-        body += yield from _rows(played)
-    return encode((yield from headers_of(record)), body)
+        body += _rows(played)
+    return encode(headers_of(record), body)
 
 
-def _rows(played: GameRecord) -> Work[list[str]]:
+def _rows(played: GameRecord) -> list[str]:
     rows: list[list[str]] = []
     cube = played.start.cube_value
     for turn in filter(has_entry, played.turns):
@@ -38,7 +38,6 @@ def _rows(played: GameRecord) -> Work[list[str]]:
         if turn.player == 0 or not rows or rows[-1][1]:
             rows.append(["", ""])
         rows[-1][turn.player] = entry
-        yield
     below = []
     if (result := played.result) and result.winner is not None:
         wins = f" Wins {result.points} point{'s' * (result.points > 1)}"
@@ -52,7 +51,6 @@ def _rows(played: GameRecord) -> Work[list[str]]:
         f"{number:3}) {left:<{_COLUMN - 1}} {right}".rstrip()
         for number, (left, right) in enumerate(rows, 1)
     ]
-    yield
     return lines + below
 
 

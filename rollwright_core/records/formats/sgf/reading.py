@@ -23,7 +23,7 @@ from rollwright_core.records.formats.transcript.entries import Action, Entry, Se
 from rollwright_core.records.formats.transcript.headers import VARIATIONS
 from rollwright_core.records.formats.transcript.reading import play_through
 from rollwright_core.records.illegal import Sides
-from rollwright_core.records.record import Record, Work, invalid_record
+from rollwright_core.records.record import Record, invalid_record
 
 _START = re.compile(r"^[ \t]*+\(\s*+;\s*+[A-Za-z]++\s*+\[", re.MULTILINE)
 _PLAY = re.compile(r"([0-9])([0-9])((?:[a-z]{2}){0,4})")
@@ -37,13 +37,12 @@ _OF_A_ROOT = {"GM", "MI", "RU", "RE"}
 _LONGEST_NOTE = 200
 
 
-def sniff(file: File) -> Work[bool]:
-    yield
+def sniff(file: File) -> bool:
     return bool(_START.search(file.text, 0, 10_000))
 
 
-def read(file: File) -> Work[Record]:
-    trees = yield from read_trees(file.text)
+def read(file: File) -> Record:
+    trees = read_trees(file.text)
     root = trees[0].nodes[0]
     length = _match_info(root).get("length", 0)
     games = []
@@ -51,16 +50,16 @@ def read(file: File) -> Work[Record]:
         with at_line(number, tree.nodes[0].line_number):
             _check_root(tree, root, length)
         if tree.whole or len(tree.nodes) > 1:
-            games.append((yield from _GameReader(number, tree).run()))
+            games.append(_GameReader(number, tree).run())
     if not games:
         raise invalid_record("the file stops before its first game has begun")
     headers = Headers()
     for header in _headers(root, length):
         headers.add(*header)
     named = headers.take_names(2)
-    builder = yield from play_through(games, length, headers, file.warnings)
+    builder = play_through(games, length, headers, file.warnings)
     names = (shown or name or "" for shown, name in zip(games[0].names, named, strict=True))
-    return (yield from headers.finish(builder, names))
+    return headers.finish(builder, names)
 
 
 def _check_root(tree: Tree, first: Node, length: int) -> None:
@@ -144,7 +143,7 @@ class _GameReader:
         self._rolled: Entry | None = None
         """A roll that was set with `DI`, until the node that plays it."""
 
-    def run(self) -> Work[Transcript]:
+    def run(self) -> Transcript:
         root = self._tree.nodes[0]
         for node in self._tree.nodes:
             with at_line(self._number, node.line_number):
@@ -157,7 +156,6 @@ class _GameReader:
                 for player, colour in enumerate(COLOURS):
                     for text in node.properties.get(colour, ()):
                         self._move(node, player, "".join(text.lower().split()))
-            yield
         if self._rolled:
             self._entries.append(self._rolled._replace(play=UNPLAYED))
         with at_line(self._number, root.line_number):

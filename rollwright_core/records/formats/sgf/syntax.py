@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rollwright_core.games.errors import quoted
-from rollwright_core.records.record import Work, invalid_record
+from rollwright_core.records.record import invalid_record
 
 COLOURS = "WB"
 POINTS = ("zabcdefghijklmnopqrstuvwxy", "zxwvutsrqponmlkjihgfedcbay")
@@ -44,7 +44,7 @@ class Tree(NamedTuple):
     """False if the file stops in the middle of it."""
 
 
-def read_trees(text: str) -> Work[list[Tree]]:
+def read_trees(text: str) -> list[Tree]:
     """Text before, between and after the trees is passed over, as SGF asks, but for moves."""
     trees: list[Tree] = []
     at, line_number = 0, 1
@@ -55,13 +55,13 @@ def read_trees(text: str) -> Work[list[Tree]]:
                 f"line {line_number}: a move is outside the parentheses of any game",
                 line=line_number,
             )
-        tree, at = yield from _read_tree(text, start.start(), line_number)
+        tree, at = _read_tree(text, start.start(), line_number)
         line_number += text.count("\n", start.start(), at)
         trees.append(tree)
     return trees
 
 
-def _read_tree(text: str, at: int, line_number: int) -> Work[tuple[Tree, int]]:
+def _read_tree(text: str, at: int, line_number: int) -> tuple[Tree, int]:
     nodes: list[Node] = []
     values: list[str] | None = None
     depth, on_main_line = 0, True
@@ -90,7 +90,6 @@ def _read_tree(text: str, at: int, line_number: int) -> Work[tuple[Tree, int]]:
             )
         elif closed:
             values.append(_ESCAPE.sub(r"\1", value) if "\\" in value else value)
-        yield
     return Tree(nodes, whole=False), len(text)
 
 

@@ -19,19 +19,17 @@ from rollwright_core.records.formats.transcript.headers import (
     is_set_up,
     length_written,
 )
-from rollwright_core.records.record import GameRecord, IllegalMove, Record, Turn, Work
+from rollwright_core.records.record import GameRecord, IllegalMove, Record, Turn
 
 
-def write(record: Record) -> Work[bytes]:
-    headers = yield from headers_of(record)
+def write(record: Record) -> bytes:
+    headers = headers_of(record)
     length, trees = length_written(record), []
     for index, played in enumerate(record.games):
         nodes = [_root(record, index, length, () if index else headers), *_setup(played.start)]
         for turn in filter(has_entry, played.turns):
             nodes += _nodes(turn)
-            yield
         trees.append("(;" + "\n;".join(nodes) + ")\n")
-        yield
     return "".join(trees).encode()
 
 

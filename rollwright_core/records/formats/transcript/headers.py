@@ -10,7 +10,7 @@ from rollwright_core.games.protocol import MoveKind
 from rollwright_core.records.formats.headers import Header, Headers, switch, write_headers
 from rollwright_core.records.formats.text import WrittenTurn
 from rollwright_core.records.formats.transcript.entries import Action, Transcript
-from rollwright_core.records.record import GameRecord, Record, Turn, Work, located
+from rollwright_core.records.record import GameRecord, Record, Turn, located
 from rollwright_core.records.sequencing import BackgammonSequencer
 
 OWN_KEYS = ("Variation", "Crawford", "Jacoby", "Beaver", "Gammons", "CubeLimit")
@@ -74,7 +74,7 @@ def _variant_set_up(games: Sequence[Transcript]) -> Variant:
     return board.variant_shown(sides) if sides else Variant.STANDARD
 
 
-def headers_of(record: Record) -> Work[list[Header]]:
+def headers_of(record: Record) -> list[Header]:
     own = _of_rules(record.games[0].start.rules)
     for number, played in enumerate(record.games, 1):
         if not _starts_as_usual(played, number):
@@ -82,8 +82,7 @@ def headers_of(record: Record) -> Work[list[Header]]:
         for index, turn in enumerate(played.turns, 1):
             if not has_entry(turn):
                 own.append((f"Game {number} Turn {index}", str(WrittenTurn.of(turn))))
-            yield
-    return (yield from write_headers(record, own, OWN_KEYS))
+    return write_headers(record, own, OWN_KEYS)
 
 
 def has_entry(turn: Turn) -> bool:

@@ -20,7 +20,6 @@ from rollwright_core.records.record import (
     IllegalMove,
     Roll,
     Scores,
-    Work,
     first_roll,
     invalid_record,
     located,
@@ -36,15 +35,15 @@ class _JacobyShown(Exception):
 
 def play_through(
     games: Sequence[Transcript], length: int, headers: Headers, warnings: list[MoveWarning] | None
-) -> Work[RecordBuilder]:
+) -> RecordBuilder:
     """Illegal plays stand only if there is a list of `warnings` to add them to."""
     options = take_options(headers, length, games)
     try:
-        return (yield from _play_all(games, options, headers, warnings))
+        return _play_all(games, options, headers, warnings)
     except _JacobyShown:
         if warnings:
             warnings.clear()
-        return (yield from _play_all(games, options._replace(jacoby=True), headers, warnings))
+        return _play_all(games, options._replace(jacoby=True), headers, warnings)
 
 
 def _play_all(
@@ -52,11 +51,11 @@ def _play_all(
     options: Options,
     headers: Headers,
     warnings: list[MoveWarning] | None,
-) -> Work[RecordBuilder]:
+) -> RecordBuilder:
     builder = RecordBuilder(_BACKGAMMON, options._replace(jacoby=bool(options.jacoby)))
     for number, game in enumerate(games, 1):
         later = games[number] if number < len(games) else None
-        yield from _GameReader(builder, options, headers, warnings, number, game, later).run()
+        _GameReader(builder, options, headers, warnings, number, game, later).run()
     return builder
 
 
@@ -83,16 +82,15 @@ class _GameReader:
         self._moves = [entry for entry in game.entries if entry.action not in RESULTS]
         self._results = [entry for entry in game.entries if entry.action in RESULTS]
 
-    def run(self) -> Work[None]:
+    def run(self) -> None:
         game, builder = self._game, self._builder
         with self._at(game.line_number):
             builder.begin(self._position(), game.scores, self._first_roll())
         for index, entry in enumerate(self._moves):
-            yield from self._make_turns_from_headers()
+            self._make_turns_from_headers()
             with self._at(entry.line_number):
                 self._make(index, entry)
-            yield
-        yield from self._make_turns_from_headers()
+        self._make_turns_from_headers()
         with self._at(game.entries[-1].line_number if game.entries else game.line_number):
             claim = self._claim()
             between_games = builder.state.phase == Phase.GAME_OVER
@@ -146,7 +144,7 @@ class _GameReader:
             turns.append((int(len(self._moves) > 1) if player is None else player, dice, ""))
         return first_roll(turns)
 
-    def _make_turns_from_headers(self) -> Work[None]:
+    def _make_turns_from_headers(self) -> None:
         """The entries have no words for a forfeit, nor for an offer to resign and its answer."""
         turns = self._builder.turns
         while text := self._headers.turn(self._number, number := len(turns) + 1):
@@ -159,7 +157,6 @@ class _GameReader:
                 written.add_to(self._builder)
                 if len(turns) != number:
                     raise invalid_record(f"'{written}' is not a turn of its own", text=text)
-            yield
 
     def _make(self, index: int, entry: Entry) -> None:
         builder, moves = self._builder, self._moves
