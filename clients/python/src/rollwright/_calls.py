@@ -186,6 +186,8 @@ def choose_move(
     include_moves: bool = False,
     entropy: str = "",
     elapsed_ms: int | None = None,
+    pr: float | None = None,
+    may_resign: bool = False,
     timeout: float | None = None,
 ) -> Call[ai_pb2.ChooseMoveResponse]:
     """Ask the AI to decide for the player to act and, with `apply`, to make the move."""
@@ -199,6 +201,8 @@ def choose_move(
         include_moves=include_moves,
         entropy=entropy,
         elapsed_ms=elapsed_ms,
+        pr=pr,
+        may_resign=may_resign,
     )
     return Call(AiServiceStub, request, timeout)
 
@@ -218,6 +222,7 @@ def analyse_position(
     max_candidates: int | None = None,
     moves: Iterable[str] = (),
     include_rolls: bool = False,
+    explain: bool = False,
     timeout: float | None = None,
 ) -> Call[ai_pb2.AnalysePositionResponse]:
     """Judge the best moves of a position, and those named in `moves` as deeply."""
@@ -228,6 +233,7 @@ def analyse_position(
         max_candidates=max_candidates,
         moves=_listed(moves),
         include_rolls=include_rolls,
+        explain=explain,
     )
     return Call(AiServiceStub, request, timeout)
 
@@ -259,17 +265,28 @@ def rollout(
 
 
 def review_record(
-    record: record_pb2.Record, *, level: int | None = None, timeout: float | None = None
+    record: record_pb2.Record,
+    *,
+    level: int | None = None,
+    explain: bool = False,
+    timeout: float | None = None,
 ) -> Call[ai_pb2.ReviewRecordResponse]:
     """Yield the verdict on each decision of a record, and then a summary."""
-    return Call(AiServiceStub, ai_pb2.ReviewRecordRequest(record=record, level=level), timeout)
+    request = ai_pb2.ReviewRecordRequest(record=record, level=level, explain=explain)
+    return Call(AiServiceStub, request, timeout)
 
 
 def read_record(
-    content: bytes, *, allow_illegal_plays: bool = False, timeout: float | None = None
+    content: bytes,
+    *,
+    allow_illegal_plays: bool = False,
+    encoding: str = "",
+    timeout: float | None = None,
 ) -> Call[record_pb2.ReadRecordResponse]:
     """Read a match file or a Tandem record."""
-    request = record_pb2.ReadRecordRequest(content=content, allow_illegal_plays=allow_illegal_plays)
+    request = record_pb2.ReadRecordRequest(
+        content=content, allow_illegal_plays=allow_illegal_plays, encoding=encoding
+    )
     return Call(RecordServiceStub, request, timeout)
 
 
