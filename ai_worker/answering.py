@@ -15,8 +15,8 @@ from ai_worker.priority import give_way
 from engine_service.jobs import tracing
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS, CarrierError, Failure, Trouble
 from engine_service.jobs.wire import HUNG_SECONDS, SLICE_SECONDS, Job, JobResult, Outcome
-from rollwright_core.ai.player import Player
-from rollwright_core.questions import Analyse, AnyAnswer, AnyQuestion, Choose, RollOut
+from rollwright_core.ai.player import Player, answer
+from rollwright_core.questions import AnyQuestion
 
 Players = Mapping[str, Player]
 
@@ -29,9 +29,9 @@ def warm_players(weights: Sequence[str]) -> Players:
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
     try:
-        from ai_worker import catalogue
+        from ai_worker import loading
 
-        players = catalogue.load_players(map(Path, weights))
+        players = loading.load_players(map(Path, weights))
     except Exception as error:
         log.debug("The AI cannot start", exc_info=True)
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
@@ -74,16 +74,6 @@ def answer_jobs(
     return results
 
 
-def answer_question(player: Player, question: AnyQuestion, deadline: float) -> AnyAnswer:
-    match question:
-        case Choose():
-            return player.choose(question, deadline)
-        case Analyse():
-            return player.analyse(question, deadline)
-        case RollOut():
-            return player.roll_out(question, deadline)
-
-
 def _traced_outcome(players: Players, question: AnyQuestion, deadline: float, job: Job) -> Outcome:
     span = None
     if job.traceparent:
@@ -109,7 +99,7 @@ def _outcome(players: Players, question: AnyQuestion, deadline: float, job: Job)
         return Outcome(0.0, failure=Failure(Trouble.JOB_FAILED, message))
     start, cpu_start = time.monotonic(), time.process_time()
     try:
-        answer = answer_question(players[question.game], question, deadline)
+        answered = answer(players[question.game], question, deadline)
     except Exception as error:
         log.exception(
             "The AI failed on the %s position %s at level %d",
@@ -120,5 +110,5 @@ def _outcome(players: Players, question: AnyQuestion, deadline: float, job: Job)
         )
         message = f"the AI failed on this position ({type(error).__name__})"
         return Outcome(time.monotonic() - start, failure=Failure(Trouble.JOB_FAILED, message))
-    answer = structs.replace(answer, cpu_seconds=time.process_time() - cpu_start)
-    return Outcome(time.monotonic() - start, answer)
+    answered = structs.replace(answered, cpu_seconds=time.process_time() - cpu_start)
+    return Outcome(time.monotonic() - start, answered)

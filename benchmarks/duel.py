@@ -15,9 +15,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from ai_worker.catalogue import PLAYERS
 from benchmarks.report import exit_by_targets, print_table, verdict
-from rollwright_core.ai.player import Player
+from rollwright_core.ai.player import Player, new_player
 from rollwright_core.games.backgammon.state import Options as BackgammonOptions
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.tandem.standing import standings
@@ -113,7 +112,7 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("game", choices=PLAYERS)
+    parser.add_argument("game", choices=GAMES)
     parser.add_argument("--weights", type=Path, help="the entrant's (default: shipped)")
     parser.add_argument("--rival-weights", type=Path, help="(default: shipped)")
     parser.add_argument("--level", type=int, choices=LEVELS, default=5)
@@ -122,13 +121,13 @@ def main():
     parser.add_argument("--games", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
-    game, new_player = GAMES[given.game], PLAYERS[given.game]
+    game = GAMES[given.game]
     options = {
         "backgammon": BackgammonOptions(gammons=True),
         "tandem": TandemOptions(given.players),
     }
     entrant, rival = (
-        Entrant(new_player(weights) if weights else new_player(), level or given.level)
+        Entrant(new_player(game.name, weights), level or given.level)
         for weights, level in ((given.weights, None), (given.rival_weights, given.rival_level))
     )
     result = duel(game, options[game.name], entrant, rival, given.games, given.seed)

@@ -13,8 +13,8 @@ from random import Random
 
 import numpy as np
 
-from ai_worker.catalogue import PLAYERS
 from benchmarks.report import exit_by_targets, print_table, verdict
+from rollwright_core.ai.player import new_player
 from rollwright_core.analysis.games import MEASURES
 from rollwright_core.games.backgammon.state import Options as BackgammonOptions
 from rollwright_core.games.catalogue import GAMES
@@ -29,7 +29,7 @@ FACTOR = 1.5
 
 @cache
 def player(name):
-    return PLAYERS[name]()
+    return new_player(name)
 
 
 def decisions(name, level, count, seed):

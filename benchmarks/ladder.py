@@ -6,9 +6,9 @@ luck taken out they must be no worse: the whole interval must lie above 50% less
 
 import argparse
 
-from ai_worker.catalogue import PLAYERS
 from benchmarks.duel import Entrant, duel
 from benchmarks.report import exit_by_targets, print_table, verdict
+from rollwright_core.ai.player import new_player
 from rollwright_core.games.backgammon.state import Options as BackgammonOptions
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.tandem.state import Options as TandemOptions
@@ -35,7 +35,7 @@ def main():
     parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of games")
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
-    player, (options, margin, sizes) = PLAYERS[given.game](), LADDERS[given.game]
+    player, (options, margin, sizes) = new_player(given.game), LADDERS[given.game]
     rows = []
     for level in given.levels:
         upper, lower = Entrant(player, level), Entrant(player, level - 1)

@@ -8,7 +8,7 @@ import statistics
 import time
 from itertools import islice
 
-from ai_worker.catalogue import load_players
+from ai_worker.loading import load_players
 from benchmarks.fleet import capacity
 from benchmarks.fleet.decisions import OPTIONS, decisions, thinking_seconds
 from benchmarks.fleet.stack import running_fleet

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import uvloop
 
-from ai_worker.catalogue import load_players
+from ai_worker.loading import load_players
 from benchmarks.fleet.calls import Caller
 from benchmarks.fleet.connection import connected
 from benchmarks.fleet.decisions import decisions, thinking_seconds

@@ -10,10 +10,11 @@ from engine_service.api.candidates import (
     cube_analysis,
     read_count,
     read_level,
-    refusing_the_unanswered,
     write_candidate,
 )
+from engine_service.api.fanout import answered, answers_in_order
 from engine_service.api.refusals import Refusal
+from engine_service.api.rollouts import play_out
 from engine_service.api.tables import read_table, write_game
 from rollwright.v1 import ai_pb2 as pb
 from rollwright.v1.backgammon_pb2 import BackgammonPlayFacts
@@ -21,9 +22,10 @@ from rollwright_core.analysis.games import MEASURES
 from rollwright_core.analysis.grades import Graded
 from rollwright_core.analysis.position import (
     JUDGING_LEVELS,
-    analyse,
     named_moves,
     play_facts,
+    position_analysis,
+    position_question,
     rolls_to_come,
 )
 from rollwright_core.analysis.rollout import (
@@ -49,21 +51,24 @@ async def analyse_position(
     most = read_count(request, "max_candidates", 1, DEFAULT_CANDIDATES)
     table, named = _read_position(call, request)
     game, state = table.game, table.state
-    with refusing_the_unanswered():
-        found = await analyse(call, game, state, level, most, named)
-        response = pb.AnalysePositionResponse(
-            named=found.named, cube=cube_analysis(found.cube), cut_short=found.cut_short
-        )
-        write_game(call, response.game, table)
-        moves = []
-        for graded in found.candidates:
-            moves.append(_write_explained(response.candidates.add(), game, state, graded))
-            await asyncio.sleep(0)  # A roll may have thousands of plays.
-        if request.include_rolls:
-            for roll in await rolls_to_come(call, game, state, level, moves[0]):
-                written = response.rolls.add(dice=roll.dice, probability=roll.probability)
-                write_candidate(written.best, game, roll.state, roll.best)
-                response.cut_short |= roll.cut_short
+    (reply,) = await call.ask([position_question(game, state, level, most, named)])
+    found = position_analysis(game, answered(reply))
+    response = pb.AnalysePositionResponse(
+        named=found.named, cube=cube_analysis(found.cube), cut_short=found.cut_short
+    )
+    write_game(call, response.game, table)
+    moves = []
+    for graded in found.candidates:
+        moves.append(_write_explained(response.candidates.add(), game, state, graded))
+        await asyncio.sleep(0)  # A roll may have thousands of plays.
+    rolls = rolls_to_come(game, state, moves[0]) if request.include_rolls else []
+    questions = [position_question(game, roll.state, level) for roll in rolls]
+    async with aclosing(answers_in_order(call, questions, admitted=True)) as analyses:
+        for roll in rolls:
+            found = position_analysis(game, await anext(analyses))
+            written = response.rolls.add(dice=roll.dice, probability=roll.probability)
+            write_candidate(written.best, game, roll.state, found.candidates[0])
+            response.cut_short |= found.cut_short
     return response
 
 
@@ -71,16 +76,15 @@ async def rollout(request: pb.RolloutRequest, call: Call) -> AsyncGenerator[pb.R
     seed = request.seed if request.HasField("seed") else random.getrandbits(31)
     table, named = _read_position(call, request)
     settings = _read_settings(request, table.game, seed)
-    work = Rollout(call, table.game, table.state, named, settings)
-    with refusing_the_unanswered():
-        async with aclosing(work.run()) as reports:
-            async for progress in reports:
-                response = pb.RolloutResponse(
-                    total_trials=settings.trials, seed=seed, truncate_turns=settings.truncate
-                )
-                write_game(call, response.game, table)
-                _write_progress(response, table, progress)
-                yield response
+    work = Rollout(table.game, table.state, named, settings)
+    async with aclosing(play_out(call, work)) as reports:
+        async for progress in reports:
+            response = pb.RolloutResponse(
+                total_trials=settings.trials, seed=seed, truncate_turns=settings.truncate
+            )
+            write_game(call, response.game, table)
+            _write_progress(response, table, progress)
+            yield response
 
 
 def _read_position(

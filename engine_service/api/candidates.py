@@ -1,8 +1,5 @@
 """What the AI's calls share: the fields that they read alike, and candidates as messages."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from google.protobuf.message import Message
 
 from engine_service.api.fields import optional
@@ -11,7 +8,6 @@ from engine_service.api.refusals import Refusal, bad_request
 from engine_service.jobs.contract import Trouble
 from rollwright.v1 import ai_pb2 as pb
 from rollwright.v1.backgammon_pb2 import CubeAction, CubeAnalysis
-from rollwright_core.analysis.fanout import UnansweredError
 from rollwright_core.analysis.grades import Graded, proper_action
 from rollwright_core.games.errors import RuleError
 from rollwright_core.games.protocol import AnyGame, Move
@@ -35,14 +31,6 @@ def read_count(request: Message, field: str, least: int, default: int) -> int:
         message = f"{field} must be {least} or more, not {given}"
         raise bad_request(message, field=field, value=given, min=least)
     return given
-
-
-@contextmanager
-def refusing_the_unanswered() -> Iterator[None]:
-    try:
-        yield
-    except UnansweredError as error:
-        raise Refusal.of(error.failure) from None
 
 
 def write_candidate(message: pb.Candidate, game: AnyGame, state: object, graded: Graded) -> Move:

@@ -7,15 +7,22 @@ from engine_service.api.call import Call
 from engine_service.api.candidates import (
     cube_analysis,
     read_level,
-    refusing_the_unanswered,
     write_candidate,
 )
+from engine_service.api.fanout import answers_in_order
 from engine_service.api.record_messages import from_message
 from engine_service.api.tables import write_game
 from rollwright.v1 import ai_pb2 as pb
 from rollwright_core.analysis.grades import Grade
 from rollwright_core.analysis.position import JUDGING_LEVELS
-from rollwright_core.analysis.review import CubeMistake, Finding, Verdict, decisions_of, review
+from rollwright_core.analysis.review import (
+    CubeMistake,
+    Finding,
+    Verdict,
+    decisions_of,
+    finding_at,
+    review_question,
+)
 from rollwright_core.analysis.summary import Performance, Summary
 from rollwright_core.games.protocol import AnyGame
 from rollwright_core.table.dice import CALLER_DICE
@@ -30,16 +37,17 @@ async def review_record(
     decisions = decisions_of(record)
     total = sum(decision.move is not None for decision in decisions)
     summary = Summary(record)
-    with refusing_the_unanswered():
-        async with aclosing(review(call, record.game, decisions, level)) as findings:
-            async for finding in findings:
-                summary.add(finding)
-                if finding.verdict:
-                    verdict = _verdict(call, record.game, finding, finding.verdict)
-                    verdict.turn_index = callers_indexes[verdict.game_index][verdict.turn_index]
-                    if (lost := summary.match_chances_lost(finding)) is not None:
-                        verdict.match_chances_lost = lost
-                    yield pb.ReviewRecordResponse(verdict=verdict, total_verdicts=total)
+    questions = (review_question(record.game, decision, level) for decision in decisions)
+    async with aclosing(answers_in_order(call, questions)) as analyses:
+        for decision in decisions:
+            finding = finding_at(record.game, decision, await anext(analyses))
+            summary.add(finding)
+            if finding.verdict:
+                verdict = _verdict(call, record.game, finding, finding.verdict)
+                verdict.turn_index = callers_indexes[verdict.game_index][verdict.turn_index]
+                if (lost := summary.match_chances_lost(finding)) is not None:
+                    verdict.match_chances_lost = lost
+                yield pb.ReviewRecordResponse(verdict=verdict, total_verdicts=total)
     players = pb.ReviewSummary(players=map(_player_summary, summary.players))
     yield pb.ReviewRecordResponse(summary=players, total_verdicts=total)
 

@@ -1,8 +1,24 @@
-"""What every game's AI offers to a worker."""
+"""What every game's AI offers, and the one way in which a question reaches it."""
 
-from typing import Protocol
+import math
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Protocol, cast
 
-from rollwright_core.questions import Analyse, Analysis, Choice, Choose, RollOut, Trials
+from rollwright_core.ai.nets.files import LayoutError, WeightsError
+from rollwright_core.games.catalogue import CATALOGUE
+from rollwright_core.questions import (
+    A,
+    Analyse,
+    Analysis,
+    Choice,
+    Choose,
+    Question,
+    RollOut,
+    Trials,
+)
 
 
 class Player(Protocol):
@@ -17,3 +33,40 @@ class Player(Protocol):
     def analyse(self, question: Analyse, deadline: float) -> Analysis: ...
 
     def roll_out(self, question: RollOut, deadline: float) -> Trials: ...
+
+
+def new_player(game: str, weights: Path | None = None) -> Player:
+    """With the shipped weights, unless others are named. Another game's are a `LayoutError`."""
+    new = resolve_name(CATALOGUE[game].player)
+    player: Player = new(weights) if weights else new()
+    return player
+
+
+def players_of(weights: Iterable[Path]) -> dict[str, Player]:
+    """For each file, the player of the game whose layout it has."""
+    files: dict[str, Path] = {}
+    players: dict[str, Player] = {}
+    for file in weights:
+        game, player = _player_of(file)
+        if game in files:
+            raise WeightsError(f"{files[game]} and {file} are both for {game}")
+        files[game], players[game] = file, player
+    return players
+
+
+def _player_of(file: Path) -> tuple[str, Player]:
+    for game in CATALOGUE:
+        with suppress(LayoutError):
+            return game, new_player(game, file)
+    raise LayoutError(file)
+
+
+def answer(player: Player, question: Question[A], deadline: float = math.inf) -> A:
+    match question:
+        case Choose():
+            return cast(A, player.choose(question, deadline))
+        case Analyse():
+            return cast(A, player.analyse(question, deadline))
+        case RollOut():
+            return cast(A, player.roll_out(question, deadline))
+    raise TypeError(f"{type(question).__name__} is no question that the AI knows")

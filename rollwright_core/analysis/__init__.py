@@ -1,1 +1,1 @@
-"""Analyses, rollouts and reviews: what to ask the workers, and what their answers add up to."""
+"""Analyses, rollouts and reviews: what to ask the AI, and what its answers add up to."""

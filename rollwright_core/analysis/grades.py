@@ -15,6 +15,8 @@ PLACES = 9
 class Grade(IntEnum):
     """Numbered as in the API."""
 
+    UNCLEAR = 0
+    """A rollout's trials are too few to tell."""
     GOOD = 1
     DOUBTFUL = 2
     ERROR = 3
@@ -46,14 +48,22 @@ def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
 def graded(game: AnyGame, candidates: Sequence[Candidate]) -> list[Graded]:
     """Each one against the best of them."""
     best = max(candidate.value for candidate in candidates)
-    least_losses = MEASURES[game.name].grades
     result = []
     for candidate in candidates:
         loss = best - candidate.value
         loss = loss if round(loss, PLACES) else 0.0
-        grade = Grade(Grade.GOOD + sum(loss >= least for least in least_losses))
-        result.append(Graded(candidate, loss, grade))
+        result.append(Graded(candidate, loss, _grade(game, loss)))
     return result
+
+
+def grade_shown(game: AnyGame, least: float, most: float) -> Grade:
+    """Of a loss that is known only to lie between these: no worse than it surely is."""
+    grade = _grade(game, least)
+    return Grade.UNCLEAR if grade == Grade.GOOD != _grade(game, most) else grade
+
+
+def _grade(game: AnyGame, loss: float) -> Grade:
+    return Grade(Grade.GOOD + sum(loss >= least for least in MEASURES[game.name].grades))
 
 
 def proper_action(cube: CubeEquities) -> CubeAction:

@@ -1,17 +1,15 @@
 """The analysis of one position: its best moves, the moves named, and the rolls to come."""
 
 from collections.abc import Sequence
-from contextlib import aclosing
 from functools import partial
 from typing import Any, NamedTuple
 
 from rollwright_core.analysis.backgammon import PlayFacts
-from rollwright_core.analysis.fanout import Workers, answered, answers_in_order
 from rollwright_core.analysis.games import MEASURES
 from rollwright_core.analysis.grades import Graded, best_first, graded
 from rollwright_core.games.errors import Reason, RuleError, quoted
 from rollwright_core.games.protocol import UNLISTED, AnyGame, Dice, Move, MoveKind, Phase
-from rollwright_core.questions import LEVELS, Analyse, CubeEquities
+from rollwright_core.questions import LEVELS, Analyse, Analysis, CubeEquities
 from rollwright_core.table.playing import checked_move
 from rollwright_core.table.table import Table
 
@@ -30,13 +28,11 @@ class PositionAnalysis(NamedTuple):
     cut_short: bool
 
 
-class RollAnalysis(NamedTuple):
+class RollToCome(NamedTuple):
     dice: Dice
     probability: float
     state: Any
     """With these dice rolled."""
-    best: Graded
-    cut_short: bool
 
 
 def named_moves(table: Table, notations: Sequence[str]) -> list[Move]:
@@ -58,36 +54,28 @@ def named_moves(table: Table, notations: Sequence[str]) -> list[Move]:
     return moves
 
 
-async def analyse(
-    workers: Workers, game: AnyGame, state: Any, level: int, most: int, moves: Sequence[Move]
-) -> PositionAnalysis:
-    notations = tuple(move.notation for move in moves)
-    (reply,) = await workers.ask([Analyse(game.name, game.pack(state), level, most, notations)])
-    analysis = answered(reply)
-    # A worker spells each outcome one way, however the caller did.
+def position_question(
+    game: AnyGame, state: Any, level: int, most: int = 1, moves: Sequence[Move] = ()
+) -> Analyse:
+    return Analyse(game.name, game.pack(state), level, most, tuple(move.notation for move in moves))
+
+
+def position_analysis(game: AnyGame, analysis: Analysis) -> PositionAnalysis:
+    # The AI spells each outcome one way, however the caller did.
     once = {each.notation: each for each in (*analysis.candidates, *analysis.named)}
     ranking = best_first(once.values())
     named = [ranking.index(once[each.notation]) for each in analysis.named]
     return PositionAnalysis(graded(game, ranking), named, analysis.cube, analysis.cut_short)
 
 
-async def rolls_to_come(
-    workers: Workers, game: AnyGame, state: Any, level: int, best: Move
-) -> list[RollAnalysis]:
-    """The best play of each roll: of this turn before a roll, and else of the one after `best`."""
+def rolls_to_come(game: AnyGame, state: Any, best: Move) -> list[RollToCome]:
+    """Those of this turn before a roll, and else of the one after `best`."""
     if state.phase != Phase.ROLL:
         state = game.apply(state, best)
     if state.phase != Phase.ROLL:
         return []
     rolls = MEASURES[game.name].rolls(state)
-    rolled = [game.roll(state, dice) for dice in rolls]
-    questions = [Analyse(game.name, game.pack(each), level) for each in rolled]
-    async with aclosing(answers_in_order(workers, questions, admitted=True)) as answers:
-        analyses = [analysis async for analysis in answers]
-    return [
-        RollAnalysis(dice, rolls[dice], each, graded(game, found.candidates)[0], found.cut_short)
-        for dice, each, found in zip(rolls, rolled, analyses, strict=True)
-    ]
+    return [RollToCome(dice, chance, game.roll(state, dice)) for dice, chance in rolls.items()]
 
 
 def play_facts(game: AnyGame, state: Any, move: Move) -> PlayFacts | None:

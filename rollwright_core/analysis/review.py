@@ -1,11 +1,8 @@
 """A review: which moves of a record are judged, and the verdict on each."""
 
-from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from rollwright_core.analysis.fanout import Workers, answers_in_order
 from rollwright_core.analysis.grades import Graded, graded
 from rollwright_core.games.protocol import AnyGame, Move, MoveKind
 from rollwright_core.questions import Analyse, Analysis, CubeEquities
@@ -84,20 +81,15 @@ def _decisions_of_game(game: AnyGame, index: int, played: GameRecord) -> list[De
     return decisions + unplayed
 
 
-async def review(
-    workers: Workers, game: AnyGame, decisions: Sequence[Decision], level: int
-) -> AsyncGenerator[Finding]:
-    """What the workers find at each decision, in order."""
-    questions = (
-        Analyse(game.name, game.pack(state), level, 1, (move.notation,) if move else (), luck=True)
-        for _, _, state, move in decisions
-    )
-    async with aclosing(answers_in_order(workers, questions)) as analyses:
-        for decision in decisions:
-            analysis = await anext(analyses)
-            _, _, state, move = decision
-            verdict = _verdict(game, state, move, analysis) if move else None
-            yield Finding(decision, analysis, verdict)
+def review_question(game: AnyGame, decision: Decision, level: int) -> Analyse:
+    _, _, state, move = decision
+    moves = (move.notation,) if move else ()
+    return Analyse(game.name, game.pack(state), level, 1, moves, luck=True)
+
+
+def finding_at(game: AnyGame, decision: Decision, analysis: Analysis) -> Finding:
+    _, _, state, move = decision
+    return Finding(decision, analysis, _verdict(game, state, move, analysis) if move else None)
 
 
 def _verdict(game: AnyGame, state: Any, move: Move, analysis: Analysis) -> Verdict:

@@ -1,25 +1,14 @@
-"""A rollout: which moves it plays out, in what slices, and what it has found so far."""
+"""A rollout: which moves it plays out, and what it has found so far."""
 
 import math
-import time
-from collections import deque
-from collections.abc import AsyncGenerator, Iterator, Sequence
-from contextlib import aclosing
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from engine_service.jobs.contract import MAX_SEARCH_SECONDS, Failure, Trouble
-from engine_service.jobs.wire import SLICE_SECONDS
-from rollwright_core.analysis.fanout import (
-    UnansweredError,
-    Workers,
-    answers_in_order,
-    ask_patiently,
-)
 from rollwright_core.analysis.games import MEASURES
-from rollwright_core.analysis.grades import Graded, best_first, graded
-from rollwright_core.analysis.tally import ROUND, Estimate, TrialTally
+from rollwright_core.analysis.grades import Graded, best_first, grade_shown, graded
+from rollwright_core.analysis.tally import ROUND, Estimate, TrialTally, gap_bounds
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import AnyGame, Move, MoveKind, Phase
 from rollwright_core.questions import Analyse, Analysis, CubeEquities, RollOut, Trials
@@ -35,15 +24,8 @@ MAX_TRIALS = 16 * 1296
 MAX_GAMES = 3 * MAX_TRIALS
 MAX_CLOSE_MOVES = 5
 
-PROGRESS_SECONDS = 0.2
-
 _UNNAMED_MOVES = 3
 """What a rollout of the close moves, or of the cube, counts as until they are known."""
-_FRUITLESS_TRIES = 3
-_TOO_SLOW = Failure(
-    Trouble.DEADLINE_EXCEEDED,
-    f"one trial takes a worker over {MAX_SEARCH_SECONDS:g} s: truncate it, or lower the level",
-)
 
 
 class RolloutSettings(NamedTuple):
@@ -76,17 +58,15 @@ class Progress(NamedTuple):
 
 
 class Rollout:
-    """Making one checks the request. Its result does not depend on the workers that play it."""
+    """Making one checks the request. Its result does not depend on how its trials are sliced.
+
+    Give `begin` the answer to `first_look`, and then `add` the answer to each `slice` in turn.
+    """
 
     def __init__(
-        self,
-        workers: Workers,
-        game: AnyGame,
-        state: Any,
-        named: Sequence[Move],
-        settings: RolloutSettings,
+        self, game: AnyGame, state: Any, named: Sequence[Move], settings: RolloutSettings
     ) -> None:
-        self._workers, self._game, self._state, self._settings = workers, game, state, settings
+        self._game, self._state, self.settings = game, state, settings
         self._position = game.pack(state)
         kinds = {move.kind for move in game.legal_moves(state)}
         if kinds & {MoveKind.ACCEPT, MoveKind.NEXT}:
@@ -108,92 +88,66 @@ class Rollout:
                 trials=settings.trials,
                 moves=moves,
             )
-        self._beaver_is_two_takes = self._admitted = False
+        self._beaver_is_two_takes = False
 
-    async def run(self) -> AsyncGenerator[Progress]:
-        """The figures so far, a few times a second, and last the result."""
-        trials = self._settings.trials
-        stop_early = self._settings.stop_early and not self._is_cube
-        tally = TrialTally(await self._moves(), self._state.players, trials, stop_early)
-        moves = list(tally.running)
-        asked: deque[RollOut] = deque()
-        told, next_report = MIN_TRIALS - 1, 0.0
-        slices = self._slices(tally, asked)
-        async with aclosing(answers_in_order(self._workers, slices, self._admitted)) as answers:
-            async for answer in answers:
-                await self._add(tally, asked.popleft(), answer)
-                if tally.done == trials:
-                    break
-                if tally.done > told and time.monotonic() >= next_report:
-                    told, next_report = tally.done, time.monotonic() + PROGRESS_SECONDS
-                    yield self._progress(tally, moves)
-        yield self._progress(tally, moves)
+    def first_look(self) -> Analyse | None:
+        """What shows which moves to play out, unless the caller has named them."""
+        if self._named and not self._is_cube:
+            return None
+        most = 1 if self._is_cube else min(MAX_CLOSE_MOVES, self._affordable)
+        return Analyse(self._game.name, self._position, self.settings.level, most)
 
-    async def _moves(self) -> list[str]:
-        """What the workers play out, in the words of `RollOut.moves`."""
+    def begin(self, first_look: Analysis | None) -> None:
+        self._moves = self._moves_after(first_look) if first_look else [*dict.fromkeys(self._named)]
+        stop_early = self.settings.stop_early and not self._is_cube
+        self._tally = TrialTally(self._moves, self._state.players, self.settings.trials, stop_early)
+
+    @property
+    def done(self) -> int:
+        """How many trials have been counted."""
+        return self._tally.done
+
+    def slice(self, first: int, count: int = ROUND) -> RollOut:
+        """Trials of the moves that are still running: a round at most, since some may then stop."""
+        trials, seed, truncate, level, _ = self.settings
+        moves, count = tuple(self._tally.running), min(count, ROUND, trials - first)
+        return RollOut(self._game.name, self._position, level, moves, seed, first, count, truncate)
+
+    def add(self, question: RollOut, answer: Trials) -> None:
+        for move, trials in zip(question.moves, answer.by_move, strict=True):
+            self._tally.add(move, trials)
+
+    def progress(self) -> Progress:
+        """The figures so far. They need `MIN_TRIALS`."""
+        estimates = {move: self._tally.estimate(move) for move in self._moves}
+        cube = None
         if self._is_cube:
-            cube = (await self._first_look(1)).cube
+            cube, estimates = self._cube_decision(estimates)
+        ranking = best_first(estimate.candidate for estimate in estimates.values())
+        order = [candidate.notation for candidate in ranking]
+        candidates = []
+        for move, each in zip(order, graded(self._game, ranking), strict=True):
+            estimate = estimates[move]
+            if move != order[0]:
+                least, most = gap_bounds(estimates[order[0]], estimate)
+                each = each._replace(grade=grade_shown(self._game, min(least, each.loss), most))
+            candidates.append(RolledOut(each, estimate.standard_error, estimate.trials))
+        return Progress(self.done, candidates, [order.index(move) for move in self._named], cube)
+
+    def _moves_after(self, first_look: Analysis) -> list[str]:
+        """What is played out, in the words of `RollOut.moves`."""
+        if self._is_cube:
+            cube = first_look.cube
             if cube is None or cube.double_beaver is None:
                 return ["roll", "take", "drop"]
             # So it is in money play, unless the cube is near its limit.
             twice = 2 * cube.double_take
             self._beaver_is_two_takes = math.isclose(cube.double_beaver, twice, abs_tol=1e-6)
             return ["roll", "take", "drop"] + ["beaver"] * (not self._beaver_is_two_takes)
-        if self._named:
-            return list(dict.fromkeys(self._named))
-        best = (await self._first_look(min(MAX_CLOSE_MOVES, self._affordable))).candidates
+        best = first_look.candidates
         an_error = MEASURES[self._game.name].grades[1]
         close = sum(best[0].value - each.value < an_error for each in best)
         return [each.notation for each in best[: max(close, 2)]]
-
-    async def _first_look(self, most: int) -> Analysis:
-        question = Analyse(self._game.name, self._position, self._settings.level, most)
-        (analysis,) = await ask_patiently(self._workers, [question])
-        self._admitted = True
-        return analysis
-
-    def _slices(self, tally: TrialTally, asked: deque[RollOut]) -> Iterator[RollOut]:
-        """Each is cut when it is wanted, by the latest estimates, and added to `asked`."""
-        trials, seed, truncate, level, _ = self._settings
-        first = 0
-        while first < trials:
-            moves = tuple(tally.running)
-            one = RollOut(self._game.name, self._position, level, moves, seed, first, 1, truncate)
-            groups = [moves] if self._workers.estimate(one) < SLICE_SECONDS else _apart(moves)
-            seconds = self._workers.estimate(replace(one, moves=groups[0]))
-            count = max(1, min(round(SLICE_SECONDS / seconds), ROUND, trials - first))
-            for group in groups:
-                asked.append(replace(one, moves=group, count=count))
-                yield asked[-1]
-            first += count
-
-    async def _add(self, tally: TrialTally, question: RollOut, answer: Trials) -> None:
-        """Count a slice's trials, asking again for any that its worker had no time for."""
-        fruitless = 0
-        while True:
-            for move, trials in zip(question.moves, answer.by_move, strict=True):
-                tally.add(move, trials)
-            done = len(answer.by_move[0])
-            if done == question.count:
-                return
-            fruitless = 0 if done else fruitless + 1
-            if fruitless == _FRUITLESS_TRIES:
-                raise UnansweredError(_TOO_SLOW)
-            question = replace(question, first=question.first + done, count=question.count - done)
-            (answer,) = await ask_patiently(self._workers, [question], admitted=True)
-
-    def _progress(self, tally: TrialTally, moves: list[str]) -> Progress:
-        estimates = {move: tally.estimate(move) for move in moves}
-        cube = None
-        if self._is_cube:
-            cube, estimates = self._cube_decision(estimates)
-        ranking = best_first(estimate.candidate for estimate in estimates.values())
-        order = [candidate.notation for candidate in ranking]
-        candidates = [
-            RolledOut(each, estimates[move].standard_error, estimates[move].trials)
-            for move, each in zip(order, graded(self._game, ranking), strict=True)
-        ]
-        return Progress(tally.done, candidates, [order.index(move) for move in self._named], cube)
 
     def _cube_decision(
         self, lines: dict[str, Estimate]
@@ -203,7 +157,7 @@ class Rollout:
         answers = {word: estimate for word, estimate in lines.items() if word != "roll"}
         if self._beaver_is_two_takes:
             beaver = replace(take.candidate, notation="beaver", value=2 * take.candidate.value)
-            answers["beaver"] = Estimate(beaver, 2 * take.standard_error, take.trials)
+            answers["beaver"] = Estimate(beaver, 2 * take.values)
         values = [estimate.candidate.value for estimate in (no_double, *answers.values())]
         cube = RolledOutCube(CubeEquities(*values), no_double.standard_error, take.standard_error)
         if self._state.phase == Phase.RESPOND:
@@ -212,11 +166,6 @@ class Rollout:
         worst = min(answers.values(), key=lambda estimate: estimate.candidate.value)
         double = replace(take.candidate, notation="double", value=worst.candidate.value)
         return cube, {"double": worst._replace(candidate=double), "roll": no_double}
-
-
-def _apart(moves: Sequence[str]) -> list[tuple[str, ...]]:
-    """One game at a time. A drop needs none, so it goes with the take."""
-    return [("take", "drop") if move == "take" else (move,) for move in moves if move != "drop"]
 
 
 def _one_spelling_each(game: AnyGame, state: Any, moves: Sequence[Move]) -> list[str]:

@@ -16,6 +16,9 @@ TRIALS_BEFORE_STOPPING = 2 * ROUND
 CLEARLY_BEATEN = 3.5
 """In standard errors of the gap. It is high because the test is made again after every round."""
 
+SURE = 2.576
+"""The standard errors either side of a mean that hold it 99 times in 100."""
+
 _EXACT = 1e-6
 """A gap with no error to it must still be more than rounding."""
 
@@ -24,8 +27,26 @@ class Estimate(NamedTuple):
     """The mean of a move's trials."""
 
     candidate: Candidate
-    standard_error: float
-    trials: int
+    values: NDArray[np.float64]
+    """Of each trial."""
+
+    @property
+    def standard_error(self) -> float:
+        return _standard_error(self.values)
+
+    @property
+    def trials(self) -> int:
+        return len(self.values)
+
+
+def gap_bounds(best: Estimate, other: Estimate) -> tuple[float, float]:
+    """The least and the most that `other` loses, by the trials that both have had."""
+    trials = min(best.trials, other.trials)
+    gaps = best.values[:trials] - other.values[:trials]
+    # Wallace's bound on Student's t: a few trials say little even of their own error.
+    t = math.sqrt((trials - 1) * math.expm1(SURE**2 / (trials - 1.5)))
+    gap, margin = float(gaps.mean()), t * _standard_error(gaps)
+    return gap - margin, gap + margin
 
 
 class TrialTally:
@@ -67,7 +88,7 @@ class TrialTally:
         value, *means = rows.mean(axis=0).tolist()
         wins, gammons, backgammons = _possible(means, self._players)
         candidate = Candidate(move, wins, value, 0, gammons, backgammons)
-        return Estimate(candidate, _standard_error(rows[:, 0]), count)
+        return Estimate(candidate, rows[:, 0])
 
     def _stop_the_beaten(self) -> None:
         values = {move: self._rows[move][: self.done, 0] for move in self.running}

@@ -78,10 +78,10 @@ def source_key(module: str) -> str:
 
 @cache
 def _source(module: str) -> str:
-    """Empty for a name that is not a module of ours."""
+    """Empty for what is not a module of ours, and for the public API, which no kernel uses."""
     stem = _ROOT.joinpath(*module.split("."))
     for path in (stem / "__init__.py", stem.with_name(f"{stem.name}.py")):
-        if module.startswith(_PACKAGE) and path.is_file():
+        if module.startswith(f"{_PACKAGE}.") and path.is_file():
             return f"# {module}\n{path.read_text(encoding='utf-8')}"
     return ""
 
@@ -89,9 +89,6 @@ def _source(module: str) -> str:
 @cache
 def _imports(module: str) -> list[str]:
     """Its package, and every name that it imports, of which some are modules."""
-    if module == _PACKAGE:
-        # The public API imports everything, and no kernel uses it.
-        return []
     names = [module.rpartition(".")[0] or module]
     for node in _statements(ast.parse(_source(module))):
         if isinstance(node, ast.Import):

@@ -73,7 +73,7 @@ def load_players(weights: object) -> dict[str, ScriptedPlayer]:
 
 
 if __name__ == "__main__":
-    ai_worker.catalogue = types.SimpleNamespace(load_players=load_players)
+    ai_worker.loading = types.SimpleNamespace(load_players=load_players)
     if sys.argv[1:2] == ["worker"]:
         from rollwright_cli.main import main
     else:

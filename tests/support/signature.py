@@ -7,7 +7,7 @@ import math
 from functools import cache
 from pathlib import Path
 
-from ai_worker.catalogue import PLAYERS
+from rollwright_core.ai.player import new_player
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.questions import Choose
 
@@ -20,7 +20,7 @@ def rows():
 
 @cache
 def _player(game):
-    return PLAYERS[game]()
+    return new_player(game)
 
 
 def choices(position):

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from ai_worker.catalogue import load_players
+from ai_worker.loading import load_players
 from rollwright_core.ai.backgammon import weights as backgammon
 from rollwright_core.ai.nets.files import WeightsError, load_arrays, save_arrays
 from rollwright_core.ai.nets.net import matrices

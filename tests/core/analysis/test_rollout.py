@@ -6,7 +6,9 @@ import statistics
 
 import pytest
 
-from rollwright_core.analysis.fanout import UnansweredError
+from engine_service.api.refusals import Refusal
+from engine_service.api.rollouts import play_out
+from rollwright_core.analysis.grades import Grade
 from rollwright_core.analysis.rollout import Rollout, RolloutSettings
 from rollwright_core.games.backgammon.game import Backgammon
 from rollwright_core.questions import Analyse, Analysis, Candidate, CubeEquities, Trial, Trials
@@ -43,10 +45,8 @@ def judges(means, *, most=None, cube=None, **options):
 
 async def progress(workers, state=ROLLED, moves=PLAYS, **settings):
     named = [GAME.parse_move(state, move) for move in moves]
-    return [
-        each
-        async for each in Rollout(workers, GAME, state, named, RolloutSettings(**settings)).run()
-    ]
+    rollout = Rollout(GAME, state, named, RolloutSettings(**settings))
+    return [each async for each in play_out(workers, rollout)]
 
 
 def by_move(report):
@@ -97,6 +97,24 @@ async def test_of_two_equal_moves_neither_is_often_stopped():
     assert sum(each.trials < 648 for result in results for each in result.candidates) <= 1
 
 
+@pytest.mark.parametrize("trials", [2, 3, 10])
+async def test_a_few_trials_seldom_call_a_good_move_a_mistake(trials):
+    equal = dict.fromkeys(PLAYS, 0.0)
+    grades = []
+    for seed in range(50):
+        *_, last = await progress(judges(equal), trials=trials, seed=seed)
+        grades += [each.graded.grade for each in last.candidates[1:]]
+    assert grades.count(Grade.UNCLEAR) > 120
+    assert max(grades) <= Grade.GOOD
+
+
+async def test_enough_trials_grade_every_move():
+    means = {"8/5 6/5": 0.2, "24/20": 0.19, "13/9": 0.08, "8/4": -0.3}
+    *_, last = await progress(judges(means), trials=360)
+    grades = [each.graded.grade.name for each in last.candidates]
+    assert grades == ["GOOD", "GOOD", "ERROR", "BLUNDER"]
+
+
 async def test_with_no_moves_named_the_close_ones_are_rolled_out():
     *_, last = await progress(judges(PLAYS), moves=(), trials=4)
     assert set(by_move(last)) == {"8/5 6/5", "24/20", "13/9"}
@@ -131,5 +149,5 @@ async def test_near_the_cubes_limit_a_beaver_is_played_out_for_itself():
 
 
 async def test_a_trial_that_no_worker_can_finish_ends_the_rollout():
-    with pytest.raises(UnansweredError, match="truncate"):
+    with pytest.raises(Refusal, match="truncate"):
         await progress(judges(PLAYS, most=0))

@@ -5,11 +5,12 @@ import random
 import time
 from collections import deque
 from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
-from typing import Protocol
 
+from engine_service.api.call import Call
+from engine_service.api.refusals import Refusal
 from engine_service.jobs.contract import Failure, Trouble
 from engine_service.jobs.wire import SLICE_SECONDS
-from rollwright_core.questions import A, Answer, Question
+from rollwright_core.questions import A, Question
 
 MAX_QUEUE_WAIT_SECONDS = 120.0
 """How long a full queue is waited out."""
@@ -18,37 +19,14 @@ _SLICES_AHEAD = 8
 """For each one that may be in the queue: how far work may run ahead of a slow slice."""
 
 
-class Workers(Protocol):
-    """The AI's workers, as one call sees them."""
-
-    async def ask(
-        self, questions: Sequence[Question[A]], *, bulk: bool = False, admitted: bool = False
-    ) -> list[A | Failure]:
-        """Put questions to the AI, under this call's deadline and request id."""
-
-    def estimate(self, question: Question[Answer]) -> float:
-        """The seconds that it is likely to hold a worker."""
-
-    def workers(self) -> int:
-        """How many jobs the fleet can run at once."""
-
-
-class UnansweredError(Exception):
-    """The work cannot go on without an answer that did not come."""
-
-    def __init__(self, failure: Failure) -> None:
-        super().__init__(failure.message)
-        self.failure = failure
-
-
 def answered(reply: A | Failure) -> A:
     if isinstance(reply, Failure):
-        raise UnansweredError(reply)
+        raise Refusal.of(reply)
     return reply
 
 
 async def answers_in_order(
-    workers: Workers, questions: Iterable[Question[A]], admitted: bool = False
+    call: Call, questions: Iterable[Question[A]], admitted: bool = False
 ) -> AsyncGenerator[A]:
     """Each question's answer. Questions are drawn only as the workers have room for them.
 
@@ -56,16 +34,16 @@ async def answers_in_order(
     than that against the queue's bound, and it stops when its reader does. Unless the call is
     `admitted` already, the first slice goes alone, and only it can be refused for want of room.
     """
-    slices = _slices(workers, questions)
+    slices = _slices(call, questions)
     asked: deque[asyncio.Task[list[A]]] = deque()
     try:
         while True:
-            room = max(workers.workers(), 1) + 1 if admitted else 1
+            room = max(call.workers(), 1) + 1 if admitted else 1
             running = {task for task in asked if not task.done()}
             while len(running) < room and len(asked) < (_SLICES_AHEAD * room if admitted else 1):
                 if not (more := next(slices, None)):
                     break
-                asked.append(asyncio.create_task(ask_patiently(workers, more, admitted)))
+                asked.append(asyncio.create_task(ask_patiently(call, more, admitted)))
                 running.add(asked[-1])
             if not asked:
                 return
@@ -82,14 +60,14 @@ async def answers_in_order(
 
 
 async def ask_patiently(
-    workers: Workers, questions: Sequence[Question[A]], admitted: bool = False
+    call: Call, questions: Sequence[Question[A]], admitted: bool = False
 ) -> list[A]:
     """A full queue is waited out, since failing would throw away the work so far."""
     answers: dict[int, A] = {}
     give_up_at = time.monotonic() + MAX_QUEUE_WAIT_SECONDS
     while waiting := [index for index in range(len(questions)) if index not in answers]:
         again = [questions[index] for index in waiting]
-        replies = await workers.ask(again, bulk=True, admitted=admitted)
+        replies = await call.ask(again, bulk=True, admitted=admitted)
         pause = 0.0
         for index, reply in zip(waiting, replies, strict=True):
             if not isinstance(reply, Failure):
@@ -97,17 +75,17 @@ async def ask_patiently(
             elif reply.trouble is Trouble.QUEUE_FULL and time.monotonic() < give_up_at:
                 pause = max(pause, reply.retry_after or 1.0)
             else:
-                raise UnansweredError(reply)
+                raise Refusal.of(reply)
         if pause:
             await asyncio.sleep(pause * random.uniform(1, 1.5))
     return [answers[index] for index in range(len(questions))]
 
 
-def _slices(workers: Workers, questions: Iterable[Question[A]]) -> Iterator[list[Question[A]]]:
+def _slices(call: Call, questions: Iterable[Question[A]]) -> Iterator[list[Question[A]]]:
     taken: list[Question[A]] = []
     seconds = 0.0
     for question in questions:
-        more = workers.estimate(question)
+        more = call.estimate(question)
         if taken and seconds + more > 0.9 * SLICE_SECONDS:
             yield taken
             taken, seconds = [], 0.0

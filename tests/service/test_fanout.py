@@ -4,8 +4,9 @@ import asyncio
 
 import pytest
 
+from engine_service.api.fanout import answers_in_order
+from engine_service.api.refusals import Refusal
 from engine_service.jobs.contract import Trouble
-from rollwright_core.analysis.fanout import UnansweredError, answers_in_order
 from rollwright_core.questions import Choice, Choose
 from tests.support.judges import Judges
 
@@ -43,9 +44,9 @@ async def test_a_full_queue_is_waited_out_and_only_the_refused_questions_are_ask
 
 
 async def test_any_other_trouble_ends_the_run():
-    with pytest.raises(UnansweredError) as caught:
+    with pytest.raises(Refusal) as caught:
         await numbers(Judges(numbered, Trouble.NO_WORKERS), 60)
-    assert caught.value.failure.trouble is Trouble.NO_WORKERS
+    assert caught.value.cause is Trouble.NO_WORKERS
 
 
 async def test_a_reader_that_stalls_stops_the_work_and_one_that_leaves_takes_it_back():

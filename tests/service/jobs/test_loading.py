@@ -6,34 +6,34 @@ import psutil
 import pytest
 from loky import cpu_count
 
-from ai_worker import catalogue
+from ai_worker import loading
 from harness.servers import clean_environment, eventually
 from rollwright_core.games.catalogue import GAMES
 
-LOAD = [sys.executable, "-c", "from ai_worker.catalogue import load_players; load_players()"]
+LOAD = [sys.executable, "-c", "from ai_worker.loading import load_players; load_players()"]
 
 
 def test_a_worker_with_compiled_kernels_starts_no_compiler(monkeypatch):
-    catalogue.load_players()
+    loading.load_players()
     monkeypatch.delattr(subprocess, "Popen")
-    assert list(catalogue.load_players()) == list(GAMES)
+    assert list(loading.load_players()) == list(GAMES)
 
 
 def test_kernels_for_another_processor_do_not_count_as_compiled():
-    code = "from ai_worker.catalogue import _compiled_mark; print(_compiled_mark('tandem').name)"
+    code = "from ai_worker.loading import _compiled_mark; print(_compiled_mark('tandem').name)"
 
     def mark(**variables):
         environment = clean_environment(**variables)
         return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
 
-    assert mark().strip() == catalogue._compiled_mark("tandem").name
+    assert mark().strip() == loading._compiled_mark("tandem").name
     assert mark(NUMBA_CPU_NAME="generic") != mark()
 
 
 def compilers(worker):
     with contextlib.suppress(psutil.Error):
         children = psutil.Process(worker.pid).children()
-        return [child for child in children if catalogue.__name__ in child.cmdline()[:-1]]
+        return [child for child in children if loading.__name__ in child.cmdline()[:-1]]
     return []
 
 
