@@ -19,6 +19,10 @@ STARTS: dict[Variant, Side] = {
         Variant.STANDARD: {24: 2, 13: 5, 8: 3, 6: 5},
         Variant.NACKGAMMON: {24: 2, 23: 2, 13: 4, 8: 3, 6: 4},
         Variant.HYPERGAMMON: {24: 1, 23: 1, 22: 1},
+        Variant.PORTES: {24: 2, 13: 5, 8: 3, 6: 5},
+        Variant.PLAKOTO: {24: 15},
+        Variant.FEVGA: {24: 15},
+        Variant.LONG_NARDI: {24: 15},
     }.items()
 }
 CHECKERS = {variant: sum(start) for variant, start in STARTS.items()}

@@ -6,15 +6,45 @@ from typing import NamedTuple
 from rollwright_core.games.protocol import Dice, MoveKind, Phase, Result, WinType
 
 Side = bytes
-"""One player's 26 checker counts in their own numbering: `OFF`, points 1 to 24, `BAR`."""
+"""One player's 26 checker counts in their own numbering: `OFF`, points 1 to 24, `BAR`.
+
+In Plakoto a count may be `PINNED`: `board.counts` gives plain ones.
+"""
 
 
 class Variant(IntEnum):
-    """The starting position. Stored in tokens and sent as it is: never renumber."""
+    """The game of the family. Stored in tokens and sent as it is: never renumber."""
 
     STANDARD = 1
     NACKGAMMON = 2
     HYPERGAMMON = 3
+    PORTES = 4
+    PLAKOTO = 5
+    FEVGA = 6
+    LONG_NARDI = 7
+    TAVLI = 8
+    """A match whose games are those of `TAVLI_GAMES` in turn."""
+
+    @property
+    def title(self) -> str:
+        return "Backgammon" if self is Variant.STANDARD else self.name.replace("_", " ").title()
+
+    @property
+    def hits(self) -> bool:
+        return self not in (Variant.PLAKOTO, Variant.FEVGA, Variant.LONG_NARDI)
+
+    @property
+    def same_direction(self) -> bool:
+        """Whether one player's point `p` is the other's `p + 12` or `p - 12`, and not `25 - p`."""
+        return self in (Variant.FEVGA, Variant.LONG_NARDI)
+
+    @property
+    def rolls_afresh(self) -> bool:
+        """Whether whoever wins the roll for the start rolls again. No such game has a triple."""
+        return self >= Variant.PORTES
+
+
+TAVLI_GAMES = (Variant.PORTES, Variant.PLAKOTO, Variant.FEVGA)
 
 
 class Options(NamedTuple):
@@ -76,6 +106,14 @@ class State(NamedTuple):
     """The caller named who starts from the usual position, and nobody has rolled yet."""
     scores_before: tuple[int, int] = (0, 0)
     """With a result: the score before it was counted."""
+    rotation: int = 0
+    """In Tavli: this game's place in `TAVLI_GAMES`."""
+
+    @property
+    def playing(self) -> Variant:
+        """This game's variant, which is never `TAVLI`."""
+        variant = self.rules.variant
+        return TAVLI_GAMES[self.rotation] if variant is Variant.TAVLI else variant
 
     @property
     def players(self) -> int:
