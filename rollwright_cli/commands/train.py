@@ -1,6 +1,17 @@
 """`rollwright train`."""
 
+import os
+import shutil
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import count
+from multiprocessing import get_context, parent_process
+from multiprocessing.process import BaseProcess
 from pathlib import Path
+from typing import cast
 
 import click
 
@@ -38,6 +49,11 @@ _DEFAULT_MINUTES = 60
     metavar="shipped|FILE",
     help="Weights that play the first half of the games, for new nets to learn from.",
 )
+@click.option(
+    "--extend",
+    is_flag=True,
+    help="Train the folder's finished run further, from before its learning rate fell.",
+)
 @click.option("--seed", type=click.IntRange(0), help="Seeds the first weights and the dice.")
 @click.option(
     "--cores",
@@ -54,6 +70,7 @@ def command(
     folder: Path,
     start: str,
     teacher: str | None,
+    extend: bool,
     seed: int | None,
     cores: int,
     gpu: bool,
@@ -68,7 +85,7 @@ def command(
     from rollwright_core.compiling.cuda import Cuda
     from rollwright_core.compiling.devices import Cpu
     from rollwright_core.training.catalogue import TRAINERS
-    from rollwright_core.training.run import Length, Run
+    from rollwright_core.training.run import Files, Length, Run
 
     if positions and minutes:
         raise click.UsageError("give --positions or --minutes, not both")
@@ -83,25 +100,33 @@ def command(
         raise click.ClickException(f"training needs: {needs}") from error
 
     new_trainer, shipped = TRAINERS[game]
-    weights, checkpoint = folder / shipped.name, folder / f"{game}.checkpoint"
+    weights = folder / shipped.name
+    files = Files(weights, weights.with_suffix(".checkpoint"), weights.with_suffix(".steady"))
     named = {"shipped": shipped, "nothing": None}
     source, taught_by = (named.get(name, Path(name)) for name in (start, teacher or "nothing"))
+    if extend and weights.exists():
+        source = weights
     length = Length(positions) if positions else Length(None, 60 * (minutes or _DEFAULT_MINUTES))
     try:
-        going_on = checkpoint.exists() or (source and source.resolve() == weights.resolve())
-        if weights.exists() and not going_on:
+        resuming = files.checkpoint.exists()
+        named_as_start = source and source.resolve() == weights.resolve()
+        if weights.exists() and not (resuming or named_as_start):
             raise click.ClickException(
                 f"{weights} is from a finished run: "
-                "go on from it with --start, or choose another --folder"
+                "train it further with --extend, or choose another --folder"
             )
         folder.mkdir(parents=True, exist_ok=True)
-        # The learner has about as much work as the actors.
+        # The learner has about half as much work as the actors.
         with threadpool_limits(max(1, cores // 2)):
             random = np.random.default_rng(seed)
             trainer = new_trainer(device, source, random)
             player = new_trainer(device, taught_by, random) if taught_by else None
-            run = Run(device, trainer, weights, checkpoint, player)
-            finished = run.train(length, cores, click.echo)
+            run = Run(device, trainer, files, player)
+            if extend and not resuming:
+                run.extend()
+                _keep_a_copy(weights)
+            with _held_signals() as signals, _actors(1 if gpu else cores) as actors:
+                finished = run.train(length, actors, click.echo, lambda: bool(signals))
     except (WeightsError, OSError) as error:
         raise click.ClickException(str(error)) from error
     if finished:
@@ -110,3 +135,50 @@ def command(
         )
     else:
         click.echo(f"Stopped, and saved in {folder}. The same command resumes.")
+
+
+def _keep_a_copy(weights: Path) -> None:
+    """An extended run's weights are worse than these until its end."""
+    if weights.exists():
+        names = (weights.with_suffix(f".{number}.weights") for number in count(1))
+        copy = shutil.copy(weights, next(name for name in names if not name.exists()))
+        click.echo(f"The weights so far are kept as {copy}")
+
+
+@contextmanager
+def _actors(cores: int) -> Iterator[Executor]:
+    pool = (
+        ProcessPoolExecutor(cores, get_context("spawn"), _start_actor)
+        if cores > 1
+        else ThreadPoolExecutor(1)
+    )
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_actor() -> None:
+    def end_with_learner() -> None:
+        cast(BaseProcess, parent_process()).join()
+        os._exit(0)
+
+    threading.Thread(target=end_with_learner, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The learner is one process, so it must never queue for a core behind them.
+    os.nice(10)
+
+
+@contextmanager
+def _held_signals() -> Iterator[list[int]]:
+    """A signal waits for the end of the round, so that what is saved is whole."""
+    signals: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda number, _frame: signals.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield signals
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

@@ -56,7 +56,7 @@ class Cuda:
         return host
 
     def wait(self) -> None:
-        self.xp.cuda.Device().synchronize()
+        self.xp.cuda.get_current_stream().synchronize()
 
 
 @cache

@@ -23,7 +23,7 @@ class Device(Protocol):
     def to_host(self, array: NDArray[Any]) -> NDArray[Any]: ...
 
     def wait(self) -> None:
-        """Return once all that any thread has asked for is done."""
+        """Return once all that this thread has asked for is done."""
 
 
 class Cpu:

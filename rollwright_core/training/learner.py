@@ -102,7 +102,7 @@ class NetLearner:
         self.net = net._replace(weights=device.xp.array(net.weights))
         self._latest = net._replace(weights=device.xp.array(net.weights))
         self._layers = matrices(self._latest)
-        self._optimisers = [Optimiser(device.xp, matrix) for matrix in self._layers]
+        self._optimisers = [Optimiser(device, matrix) for matrix in self._layers]
 
     def step(self, inputs: Floats, targets: Floats, rate: float) -> None:
         """Lower the loss on one batch."""

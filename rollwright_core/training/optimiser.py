@@ -3,11 +3,10 @@
 Targets from lookahead cost far more than steps do, so a dearer step that learns more pays.
 """
 
-from typing import Any
-
 import numpy as np
 
 from rollwright_core.ai.nets.net import Floats
+from rollwright_core.compiling.devices import Device
 
 MOMENTUM = 0.9
 MEMORY = 0.99
@@ -20,12 +19,12 @@ TALLEST = 1024
 
 
 class Optimiser:
-    """Updates one matrix in place. `xp` is the library that the matrix belongs to."""
+    """Updates one matrix in place."""
 
     STATE = ("left", "right", "left_basis", "right_basis", "mean", "square", "steps")
 
-    def __init__(self, xp: Any, matrix: Floats) -> None:
-        self._xp = xp
+    def __init__(self, device: Device, matrix: Floats) -> None:
+        self._device, xp = device, device.xp
         self.matrix = matrix
         rows, columns = matrix.shape
         self._is_table = rows > TALLEST
@@ -39,7 +38,7 @@ class Optimiser:
         self.steps = np.zeros((), np.int64)
 
     def step(self, gradient: Floats, rate: float) -> None:
-        done = int(self.steps)
+        xp, done = self._device.xp, int(self.steps)
         self.steps += 1
         if done % STEPS_PER_SAMPLE == 0:
             if not self._is_table:
@@ -55,7 +54,7 @@ class Optimiser:
         # Neither rounding noise, nor a row of a table that is seldom seen, must be scaled up.
         turned += (1e-3 if self._is_table else 1e-7) * turned.mean() + 1e-20
         self.square += (1 - MEMORY) * (turned - self.square)
-        step = self.mean / self._xp.maximum(self._xp.sqrt(self.square), abs(self.mean))
+        step = self.mean / xp.maximum(xp.sqrt(self.square), abs(self.mean))
         step *= rate * (1 - MEMORY ** (done + 1)) ** 0.5 / (1 - MOMENTUM ** (done + 1))
         self.matrix *= 1 - rate * WEIGHT_DECAY
         self.matrix -= (step if self._is_table else self.left_basis @ step) @ self.right_basis.T
@@ -73,5 +72,6 @@ class Optimiser:
 
     def _basis(self, products: Floats) -> Floats:
         # Dead units leave many equal eigenvalues, on which a solver may fail in single precision.
-        basis: Floats = self._xp.linalg.eigh(products.astype(np.float64))[1].astype(np.float32)
+        vectors = np.linalg.eigh(self._device.to_host(products).astype(np.float64))[1]
+        basis: Floats = self._device.xp.asarray(vectors, np.float32)
         return basis

@@ -1,28 +1,25 @@
-"""A training run of any game: actors play the next round while the learner learns from the last."""
+"""A training run of any game: actors play ahead while the learner learns from their last round."""
 
-import os
-import signal
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
-from multiprocessing import get_context
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from engine_service.jobs.processes import when_orphaned
 from rollwright_core.ai.nets.files import Arrays, WeightsError, load_arrays, save_arrays
 from rollwright_core.compiling.devices import Device
 from rollwright_core.training.lockstep import Played
+from rollwright_core.training.schedule import STEADY_SHARE
 
 REPORT_SECONDS = 30
 CHECKPOINT_SECONDS = 180
 TAUGHT_SHARE = 0.5
 """Of a run with a teacher, the part in which the teacher plays the games."""
-
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+ROUNDS_AHEAD = 2
+"""The actors always have another round to go on with. A fixed lead keeps a run repeatable."""
 
 
 class Length(NamedTuple):
@@ -34,11 +31,19 @@ class Length(NamedTuple):
     """For what is left of the run."""
 
 
-class Trainer(Protocol):
-    def __init__(self, device: Device, start: Path | None, random: np.random.Generator) -> None:
-        """Begin from the weights in `start`, or from nothing."""
+class Files(NamedTuple):
+    weights: Path
+    checkpoint: Path
+    """Of a run under way."""
+    steady: Path
+    """The checkpoint from just before the rate fell, from which a finished run is extended."""
 
-    def actors(self, positions: int) -> Sequence[Callable[[], Played]]:
+
+class Trainer(Protocol):
+    def new_games(self) -> Sequence[Any]:
+        """What each actor of a round begins with."""
+
+    def actors(self, games: Sequence[Any]) -> Sequence[Callable[[], Played]]:
         """A round's work, each part with its own seed and a copy of the weights as they are."""
 
     def remember(self, played: Sequence[Played]) -> None: ...
@@ -55,110 +60,97 @@ class Trainer(Protocol):
 
 class Run:
     def __init__(
-        self,
-        device: Device,
-        trainer: Trainer,
-        weights: Path,
-        checkpoint: Path,
-        teacher: Trainer | None = None,
+        self, device: Device, trainer: Trainer, files: Files, teacher: Trainer | None = None
     ) -> None:
-        self._device, self._trainer, self._teacher = device, trainer, teacher
-        self._weights, self._checkpoint = weights, checkpoint
+        self._device, self._trainer, self._files, self._teacher = device, trainer, files, teacher
         self._positions, self._progress = np.zeros((), np.int64), np.zeros(())
+        self._earlier = np.zeros((), np.int64)
+        """The positions of the runs that this one extends."""
         self._state = {"positions": self._positions, "progress": self._progress} | trainer.state()
 
-    def train(self, length: Length, cores: int, say: Callable[[str], None]) -> bool:
-        """False if a signal stopped it first."""
-        if self._checkpoint.exists():
-            self._restore()
+    def extend(self) -> None:
+        """Begin where the last run's rate began to fall."""
+        self._restore(self._files.steady)
+        self._earlier += self._positions
+        self._positions[...] = self._progress[...] = 0
+
+    def train(
+        self,
+        length: Length,
+        actors: Executor,
+        say: Callable[[str], None],
+        stopped: Callable[[], bool],
+    ) -> bool:
+        """False if it was stopped first."""
+        if self._files.checkpoint.exists():
+            self._restore(self._files.checkpoint)
             say(f"Resuming at {float(self._progress):.1%} of the run")
-        before = float(self._progress)
+        trainer, before = self._trainer, float(self._progress)
         started = reported = saved = time.monotonic()
-        with _held_signals() as signals, _actors(self._device, cores) as actors:
-            while self._progress < 1 and not signals:
-                played = self._round(actors)
-                now = time.monotonic()
-                if length.seconds:
-                    progress = before + (1 - before) * (now - started) / length.seconds
-                else:
-                    progress = int(self._positions) / (length.positions or 1)
-                self._progress[...] = min(1.0, progress)
-                if now - reported > REPORT_SECONDS or self._progress == 1:
-                    say(self._report(played))
-                    reported = now
-                if now - saved > CHECKPOINT_SECONDS:
-                    self._save()
-                    saved = now
-            if self._progress == 1:
-                self._trainer.learn(int(self._positions), 1.0)
-            self._save()
+        rounds = deque(self._play(actors, trainer.new_games()) for _ in range(ROUNDS_AHEAD))
+        while self._progress < 1 and not stopped():
+            played = [each.result() for each in rounds.popleft()]
+            trainer.remember(played)
+            self._positions += sum(len(each.positions) for each in played)
+            now = time.monotonic()
+            if length.seconds:
+                progress = before + (1 - before) * (now - started) / length.seconds
+            else:
+                progress = int(self._positions) / (length.positions or 1)
+            if self._progress <= STEADY_SHARE < progress:
+                self._save_state(self._files.steady)
+            self._progress[...] = min(1.0, progress)
+            if progress < 1:
+                rounds.append(self._play(actors, [each.games for each in played]))
+            trainer.learn(int(self._earlier + self._positions), float(self._progress))
+            if now - reported > REPORT_SECONDS or progress >= 1:
+                say(self._report(played))
+                reported = now
+            if now - saved > CHECKPOINT_SECONDS:
+                self._save()
+                saved = now
+        self._save()
         if self._progress == 1:
-            self._checkpoint.unlink()
+            self._files.checkpoint.unlink()
         return bool(self._progress == 1)
 
-    def _round(self, actors: Executor) -> list[Played]:
-        trainer, positions = self._trainer, int(self._positions)
-        if self._progress >= TAUGHT_SHARE:
-            self._teacher = None
-        work = (self._teacher or trainer).actors(positions)
+    def _play(self, actors: Executor, games: Sequence[Any]) -> list[Future[Played]]:
+        taught = self._teacher if self._progress < TAUGHT_SHARE else None
+        work = (taught or self._trainer).actors(games)
         self._device.wait()
-        playing = [actors.submit(actor) for actor in work]
-        trainer.learn(positions, float(self._progress))
-        played = [each.result() for each in playing]
-        self._device.wait()
-        trainer.remember(played)
-        if self._teacher:
-            self._teacher.remember(played)
-        self._positions += sum(len(each.positions) for each in played)
-        return played
+        return [actors.submit(_finished, self._device, actor) for actor in work]
 
     def _report(self, played: Sequence[Played]) -> str:
         sizes = [len(each.positions) for each in played]
         error = np.average([each.error for each in played], weights=sizes)
         ended = sum(each.ended for each in played)
         return (
-            f"{float(self._progress):6.1%}  {int(self._positions):>13,} positions  "
+            f"{float(self._progress):6.1%}  {int(self._earlier + self._positions):>13,} positions  "
             f"mean error {error:.4f}  {sum(sizes) / max(ended, 1):.0f} turns a game"
         )
 
     def _save(self) -> None:
-        arrays = {key: self._device.to_host(array) for key, array in self._state.items()}
-        save_arrays(self._checkpoint, arrays)
-        self._trainer.save(self._weights)
+        self._save_state(self._files.checkpoint)
+        self._trainer.save(self._files.weights)
 
-    def _restore(self) -> None:
-        saved, state = load_arrays(self._checkpoint), self._state
+    def _save_state(self, path: Path) -> None:
+        arrays = {key: self._device.to_host(array) for key, array in self._state.items()}
+        save_arrays(path, arrays | {"earlier": self._earlier})
+
+    def _restore(self, path: Path) -> None:
+        saved, state = load_arrays(path), self._state
         if any(key not in saved or saved[key].shape != state[key].shape for key in state):
             raise WeightsError(
-                f"{self._checkpoint} is from another game or version: "
-                f"move it away, and go on with --start {self._weights}"
+                f"{path} is from another game or version: "
+                f"move it away, and go on with --start {self._files.weights}"
             )
+        self._earlier[...] = saved.get("earlier", 0)
         for key, array in state.items():
             xp = np if isinstance(array, np.ndarray) else self._device.xp
             array[...] = xp.asarray(saved[key])
 
 
-def _actors(device: Device, cores: int) -> Executor:
-    if device.is_gpu or cores == 1:
-        return ThreadPoolExecutor(1)
-    return ProcessPoolExecutor(cores, get_context("spawn"), _start_actor, (os.getpid(),))
-
-
-def _start_actor(learner: int) -> None:
-    when_orphaned(learner, lambda: os._exit(0))
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-@contextmanager
-def _held_signals() -> Iterator[list[int]]:
-    """A signal waits for the end of the round, so that what is saved is whole."""
-    signals: list[int] = []
-    handlers = [
-        signal.signal(number, lambda number, _frame: signals.append(number))
-        for number in _STOP_SIGNALS
-    ]
-    try:
-        yield signals
-    finally:
-        for number, handler in zip(_STOP_SIGNALS, handlers, strict=True):
-            signal.signal(number, handler)
+def _finished(device: Device, actor: Callable[[], Played]) -> Played:
+    played = actor()
+    device.wait()
+    return played

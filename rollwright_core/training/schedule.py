@@ -7,8 +7,10 @@ from rollwright_core.training.replay_buffer import ReplayBuffer
 REUSE = 4
 """How many times a target is learned from, on average."""
 PEAK_RATE = 1.2e-3
-TUNING_RATE = 3e-4
+TUNING_RATE = 4e-4
 """The peak when starting from trained weights."""
+STEADY_SHARE = 0.5
+"""The part of a run in which the rate holds. Then it falls in a line, almost to nothing."""
 _ENOUGH = 200_000
 
 
@@ -24,7 +26,8 @@ class Sizes(NamedTuple):
 
 
 def rate_at(progress: float, tuning: bool) -> float:
-    return (TUNING_RATE if tuning else PEAK_RATE) * min(1.0, (1.005 - progress) / 0.7)
+    fall = min(1.0, (1.005 - progress) / (1 - STEADY_SHARE))
+    return (TUNING_RATE if tuning else PEAK_RATE) * fall
 
 
 def window_at(buffer: ReplayBuffer, positions: int, tuning: bool) -> int:
@@ -33,5 +36,5 @@ def window_at(buffer: ReplayBuffer, positions: int, tuning: bool) -> int:
     window = (
         buffer.capacity if tuning else min(buffer.capacity, buffer.capacity // 16 + positions // 2)
     )
-    young = not tuning and positions < buffer.capacity
+    young = not tuning and positions < 4 * _ENOUGH
     return window if buffer.added >= (1 if young else min(window // 2, _ENOUGH)) else 0

@@ -11,7 +11,7 @@ from rollwright_core.ai.backgammon.weights import INPUTS, load_nets, save_nets
 from rollwright_core.ai.nets.files import Arrays
 from rollwright_core.ai.nets.net import Net
 from rollwright_core.compiling.devices import Device
-from rollwright_core.training.backgammon.actor import new_games, play
+from rollwright_core.training.backgammon.actor import Games, new_games, play
 from rollwright_core.training.backgammon.batches import BatchEvaluator, inputs_of, stages_of
 from rollwright_core.training.learner import NetLearner, random_net
 from rollwright_core.training.lockstep import TURNS, Played
@@ -44,21 +44,22 @@ class BackgammonTrainer:
         self._tuning = np.array(start is not None)
         self._learners = {name: NetLearner(device, net, _PAYOFFS) for name, net in nets.items()}
         self._buffer = ReplayBuffer(device.xp, sizes.window, self._seed())
-        self._games = [new_games(device, sizes.games, self._seed()) for _ in range(sizes.actors)]
 
     def _seed(self) -> int:
         return int(self._random.integers(2**62))
 
-    def actors(self, positions: int) -> Sequence[Callable[[], Played]]:
+    def new_games(self) -> Sequence[Games]:
+        sizes = self._sizes
+        return [new_games(self._device, sizes.games, self._seed()) for _ in range(sizes.actors)]
+
+    def actors(self, games: Sequence[Games]) -> Sequence[Callable[[], Played]]:
         nets = {name: learner.net for name, learner in self._learners.items()}
         evaluator = BatchEvaluator(self._device, nets)
         return [
-            partial(play, self._device, evaluator, games, TD_LAMBDA, self._seed())
-            for games in self._games
+            partial(play, self._device, evaluator, each, TD_LAMBDA, self._seed()) for each in games
         ]
 
     def remember(self, played: Sequence[Played]) -> None:
-        self._games = [each.games for each in played]
         for each in played:
             self._buffer.add(each.positions, each.targets)
 

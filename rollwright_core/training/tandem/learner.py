@@ -51,9 +51,9 @@ class TandemLearner:
         xp = device.xp
         self._device = device
         self.weights, self._latest = (Weights(*map(xp.array, weights)) for _ in range(2))
-        self._table = Optimiser(xp, self._latest.table)
-        self._hidden = [Optimiser(xp, matrix) for matrix in self._latest.hidden]
-        self._output = [Optimiser(xp, matrix) for matrix in self._latest.output]
+        self._table = Optimiser(device, self._latest.table)
+        self._hidden = [Optimiser(device, matrix) for matrix in self._latest.hidden]
+        self._output = [Optimiser(device, matrix) for matrix in self._latest.output]
 
     def step(self, players: int, positions: Positions, targets: Floats, rate: float) -> None:
         device, shape = self._device, (len(positions), players, INPUTS)

@@ -13,7 +13,7 @@ from rollwright_core.compiling.devices import Device
 from rollwright_core.training.lockstep import TURNS, Played
 from rollwright_core.training.replay_buffer import ReplayBuffer
 from rollwright_core.training.schedule import REUSE, Sizes, rate_at, window_at
-from rollwright_core.training.tandem.actor import finished_games, play
+from rollwright_core.training.tandem.actor import Games, finished_games, play
 from rollwright_core.training.tandem.calibration import calibrated_output
 from rollwright_core.training.tandem.learner import TandemLearner, random_weights
 
@@ -40,20 +40,21 @@ class TandemTrainer:
         self._tuning = np.array(start is not None)
         self._learner = TandemLearner(device, weights)
         self._buffers = {n: ReplayBuffer(device.xp, sizes.window, self._seed()) for n in (2, 3, 4)}
-        self._games = [finished_games(device, sizes.games) for _ in range(sizes.actors)]
 
     def _seed(self) -> int:
         return int(self._random.integers(2**62))
 
-    def actors(self, positions: int) -> Sequence[Callable[[], Played]]:
+    def new_games(self) -> Sequence[Games]:
+        return [finished_games(self._device, self._sizes.games) for _ in range(self._sizes.actors)]
+
+    def actors(self, games: Sequence[Games]) -> Sequence[Callable[[], Played]]:
         weights = Weights(*(part.copy() for part in self._learner.weights))
         return [
-            partial(play, self._device, weights, players, games, TD_LAMBDA, self._seed())
-            for players, games in zip(cycle(PLAYERS), self._games)
+            partial(play, self._device, weights, players, each, TD_LAMBDA, self._seed())
+            for players, each in zip(cycle(PLAYERS), games)
         ]
 
     def remember(self, played: Sequence[Played]) -> None:
-        self._games = [each.games for each in played]
         for players, each in zip(cycle(PLAYERS), played):
             self._buffers[players].add(each.positions, each.targets)
 

@@ -1,5 +1,4 @@
-import os
-import signal
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -11,7 +10,7 @@ from rollwright_core.compiling.devices import Cpu
 from rollwright_core.training.learner import NetLearner, random_net, signals_through
 from rollwright_core.training.lockstep import Played, add_corrections
 from rollwright_core.training.replay_buffer import ReplayBuffer
-from rollwright_core.training.run import Length, Run
+from rollwright_core.training.run import Files, Length, Run
 
 
 def parity_batch(random):
@@ -28,10 +27,14 @@ class Parity:
         self.rounds = rounds
         self.progress = []
         self.played = []
-        self.acted_at = []
+        self.positions = []
+        self.acted = 0
 
-    def actors(self, positions):
-        self.acted_at.append(positions)
+    def new_games(self):
+        return [None]
+
+    def actors(self, games):
+        self.acted += 1
         return [partial(Played, None, *parity_batch(self.random), 0.0, 1)]
 
     def remember(self, played):
@@ -39,8 +42,7 @@ class Parity:
 
     def learn(self, positions, progress):
         self.progress.append(progress)
-        if len(self.progress) == self.rounds:
-            os.kill(os.getpid(), signal.SIGINT)
+        self.positions.append(positions)
         for each in self.played:
             self.learner.step(each.positions, each.targets, 0.01)
 
@@ -51,10 +53,14 @@ class Parity:
         save_arrays(path, arrays_of({"net": self.learner.net}))
 
 
-def train(trainer, folder, length, teacher=None):
+def train(trainer, folder, length, teacher=None, extend=False):
     said = []
-    run = Run(Cpu(), trainer, folder / "weights", folder / "checkpoint", teacher)
-    return run.train(length, 1, said.append), said
+    run = Run(Cpu(), trainer, Files(*(folder / name for name in Files._fields)), teacher)
+    if extend:
+        run.extend()
+    with ThreadPoolExecutor(1) as actors:
+        stopped = lambda: len(trainer.progress) == trainer.rounds  # noqa: E731
+        return run.train(length, actors, said.append, stopped), said
 
 
 def test_a_run_finds_a_rule_that_no_linear_model_can(tmp_path):
@@ -62,7 +68,7 @@ def test_a_run_finds_a_rule_that_no_linear_model_can(tmp_path):
     finished, said = train(trainer, tmp_path, Length(300 * 128))
     assert finished
     assert said[-1].split()[:3] == ["100.0%", "38,400", "positions"]
-    assert trainer.progress == pytest.approx(np.arange(301) / 300)
+    assert trainer.progress == pytest.approx(np.arange(1, 301) / 300)
     inputs, targets = parity_batch(trainer.random)
     logits = signals_through(Cpu(), matrices(trainer.learner.net), inputs, squared=True)[-1]
     assert np.mean(logits[:, :2].argmax(axis=1) == targets.argmax(axis=1)) > 0.93
@@ -70,9 +76,25 @@ def test_a_run_finds_a_rule_that_no_linear_model_can(tmp_path):
 
 def test_a_teacher_plays_the_first_half_of_the_games_and_learns_nothing(tmp_path):
     pupil, teacher = Parity(), Parity()
-    train(pupil, tmp_path, Length(4 * 128), teacher)
-    assert (teacher.acted_at, pupil.acted_at) == ([0, 128], [256, 384])
-    assert (teacher.progress, pupil.progress) == ([], [0, 0.25, 0.5, 0.75, 1])
+    train(pupil, tmp_path, Length(100 * 128), teacher)
+    assert (teacher.acted, pupil.acted) == (51, 50)
+    assert (len(teacher.progress), len(pupil.progress)) == (0, 100)
+
+
+def test_a_finished_run_is_extended_from_before_its_rate_fell(tmp_path):
+    halfway = Parity(rounds=20)
+    (tmp_path / "half").mkdir()
+    train(halfway, tmp_path / "half", Length(40 * 128))
+    train(Parity(), tmp_path, Length(40 * 128))
+
+    further = Parity(rounds=0)
+    train(further, tmp_path, Length(10 * 128), extend=True)
+    for key, learned in halfway.state().items():
+        assert np.array_equal(further.state()[key], learned)
+    further.rounds = None
+    assert train(further, tmp_path, Length(10 * 128))[0]
+    assert further.progress == pytest.approx(np.arange(1, 11) / 10)
+    assert further.positions[-1] == 31 * 128
 
 
 def test_a_replay_buffer_draws_only_from_its_newest_positions():
@@ -99,13 +121,13 @@ def test_an_interrupted_run_resumes_with_all_that_it_had_learned(tmp_path):
 
     second = Parity()
     second.learn = lambda positions, progress: second.progress.append(progress)
-    finished, said = train(second, tmp_path, Length(seconds=0.01))
+    finished, said = train(second, tmp_path, Length(40 * 128))
     assert finished
     assert said[0] == "Resuming at 50.0% of the run"
-    assert second.progress[0] == 0.5
+    assert second.progress[0] == 21 / 40
     for key, learned in first.state().items():
         assert np.array_equal(second.state()[key], learned)
-    assert [path.name for path in tmp_path.iterdir()] == ["weights"]
+    assert {path.name for path in tmp_path.iterdir()} == {"weights", "steady"}
 
 
 def test_a_checkpoint_of_another_shape_is_refused_and_kept(tmp_path):

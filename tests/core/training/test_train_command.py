@@ -1,3 +1,6 @@
+import os
+import signal
+
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -52,9 +55,26 @@ def test_the_weights_of_a_finished_run_are_not_overwritten_unasked(tmp_path):
     assert "Finished" in train(tmp_path, "--start", str(weights), "--positions", "1").output
 
 
+def test_extending_a_run_keeps_the_weights_that_it_had_finished_with(tmp_path):
+    train(tmp_path, "--start", "nothing", "--positions", "192")
+    first = (tmp_path / WEIGHTS.name).read_bytes()
+    assert "Finished" in train(tmp_path, "--extend", "--positions", "192").output
+    assert (tmp_path / "backgammon.1.weights").read_bytes() == first
+    assert (tmp_path / WEIGHTS.name).read_bytes() != first
+
+
+def test_ctrl_c_saves_a_run_for_the_same_command_to_resume(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        interrupt = lambda *_: os.kill(os.getpid(), signal.SIGINT)  # noqa: E731
+        patch.setattr(trainer.BackgammonTrainer, "learn", interrupt)
+        assert "Stopped" in train(tmp_path, "--positions", "256").output
+    assert train(tmp_path, "--positions", "256").output.startswith("Resuming at 25.0%")
+
+
 @pytest.mark.parametrize(
     ("flags", "complaint"),
     [
+        (["--extend"], "backgammon.steady: No such file or directory"),
         (["--start", "absent"], "cannot read the weights in absent: No such file or directory"),
         (["--teacher", str(tandem.WEIGHTS)], "are for another game or version"),
         (["--start", str(tandem.WEIGHTS)], "are for another game or version"),
