@@ -165,9 +165,11 @@ type ChooseMoveRequest struct {
 	Entropy string `protobuf:"bytes,8,opt,name=entropy,proto3" json:"entropy,omitempty"`
 	// With `apply`, in a game with a clock: as in `ApplyMoveRequest`.
 	ElapsedMs *int32 `protobuf:"varint,9,opt,name=elapsed_ms,json=elapsedMs,proto3,oneof" json:"elapsed_ms,omitempty"`
-	// Play like a person whom `ReviewRecord` would give this PR, in place of `level`.
+	// Play like a person whom `ReviewRecord` would give this PR, in place of `level`. Backgammon takes
+	// 2 to 35, and `GameInfo.pr_ranges` has every game's range.
 	Pr *float64 `protobuf:"fixed64,10,opt,name=pr,proto3,oneof" json:"pr,omitempty"`
-	// Offer a resignation, of the right size, when the result is settled.
+	// Offer a resignation, of the right size, when the result is settled. A position does not show
+	// that an offer was declined, so leave this off for the rest of such a game.
 	MayResign     bool `protobuf:"varint,11,opt,name=may_resign,json=mayResign,proto3" json:"may_resign,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1259,6 +1261,176 @@ func (*ChooseMoveResult_Response) isChooseMoveResult_Outcome() {}
 
 func (*ChooseMoveResult_Error) isChooseMoveResult_Outcome() {}
 
+// Asks for a puzzle.
+type GetPuzzleRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The game and its options, as in `NewGameRequest`.
+	//
+	// Types that are valid to be assigned to Options:
+	//
+	//	*GetPuzzleRequest_Backgammon
+	//	*GetPuzzleRequest_Tandem
+	Options isGetPuzzleRequest_Options `protobuf_oneof:"options"`
+	// The same request with the same seed gives the same puzzle. Unset is a random one.
+	Seed *int64 `protobuf:"varint,1,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
+	// 1, 2 or 3: a puzzle that level 2, 3 or 4 often misses. Unset is 2.
+	Difficulty    *int32 `protobuf:"varint,2,opt,name=difficulty,proto3,oneof" json:"difficulty,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPuzzleRequest) Reset() {
+	*x = GetPuzzleRequest{}
+	mi := &file_rollwright_v1_ai_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPuzzleRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPuzzleRequest) ProtoMessage() {}
+
+func (x *GetPuzzleRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_ai_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPuzzleRequest.ProtoReflect.Descriptor instead.
+func (*GetPuzzleRequest) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *GetPuzzleRequest) GetOptions() isGetPuzzleRequest_Options {
+	if x != nil {
+		return x.Options
+	}
+	return nil
+}
+
+func (x *GetPuzzleRequest) GetBackgammon() *BackgammonOptions {
+	if x != nil {
+		if x, ok := x.Options.(*GetPuzzleRequest_Backgammon); ok {
+			return x.Backgammon
+		}
+	}
+	return nil
+}
+
+func (x *GetPuzzleRequest) GetTandem() *TandemOptions {
+	if x != nil {
+		if x, ok := x.Options.(*GetPuzzleRequest_Tandem); ok {
+			return x.Tandem
+		}
+	}
+	return nil
+}
+
+func (x *GetPuzzleRequest) GetSeed() int64 {
+	if x != nil && x.Seed != nil {
+		return *x.Seed
+	}
+	return 0
+}
+
+func (x *GetPuzzleRequest) GetDifficulty() int32 {
+	if x != nil && x.Difficulty != nil {
+		return *x.Difficulty
+	}
+	return 0
+}
+
+type isGetPuzzleRequest_Options interface {
+	isGetPuzzleRequest_Options()
+}
+
+type GetPuzzleRequest_Backgammon struct {
+	// Backgammon.
+	Backgammon *BackgammonOptions `protobuf:"bytes,20,opt,name=backgammon,proto3,oneof"`
+}
+
+type GetPuzzleRequest_Tandem struct {
+	// Tandem.
+	Tandem *TandemOptions `protobuf:"bytes,21,opt,name=tandem,proto3,oneof"`
+}
+
+func (*GetPuzzleRequest_Backgammon) isGetPuzzleRequest_Options() {}
+
+func (*GetPuzzleRequest_Tandem) isGetPuzzleRequest_Options() {}
+
+// A puzzle and its answer.
+type GetPuzzleResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The position, with its roll. It can be played on, with the server's dice.
+	Game *Game `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	// Up to five plays as level 8 judges them, best first, with their `reasons`. The second is
+	// doubtful or worse.
+	Candidates []*Candidate `protobuf:"bytes,2,rep,name=candidates,proto3" json:"candidates,omitempty"`
+	// The seed in use.
+	Seed          int64 `protobuf:"varint,3,opt,name=seed,proto3" json:"seed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPuzzleResponse) Reset() {
+	*x = GetPuzzleResponse{}
+	mi := &file_rollwright_v1_ai_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPuzzleResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPuzzleResponse) ProtoMessage() {}
+
+func (x *GetPuzzleResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_ai_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPuzzleResponse.ProtoReflect.Descriptor instead.
+func (*GetPuzzleResponse) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *GetPuzzleResponse) GetGame() *Game {
+	if x != nil {
+		return x.Game
+	}
+	return nil
+}
+
+func (x *GetPuzzleResponse) GetCandidates() []*Candidate {
+	if x != nil {
+		return x.Candidates
+	}
+	return nil
+}
+
+func (x *GetPuzzleResponse) GetSeed() int64 {
+	if x != nil {
+		return x.Seed
+	}
+	return 0
+}
+
 // Asks for a review.
 type ReviewRecordRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1274,7 +1446,7 @@ type ReviewRecordRequest struct {
 
 func (x *ReviewRecordRequest) Reset() {
 	*x = ReviewRecordRequest{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[12]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1286,7 +1458,7 @@ func (x *ReviewRecordRequest) String() string {
 func (*ReviewRecordRequest) ProtoMessage() {}
 
 func (x *ReviewRecordRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[12]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1299,7 +1471,7 @@ func (x *ReviewRecordRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewRecordRequest.ProtoReflect.Descriptor instead.
 func (*ReviewRecordRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{12}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ReviewRecordRequest) GetRecord() *Record {
@@ -1341,7 +1513,7 @@ type ReviewRecordResponse struct {
 
 func (x *ReviewRecordResponse) Reset() {
 	*x = ReviewRecordResponse{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[13]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1353,7 +1525,7 @@ func (x *ReviewRecordResponse) String() string {
 func (*ReviewRecordResponse) ProtoMessage() {}
 
 func (x *ReviewRecordResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[13]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1366,7 +1538,7 @@ func (x *ReviewRecordResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewRecordResponse.ProtoReflect.Descriptor instead.
 func (*ReviewRecordResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{13}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ReviewRecordResponse) GetItem() isReviewRecordResponse_Item {
@@ -1462,7 +1634,7 @@ type Verdict struct {
 
 func (x *Verdict) Reset() {
 	*x = Verdict{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[14]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1474,7 +1646,7 @@ func (x *Verdict) String() string {
 func (*Verdict) ProtoMessage() {}
 
 func (x *Verdict) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[14]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1487,7 +1659,7 @@ func (x *Verdict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
 func (*Verdict) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{14}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Verdict) GetGameIndex() int32 {
@@ -1613,7 +1785,7 @@ type ReviewSummary struct {
 
 func (x *ReviewSummary) Reset() {
 	*x = ReviewSummary{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[15]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1625,7 +1797,7 @@ func (x *ReviewSummary) String() string {
 func (*ReviewSummary) ProtoMessage() {}
 
 func (x *ReviewSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[15]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1638,7 +1810,7 @@ func (x *ReviewSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewSummary.ProtoReflect.Descriptor instead.
 func (*ReviewSummary) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{15}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ReviewSummary) GetPlayers() []*PlayerSummary {
@@ -1703,7 +1875,7 @@ type PlayerSummary struct {
 
 func (x *PlayerSummary) Reset() {
 	*x = PlayerSummary{}
-	mi := &file_rollwright_v1_ai_proto_msgTypes[16]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1715,7 +1887,7 @@ func (x *PlayerSummary) String() string {
 func (*PlayerSummary) ProtoMessage() {}
 
 func (x *PlayerSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_ai_proto_msgTypes[16]
+	mi := &file_rollwright_v1_ai_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1728,7 +1900,7 @@ func (x *PlayerSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayerSummary.ProtoReflect.Descriptor instead.
 func (*PlayerSummary) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{16}
+	return file_rollwright_v1_ai_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *PlayerSummary) GetName() string {
@@ -1889,7 +2061,7 @@ var File_rollwright_v1_ai_proto protoreflect.FileDescriptor
 
 const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\n" +
-	"\x16rollwright/v1/ai.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/record.proto\"\x86\x03\n" +
+	"\x16rollwright/v1/ai.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x1arollwright/v1/errors.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/record.proto\x1a\x1arollwright/v1/tandem.proto\"\x86\x03\n" +
 	"\x11ChooseMoveRequest\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\tR\x05state\x12\x12\n" +
 	"\x04dice\x18\x02 \x03(\x05R\x04dice\x12\x19\n" +
@@ -2000,7 +2172,25 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"\x10ChooseMoveResult\x12?\n" +
 	"\bresponse\x18\x01 \x01(\v2!.rollwright.v1.ChooseMoveResponseH\x00R\bresponse\x123\n" +
 	"\x05error\x18\x02 \x01(\v2\x1b.rollwright.v1.RequestErrorH\x00R\x05errorB\t\n" +
-	"\aoutcome\"\x83\x01\n" +
+	"\aoutcome\"\xef\x01\n" +
+	"\x10GetPuzzleRequest\x12B\n" +
+	"\n" +
+	"backgammon\x18\x14 \x01(\v2 .rollwright.v1.BackgammonOptionsH\x00R\n" +
+	"backgammon\x126\n" +
+	"\x06tandem\x18\x15 \x01(\v2\x1c.rollwright.v1.TandemOptionsH\x00R\x06tandem\x12\x17\n" +
+	"\x04seed\x18\x01 \x01(\x03H\x01R\x04seed\x88\x01\x01\x12#\n" +
+	"\n" +
+	"difficulty\x18\x02 \x01(\x05H\x02R\n" +
+	"difficulty\x88\x01\x01B\t\n" +
+	"\aoptionsB\a\n" +
+	"\x05_seedB\r\n" +
+	"\v_difficulty\"\x8a\x01\n" +
+	"\x11GetPuzzleResponse\x12'\n" +
+	"\x04game\x18\x01 \x01(\v2\x13.rollwright.v1.GameR\x04game\x128\n" +
+	"\n" +
+	"candidates\x18\x02 \x03(\v2\x18.rollwright.v1.CandidateR\n" +
+	"candidates\x12\x12\n" +
+	"\x04seed\x18\x03 \x01(\x03R\x04seed\"\x83\x01\n" +
 	"\x13ReviewRecordRequest\x12-\n" +
 	"\x06record\x18\x01 \x01(\v2\x15.rollwright.v1.RecordR\x06record\x12\x19\n" +
 	"\x05level\x18\x02 \x01(\x05H\x00R\x05level\x88\x01\x01\x12\x18\n" +
@@ -2078,14 +2268,15 @@ const file_rollwright_v1_ai_proto_rawDesc = "" +
 	"GRADE_GOOD\x10\x01\x12\x12\n" +
 	"\x0eGRADE_DOUBTFUL\x10\x02\x12\x0f\n" +
 	"\vGRADE_ERROR\x10\x03\x12\x11\n" +
-	"\rGRADE_BLUNDER\x10\x042\xbd\x03\n" +
+	"\rGRADE_BLUNDER\x10\x042\x8d\x04\n" +
 	"\tAiService\x12Q\n" +
 	"\n" +
 	"ChooseMove\x12 .rollwright.v1.ChooseMoveRequest\x1a!.rollwright.v1.ChooseMoveResponse\x12T\n" +
 	"\vChooseMoves\x12!.rollwright.v1.ChooseMovesRequest\x1a\".rollwright.v1.ChooseMovesResponse\x12`\n" +
 	"\x0fAnalysePosition\x12%.rollwright.v1.AnalysePositionRequest\x1a&.rollwright.v1.AnalysePositionResponse\x12J\n" +
 	"\aRollout\x12\x1d.rollwright.v1.RolloutRequest\x1a\x1e.rollwright.v1.RolloutResponse0\x01\x12Y\n" +
-	"\fReviewRecord\x12\".rollwright.v1.ReviewRecordRequest\x1a#.rollwright.v1.ReviewRecordResponse0\x01B\x1a\n" +
+	"\fReviewRecord\x12\".rollwright.v1.ReviewRecordRequest\x1a#.rollwright.v1.ReviewRecordResponse0\x01\x12N\n" +
+	"\tGetPuzzle\x12\x1f.rollwright.v1.GetPuzzleRequest\x1a .rollwright.v1.GetPuzzleResponseB\x1a\n" +
 	"\rrollwright.v1B\aAiProtoP\x01b\x06proto3"
 
 var (
@@ -2101,7 +2292,7 @@ func file_rollwright_v1_ai_proto_rawDescGZIP() []byte {
 }
 
 var file_rollwright_v1_ai_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_rollwright_v1_ai_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_rollwright_v1_ai_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_rollwright_v1_ai_proto_goTypes = []any{
 	(CubeMistake)(0),                // 0: rollwright.v1.CubeMistake
 	(Grade)(0),                      // 1: rollwright.v1.Grade
@@ -2117,67 +2308,77 @@ var file_rollwright_v1_ai_proto_goTypes = []any{
 	(*ChooseMovesRequest)(nil),      // 11: rollwright.v1.ChooseMovesRequest
 	(*ChooseMovesResponse)(nil),     // 12: rollwright.v1.ChooseMovesResponse
 	(*ChooseMoveResult)(nil),        // 13: rollwright.v1.ChooseMoveResult
-	(*ReviewRecordRequest)(nil),     // 14: rollwright.v1.ReviewRecordRequest
-	(*ReviewRecordResponse)(nil),    // 15: rollwright.v1.ReviewRecordResponse
-	(*Verdict)(nil),                 // 16: rollwright.v1.Verdict
-	(*ReviewSummary)(nil),           // 17: rollwright.v1.ReviewSummary
-	(*PlayerSummary)(nil),           // 18: rollwright.v1.PlayerSummary
-	nil,                             // 19: rollwright.v1.Reason.FactsEntry
-	(*Move)(nil),                    // 20: rollwright.v1.Move
-	(*CubeAnalysis)(nil),            // 21: rollwright.v1.CubeAnalysis
-	(*Game)(nil),                    // 22: rollwright.v1.Game
-	(*BackgammonPlayFacts)(nil),     // 23: rollwright.v1.BackgammonPlayFacts
-	(*RequestError)(nil),            // 24: rollwright.v1.RequestError
-	(*Record)(nil),                  // 25: rollwright.v1.Record
+	(*GetPuzzleRequest)(nil),        // 14: rollwright.v1.GetPuzzleRequest
+	(*GetPuzzleResponse)(nil),       // 15: rollwright.v1.GetPuzzleResponse
+	(*ReviewRecordRequest)(nil),     // 16: rollwright.v1.ReviewRecordRequest
+	(*ReviewRecordResponse)(nil),    // 17: rollwright.v1.ReviewRecordResponse
+	(*Verdict)(nil),                 // 18: rollwright.v1.Verdict
+	(*ReviewSummary)(nil),           // 19: rollwright.v1.ReviewSummary
+	(*PlayerSummary)(nil),           // 20: rollwright.v1.PlayerSummary
+	nil,                             // 21: rollwright.v1.Reason.FactsEntry
+	(*Move)(nil),                    // 22: rollwright.v1.Move
+	(*CubeAnalysis)(nil),            // 23: rollwright.v1.CubeAnalysis
+	(*Game)(nil),                    // 24: rollwright.v1.Game
+	(*BackgammonPlayFacts)(nil),     // 25: rollwright.v1.BackgammonPlayFacts
+	(*RequestError)(nil),            // 26: rollwright.v1.RequestError
+	(*BackgammonOptions)(nil),       // 27: rollwright.v1.BackgammonOptions
+	(*TandemOptions)(nil),           // 28: rollwright.v1.TandemOptions
+	(*Record)(nil),                  // 29: rollwright.v1.Record
 }
 var file_rollwright_v1_ai_proto_depIdxs = []int32{
-	20, // 0: rollwright.v1.ChooseMoveResponse.move:type_name -> rollwright.v1.Move
+	22, // 0: rollwright.v1.ChooseMoveResponse.move:type_name -> rollwright.v1.Move
 	4,  // 1: rollwright.v1.ChooseMoveResponse.candidates:type_name -> rollwright.v1.Candidate
-	21, // 2: rollwright.v1.ChooseMoveResponse.cube:type_name -> rollwright.v1.CubeAnalysis
-	22, // 3: rollwright.v1.ChooseMoveResponse.game:type_name -> rollwright.v1.Game
-	20, // 4: rollwright.v1.ChooseMoveResponse.moves:type_name -> rollwright.v1.Move
-	20, // 5: rollwright.v1.Candidate.move:type_name -> rollwright.v1.Move
+	23, // 2: rollwright.v1.ChooseMoveResponse.cube:type_name -> rollwright.v1.CubeAnalysis
+	24, // 3: rollwright.v1.ChooseMoveResponse.game:type_name -> rollwright.v1.Game
+	22, // 4: rollwright.v1.ChooseMoveResponse.moves:type_name -> rollwright.v1.Move
+	22, // 5: rollwright.v1.Candidate.move:type_name -> rollwright.v1.Move
 	1,  // 6: rollwright.v1.Candidate.grade:type_name -> rollwright.v1.Grade
-	23, // 7: rollwright.v1.Candidate.facts:type_name -> rollwright.v1.BackgammonPlayFacts
+	25, // 7: rollwright.v1.Candidate.facts:type_name -> rollwright.v1.BackgammonPlayFacts
 	5,  // 8: rollwright.v1.Candidate.reasons:type_name -> rollwright.v1.Reason
-	19, // 9: rollwright.v1.Reason.facts:type_name -> rollwright.v1.Reason.FactsEntry
+	21, // 9: rollwright.v1.Reason.facts:type_name -> rollwright.v1.Reason.FactsEntry
 	4,  // 10: rollwright.v1.AnalysePositionResponse.candidates:type_name -> rollwright.v1.Candidate
-	21, // 11: rollwright.v1.AnalysePositionResponse.cube:type_name -> rollwright.v1.CubeAnalysis
+	23, // 11: rollwright.v1.AnalysePositionResponse.cube:type_name -> rollwright.v1.CubeAnalysis
 	8,  // 12: rollwright.v1.AnalysePositionResponse.rolls:type_name -> rollwright.v1.RollAnalysis
-	22, // 13: rollwright.v1.AnalysePositionResponse.game:type_name -> rollwright.v1.Game
+	24, // 13: rollwright.v1.AnalysePositionResponse.game:type_name -> rollwright.v1.Game
 	4,  // 14: rollwright.v1.RollAnalysis.best:type_name -> rollwright.v1.Candidate
 	4,  // 15: rollwright.v1.RolloutResponse.candidates:type_name -> rollwright.v1.Candidate
-	21, // 16: rollwright.v1.RolloutResponse.cube:type_name -> rollwright.v1.CubeAnalysis
-	22, // 17: rollwright.v1.RolloutResponse.game:type_name -> rollwright.v1.Game
+	23, // 16: rollwright.v1.RolloutResponse.cube:type_name -> rollwright.v1.CubeAnalysis
+	24, // 17: rollwright.v1.RolloutResponse.game:type_name -> rollwright.v1.Game
 	2,  // 18: rollwright.v1.ChooseMovesRequest.requests:type_name -> rollwright.v1.ChooseMoveRequest
 	13, // 19: rollwright.v1.ChooseMovesResponse.results:type_name -> rollwright.v1.ChooseMoveResult
 	3,  // 20: rollwright.v1.ChooseMoveResult.response:type_name -> rollwright.v1.ChooseMoveResponse
-	24, // 21: rollwright.v1.ChooseMoveResult.error:type_name -> rollwright.v1.RequestError
-	25, // 22: rollwright.v1.ReviewRecordRequest.record:type_name -> rollwright.v1.Record
-	16, // 23: rollwright.v1.ReviewRecordResponse.verdict:type_name -> rollwright.v1.Verdict
-	17, // 24: rollwright.v1.ReviewRecordResponse.summary:type_name -> rollwright.v1.ReviewSummary
-	22, // 25: rollwright.v1.Verdict.game:type_name -> rollwright.v1.Game
-	4,  // 26: rollwright.v1.Verdict.played:type_name -> rollwright.v1.Candidate
-	4,  // 27: rollwright.v1.Verdict.best:type_name -> rollwright.v1.Candidate
-	1,  // 28: rollwright.v1.Verdict.grade:type_name -> rollwright.v1.Grade
-	21, // 29: rollwright.v1.Verdict.cube:type_name -> rollwright.v1.CubeAnalysis
-	0,  // 30: rollwright.v1.Verdict.cube_mistake:type_name -> rollwright.v1.CubeMistake
-	18, // 31: rollwright.v1.ReviewSummary.players:type_name -> rollwright.v1.PlayerSummary
-	2,  // 32: rollwright.v1.AiService.ChooseMove:input_type -> rollwright.v1.ChooseMoveRequest
-	11, // 33: rollwright.v1.AiService.ChooseMoves:input_type -> rollwright.v1.ChooseMovesRequest
-	6,  // 34: rollwright.v1.AiService.AnalysePosition:input_type -> rollwright.v1.AnalysePositionRequest
-	9,  // 35: rollwright.v1.AiService.Rollout:input_type -> rollwright.v1.RolloutRequest
-	14, // 36: rollwright.v1.AiService.ReviewRecord:input_type -> rollwright.v1.ReviewRecordRequest
-	3,  // 37: rollwright.v1.AiService.ChooseMove:output_type -> rollwright.v1.ChooseMoveResponse
-	12, // 38: rollwright.v1.AiService.ChooseMoves:output_type -> rollwright.v1.ChooseMovesResponse
-	7,  // 39: rollwright.v1.AiService.AnalysePosition:output_type -> rollwright.v1.AnalysePositionResponse
-	10, // 40: rollwright.v1.AiService.Rollout:output_type -> rollwright.v1.RolloutResponse
-	15, // 41: rollwright.v1.AiService.ReviewRecord:output_type -> rollwright.v1.ReviewRecordResponse
-	37, // [37:42] is the sub-list for method output_type
-	32, // [32:37] is the sub-list for method input_type
-	32, // [32:32] is the sub-list for extension type_name
-	32, // [32:32] is the sub-list for extension extendee
-	0,  // [0:32] is the sub-list for field type_name
+	26, // 21: rollwright.v1.ChooseMoveResult.error:type_name -> rollwright.v1.RequestError
+	27, // 22: rollwright.v1.GetPuzzleRequest.backgammon:type_name -> rollwright.v1.BackgammonOptions
+	28, // 23: rollwright.v1.GetPuzzleRequest.tandem:type_name -> rollwright.v1.TandemOptions
+	24, // 24: rollwright.v1.GetPuzzleResponse.game:type_name -> rollwright.v1.Game
+	4,  // 25: rollwright.v1.GetPuzzleResponse.candidates:type_name -> rollwright.v1.Candidate
+	29, // 26: rollwright.v1.ReviewRecordRequest.record:type_name -> rollwright.v1.Record
+	18, // 27: rollwright.v1.ReviewRecordResponse.verdict:type_name -> rollwright.v1.Verdict
+	19, // 28: rollwright.v1.ReviewRecordResponse.summary:type_name -> rollwright.v1.ReviewSummary
+	24, // 29: rollwright.v1.Verdict.game:type_name -> rollwright.v1.Game
+	4,  // 30: rollwright.v1.Verdict.played:type_name -> rollwright.v1.Candidate
+	4,  // 31: rollwright.v1.Verdict.best:type_name -> rollwright.v1.Candidate
+	1,  // 32: rollwright.v1.Verdict.grade:type_name -> rollwright.v1.Grade
+	23, // 33: rollwright.v1.Verdict.cube:type_name -> rollwright.v1.CubeAnalysis
+	0,  // 34: rollwright.v1.Verdict.cube_mistake:type_name -> rollwright.v1.CubeMistake
+	20, // 35: rollwright.v1.ReviewSummary.players:type_name -> rollwright.v1.PlayerSummary
+	2,  // 36: rollwright.v1.AiService.ChooseMove:input_type -> rollwright.v1.ChooseMoveRequest
+	11, // 37: rollwright.v1.AiService.ChooseMoves:input_type -> rollwright.v1.ChooseMovesRequest
+	6,  // 38: rollwright.v1.AiService.AnalysePosition:input_type -> rollwright.v1.AnalysePositionRequest
+	9,  // 39: rollwright.v1.AiService.Rollout:input_type -> rollwright.v1.RolloutRequest
+	16, // 40: rollwright.v1.AiService.ReviewRecord:input_type -> rollwright.v1.ReviewRecordRequest
+	14, // 41: rollwright.v1.AiService.GetPuzzle:input_type -> rollwright.v1.GetPuzzleRequest
+	3,  // 42: rollwright.v1.AiService.ChooseMove:output_type -> rollwright.v1.ChooseMoveResponse
+	12, // 43: rollwright.v1.AiService.ChooseMoves:output_type -> rollwright.v1.ChooseMovesResponse
+	7,  // 44: rollwright.v1.AiService.AnalysePosition:output_type -> rollwright.v1.AnalysePositionResponse
+	10, // 45: rollwright.v1.AiService.Rollout:output_type -> rollwright.v1.RolloutResponse
+	17, // 46: rollwright.v1.AiService.ReviewRecord:output_type -> rollwright.v1.ReviewRecordResponse
+	15, // 47: rollwright.v1.AiService.GetPuzzle:output_type -> rollwright.v1.GetPuzzleResponse
+	42, // [42:48] is the sub-list for method output_type
+	36, // [36:42] is the sub-list for method input_type
+	36, // [36:36] is the sub-list for extension type_name
+	36, // [36:36] is the sub-list for extension extendee
+	0,  // [0:36] is the sub-list for field type_name
 }
 
 func init() { file_rollwright_v1_ai_proto_init() }
@@ -2189,6 +2390,7 @@ func file_rollwright_v1_ai_proto_init() {
 	file_rollwright_v1_errors_proto_init()
 	file_rollwright_v1_game_proto_init()
 	file_rollwright_v1_record_proto_init()
+	file_rollwright_v1_tandem_proto_init()
 	file_rollwright_v1_ai_proto_msgTypes[0].OneofWrappers = []any{}
 	file_rollwright_v1_ai_proto_msgTypes[2].OneofWrappers = []any{}
 	file_rollwright_v1_ai_proto_msgTypes[4].OneofWrappers = []any{}
@@ -2197,20 +2399,24 @@ func file_rollwright_v1_ai_proto_init() {
 		(*ChooseMoveResult_Response)(nil),
 		(*ChooseMoveResult_Error)(nil),
 	}
-	file_rollwright_v1_ai_proto_msgTypes[12].OneofWrappers = []any{}
-	file_rollwright_v1_ai_proto_msgTypes[13].OneofWrappers = []any{
+	file_rollwright_v1_ai_proto_msgTypes[12].OneofWrappers = []any{
+		(*GetPuzzleRequest_Backgammon)(nil),
+		(*GetPuzzleRequest_Tandem)(nil),
+	}
+	file_rollwright_v1_ai_proto_msgTypes[14].OneofWrappers = []any{}
+	file_rollwright_v1_ai_proto_msgTypes[15].OneofWrappers = []any{
 		(*ReviewRecordResponse_Verdict)(nil),
 		(*ReviewRecordResponse_Summary)(nil),
 	}
-	file_rollwright_v1_ai_proto_msgTypes[14].OneofWrappers = []any{}
 	file_rollwright_v1_ai_proto_msgTypes[16].OneofWrappers = []any{}
+	file_rollwright_v1_ai_proto_msgTypes[18].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_rollwright_v1_ai_proto_rawDesc), len(file_rollwright_v1_ai_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   18,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

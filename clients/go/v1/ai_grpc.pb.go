@@ -24,6 +24,7 @@ const (
 	AiService_AnalysePosition_FullMethodName = "/rollwright.v1.AiService/AnalysePosition"
 	AiService_Rollout_FullMethodName         = "/rollwright.v1.AiService/Rollout"
 	AiService_ReviewRecord_FullMethodName    = "/rollwright.v1.AiService/ReviewRecord"
+	AiService_GetPuzzle_FullMethodName       = "/rollwright.v1.AiService/GetPuzzle"
 )
 
 // AiServiceClient is the client API for AiService service.
@@ -43,6 +44,8 @@ type AiServiceClient interface {
 	Rollout(ctx context.Context, in *RolloutRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[RolloutResponse], error)
 	// Judges every decision of a record, in order, and then sums up each player.
 	ReviewRecord(ctx context.Context, in *ReviewRecordRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ReviewRecordResponse], error)
+	// Finds a roll in self-play with one clearly best play, which people often miss.
+	GetPuzzle(ctx context.Context, in *GetPuzzleRequest, opts ...grpc.CallOption) (*GetPuzzleResponse, error)
 }
 
 type aiServiceClient struct {
@@ -121,6 +124,16 @@ func (c *aiServiceClient) ReviewRecord(ctx context.Context, in *ReviewRecordRequ
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type AiService_ReviewRecordClient = grpc.ServerStreamingClient[ReviewRecordResponse]
 
+func (c *aiServiceClient) GetPuzzle(ctx context.Context, in *GetPuzzleRequest, opts ...grpc.CallOption) (*GetPuzzleResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetPuzzleResponse)
+	err := c.cc.Invoke(ctx, AiService_GetPuzzle_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // AiServiceServer is the server API for AiService service.
 // All implementations must embed UnimplementedAiServiceServer
 // for forward compatibility.
@@ -138,6 +151,8 @@ type AiServiceServer interface {
 	Rollout(*RolloutRequest, grpc.ServerStreamingServer[RolloutResponse]) error
 	// Judges every decision of a record, in order, and then sums up each player.
 	ReviewRecord(*ReviewRecordRequest, grpc.ServerStreamingServer[ReviewRecordResponse]) error
+	// Finds a roll in self-play with one clearly best play, which people often miss.
+	GetPuzzle(context.Context, *GetPuzzleRequest) (*GetPuzzleResponse, error)
 	mustEmbedUnimplementedAiServiceServer()
 }
 
@@ -162,6 +177,9 @@ func (UnimplementedAiServiceServer) Rollout(*RolloutRequest, grpc.ServerStreamin
 }
 func (UnimplementedAiServiceServer) ReviewRecord(*ReviewRecordRequest, grpc.ServerStreamingServer[ReviewRecordResponse]) error {
 	return status.Error(codes.Unimplemented, "method ReviewRecord not implemented")
+}
+func (UnimplementedAiServiceServer) GetPuzzle(context.Context, *GetPuzzleRequest) (*GetPuzzleResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetPuzzle not implemented")
 }
 func (UnimplementedAiServiceServer) mustEmbedUnimplementedAiServiceServer() {}
 func (UnimplementedAiServiceServer) testEmbeddedByValue()                   {}
@@ -260,6 +278,24 @@ func _AiService_ReviewRecord_Handler(srv interface{}, stream grpc.ServerStream) 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type AiService_ReviewRecordServer = grpc.ServerStreamingServer[ReviewRecordResponse]
 
+func _AiService_GetPuzzle_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetPuzzleRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AiServiceServer).GetPuzzle(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AiService_GetPuzzle_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AiServiceServer).GetPuzzle(ctx, req.(*GetPuzzleRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // AiService_ServiceDesc is the grpc.ServiceDesc for AiService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -278,6 +314,10 @@ var AiService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "AnalysePosition",
 			Handler:    _AiService_AnalysePosition_Handler,
+		},
+		{
+			MethodName: "GetPuzzle",
+			Handler:    _AiService_GetPuzzle_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

@@ -143,7 +143,9 @@ type GameInfo struct {
 	// The most players.
 	MaxPlayers int32 `protobuf:"varint,4,opt,name=max_players,json=maxPlayers,proto3" json:"max_players,omitempty"`
 	// The fields of its options message.
-	Options       []*OptionInfo `protobuf:"bytes,5,rep,name=options,proto3" json:"options,omitempty"`
+	Options []*OptionInfo `protobuf:"bytes,5,rep,name=options,proto3" json:"options,omitempty"`
+	// What `ChooseMoveRequest.pr` may be. The first is for the game's default variant.
+	PrRanges      []*PrRange `protobuf:"bytes,6,rep,name=pr_ranges,json=prRanges,proto3" json:"pr_ranges,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -213,6 +215,77 @@ func (x *GameInfo) GetOptions() []*OptionInfo {
 	return nil
 }
 
+func (x *GameInfo) GetPrRanges() []*PrRange {
+	if x != nil {
+		return x.PrRanges
+	}
+	return nil
+}
+
+// The strengths at which the AI can play a game like a person. Lower is stronger.
+type PrRange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A variant in lower case, such as `long_nardi`. Empty for the default one.
+	Variant string `protobuf:"bytes,1,opt,name=variant,proto3" json:"variant,omitempty"`
+	// The lowest PR.
+	Min float64 `protobuf:"fixed64,2,opt,name=min,proto3" json:"min,omitempty"`
+	// The highest.
+	Max           float64 `protobuf:"fixed64,3,opt,name=max,proto3" json:"max,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PrRange) Reset() {
+	*x = PrRange{}
+	mi := &file_rollwright_v1_engine_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PrRange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PrRange) ProtoMessage() {}
+
+func (x *PrRange) ProtoReflect() protoreflect.Message {
+	mi := &file_rollwright_v1_engine_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PrRange.ProtoReflect.Descriptor instead.
+func (*PrRange) Descriptor() ([]byte, []int) {
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *PrRange) GetVariant() string {
+	if x != nil {
+		return x.Variant
+	}
+	return ""
+}
+
+func (x *PrRange) GetMin() float64 {
+	if x != nil {
+		return x.Min
+	}
+	return 0
+}
+
+func (x *PrRange) GetMax() float64 {
+	if x != nil {
+		return x.Max
+	}
+	return 0
+}
+
 // An option of a game.
 type OptionInfo struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -226,7 +299,7 @@ type OptionInfo struct {
 
 func (x *OptionInfo) Reset() {
 	*x = OptionInfo{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[3]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -238,7 +311,7 @@ func (x *OptionInfo) String() string {
 func (*OptionInfo) ProtoMessage() {}
 
 func (x *OptionInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[3]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -251,7 +324,7 @@ func (x *OptionInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OptionInfo.ProtoReflect.Descriptor instead.
 func (*OptionInfo) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{3}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *OptionInfo) GetName() string {
@@ -288,7 +361,7 @@ type LevelInfo struct {
 
 func (x *LevelInfo) Reset() {
 	*x = LevelInfo{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[4]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -300,7 +373,7 @@ func (x *LevelInfo) String() string {
 func (*LevelInfo) ProtoMessage() {}
 
 func (x *LevelInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[4]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -313,7 +386,7 @@ func (x *LevelInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LevelInfo.ProtoReflect.Descriptor instead.
 func (*LevelInfo) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{4}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *LevelInfo) GetLevel() int32 {
@@ -390,7 +463,7 @@ type Limits struct {
 
 func (x *Limits) Reset() {
 	*x = Limits{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[5]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -402,7 +475,7 @@ func (x *Limits) String() string {
 func (*Limits) ProtoMessage() {}
 
 func (x *Limits) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[5]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -415,7 +488,7 @@ func (x *Limits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Limits.ProtoReflect.Descriptor instead.
 func (*Limits) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{5}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Limits) GetMaxRequestBytes() int32 {
@@ -550,7 +623,7 @@ type NewGameRequest struct {
 
 func (x *NewGameRequest) Reset() {
 	*x = NewGameRequest{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[6]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -562,7 +635,7 @@ func (x *NewGameRequest) String() string {
 func (*NewGameRequest) ProtoMessage() {}
 
 func (x *NewGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[6]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -575,7 +648,7 @@ func (x *NewGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NewGameRequest.ProtoReflect.Descriptor instead.
 func (*NewGameRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{6}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *NewGameRequest) GetOptions() isNewGameRequest_Options {
@@ -728,7 +801,7 @@ type NewGameResponse struct {
 
 func (x *NewGameResponse) Reset() {
 	*x = NewGameResponse{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[7]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -740,7 +813,7 @@ func (x *NewGameResponse) String() string {
 func (*NewGameResponse) ProtoMessage() {}
 
 func (x *NewGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[7]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -753,7 +826,7 @@ func (x *NewGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NewGameResponse.ProtoReflect.Descriptor instead.
 func (*NewGameResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{7}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *NewGameResponse) GetGame() *Game {
@@ -783,7 +856,7 @@ type GetGameRequest struct {
 
 func (x *GetGameRequest) Reset() {
 	*x = GetGameRequest{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[8]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -795,7 +868,7 @@ func (x *GetGameRequest) String() string {
 func (*GetGameRequest) ProtoMessage() {}
 
 func (x *GetGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[8]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -808,7 +881,7 @@ func (x *GetGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetGameRequest.ProtoReflect.Descriptor instead.
 func (*GetGameRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{8}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *GetGameRequest) GetState() string {
@@ -836,7 +909,7 @@ type GetGameResponse struct {
 
 func (x *GetGameResponse) Reset() {
 	*x = GetGameResponse{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[9]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -848,7 +921,7 @@ func (x *GetGameResponse) String() string {
 func (*GetGameResponse) ProtoMessage() {}
 
 func (x *GetGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[9]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -861,7 +934,7 @@ func (x *GetGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetGameResponse.ProtoReflect.Descriptor instead.
 func (*GetGameResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{9}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GetGameResponse) GetGame() *Game {
@@ -887,7 +960,7 @@ type LegalMovesRequest struct {
 
 func (x *LegalMovesRequest) Reset() {
 	*x = LegalMovesRequest{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[10]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -899,7 +972,7 @@ func (x *LegalMovesRequest) String() string {
 func (*LegalMovesRequest) ProtoMessage() {}
 
 func (x *LegalMovesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[10]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -912,7 +985,7 @@ func (x *LegalMovesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LegalMovesRequest.ProtoReflect.Descriptor instead.
 func (*LegalMovesRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{10}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *LegalMovesRequest) GetState() string {
@@ -950,7 +1023,7 @@ type LegalMovesResponse struct {
 
 func (x *LegalMovesResponse) Reset() {
 	*x = LegalMovesResponse{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[11]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -962,7 +1035,7 @@ func (x *LegalMovesResponse) String() string {
 func (*LegalMovesResponse) ProtoMessage() {}
 
 func (x *LegalMovesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[11]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -975,7 +1048,7 @@ func (x *LegalMovesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LegalMovesResponse.ProtoReflect.Descriptor instead.
 func (*LegalMovesResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{11}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *LegalMovesResponse) GetMoves() []*Move {
@@ -1023,7 +1096,7 @@ type ApplyMoveRequest struct {
 
 func (x *ApplyMoveRequest) Reset() {
 	*x = ApplyMoveRequest{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[12]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1035,7 +1108,7 @@ func (x *ApplyMoveRequest) String() string {
 func (*ApplyMoveRequest) ProtoMessage() {}
 
 func (x *ApplyMoveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[12]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1048,7 +1121,7 @@ func (x *ApplyMoveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyMoveRequest.ProtoReflect.Descriptor instead.
 func (*ApplyMoveRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{12}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ApplyMoveRequest) GetState() string {
@@ -1151,7 +1224,7 @@ type ApplyMoveResponse struct {
 
 func (x *ApplyMoveResponse) Reset() {
 	*x = ApplyMoveResponse{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[13]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1163,7 +1236,7 @@ func (x *ApplyMoveResponse) String() string {
 func (*ApplyMoveResponse) ProtoMessage() {}
 
 func (x *ApplyMoveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[13]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1176,7 +1249,7 @@ func (x *ApplyMoveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyMoveResponse.ProtoReflect.Descriptor instead.
 func (*ApplyMoveResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{13}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ApplyMoveResponse) GetGame() *Game {
@@ -1223,7 +1296,7 @@ type ApplyMovesRequest struct {
 
 func (x *ApplyMovesRequest) Reset() {
 	*x = ApplyMovesRequest{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[14]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1235,7 +1308,7 @@ func (x *ApplyMovesRequest) String() string {
 func (*ApplyMovesRequest) ProtoMessage() {}
 
 func (x *ApplyMovesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[14]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1248,7 +1321,7 @@ func (x *ApplyMovesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyMovesRequest.ProtoReflect.Descriptor instead.
 func (*ApplyMovesRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{14}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ApplyMovesRequest) GetState() string {
@@ -1312,7 +1385,7 @@ type ApplyMovesResponse struct {
 
 func (x *ApplyMovesResponse) Reset() {
 	*x = ApplyMovesResponse{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[15]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1324,7 +1397,7 @@ func (x *ApplyMovesResponse) String() string {
 func (*ApplyMovesResponse) ProtoMessage() {}
 
 func (x *ApplyMovesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[15]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1337,7 +1410,7 @@ func (x *ApplyMovesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyMovesResponse.ProtoReflect.Descriptor instead.
 func (*ApplyMovesResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{15}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ApplyMovesResponse) GetGame() *Game {
@@ -1397,7 +1470,7 @@ type RenderBoardRequest struct {
 
 func (x *RenderBoardRequest) Reset() {
 	*x = RenderBoardRequest{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[16]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1409,7 +1482,7 @@ func (x *RenderBoardRequest) String() string {
 func (*RenderBoardRequest) ProtoMessage() {}
 
 func (x *RenderBoardRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[16]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1422,7 +1495,7 @@ func (x *RenderBoardRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenderBoardRequest.ProtoReflect.Descriptor instead.
 func (*RenderBoardRequest) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{16}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *RenderBoardRequest) GetState() string {
@@ -1500,7 +1573,7 @@ type RenderBoardResponse struct {
 
 func (x *RenderBoardResponse) Reset() {
 	*x = RenderBoardResponse{}
-	mi := &file_rollwright_v1_engine_proto_msgTypes[17]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1512,7 +1585,7 @@ func (x *RenderBoardResponse) String() string {
 func (*RenderBoardResponse) ProtoMessage() {}
 
 func (x *RenderBoardResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_rollwright_v1_engine_proto_msgTypes[17]
+	mi := &file_rollwright_v1_engine_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1525,7 +1598,7 @@ func (x *RenderBoardResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenderBoardResponse.ProtoReflect.Descriptor instead.
 func (*RenderBoardResponse) Descriptor() ([]byte, []int) {
-	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{17}
+	return file_rollwright_v1_engine_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *RenderBoardResponse) GetSvg() string {
@@ -1545,7 +1618,7 @@ const file_rollwright_v1_engine_proto_rawDesc = "" +
 	"\x05games\x18\x01 \x03(\v2\x17.rollwright.v1.GameInfoR\x05games\x120\n" +
 	"\x06levels\x18\x02 \x03(\v2\x18.rollwright.v1.LevelInfoR\x06levels\x12-\n" +
 	"\x06limits\x18\x03 \x01(\v2\x15.rollwright.v1.LimitsR\x06limits\x12\x18\n" +
-	"\aversion\x18\x04 \x01(\tR\aversion\"\xb7\x01\n" +
+	"\aversion\x18\x04 \x01(\tR\aversion\"\xec\x01\n" +
 	"\bGameInfo\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x1f\n" +
@@ -1553,7 +1626,12 @@ const file_rollwright_v1_engine_proto_rawDesc = "" +
 	"minPlayers\x12\x1f\n" +
 	"\vmax_players\x18\x04 \x01(\x05R\n" +
 	"maxPlayers\x123\n" +
-	"\aoptions\x18\x05 \x03(\v2\x19.rollwright.v1.OptionInfoR\aoptions\"B\n" +
+	"\aoptions\x18\x05 \x03(\v2\x19.rollwright.v1.OptionInfoR\aoptions\x123\n" +
+	"\tpr_ranges\x18\x06 \x03(\v2\x16.rollwright.v1.PrRangeR\bprRanges\"G\n" +
+	"\aPrRange\x12\x18\n" +
+	"\avariant\x18\x01 \x01(\tR\avariant\x12\x10\n" +
+	"\x03min\x18\x02 \x01(\x01R\x03min\x12\x10\n" +
+	"\x03max\x18\x03 \x01(\x01R\x03max\"B\n" +
 	"\n" +
 	"OptionInfo\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
@@ -1683,83 +1761,85 @@ func file_rollwright_v1_engine_proto_rawDescGZIP() []byte {
 	return file_rollwright_v1_engine_proto_rawDescData
 }
 
-var file_rollwright_v1_engine_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_rollwright_v1_engine_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
 var file_rollwright_v1_engine_proto_goTypes = []any{
 	(*ListGamesRequest)(nil),    // 0: rollwright.v1.ListGamesRequest
 	(*ListGamesResponse)(nil),   // 1: rollwright.v1.ListGamesResponse
 	(*GameInfo)(nil),            // 2: rollwright.v1.GameInfo
-	(*OptionInfo)(nil),          // 3: rollwright.v1.OptionInfo
-	(*LevelInfo)(nil),           // 4: rollwright.v1.LevelInfo
-	(*Limits)(nil),              // 5: rollwright.v1.Limits
-	(*NewGameRequest)(nil),      // 6: rollwright.v1.NewGameRequest
-	(*NewGameResponse)(nil),     // 7: rollwright.v1.NewGameResponse
-	(*GetGameRequest)(nil),      // 8: rollwright.v1.GetGameRequest
-	(*GetGameResponse)(nil),     // 9: rollwright.v1.GetGameResponse
-	(*LegalMovesRequest)(nil),   // 10: rollwright.v1.LegalMovesRequest
-	(*LegalMovesResponse)(nil),  // 11: rollwright.v1.LegalMovesResponse
-	(*ApplyMoveRequest)(nil),    // 12: rollwright.v1.ApplyMoveRequest
-	(*ApplyMoveResponse)(nil),   // 13: rollwright.v1.ApplyMoveResponse
-	(*ApplyMovesRequest)(nil),   // 14: rollwright.v1.ApplyMovesRequest
-	(*ApplyMovesResponse)(nil),  // 15: rollwright.v1.ApplyMovesResponse
-	(*RenderBoardRequest)(nil),  // 16: rollwright.v1.RenderBoardRequest
-	(*RenderBoardResponse)(nil), // 17: rollwright.v1.RenderBoardResponse
-	(*BackgammonOptions)(nil),   // 18: rollwright.v1.BackgammonOptions
-	(*TandemOptions)(nil),       // 19: rollwright.v1.TandemOptions
-	(DiceSource)(0),             // 20: rollwright.v1.DiceSource
-	(*BackgammonBoard)(nil),     // 21: rollwright.v1.BackgammonBoard
-	(*TandemBoard)(nil),         // 22: rollwright.v1.TandemBoard
-	(*TimeControl)(nil),         // 23: rollwright.v1.TimeControl
-	(*Game)(nil),                // 24: rollwright.v1.Game
-	(*Move)(nil),                // 25: rollwright.v1.Move
-	(*StepGraph)(nil),           // 26: rollwright.v1.StepGraph
-	(*Record)(nil),              // 27: rollwright.v1.Record
+	(*PrRange)(nil),             // 3: rollwright.v1.PrRange
+	(*OptionInfo)(nil),          // 4: rollwright.v1.OptionInfo
+	(*LevelInfo)(nil),           // 5: rollwright.v1.LevelInfo
+	(*Limits)(nil),              // 6: rollwright.v1.Limits
+	(*NewGameRequest)(nil),      // 7: rollwright.v1.NewGameRequest
+	(*NewGameResponse)(nil),     // 8: rollwright.v1.NewGameResponse
+	(*GetGameRequest)(nil),      // 9: rollwright.v1.GetGameRequest
+	(*GetGameResponse)(nil),     // 10: rollwright.v1.GetGameResponse
+	(*LegalMovesRequest)(nil),   // 11: rollwright.v1.LegalMovesRequest
+	(*LegalMovesResponse)(nil),  // 12: rollwright.v1.LegalMovesResponse
+	(*ApplyMoveRequest)(nil),    // 13: rollwright.v1.ApplyMoveRequest
+	(*ApplyMoveResponse)(nil),   // 14: rollwright.v1.ApplyMoveResponse
+	(*ApplyMovesRequest)(nil),   // 15: rollwright.v1.ApplyMovesRequest
+	(*ApplyMovesResponse)(nil),  // 16: rollwright.v1.ApplyMovesResponse
+	(*RenderBoardRequest)(nil),  // 17: rollwright.v1.RenderBoardRequest
+	(*RenderBoardResponse)(nil), // 18: rollwright.v1.RenderBoardResponse
+	(*BackgammonOptions)(nil),   // 19: rollwright.v1.BackgammonOptions
+	(*TandemOptions)(nil),       // 20: rollwright.v1.TandemOptions
+	(DiceSource)(0),             // 21: rollwright.v1.DiceSource
+	(*BackgammonBoard)(nil),     // 22: rollwright.v1.BackgammonBoard
+	(*TandemBoard)(nil),         // 23: rollwright.v1.TandemBoard
+	(*TimeControl)(nil),         // 24: rollwright.v1.TimeControl
+	(*Game)(nil),                // 25: rollwright.v1.Game
+	(*Move)(nil),                // 26: rollwright.v1.Move
+	(*StepGraph)(nil),           // 27: rollwright.v1.StepGraph
+	(*Record)(nil),              // 28: rollwright.v1.Record
 }
 var file_rollwright_v1_engine_proto_depIdxs = []int32{
 	2,  // 0: rollwright.v1.ListGamesResponse.games:type_name -> rollwright.v1.GameInfo
-	4,  // 1: rollwright.v1.ListGamesResponse.levels:type_name -> rollwright.v1.LevelInfo
-	5,  // 2: rollwright.v1.ListGamesResponse.limits:type_name -> rollwright.v1.Limits
-	3,  // 3: rollwright.v1.GameInfo.options:type_name -> rollwright.v1.OptionInfo
-	18, // 4: rollwright.v1.NewGameRequest.backgammon:type_name -> rollwright.v1.BackgammonOptions
-	19, // 5: rollwright.v1.NewGameRequest.tandem:type_name -> rollwright.v1.TandemOptions
-	20, // 6: rollwright.v1.NewGameRequest.dice_source:type_name -> rollwright.v1.DiceSource
-	21, // 7: rollwright.v1.NewGameRequest.backgammon_board:type_name -> rollwright.v1.BackgammonBoard
-	22, // 8: rollwright.v1.NewGameRequest.tandem_board:type_name -> rollwright.v1.TandemBoard
-	23, // 9: rollwright.v1.NewGameRequest.clock:type_name -> rollwright.v1.TimeControl
-	24, // 10: rollwright.v1.NewGameResponse.game:type_name -> rollwright.v1.Game
-	25, // 11: rollwright.v1.NewGameResponse.moves:type_name -> rollwright.v1.Move
-	24, // 12: rollwright.v1.GetGameResponse.game:type_name -> rollwright.v1.Game
-	25, // 13: rollwright.v1.LegalMovesResponse.moves:type_name -> rollwright.v1.Move
-	26, // 14: rollwright.v1.LegalMovesResponse.step_graph:type_name -> rollwright.v1.StepGraph
-	25, // 15: rollwright.v1.ApplyMoveRequest.move:type_name -> rollwright.v1.Move
-	24, // 16: rollwright.v1.ApplyMoveResponse.game:type_name -> rollwright.v1.Game
-	25, // 17: rollwright.v1.ApplyMoveResponse.move:type_name -> rollwright.v1.Move
-	25, // 18: rollwright.v1.ApplyMoveResponse.moves:type_name -> rollwright.v1.Move
-	25, // 19: rollwright.v1.ApplyMovesRequest.moves:type_name -> rollwright.v1.Move
-	24, // 20: rollwright.v1.ApplyMovesResponse.game:type_name -> rollwright.v1.Game
-	27, // 21: rollwright.v1.ApplyMovesResponse.record:type_name -> rollwright.v1.Record
-	25, // 22: rollwright.v1.ApplyMovesResponse.moves:type_name -> rollwright.v1.Move
-	25, // 23: rollwright.v1.ApplyMovesResponse.played:type_name -> rollwright.v1.Move
-	24, // 24: rollwright.v1.ApplyMovesResponse.games:type_name -> rollwright.v1.Game
-	25, // 25: rollwright.v1.RenderBoardRequest.move:type_name -> rollwright.v1.Move
-	0,  // 26: rollwright.v1.EngineService.ListGames:input_type -> rollwright.v1.ListGamesRequest
-	6,  // 27: rollwright.v1.EngineService.NewGame:input_type -> rollwright.v1.NewGameRequest
-	8,  // 28: rollwright.v1.EngineService.GetGame:input_type -> rollwright.v1.GetGameRequest
-	10, // 29: rollwright.v1.EngineService.LegalMoves:input_type -> rollwright.v1.LegalMovesRequest
-	12, // 30: rollwright.v1.EngineService.ApplyMove:input_type -> rollwright.v1.ApplyMoveRequest
-	14, // 31: rollwright.v1.EngineService.ApplyMoves:input_type -> rollwright.v1.ApplyMovesRequest
-	16, // 32: rollwright.v1.EngineService.RenderBoard:input_type -> rollwright.v1.RenderBoardRequest
-	1,  // 33: rollwright.v1.EngineService.ListGames:output_type -> rollwright.v1.ListGamesResponse
-	7,  // 34: rollwright.v1.EngineService.NewGame:output_type -> rollwright.v1.NewGameResponse
-	9,  // 35: rollwright.v1.EngineService.GetGame:output_type -> rollwright.v1.GetGameResponse
-	11, // 36: rollwright.v1.EngineService.LegalMoves:output_type -> rollwright.v1.LegalMovesResponse
-	13, // 37: rollwright.v1.EngineService.ApplyMove:output_type -> rollwright.v1.ApplyMoveResponse
-	15, // 38: rollwright.v1.EngineService.ApplyMoves:output_type -> rollwright.v1.ApplyMovesResponse
-	17, // 39: rollwright.v1.EngineService.RenderBoard:output_type -> rollwright.v1.RenderBoardResponse
-	33, // [33:40] is the sub-list for method output_type
-	26, // [26:33] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	5,  // 1: rollwright.v1.ListGamesResponse.levels:type_name -> rollwright.v1.LevelInfo
+	6,  // 2: rollwright.v1.ListGamesResponse.limits:type_name -> rollwright.v1.Limits
+	4,  // 3: rollwright.v1.GameInfo.options:type_name -> rollwright.v1.OptionInfo
+	3,  // 4: rollwright.v1.GameInfo.pr_ranges:type_name -> rollwright.v1.PrRange
+	19, // 5: rollwright.v1.NewGameRequest.backgammon:type_name -> rollwright.v1.BackgammonOptions
+	20, // 6: rollwright.v1.NewGameRequest.tandem:type_name -> rollwright.v1.TandemOptions
+	21, // 7: rollwright.v1.NewGameRequest.dice_source:type_name -> rollwright.v1.DiceSource
+	22, // 8: rollwright.v1.NewGameRequest.backgammon_board:type_name -> rollwright.v1.BackgammonBoard
+	23, // 9: rollwright.v1.NewGameRequest.tandem_board:type_name -> rollwright.v1.TandemBoard
+	24, // 10: rollwright.v1.NewGameRequest.clock:type_name -> rollwright.v1.TimeControl
+	25, // 11: rollwright.v1.NewGameResponse.game:type_name -> rollwright.v1.Game
+	26, // 12: rollwright.v1.NewGameResponse.moves:type_name -> rollwright.v1.Move
+	25, // 13: rollwright.v1.GetGameResponse.game:type_name -> rollwright.v1.Game
+	26, // 14: rollwright.v1.LegalMovesResponse.moves:type_name -> rollwright.v1.Move
+	27, // 15: rollwright.v1.LegalMovesResponse.step_graph:type_name -> rollwright.v1.StepGraph
+	26, // 16: rollwright.v1.ApplyMoveRequest.move:type_name -> rollwright.v1.Move
+	25, // 17: rollwright.v1.ApplyMoveResponse.game:type_name -> rollwright.v1.Game
+	26, // 18: rollwright.v1.ApplyMoveResponse.move:type_name -> rollwright.v1.Move
+	26, // 19: rollwright.v1.ApplyMoveResponse.moves:type_name -> rollwright.v1.Move
+	26, // 20: rollwright.v1.ApplyMovesRequest.moves:type_name -> rollwright.v1.Move
+	25, // 21: rollwright.v1.ApplyMovesResponse.game:type_name -> rollwright.v1.Game
+	28, // 22: rollwright.v1.ApplyMovesResponse.record:type_name -> rollwright.v1.Record
+	26, // 23: rollwright.v1.ApplyMovesResponse.moves:type_name -> rollwright.v1.Move
+	26, // 24: rollwright.v1.ApplyMovesResponse.played:type_name -> rollwright.v1.Move
+	25, // 25: rollwright.v1.ApplyMovesResponse.games:type_name -> rollwright.v1.Game
+	26, // 26: rollwright.v1.RenderBoardRequest.move:type_name -> rollwright.v1.Move
+	0,  // 27: rollwright.v1.EngineService.ListGames:input_type -> rollwright.v1.ListGamesRequest
+	7,  // 28: rollwright.v1.EngineService.NewGame:input_type -> rollwright.v1.NewGameRequest
+	9,  // 29: rollwright.v1.EngineService.GetGame:input_type -> rollwright.v1.GetGameRequest
+	11, // 30: rollwright.v1.EngineService.LegalMoves:input_type -> rollwright.v1.LegalMovesRequest
+	13, // 31: rollwright.v1.EngineService.ApplyMove:input_type -> rollwright.v1.ApplyMoveRequest
+	15, // 32: rollwright.v1.EngineService.ApplyMoves:input_type -> rollwright.v1.ApplyMovesRequest
+	17, // 33: rollwright.v1.EngineService.RenderBoard:input_type -> rollwright.v1.RenderBoardRequest
+	1,  // 34: rollwright.v1.EngineService.ListGames:output_type -> rollwright.v1.ListGamesResponse
+	8,  // 35: rollwright.v1.EngineService.NewGame:output_type -> rollwright.v1.NewGameResponse
+	10, // 36: rollwright.v1.EngineService.GetGame:output_type -> rollwright.v1.GetGameResponse
+	12, // 37: rollwright.v1.EngineService.LegalMoves:output_type -> rollwright.v1.LegalMovesResponse
+	14, // 38: rollwright.v1.EngineService.ApplyMove:output_type -> rollwright.v1.ApplyMoveResponse
+	16, // 39: rollwright.v1.EngineService.ApplyMoves:output_type -> rollwright.v1.ApplyMovesResponse
+	18, // 40: rollwright.v1.EngineService.RenderBoard:output_type -> rollwright.v1.RenderBoardResponse
+	34, // [34:41] is the sub-list for method output_type
+	27, // [27:34] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_rollwright_v1_engine_proto_init() }
@@ -1771,19 +1851,19 @@ func file_rollwright_v1_engine_proto_init() {
 	file_rollwright_v1_game_proto_init()
 	file_rollwright_v1_record_proto_init()
 	file_rollwright_v1_tandem_proto_init()
-	file_rollwright_v1_engine_proto_msgTypes[4].OneofWrappers = []any{}
-	file_rollwright_v1_engine_proto_msgTypes[6].OneofWrappers = []any{
+	file_rollwright_v1_engine_proto_msgTypes[5].OneofWrappers = []any{}
+	file_rollwright_v1_engine_proto_msgTypes[7].OneofWrappers = []any{
 		(*NewGameRequest_Backgammon)(nil),
 		(*NewGameRequest_Tandem)(nil),
 		(*NewGameRequest_Position)(nil),
 		(*NewGameRequest_BackgammonBoard)(nil),
 		(*NewGameRequest_TandemBoard)(nil),
 	}
-	file_rollwright_v1_engine_proto_msgTypes[12].OneofWrappers = []any{
+	file_rollwright_v1_engine_proto_msgTypes[13].OneofWrappers = []any{
 		(*ApplyMoveRequest_Notation)(nil),
 		(*ApplyMoveRequest_Move)(nil),
 	}
-	file_rollwright_v1_engine_proto_msgTypes[16].OneofWrappers = []any{
+	file_rollwright_v1_engine_proto_msgTypes[17].OneofWrappers = []any{
 		(*RenderBoardRequest_Notation)(nil),
 		(*RenderBoardRequest_Move)(nil),
 	}
@@ -1793,7 +1873,7 @@ func file_rollwright_v1_engine_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_rollwright_v1_engine_proto_rawDesc), len(file_rollwright_v1_engine_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   18,
+			NumMessages:   19,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

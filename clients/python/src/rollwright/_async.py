@@ -69,6 +69,7 @@ class AsyncClient(Connection[grpc.aio.Channel]):
     analyse_position = _unary(_calls.analyse_position)
     rollout = _stream(_calls.rollout)
     review_record = _stream(_calls.review_record)
+    get_puzzle = _unary(_calls.get_puzzle)
     read_record = _unary(_calls.read_record)
     write_record = _unary(_calls.write_record)
     replay_record = _unary(_calls.replay_record)

@@ -69,9 +69,7 @@ def new_game(
     timeout: float | None = None,
 ) -> Call[engine_pb2.NewGameResponse]:
     """Start a game, given one game's options, or somewhere to start from, or both."""
-    # protobuf would keep the last of a oneof and say nothing.
-    if backgammon is not None and tandem is not None:
-        raise ValueError("give the options of one game only")
+    _check_one_game(backgammon, tandem)
     if sum(start is not None for start in (position, backgammon_board, tandem_board)) > 1:
         raise ValueError("give one position or board only")
     request = engine_pb2.NewGameRequest(
@@ -276,6 +274,22 @@ def review_record(
     return Call(AiServiceStub, request, timeout)
 
 
+def get_puzzle(
+    *,
+    backgammon: BackgammonOptions | None = None,
+    tandem: TandemOptions | None = None,
+    seed: int | None = None,
+    difficulty: int | None = None,
+    timeout: float | None = None,
+) -> Call[ai_pb2.GetPuzzleResponse]:
+    """Find a roll with one clearly best play, given one game's options."""
+    _check_one_game(backgammon, tandem)
+    request = ai_pb2.GetPuzzleRequest(
+        backgammon=backgammon, tandem=tandem, seed=seed, difficulty=difficulty
+    )
+    return Call(AiServiceStub, request, timeout)
+
+
 def read_record(
     content: bytes,
     *,
@@ -307,3 +321,9 @@ def replay_record(
     """List the positions that a record passes through, or `limit` of them from `offset` on."""
     request = record_pb2.ReplayRecordRequest(record=record, offset=offset, limit=limit)
     return Call(RecordServiceStub, request, timeout)
+
+
+def _check_one_game(*options: object) -> None:
+    """protobuf would keep the last of a oneof and say nothing."""
+    if sum(each is not None for each in options) > 1:
+        raise ValueError("give the options of one game only")

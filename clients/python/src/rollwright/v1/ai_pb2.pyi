@@ -12,6 +12,7 @@ from rollwright.v1 import backgammon_pb2 as _backgammon_pb2
 from rollwright.v1 import errors_pb2 as _errors_pb2
 from rollwright.v1 import game_pb2 as _game_pb2
 from rollwright.v1 import record_pb2 as _record_pb2
+from rollwright.v1 import tandem_pb2 as _tandem_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -123,9 +124,13 @@ class ChooseMoveRequest(_message.Message):
     elapsed_ms: _builtins.int
     """With `apply`, in a game with a clock: as in `ApplyMoveRequest`."""
     pr: _builtins.float
-    """Play like a person whom `ReviewRecord` would give this PR, in place of `level`."""
+    """Play like a person whom `ReviewRecord` would give this PR, in place of `level`. Backgammon takes
+    2 to 35, and `GameInfo.pr_ranges` has every game's range.
+    """
     may_resign: _builtins.bool
-    """Offer a resignation, of the right size, when the result is settled."""
+    """Offer a resignation, of the right size, when the result is settled. A position does not show
+    that an offer was declined, so leave this off for the rest of such a game.
+    """
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The caller's roll."""
@@ -740,6 +745,91 @@ class ChooseMoveResult(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType_outcome) -> _WhichOneofReturnType_outcome | None: ...
 
 Global___ChooseMoveResult: _TypeAlias = ChooseMoveResult  # noqa: Y015
+
+@_typing.final
+class GetPuzzleRequest(_message.Message):
+    """Asks for a puzzle."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BACKGAMMON_FIELD_NUMBER: _builtins.int
+    TANDEM_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    DIFFICULTY_FIELD_NUMBER: _builtins.int
+    seed: _builtins.int
+    """The same request with the same seed gives the same puzzle. Unset is a random one."""
+    difficulty: _builtins.int
+    """1, 2 or 3: a puzzle that level 2, 3 or 4 often misses. Unset is 2."""
+    @_builtins.property
+    def backgammon(self) -> _backgammon_pb2.BackgammonOptions:
+        """Backgammon."""
+
+    @_builtins.property
+    def tandem(self) -> _tandem_pb2.TandemOptions:
+        """Tandem."""
+
+    def __init__(
+        self,
+        *,
+        backgammon: _backgammon_pb2.BackgammonOptions | None = ...,
+        tandem: _tandem_pb2.TandemOptions | None = ...,
+        seed: _builtins.int | None = ...,
+        difficulty: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty", "_seed", b"_seed", "backgammon", b"backgammon", "difficulty", b"difficulty", "options", b"options", "seed", b"seed", "tandem", b"tandem"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty", "_seed", b"_seed", "backgammon", b"backgammon", "difficulty", b"difficulty", "options", b"options", "seed", b"seed", "tandem", b"tandem"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__difficulty: _TypeAlias = _typing.Literal["difficulty"]  # noqa: Y015
+    _WhichOneofArgType__difficulty: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty"]  # noqa: Y015
+    _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
+    _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    _WhichOneofReturnType_options: _TypeAlias = _typing.Literal["backgammon", "tandem"]  # noqa: Y015
+    _WhichOneofArgType_options: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__difficulty) -> _WhichOneofReturnType__difficulty | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_options) -> _WhichOneofReturnType_options | None: ...
+
+Global___GetPuzzleRequest: _TypeAlias = GetPuzzleRequest  # noqa: Y015
+
+@_typing.final
+class GetPuzzleResponse(_message.Message):
+    """A puzzle and its answer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    CANDIDATES_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    seed: _builtins.int
+    """The seed in use."""
+    @_builtins.property
+    def game(self) -> _game_pb2.Game:
+        """The position, with its roll. It can be played on, with the server's dice."""
+
+    @_builtins.property
+    def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:
+        """Up to five plays as level 8 judges them, best first, with their `reasons`. The second is
+        doubtful or worse.
+        """
+
+    def __init__(
+        self,
+        *,
+        game: _game_pb2.Game | None = ...,
+        candidates: _abc.Iterable[Global___Candidate] | None = ...,
+        seed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "game", b"game", "seed", b"seed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPuzzleResponse: _TypeAlias = GetPuzzleResponse  # noqa: Y015
 
 @_typing.final
 class ReviewRecordRequest(_message.Message):

@@ -60,6 +60,11 @@ class AiServiceStub(object):
                 request_serializer=rollwright_dot_v1_dot_ai__pb2.ReviewRecordRequest.SerializeToString,
                 response_deserializer=rollwright_dot_v1_dot_ai__pb2.ReviewRecordResponse.FromString,
                 _registered_method=True)
+        self.GetPuzzle = channel.unary_unary(
+                '/rollwright.v1.AiService/GetPuzzle',
+                request_serializer=rollwright_dot_v1_dot_ai__pb2.GetPuzzleRequest.SerializeToString,
+                response_deserializer=rollwright_dot_v1_dot_ai__pb2.GetPuzzleResponse.FromString,
+                _registered_method=True)
 
 
 class AiServiceServicer(object):
@@ -102,6 +107,13 @@ class AiServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetPuzzle(self, request, context):
+        """Finds a roll in self-play with one clearly best play, which people often miss.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AiServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -129,6 +141,11 @@ def add_AiServiceServicer_to_server(servicer, server):
                     servicer.ReviewRecord,
                     request_deserializer=rollwright_dot_v1_dot_ai__pb2.ReviewRecordRequest.FromString,
                     response_serializer=rollwright_dot_v1_dot_ai__pb2.ReviewRecordResponse.SerializeToString,
+            ),
+            'GetPuzzle': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPuzzle,
+                    request_deserializer=rollwright_dot_v1_dot_ai__pb2.GetPuzzleRequest.FromString,
+                    response_serializer=rollwright_dot_v1_dot_ai__pb2.GetPuzzleResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -267,6 +284,33 @@ class AiService(object):
             '/rollwright.v1.AiService/ReviewRecord',
             rollwright_dot_v1_dot_ai__pb2.ReviewRecordRequest.SerializeToString,
             rollwright_dot_v1_dot_ai__pb2.ReviewRecordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPuzzle(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rollwright.v1.AiService/GetPuzzle',
+            rollwright_dot_v1_dot_ai__pb2.GetPuzzleRequest.SerializeToString,
+            rollwright_dot_v1_dot_ai__pb2.GetPuzzleResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -45,6 +45,8 @@ class AiServiceStub:
     """
     ReviewRecord: _grpc.UnaryStreamMultiCallable[_ai_pb2.ReviewRecordRequest, _ai_pb2.ReviewRecordResponse]
     """Judges every decision of a record, in order, and then sums up each player."""
+    GetPuzzle: _grpc.UnaryUnaryMultiCallable[_ai_pb2.GetPuzzleRequest, _ai_pb2.GetPuzzleResponse]
+    """Finds a roll in self-play with one clearly best play, which people often miss."""
 
 @_typing.type_check_only
 class AiServiceAsyncStub(AiServiceStub):
@@ -63,6 +65,8 @@ class AiServiceAsyncStub(AiServiceStub):
     """
     ReviewRecord: _aio.UnaryStreamMultiCallable[_ai_pb2.ReviewRecordRequest, _ai_pb2.ReviewRecordResponse]  # type: ignore[assignment]
     """Judges every decision of a record, in order, and then sums up each player."""
+    GetPuzzle: _aio.UnaryUnaryMultiCallable[_ai_pb2.GetPuzzleRequest, _ai_pb2.GetPuzzleResponse]  # type: ignore[assignment]
+    """Finds a roll in self-play with one clearly best play, which people often miss."""
 
 class AiServiceServicer(metaclass=_abc_1.ABCMeta):
     """The AI. A call's deadline travels to the worker, which returns its best move in time."""
@@ -108,5 +112,13 @@ class AiServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_ai_pb2.ReviewRecordResponse], _abc.AsyncIterator[_ai_pb2.ReviewRecordResponse]]:
         """Judges every decision of a record, in order, and then sums up each player."""
+
+    @_abc_1.abstractmethod
+    def GetPuzzle(
+        self,
+        request: _ai_pb2.GetPuzzleRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ai_pb2.GetPuzzleResponse, _abc.Awaitable[_ai_pb2.GetPuzzleResponse]]:
+        """Finds a roll in self-play with one clearly best play, which people often miss."""
 
 def add_AiServiceServicer_to_server(servicer: AiServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

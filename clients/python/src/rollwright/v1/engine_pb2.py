@@ -28,7 +28,7 @@ from rollwright.v1 import record_pb2 as rollwright_dot_v1_dot_record__pb2
 from rollwright.v1 import tandem_pb2 as rollwright_dot_v1_dot_tandem__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1arollwright/v1/engine.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/record.proto\x1a\x1arollwright/v1/tandem.proto\"\x12\n\x10ListGamesRequest\"\x9d\x01\n\x11ListGamesResponse\x12&\n\x05games\x18\x01 \x03(\x0b\x32\x17.rollwright.v1.GameInfo\x12(\n\x06levels\x18\x02 \x03(\x0b\x32\x18.rollwright.v1.LevelInfo\x12%\n\x06limits\x18\x03 \x01(\x0b\x32\x15.rollwright.v1.Limits\x12\x0f\n\x07version\x18\x04 \x01(\t\"\x83\x01\n\x08GameInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x13\n\x0bmin_players\x18\x03 \x01(\x05\x12\x13\n\x0bmax_players\x18\x04 \x01(\x05\x12*\n\x07options\x18\x05 \x03(\x0b\x32\x19.rollwright.v1.OptionInfo\"/\n\nOptionInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\"i\n\tLevelInfo\x12\r\n\x05level\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x12\n\nis_default\x18\x04 \x01(\x08\x12\x0f\n\x02pr\x18\x05 \x01(\x01H\x00\x88\x01\x01\x42\x05\n\x03_pr\"\x8d\x03\n\x06Limits\x12\x19\n\x11max_request_bytes\x18\x01 \x01(\x05\x12\x16\n\x0emax_batch_size\x18\x02 \x01(\x05\x12\x1a\n\x12max_search_seconds\x18\x03 \x01(\x01\x12\x18\n\x10max_record_bytes\x18\x04 \x01(\x05\x12\x19\n\x11max_entropy_bytes\x18\x05 \x01(\x05\x12\x1f\n\x17max_batch_request_bytes\x18\x06 \x01(\x05\x12\x1c\n\x14max_batch_candidates\x18\x07 \x01(\x05\x12 \n\x18max_record_request_bytes\x18\x08 \x01(\x05\x12\x18\n\x10max_record_turns\x18\t \x01(\x05\x12\x18\n\x10max_wait_seconds\x18\n \x01(\x01\x12\x1a\n\x12max_included_games\x18\x0b \x01(\x05\x12\x17\n\x0fmax_named_moves\x18\x0c \x01(\x05\x12\x1a\n\x12max_rollout_trials\x18\r \x01(\x05\x12\x19\n\x11max_rollout_games\x18\x0e \x01(\x05\"\xca\x03\n\x0eNewGameRequest\x12\x36\n\nbackgammon\x18\x14 \x01(\x0b\x32 .rollwright.v1.BackgammonOptionsH\x00\x12.\n\x06tandem\x18\x15 \x01(\x0b\x32\x1c.rollwright.v1.TandemOptionsH\x00\x12.\n\x0b\x64ice_source\x18\x01 \x01(\x0e\x32\x19.rollwright.v1.DiceSource\x12\x11\n\x04seed\x18\x02 \x01(\x03H\x02\x88\x01\x01\x12\x19\n\x0c\x66irst_player\x18\x03 \x01(\x05H\x03\x88\x01\x01\x12\x12\n\x08position\x18\x04 \x01(\tH\x01\x12:\n\x10\x62\x61\x63kgammon_board\x18( \x01(\x0b\x32\x1e.rollwright.v1.BackgammonBoardH\x01\x12\x32\n\x0ctandem_board\x18) \x01(\x0b\x32\x1a.rollwright.v1.TandemBoardH\x01\x12\x15\n\rinclude_moves\x18\x05 \x01(\x08\x12)\n\x05\x63lock\x18\x06 \x01(\x0b\x32\x1a.rollwright.v1.TimeControlB\t\n\x07optionsB\x07\n\x05startB\x07\n\x05_seedB\x0f\n\r_first_player\"X\n\x0fNewGameResponse\x12!\n\x04game\x18\x01 \x01(\x0b\x32\x13.rollwright.v1.Game\x12\"\n\x05moves\x18\x02 \x03(\x0b\x32\x13.rollwright.v1.Move\"-\n\x0eGetGameRequest\x12\r\n\x05state\x18\x01 \x01(\t\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\"4\n\x0fGetGameResponse\x12!\n\x04game\x18\x01 \x01(\x0b\x32\x13.rollwright.v1.Game\"F\n\x11LegalMovesRequest\x12\r\n\x05state\x18\x01 \x01(\t\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12\x14\n\x0cstep_by_step\x18\x03 \x01(\x08\"f\n\x12LegalMovesResponse\x12\"\n\x05moves\x18\x01 \x03(\x0b\x32\x13.rollwright.v1.Move\x12,\n\nstep_graph\x18\x02 \x01(\x0b\x32\x18.rollwright.v1.StepGraph\"\xe2\x01\n\x10\x41pplyMoveRequest\x12\r\n\x05state\x18\x01 \x01(\t\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12\x12\n\x08notation\x18\x03 \x01(\tH\x00\x12#\n\x04move\x18\x04 \x01(\x0b\x32\x13.rollwright.v1.MoveH\x00\x12\x13\n\x06player\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x15\n\rinclude_moves\x18\x06 \x01(\x08\x12\x0f\n\x07\x65ntropy\x18\x07 \x01(\t\x12\x17\n\nelapsed_ms\x18\x08 \x01(\x05H\x02\x88\x01\x01\x42\x08\n\x06\x63hoiceB\t\n\x07_playerB\r\n\x0b_elapsed_ms\"}\n\x11\x41pplyMoveResponse\x12!\n\x04game\x18\x01 \x01(\x0b\x32\x13.rollwright.v1.Game\x12!\n\x04move\x18\x02 \x01(\x0b\x32\x13.rollwright.v1.Move\x12\"\n\x05moves\x18\x03 \x03(\x0b\x32\x13.rollwright.v1.Move\"\x9a\x01\n\x11\x41pplyMovesRequest\x12\r\n\x05state\x18\x01 \x01(\t\x12\"\n\x05moves\x18\x02 \x03(\x0b\x32\x13.rollwright.v1.Move\x12\x0f\n\x07\x65ntropy\x18\x03 \x01(\t\x12\x13\n\x0bplay_forced\x18\x04 \x01(\x08\x12\x15\n\rinclude_moves\x18\x05 \x01(\x08\x12\x15\n\rinclude_games\x18\x06 \x01(\x08\"\xcb\x01\n\x12\x41pplyMovesResponse\x12!\n\x04game\x18\x01 \x01(\x0b\x32\x13.rollwright.v1.Game\x12%\n\x06record\x18\x02 \x01(\x0b\x32\x15.rollwright.v1.Record\x12\"\n\x05moves\x18\x03 \x03(\x0b\x32\x13.rollwright.v1.Move\x12#\n\x06played\x18\x04 \x03(\x0b\x32\x13.rollwright.v1.Move\x12\"\n\x05games\x18\x05 \x03(\x0b\x32\x13.rollwright.v1.Game\"\x9a\x01\n\x12RenderBoardRequest\x12\r\n\x05state\x18\x01 \x01(\t\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12\x12\n\x08notation\x18\x03 \x01(\tH\x00\x12#\n\x04move\x18\x04 \x01(\x0b\x32\x13.rollwright.v1.MoveH\x00\x12\x16\n\tviewpoint\x18\x05 \x01(\x05H\x01\x88\x01\x01\x42\x08\n\x06\x63hoiceB\x0c\n\n_viewpoint\"\"\n\x13RenderBoardResponse\x12\x0b\n\x03svg\x18\x01 \x01(\t2\xbf\x04\n\rEngineService\x12N\n\tListGames\x12\x1f.rollwright.v1.ListGamesRequest\x1a .rollwright.v1.ListGamesResponse\x12H\n\x07NewGame\x12\x1d.rollwright.v1.NewGameRequest\x1a\x1e.rollwright.v1.NewGameResponse\x12H\n\x07GetGame\x12\x1d.rollwright.v1.GetGameRequest\x1a\x1e.rollwright.v1.GetGameResponse\x12Q\n\nLegalMoves\x12 .rollwright.v1.LegalMovesRequest\x1a!.rollwright.v1.LegalMovesResponse\x12N\n\tApplyMove\x12\x1f.rollwright.v1.ApplyMoveRequest\x1a .rollwright.v1.ApplyMoveResponse\x12Q\n\nApplyMoves\x12 .rollwright.v1.ApplyMovesRequest\x1a!.rollwright.v1.ApplyMovesResponse\x12T\n\x0bRenderBoard\x12!.rollwright.v1.RenderBoardRequest\x1a\".rollwright.v1.RenderBoardResponseB\x1e\n\rrollwright.v1B\x0b\x45ngineProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1arollwright/v1/engine.proto\x12\rrollwright.v1\x1a\x1erollwright/v1/backgammon.proto\x1a\x18rollwright/v1/game.proto\x1a\x1arollwright/v1/record.proto\x1a\x1arollwright/v1/tandem.proto\"\x12\n\x10ListGamesRequest\"\x9d\x01\n\x11ListGamesResponse\x12&\n\x05games\x18\x01 \x03(\x0b\x32\x17.rollwright.v1.GameInfo\x12(\n\x06levels\x18\x02 \x03(\x0b\x32\x18.rollwright.v1.LevelInfo\x12%\n\x06limits\x18\x03 \x01(\x0b\x32\x15.rollwright.v1.Limits\x12\x0f\n\x07version\x18\x04 \x01(\t\"\xae\x01\n\x08GameInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x13\n\x0bmin_players\x18\x03 \x01(\x05\x12\x13\n\x0bmax_players\x18\x04 \x01(\x05\x12*\n\x07options\x18\x05 \x03(\x0b\x32\x19.rollwright.v1.OptionInfo\x12)\n\tpr_ranges\x18\x06 \x03(\x0b\x32\x16.rollwright.v1.PrRange\"4\n\x07PrRange\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\x0b\n\x03min\x18\x02 \x01(\x01\x12\x0b\n\x03max\x18\x03 \x01(\x01\"/\n\nOptionInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\"i\n\tLevelInfo\x12\r\n\x05level\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x12\n\nis_default\x18\x04 \x01(\x08\x12\x0f\n\x02pr\x18\x05 \x01(\x01H\x00\x88\x01\x01\x42\x05\n\x03_pr\"\x8d\x03\n\x06Limits\x12\x19\n\x11max_request_bytes\x18\x01 \x01(\x05\x12\x16\n\x0emax_batch_size\x18\x02 \x01(\x05\x12\x1a\n\x12max_search_seconds\x18\x03 \x01(\x01\x12\x18\n\x10max_record_bytes\x18\x04 \x01(\x05\x12\x19\n\x11max_entropy_bytes\x18\x05 \x01(\x05\x12\x1f\n\x17max_batch_request_bytes\x18\x06 \x01(\x05\x12\x1c\n\x14max_batch_candidates\x18\x07 \x01(\x05\x12 \n\x18max_record_request_bytes\x18\x08 \x01(\x05\x12\x18\n\x10max_record_turns\x18\t \x01(\x05\x12\x18\n\x10max_wait_seconds\x18\n \x01(\x01\x12\x1a\n\x12max_included_games\x18\x0b \x01(\x05\x12\x17\n\x0fmax_named_moves\x18\x0c \x01(\x05\x12\x1a\n\x12max_rollout_trials\x18\r \x01(\x05\x12\x19\n\x11max_rollout_games\x18\x0e \x01(\x05\"\xca\x03\n\x0eNewGameRequest\x12\x36\n\nbackgammon\x18\x14 \x01(\x0b\x32 .rollwright.v1.BackgammonOptionsH\x00\x12.\n\x06tandem\x18\x15 \x01(\x0b\x32\x1c.rollwright.v1.TandemOptionsH\x00\x12.\n\x0b\x64ice_source\x18\x01 \x01(\x0e\x32\x19.rollwright.v1.DiceSource\x12\x11\n\x04seed\x18\x02 \x01(\x03H\x02\x88\x01\x01\x12\x19\n\x0c\x66irst_player\x18\x03 \x01(\x05H\x03\x88\x01\x01\x12\x12\n\x08position\x18\x04 \x01(\tH\x01\x12:\n\x10\x62\x61\x63kgammon_board\x18( \x01(\x0b\x32\x1e.rollwright.v1.BackgammonBoardH\x01\x12\x32\n\x0ctandem_board\x18) \x01(\x0b\x32\x1a.rollwright.v1.TandemBoardH\x01\x12\x15\n\rinclude_moves\x18\x05 \x01(\x08\x12)\n\x05\x63lock\x18\x06 \x01(\x0b\x32\x1a.rollwright.v1.TimeControlB\t\n\x07optionsB\x07\n\x05startB\x07\n\x05_seedB\x0f\n\r_first_player\"X\n\x0fNewGameResponse\x12!\n\x04game\x18\x01 \x01(\x0b\x32\x13.rollwright.v1.Game\x12\"\n\x05moves\x18\x02 \x03(\x0b\x32\x13.rollwright.v1.Move\"-\n\x0eGetGameRequest\x12\r\n\x05state\x18\x01 \x01(\t\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\"4\n\x0fGetGameResponse\x12!\n\x04game\x18\x01 \x01(\x0b\x32\x13.rollwright.v1.Game\"F\n\x11LegalMovesRequest\x12\r\n\x05state\x18\x01 \x01(\t\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12\x14\n\x0cstep_by_step\x18\x03 \x01(\x08\"f\n\x12LegalMovesResponse\x12\"\n\x05moves\x18\x01 \x03(\x0b\x32\x13.rollwright.v1.Move\x12,\n\nstep_graph\x18\x02 \x01(\x0b\x32\x18.rollwright.v1.StepGraph\"\xe2\x01\n\x10\x41pplyMoveRequest\x12\r\n\x05state\x18\x01 \x01(\t\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12\x12\n\x08notation\x18\x03 \x01(\tH\x00\x12#\n\x04move\x18\x04 \x01(\x0b\x32\x13.rollwright.v1.MoveH\x00\x12\x13\n\x06player\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x15\n\rinclude_moves\x18\x06 \x01(\x08\x12\x0f\n\x07\x65ntropy\x18\x07 \x01(\t\x12\x17\n\nelapsed_ms\x18\x08 \x01(\x05H\x02\x88\x01\x01\x42\x08\n\x06\x63hoiceB\t\n\x07_playerB\r\n\x0b_elapsed_ms\"}\n\x11\x41pplyMoveResponse\x12!\n\x04game\x18\x01 \x01(\x0b\x32\x13.rollwright.v1.Game\x12!\n\x04move\x18\x02 \x01(\x0b\x32\x13.rollwright.v1.Move\x12\"\n\x05moves\x18\x03 \x03(\x0b\x32\x13.rollwright.v1.Move\"\x9a\x01\n\x11\x41pplyMovesRequest\x12\r\n\x05state\x18\x01 \x01(\t\x12\"\n\x05moves\x18\x02 \x03(\x0b\x32\x13.rollwright.v1.Move\x12\x0f\n\x07\x65ntropy\x18\x03 \x01(\t\x12\x13\n\x0bplay_forced\x18\x04 \x01(\x08\x12\x15\n\rinclude_moves\x18\x05 \x01(\x08\x12\x15\n\rinclude_games\x18\x06 \x01(\x08\"\xcb\x01\n\x12\x41pplyMovesResponse\x12!\n\x04game\x18\x01 \x01(\x0b\x32\x13.rollwright.v1.Game\x12%\n\x06record\x18\x02 \x01(\x0b\x32\x15.rollwright.v1.Record\x12\"\n\x05moves\x18\x03 \x03(\x0b\x32\x13.rollwright.v1.Move\x12#\n\x06played\x18\x04 \x03(\x0b\x32\x13.rollwright.v1.Move\x12\"\n\x05games\x18\x05 \x03(\x0b\x32\x13.rollwright.v1.Game\"\x9a\x01\n\x12RenderBoardRequest\x12\r\n\x05state\x18\x01 \x01(\t\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12\x12\n\x08notation\x18\x03 \x01(\tH\x00\x12#\n\x04move\x18\x04 \x01(\x0b\x32\x13.rollwright.v1.MoveH\x00\x12\x16\n\tviewpoint\x18\x05 \x01(\x05H\x01\x88\x01\x01\x42\x08\n\x06\x63hoiceB\x0c\n\n_viewpoint\"\"\n\x13RenderBoardResponse\x12\x0b\n\x03svg\x18\x01 \x01(\t2\xbf\x04\n\rEngineService\x12N\n\tListGames\x12\x1f.rollwright.v1.ListGamesRequest\x1a .rollwright.v1.ListGamesResponse\x12H\n\x07NewGame\x12\x1d.rollwright.v1.NewGameRequest\x1a\x1e.rollwright.v1.NewGameResponse\x12H\n\x07GetGame\x12\x1d.rollwright.v1.GetGameRequest\x1a\x1e.rollwright.v1.GetGameResponse\x12Q\n\nLegalMoves\x12 .rollwright.v1.LegalMovesRequest\x1a!.rollwright.v1.LegalMovesResponse\x12N\n\tApplyMove\x12\x1f.rollwright.v1.ApplyMoveRequest\x1a .rollwright.v1.ApplyMoveResponse\x12Q\n\nApplyMoves\x12 .rollwright.v1.ApplyMovesRequest\x1a!.rollwright.v1.ApplyMovesResponse\x12T\n\x0bRenderBoard\x12!.rollwright.v1.RenderBoardRequest\x1a\".rollwright.v1.RenderBoardResponseB\x1e\n\rrollwright.v1B\x0b\x45ngineProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,37 +41,39 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTGAMESRESPONSE']._serialized_start=180
   _globals['_LISTGAMESRESPONSE']._serialized_end=337
   _globals['_GAMEINFO']._serialized_start=340
-  _globals['_GAMEINFO']._serialized_end=471
-  _globals['_OPTIONINFO']._serialized_start=473
-  _globals['_OPTIONINFO']._serialized_end=520
-  _globals['_LEVELINFO']._serialized_start=522
-  _globals['_LEVELINFO']._serialized_end=627
-  _globals['_LIMITS']._serialized_start=630
-  _globals['_LIMITS']._serialized_end=1027
-  _globals['_NEWGAMEREQUEST']._serialized_start=1030
-  _globals['_NEWGAMEREQUEST']._serialized_end=1488
-  _globals['_NEWGAMERESPONSE']._serialized_start=1490
-  _globals['_NEWGAMERESPONSE']._serialized_end=1578
-  _globals['_GETGAMEREQUEST']._serialized_start=1580
-  _globals['_GETGAMEREQUEST']._serialized_end=1625
-  _globals['_GETGAMERESPONSE']._serialized_start=1627
-  _globals['_GETGAMERESPONSE']._serialized_end=1679
-  _globals['_LEGALMOVESREQUEST']._serialized_start=1681
-  _globals['_LEGALMOVESREQUEST']._serialized_end=1751
-  _globals['_LEGALMOVESRESPONSE']._serialized_start=1753
-  _globals['_LEGALMOVESRESPONSE']._serialized_end=1855
-  _globals['_APPLYMOVEREQUEST']._serialized_start=1858
-  _globals['_APPLYMOVEREQUEST']._serialized_end=2084
-  _globals['_APPLYMOVERESPONSE']._serialized_start=2086
-  _globals['_APPLYMOVERESPONSE']._serialized_end=2211
-  _globals['_APPLYMOVESREQUEST']._serialized_start=2214
-  _globals['_APPLYMOVESREQUEST']._serialized_end=2368
-  _globals['_APPLYMOVESRESPONSE']._serialized_start=2371
-  _globals['_APPLYMOVESRESPONSE']._serialized_end=2574
-  _globals['_RENDERBOARDREQUEST']._serialized_start=2577
-  _globals['_RENDERBOARDREQUEST']._serialized_end=2731
-  _globals['_RENDERBOARDRESPONSE']._serialized_start=2733
-  _globals['_RENDERBOARDRESPONSE']._serialized_end=2767
-  _globals['_ENGINESERVICE']._serialized_start=2770
-  _globals['_ENGINESERVICE']._serialized_end=3345
+  _globals['_GAMEINFO']._serialized_end=514
+  _globals['_PRRANGE']._serialized_start=516
+  _globals['_PRRANGE']._serialized_end=568
+  _globals['_OPTIONINFO']._serialized_start=570
+  _globals['_OPTIONINFO']._serialized_end=617
+  _globals['_LEVELINFO']._serialized_start=619
+  _globals['_LEVELINFO']._serialized_end=724
+  _globals['_LIMITS']._serialized_start=727
+  _globals['_LIMITS']._serialized_end=1124
+  _globals['_NEWGAMEREQUEST']._serialized_start=1127
+  _globals['_NEWGAMEREQUEST']._serialized_end=1585
+  _globals['_NEWGAMERESPONSE']._serialized_start=1587
+  _globals['_NEWGAMERESPONSE']._serialized_end=1675
+  _globals['_GETGAMEREQUEST']._serialized_start=1677
+  _globals['_GETGAMEREQUEST']._serialized_end=1722
+  _globals['_GETGAMERESPONSE']._serialized_start=1724
+  _globals['_GETGAMERESPONSE']._serialized_end=1776
+  _globals['_LEGALMOVESREQUEST']._serialized_start=1778
+  _globals['_LEGALMOVESREQUEST']._serialized_end=1848
+  _globals['_LEGALMOVESRESPONSE']._serialized_start=1850
+  _globals['_LEGALMOVESRESPONSE']._serialized_end=1952
+  _globals['_APPLYMOVEREQUEST']._serialized_start=1955
+  _globals['_APPLYMOVEREQUEST']._serialized_end=2181
+  _globals['_APPLYMOVERESPONSE']._serialized_start=2183
+  _globals['_APPLYMOVERESPONSE']._serialized_end=2308
+  _globals['_APPLYMOVESREQUEST']._serialized_start=2311
+  _globals['_APPLYMOVESREQUEST']._serialized_end=2465
+  _globals['_APPLYMOVESRESPONSE']._serialized_start=2468
+  _globals['_APPLYMOVESRESPONSE']._serialized_end=2671
+  _globals['_RENDERBOARDREQUEST']._serialized_start=2674
+  _globals['_RENDERBOARDREQUEST']._serialized_end=2828
+  _globals['_RENDERBOARDRESPONSE']._serialized_start=2830
+  _globals['_RENDERBOARDRESPONSE']._serialized_end=2864
+  _globals['_ENGINESERVICE']._serialized_start=2867
+  _globals['_ENGINESERVICE']._serialized_end=3442
 # @@protoc_insertion_point(module_scope)

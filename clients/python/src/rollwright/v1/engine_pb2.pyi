@@ -90,6 +90,7 @@ class GameInfo(_message.Message):
     MIN_PLAYERS_FIELD_NUMBER: _builtins.int
     MAX_PLAYERS_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
+    PR_RANGES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its field in `NewGameRequest`, such as `backgammon`."""
     description: _builtins.str
@@ -102,6 +103,10 @@ class GameInfo(_message.Message):
     def options(self) -> _containers.RepeatedCompositeFieldContainer[Global___OptionInfo]:
         """The fields of its options message."""
 
+    @_builtins.property
+    def pr_ranges(self) -> _containers.RepeatedCompositeFieldContainer[Global___PrRange]:
+        """What `ChooseMoveRequest.pr` may be. The first is for the game's default variant."""
+
     def __init__(
         self,
         *,
@@ -110,14 +115,45 @@ class GameInfo(_message.Message):
         min_players: _builtins.int = ...,
         max_players: _builtins.int = ...,
         options: _abc.Iterable[Global___OptionInfo] | None = ...,
+        pr_ranges: _abc.Iterable[Global___PrRange] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "max_players", b"max_players", "min_players", b"min_players", "name", b"name", "options", b"options"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "max_players", b"max_players", "min_players", b"min_players", "name", b"name", "options", b"options", "pr_ranges", b"pr_ranges"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GameInfo: _TypeAlias = GameInfo  # noqa: Y015
+
+@_typing.final
+class PrRange(_message.Message):
+    """The strengths at which the AI can play a game like a person. Lower is stronger."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VARIANT_FIELD_NUMBER: _builtins.int
+    MIN_FIELD_NUMBER: _builtins.int
+    MAX_FIELD_NUMBER: _builtins.int
+    variant: _builtins.str
+    """A variant in lower case, such as `long_nardi`. Empty for the default one."""
+    min: _builtins.float
+    """The lowest PR."""
+    max: _builtins.float
+    """The highest."""
+    def __init__(
+        self,
+        *,
+        variant: _builtins.str = ...,
+        min: _builtins.float = ...,
+        max: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["max", b"max", "min", b"min", "variant", b"variant"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PrRange: _TypeAlias = PrRange  # noqa: Y015
 
 @_typing.final
 class OptionInfo(_message.Message):

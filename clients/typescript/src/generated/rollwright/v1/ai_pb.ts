@@ -4,7 +4,7 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { BackgammonPlayFacts, CubeAnalysis } from "./backgammon_pb.js";
+import type { BackgammonOptions, BackgammonPlayFacts, CubeAnalysis } from "./backgammon_pb.js";
 import { file_rollwright_v1_backgammon } from "./backgammon_pb.js";
 import type { RequestError } from "./errors_pb.js";
 import { file_rollwright_v1_errors } from "./errors_pb.js";
@@ -12,13 +12,15 @@ import type { Game, Move } from "./game_pb.js";
 import { file_rollwright_v1_game } from "./game_pb.js";
 import type { Record } from "./record_pb.js";
 import { file_rollwright_v1_record } from "./record_pb.js";
+import type { TandemOptions } from "./tandem_pb.js";
+import { file_rollwright_v1_tandem } from "./tandem_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file rollwright/v1/ai.proto.
  */
 export const file_rollwright_v1_ai: GenFile = /*@__PURE__*/
-  fileDesc("ChZyb2xsd3JpZ2h0L3YxL2FpLnByb3RvEg1yb2xsd3JpZ2h0LnYxIqUCChFDaG9vc2VNb3ZlUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEhIKBWxldmVsGAMgASgFSACIAQESGwoObWF4X2NhbmRpZGF0ZXMYBCABKAVIAYgBARINCgVhcHBseRgFIAEoCBIRCgRzZWVkGAYgASgDSAKIAQESFQoNaW5jbHVkZV9tb3ZlcxgHIAEoCBIPCgdlbnRyb3B5GAggASgJEhcKCmVsYXBzZWRfbXMYCSABKAVIA4gBARIPCgJwchgKIAEoAUgEiAEBEhIKCm1heV9yZXNpZ24YCyABKAhCCAoGX2xldmVsQhEKD19tYXhfY2FuZGlkYXRlc0IHCgVfc2VlZEINCgtfZWxhcHNlZF9tc0IFCgNfcHIi+QEKEkNob29zZU1vdmVSZXNwb25zZRIhCgRtb3ZlGAEgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlEiwKCmNhbmRpZGF0ZXMYAiADKAsyGC5yb2xsd3JpZ2h0LnYxLkNhbmRpZGF0ZRINCgVkZXB0aBgDIAEoBRIRCgljdXRfc2hvcnQYBCABKAgSKQoEY3ViZRgFIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEiEKBGdhbWUYBiABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUSIgoFbW92ZXMYByADKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmUiuAMKCUNhbmRpZGF0ZRIhCgRtb3ZlGAEgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlEhkKEXdpbl9wcm9iYWJpbGl0aWVzGAIgAygBEhwKFGdhbW1vbl9wcm9iYWJpbGl0aWVzGAMgAygBEiAKGGJhY2tnYW1tb25fcHJvYmFiaWxpdGllcxgEIAMoARITCgZlcXVpdHkYBSABKAFIAIgBARINCgVkZXB0aBgGIAEoBRIMCgRsb3NzGAcgASgBEiMKBWdyYWRlGAggASgOMhQucm9sbHdyaWdodC52MS5HcmFkZRIbCg5zdGFuZGFyZF9lcnJvchgJIAEoAUgBiAEBEg4KBnRyaWFscxgKIAEoBRIxCgVmYWN0cxgLIAEoCzIiLnJvbGx3cmlnaHQudjEuQmFja2dhbW1vblBsYXlGYWN0cxImCgdyZWFzb25zGAwgAygLMhUucm9sbHdyaWdodC52MS5SZWFzb24SHAoPY3ViZWxlc3NfZXF1aXR5GA0gASgBSAKIAQFCCQoHX2VxdWl0eUIRCg9fc3RhbmRhcmRfZXJyb3JCEgoQX2N1YmVsZXNzX2VxdWl0eSKDAQoGUmVhc29uEgwKBGNvZGUYASABKAkSLwoFZmFjdHMYAiADKAsyIC5yb2xsd3JpZ2h0LnYxLlJlYXNvbi5GYWN0c0VudHJ5EgwKBHRleHQYAyABKAkaLAoKRmFjdHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIroBChZBbmFseXNlUG9zaXRpb25SZXF1ZXN0Eg0KBXN0YXRlGAEgASgJEgwKBGRpY2UYAiADKAUSEgoFbGV2ZWwYAyABKAVIAIgBARIbCg5tYXhfY2FuZGlkYXRlcxgEIAEoBUgBiAEBEg0KBW1vdmVzGAUgAygJEhUKDWluY2x1ZGVfcm9sbHMYBiABKAgSDwoHZXhwbGFpbhgHIAEoCEIICgZfbGV2ZWxCEQoPX21heF9jYW5kaWRhdGVzIuMBChdBbmFseXNlUG9zaXRpb25SZXNwb25zZRIsCgpjYW5kaWRhdGVzGAEgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSKQoEY3ViZRgCIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEioKBXJvbGxzGAMgAygLMhsucm9sbHdyaWdodC52MS5Sb2xsQW5hbHlzaXMSDQoFbmFtZWQYBCADKAUSEQoJY3V0X3Nob3J0GAUgASgIEiEKBGdhbWUYBiABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUiWQoMUm9sbEFuYWx5c2lzEgwKBGRpY2UYASADKAUSEwoLcHJvYmFiaWxpdHkYAiABKAESJgoEYmVzdBgDIAEoCzIYLnJvbGx3cmlnaHQudjEuQ2FuZGlkYXRlIt0BCg5Sb2xsb3V0UmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEg0KBW1vdmVzGAMgAygJEhMKBnRyaWFscxgEIAEoBUgAiAEBEhEKBHNlZWQYBSABKANIAYgBARIbCg50cnVuY2F0ZV90dXJucxgGIAEoBUgCiAEBEhIKBWxldmVsGAcgASgFSAOIAQESFQoNbm9fZWFybHlfc3RvcBgIIAEoCEIJCgdfdHJpYWxzQgcKBV9zZWVkQhEKD190cnVuY2F0ZV90dXJuc0IICgZfbGV2ZWwi6AEKD1JvbGxvdXRSZXNwb25zZRIsCgpjYW5kaWRhdGVzGAEgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSKQoEY3ViZRgCIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEg4KBnRyaWFscxgDIAEoBRIUCgx0b3RhbF90cmlhbHMYBCABKAUSDAoEc2VlZBgFIAEoAxINCgVuYW1lZBgGIAMoBRIhCgRnYW1lGAcgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEhYKDnRydW5jYXRlX3R1cm5zGAggASgFIkgKEkNob29zZU1vdmVzUmVxdWVzdBIyCghyZXF1ZXN0cxgBIAMoCzIgLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlcXVlc3QiRwoTQ2hvb3NlTW92ZXNSZXNwb25zZRIwCgdyZXN1bHRzGAEgAygLMh8ucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzdWx0IoIBChBDaG9vc2VNb3ZlUmVzdWx0EjUKCHJlc3BvbnNlGAEgASgLMiEucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzcG9uc2VIABIsCgVlcnJvchgCIAEoCzIbLnJvbGx3cmlnaHQudjEuUmVxdWVzdEVycm9ySABCCQoHb3V0Y29tZSJrChNSZXZpZXdSZWNvcmRSZXF1ZXN0EiUKBnJlY29yZBgBIAEoCzIVLnJvbGx3cmlnaHQudjEuUmVjb3JkEhIKBWxldmVsGAIgASgFSACIAQESDwoHZXhwbGFpbhgDIAEoCEIICgZfbGV2ZWwikgEKFFJldmlld1JlY29yZFJlc3BvbnNlEikKB3ZlcmRpY3QYASABKAsyFi5yb2xsd3JpZ2h0LnYxLlZlcmRpY3RIABIvCgdzdW1tYXJ5GAIgASgLMhwucm9sbHdyaWdodC52MS5SZXZpZXdTdW1tYXJ5SAASFgoOdG90YWxfdmVyZGljdHMYAyABKAVCBgoEaXRlbSLmAwoHVmVyZGljdBISCgpnYW1lX2luZGV4GAEgASgFEhIKCnR1cm5faW5kZXgYAiABKAUSDgoGcGxheWVyGAMgASgFEiEKBGdhbWUYBCABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUSKAoGcGxheWVkGAUgASgLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSJgoEYmVzdBgGIAEoCzIYLnJvbGx3cmlnaHQudjEuQ2FuZGlkYXRlEgwKBGxvc3MYByABKAESIwoFZ3JhZGUYCCABKA4yFC5yb2xsd3JpZ2h0LnYxLkdyYWRlEhEKBGx1Y2sYCSABKAFIAIgBARIOCgZmb3JjZWQYCiABKAgSKQoEY3ViZRgLIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEhEKCWN1dF9zaG9ydBgMIAEoCBIPCgdjb3VudGVkGA0gASgIEjAKDGN1YmVfbWlzdGFrZRgOIAEoDjIaLnJvbGx3cmlnaHQudjEuQ3ViZU1pc3Rha2USHwoSbWF0Y2hfY2hhbmNlc19sb3N0GA8gASgBSAGIAQESFgoOcG9zaXRpb25fY2xhc3MYECABKAlCBwoFX2x1Y2tCFQoTX21hdGNoX2NoYW5jZXNfbG9zdCI+Cg1SZXZpZXdTdW1tYXJ5Ei0KB3BsYXllcnMYASADKAsyHC5yb2xsd3JpZ2h0LnYxLlBsYXllclN1bW1hcnkilQQKDVBsYXllclN1bW1hcnkSDAoEbmFtZRgBIAEoCRIRCglkZWNpc2lvbnMYAiABKAUSEgoKdG90YWxfbG9zcxgDIAEoARISCgplcnJvcl9yYXRlGAQgASgBEhAKCGRvdWJ0ZnVsGAUgASgFEg4KBmVycm9ycxgGIAEoBRIQCghibHVuZGVycxgHIAEoBRIMCgRsdWNrGAggASgBEgoKAnByGAkgASgBEhIKCmNoZWNrZXJfcHIYCiABKAESDwoHY3ViZV9wchgLIAEoARIZChFjaGVja2VyX2RlY2lzaW9ucxgMIAEoBRIWCg5jdWJlX2RlY2lzaW9ucxgNIAEoBRIUCgxjaGVja2VyX2xvc3MYDiABKAESEQoJY3ViZV9sb3NzGA8gASgBEhYKDm1pc3NlZF9kb3VibGVzGBAgASgFEhUKDXdyb25nX2RvdWJsZXMYESABKAUSEwoLd3JvbmdfdGFrZXMYEiABKAUSFAoMd3JvbmdfcGFzc2VzGBMgASgFEh8KEm1hdGNoX2NoYW5jZXNfbG9zdBgUIAEoAUgAiAEBEhMKBnJlc3VsdBgVIAEoAUgBiAEBEiEKFGx1Y2tfYWRqdXN0ZWRfcmVzdWx0GBYgASgBSAKIAQFCFQoTX21hdGNoX2NoYW5jZXNfbG9zdEIJCgdfcmVzdWx0QhcKFV9sdWNrX2FkanVzdGVkX3Jlc3VsdCqkAQoLQ3ViZU1pc3Rha2USHAoYQ1VCRV9NSVNUQUtFX1VOU1BFQ0lGSUVEEAASHgoaQ1VCRV9NSVNUQUtFX01JU1NFRF9ET1VCTEUQARIdChlDVUJFX01JU1RBS0VfV1JPTkdfRE9VQkxFEAISGwoXQ1VCRV9NSVNUQUtFX1dST05HX1RBS0UQAxIbChdDVUJFX01JU1RBS0VfV1JPTkdfUEFTUxAEKmYKBUdyYWRlEhUKEUdSQURFX1VOU1BFQ0lGSUVEEAASDgoKR1JBREVfR09PRBABEhIKDkdSQURFX0RPVUJURlVMEAISDwoLR1JBREVfRVJST1IQAxIRCg1HUkFERV9CTFVOREVSEAQyvQMKCUFpU2VydmljZRJRCgpDaG9vc2VNb3ZlEiAucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVxdWVzdBohLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlc3BvbnNlElQKC0Nob29zZU1vdmVzEiEucm9sbHdyaWdodC52MS5DaG9vc2VNb3Zlc1JlcXVlc3QaIi5yb2xsd3JpZ2h0LnYxLkNob29zZU1vdmVzUmVzcG9uc2USYAoPQW5hbHlzZVBvc2l0aW9uEiUucm9sbHdyaWdodC52MS5BbmFseXNlUG9zaXRpb25SZXF1ZXN0GiYucm9sbHdyaWdodC52MS5BbmFseXNlUG9zaXRpb25SZXNwb25zZRJKCgdSb2xsb3V0Eh0ucm9sbHdyaWdodC52MS5Sb2xsb3V0UmVxdWVzdBoeLnJvbGx3cmlnaHQudjEuUm9sbG91dFJlc3BvbnNlMAESWQoMUmV2aWV3UmVjb3JkEiIucm9sbHdyaWdodC52MS5SZXZpZXdSZWNvcmRSZXF1ZXN0GiMucm9sbHdyaWdodC52MS5SZXZpZXdSZWNvcmRSZXNwb25zZTABQhoKDXJvbGx3cmlnaHQudjFCB0FpUHJvdG9QAWIGcHJvdG8z", [file_rollwright_v1_backgammon, file_rollwright_v1_errors, file_rollwright_v1_game, file_rollwright_v1_record]);
+  fileDesc("ChZyb2xsd3JpZ2h0L3YxL2FpLnByb3RvEg1yb2xsd3JpZ2h0LnYxIqUCChFDaG9vc2VNb3ZlUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEhIKBWxldmVsGAMgASgFSACIAQESGwoObWF4X2NhbmRpZGF0ZXMYBCABKAVIAYgBARINCgVhcHBseRgFIAEoCBIRCgRzZWVkGAYgASgDSAKIAQESFQoNaW5jbHVkZV9tb3ZlcxgHIAEoCBIPCgdlbnRyb3B5GAggASgJEhcKCmVsYXBzZWRfbXMYCSABKAVIA4gBARIPCgJwchgKIAEoAUgEiAEBEhIKCm1heV9yZXNpZ24YCyABKAhCCAoGX2xldmVsQhEKD19tYXhfY2FuZGlkYXRlc0IHCgVfc2VlZEINCgtfZWxhcHNlZF9tc0IFCgNfcHIi+QEKEkNob29zZU1vdmVSZXNwb25zZRIhCgRtb3ZlGAEgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlEiwKCmNhbmRpZGF0ZXMYAiADKAsyGC5yb2xsd3JpZ2h0LnYxLkNhbmRpZGF0ZRINCgVkZXB0aBgDIAEoBRIRCgljdXRfc2hvcnQYBCABKAgSKQoEY3ViZRgFIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEiEKBGdhbWUYBiABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUSIgoFbW92ZXMYByADKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmUiuAMKCUNhbmRpZGF0ZRIhCgRtb3ZlGAEgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlEhkKEXdpbl9wcm9iYWJpbGl0aWVzGAIgAygBEhwKFGdhbW1vbl9wcm9iYWJpbGl0aWVzGAMgAygBEiAKGGJhY2tnYW1tb25fcHJvYmFiaWxpdGllcxgEIAMoARITCgZlcXVpdHkYBSABKAFIAIgBARINCgVkZXB0aBgGIAEoBRIMCgRsb3NzGAcgASgBEiMKBWdyYWRlGAggASgOMhQucm9sbHdyaWdodC52MS5HcmFkZRIbCg5zdGFuZGFyZF9lcnJvchgJIAEoAUgBiAEBEg4KBnRyaWFscxgKIAEoBRIxCgVmYWN0cxgLIAEoCzIiLnJvbGx3cmlnaHQudjEuQmFja2dhbW1vblBsYXlGYWN0cxImCgdyZWFzb25zGAwgAygLMhUucm9sbHdyaWdodC52MS5SZWFzb24SHAoPY3ViZWxlc3NfZXF1aXR5GA0gASgBSAKIAQFCCQoHX2VxdWl0eUIRCg9fc3RhbmRhcmRfZXJyb3JCEgoQX2N1YmVsZXNzX2VxdWl0eSKDAQoGUmVhc29uEgwKBGNvZGUYASABKAkSLwoFZmFjdHMYAiADKAsyIC5yb2xsd3JpZ2h0LnYxLlJlYXNvbi5GYWN0c0VudHJ5EgwKBHRleHQYAyABKAkaLAoKRmFjdHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIroBChZBbmFseXNlUG9zaXRpb25SZXF1ZXN0Eg0KBXN0YXRlGAEgASgJEgwKBGRpY2UYAiADKAUSEgoFbGV2ZWwYAyABKAVIAIgBARIbCg5tYXhfY2FuZGlkYXRlcxgEIAEoBUgBiAEBEg0KBW1vdmVzGAUgAygJEhUKDWluY2x1ZGVfcm9sbHMYBiABKAgSDwoHZXhwbGFpbhgHIAEoCEIICgZfbGV2ZWxCEQoPX21heF9jYW5kaWRhdGVzIuMBChdBbmFseXNlUG9zaXRpb25SZXNwb25zZRIsCgpjYW5kaWRhdGVzGAEgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSKQoEY3ViZRgCIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEioKBXJvbGxzGAMgAygLMhsucm9sbHdyaWdodC52MS5Sb2xsQW5hbHlzaXMSDQoFbmFtZWQYBCADKAUSEQoJY3V0X3Nob3J0GAUgASgIEiEKBGdhbWUYBiABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUiWQoMUm9sbEFuYWx5c2lzEgwKBGRpY2UYASADKAUSEwoLcHJvYmFiaWxpdHkYAiABKAESJgoEYmVzdBgDIAEoCzIYLnJvbGx3cmlnaHQudjEuQ2FuZGlkYXRlIt0BCg5Sb2xsb3V0UmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEg0KBW1vdmVzGAMgAygJEhMKBnRyaWFscxgEIAEoBUgAiAEBEhEKBHNlZWQYBSABKANIAYgBARIbCg50cnVuY2F0ZV90dXJucxgGIAEoBUgCiAEBEhIKBWxldmVsGAcgASgFSAOIAQESFQoNbm9fZWFybHlfc3RvcBgIIAEoCEIJCgdfdHJpYWxzQgcKBV9zZWVkQhEKD190cnVuY2F0ZV90dXJuc0IICgZfbGV2ZWwi6AEKD1JvbGxvdXRSZXNwb25zZRIsCgpjYW5kaWRhdGVzGAEgAygLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSKQoEY3ViZRgCIAEoCzIbLnJvbGx3cmlnaHQudjEuQ3ViZUFuYWx5c2lzEg4KBnRyaWFscxgDIAEoBRIUCgx0b3RhbF90cmlhbHMYBCABKAUSDAoEc2VlZBgFIAEoAxINCgVuYW1lZBgGIAMoBRIhCgRnYW1lGAcgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEhYKDnRydW5jYXRlX3R1cm5zGAggASgFIkgKEkNob29zZU1vdmVzUmVxdWVzdBIyCghyZXF1ZXN0cxgBIAMoCzIgLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZVJlcXVlc3QiRwoTQ2hvb3NlTW92ZXNSZXNwb25zZRIwCgdyZXN1bHRzGAEgAygLMh8ucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzdWx0IoIBChBDaG9vc2VNb3ZlUmVzdWx0EjUKCHJlc3BvbnNlGAEgASgLMiEucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzcG9uc2VIABIsCgVlcnJvchgCIAEoCzIbLnJvbGx3cmlnaHQudjEuUmVxdWVzdEVycm9ySABCCQoHb3V0Y29tZSLJAQoQR2V0UHV6emxlUmVxdWVzdBI2CgpiYWNrZ2FtbW9uGBQgASgLMiAucm9sbHdyaWdodC52MS5CYWNrZ2FtbW9uT3B0aW9uc0gAEi4KBnRhbmRlbRgVIAEoCzIcLnJvbGx3cmlnaHQudjEuVGFuZGVtT3B0aW9uc0gAEhEKBHNlZWQYASABKANIAYgBARIXCgpkaWZmaWN1bHR5GAIgASgFSAKIAQFCCQoHb3B0aW9uc0IHCgVfc2VlZEINCgtfZGlmZmljdWx0eSJyChFHZXRQdXp6bGVSZXNwb25zZRIhCgRnYW1lGAEgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEiwKCmNhbmRpZGF0ZXMYAiADKAsyGC5yb2xsd3JpZ2h0LnYxLkNhbmRpZGF0ZRIMCgRzZWVkGAMgASgDImsKE1Jldmlld1JlY29yZFJlcXVlc3QSJQoGcmVjb3JkGAEgASgLMhUucm9sbHdyaWdodC52MS5SZWNvcmQSEgoFbGV2ZWwYAiABKAVIAIgBARIPCgdleHBsYWluGAMgASgIQggKBl9sZXZlbCKSAQoUUmV2aWV3UmVjb3JkUmVzcG9uc2USKQoHdmVyZGljdBgBIAEoCzIWLnJvbGx3cmlnaHQudjEuVmVyZGljdEgAEi8KB3N1bW1hcnkYAiABKAsyHC5yb2xsd3JpZ2h0LnYxLlJldmlld1N1bW1hcnlIABIWCg50b3RhbF92ZXJkaWN0cxgDIAEoBUIGCgRpdGVtIuYDCgdWZXJkaWN0EhIKCmdhbWVfaW5kZXgYASABKAUSEgoKdHVybl9pbmRleBgCIAEoBRIOCgZwbGF5ZXIYAyABKAUSIQoEZ2FtZRgEIAEoCzITLnJvbGx3cmlnaHQudjEuR2FtZRIoCgZwbGF5ZWQYBSABKAsyGC5yb2xsd3JpZ2h0LnYxLkNhbmRpZGF0ZRImCgRiZXN0GAYgASgLMhgucm9sbHdyaWdodC52MS5DYW5kaWRhdGUSDAoEbG9zcxgHIAEoARIjCgVncmFkZRgIIAEoDjIULnJvbGx3cmlnaHQudjEuR3JhZGUSEQoEbHVjaxgJIAEoAUgAiAEBEg4KBmZvcmNlZBgKIAEoCBIpCgRjdWJlGAsgASgLMhsucm9sbHdyaWdodC52MS5DdWJlQW5hbHlzaXMSEQoJY3V0X3Nob3J0GAwgASgIEg8KB2NvdW50ZWQYDSABKAgSMAoMY3ViZV9taXN0YWtlGA4gASgOMhoucm9sbHdyaWdodC52MS5DdWJlTWlzdGFrZRIfChJtYXRjaF9jaGFuY2VzX2xvc3QYDyABKAFIAYgBARIWCg5wb3NpdGlvbl9jbGFzcxgQIAEoCUIHCgVfbHVja0IVChNfbWF0Y2hfY2hhbmNlc19sb3N0Ij4KDVJldmlld1N1bW1hcnkSLQoHcGxheWVycxgBIAMoCzIcLnJvbGx3cmlnaHQudjEuUGxheWVyU3VtbWFyeSKVBAoNUGxheWVyU3VtbWFyeRIMCgRuYW1lGAEgASgJEhEKCWRlY2lzaW9ucxgCIAEoBRISCgp0b3RhbF9sb3NzGAMgASgBEhIKCmVycm9yX3JhdGUYBCABKAESEAoIZG91YnRmdWwYBSABKAUSDgoGZXJyb3JzGAYgASgFEhAKCGJsdW5kZXJzGAcgASgFEgwKBGx1Y2sYCCABKAESCgoCcHIYCSABKAESEgoKY2hlY2tlcl9wchgKIAEoARIPCgdjdWJlX3ByGAsgASgBEhkKEWNoZWNrZXJfZGVjaXNpb25zGAwgASgFEhYKDmN1YmVfZGVjaXNpb25zGA0gASgFEhQKDGNoZWNrZXJfbG9zcxgOIAEoARIRCgljdWJlX2xvc3MYDyABKAESFgoObWlzc2VkX2RvdWJsZXMYECABKAUSFQoNd3JvbmdfZG91YmxlcxgRIAEoBRITCgt3cm9uZ190YWtlcxgSIAEoBRIUCgx3cm9uZ19wYXNzZXMYEyABKAUSHwoSbWF0Y2hfY2hhbmNlc19sb3N0GBQgASgBSACIAQESEwoGcmVzdWx0GBUgASgBSAGIAQESIQoUbHVja19hZGp1c3RlZF9yZXN1bHQYFiABKAFIAogBAUIVChNfbWF0Y2hfY2hhbmNlc19sb3N0QgkKB19yZXN1bHRCFwoVX2x1Y2tfYWRqdXN0ZWRfcmVzdWx0KqQBCgtDdWJlTWlzdGFrZRIcChhDVUJFX01JU1RBS0VfVU5TUEVDSUZJRUQQABIeChpDVUJFX01JU1RBS0VfTUlTU0VEX0RPVUJMRRABEh0KGUNVQkVfTUlTVEFLRV9XUk9OR19ET1VCTEUQAhIbChdDVUJFX01JU1RBS0VfV1JPTkdfVEFLRRADEhsKF0NVQkVfTUlTVEFLRV9XUk9OR19QQVNTEAQqZgoFR3JhZGUSFQoRR1JBREVfVU5TUEVDSUZJRUQQABIOCgpHUkFERV9HT09EEAESEgoOR1JBREVfRE9VQlRGVUwQAhIPCgtHUkFERV9FUlJPUhADEhEKDUdSQURFX0JMVU5ERVIQBDKNBAoJQWlTZXJ2aWNlElEKCkNob29zZU1vdmUSIC5yb2xsd3JpZ2h0LnYxLkNob29zZU1vdmVSZXF1ZXN0GiEucm9sbHdyaWdodC52MS5DaG9vc2VNb3ZlUmVzcG9uc2USVAoLQ2hvb3NlTW92ZXMSIS5yb2xsd3JpZ2h0LnYxLkNob29zZU1vdmVzUmVxdWVzdBoiLnJvbGx3cmlnaHQudjEuQ2hvb3NlTW92ZXNSZXNwb25zZRJgCg9BbmFseXNlUG9zaXRpb24SJS5yb2xsd3JpZ2h0LnYxLkFuYWx5c2VQb3NpdGlvblJlcXVlc3QaJi5yb2xsd3JpZ2h0LnYxLkFuYWx5c2VQb3NpdGlvblJlc3BvbnNlEkoKB1JvbGxvdXQSHS5yb2xsd3JpZ2h0LnYxLlJvbGxvdXRSZXF1ZXN0Gh4ucm9sbHdyaWdodC52MS5Sb2xsb3V0UmVzcG9uc2UwARJZCgxSZXZpZXdSZWNvcmQSIi5yb2xsd3JpZ2h0LnYxLlJldmlld1JlY29yZFJlcXVlc3QaIy5yb2xsd3JpZ2h0LnYxLlJldmlld1JlY29yZFJlc3BvbnNlMAESTgoJR2V0UHV6emxlEh8ucm9sbHdyaWdodC52MS5HZXRQdXp6bGVSZXF1ZXN0GiAucm9sbHdyaWdodC52MS5HZXRQdXp6bGVSZXNwb25zZUIaCg1yb2xsd3JpZ2h0LnYxQgdBaVByb3RvUAFiBnByb3RvMw", [file_rollwright_v1_backgammon, file_rollwright_v1_errors, file_rollwright_v1_game, file_rollwright_v1_record, file_rollwright_v1_tandem]);
 
 /**
  * Asks for a move.
@@ -91,14 +93,16 @@ export type ChooseMoveRequest = Message<"rollwright.v1.ChooseMoveRequest"> & {
   elapsedMs?: number | undefined;
 
   /**
-   * Play like a person whom `ReviewRecord` would give this PR, in place of `level`.
+   * Play like a person whom `ReviewRecord` would give this PR, in place of `level`. Backgammon takes
+   * 2 to 35, and `GameInfo.pr_ranges` has every game's range.
    *
    * @generated from field: optional double pr = 10;
    */
   pr?: number | undefined;
 
   /**
-   * Offer a resignation, of the right size, when the result is settled.
+   * Offer a resignation, of the right size, when the result is settled. A position does not show
+   * that an offer was declined, so leave this off for the rest of such a game.
    *
    * @generated from field: bool may_resign = 11;
    */
@@ -698,6 +702,93 @@ export const ChooseMoveResultSchema: GenMessage<ChooseMoveResult> = /*@__PURE__*
   messageDesc(file_rollwright_v1_ai, 11);
 
 /**
+ * Asks for a puzzle.
+ *
+ * @generated from message rollwright.v1.GetPuzzleRequest
+ */
+export type GetPuzzleRequest = Message<"rollwright.v1.GetPuzzleRequest"> & {
+  /**
+   * The game and its options, as in `NewGameRequest`.
+   *
+   * @generated from oneof rollwright.v1.GetPuzzleRequest.options
+   */
+  options: {
+    /**
+     * Backgammon.
+     *
+     * @generated from field: rollwright.v1.BackgammonOptions backgammon = 20;
+     */
+    value: BackgammonOptions;
+    case: "backgammon";
+  } | {
+    /**
+     * Tandem.
+     *
+     * @generated from field: rollwright.v1.TandemOptions tandem = 21;
+     */
+    value: TandemOptions;
+    case: "tandem";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * The same request with the same seed gives the same puzzle. Unset is a random one.
+   *
+   * @generated from field: optional int64 seed = 1;
+   */
+  seed?: bigint | undefined;
+
+  /**
+   * 1, 2 or 3: a puzzle that level 2, 3 or 4 often misses. Unset is 2.
+   *
+   * @generated from field: optional int32 difficulty = 2;
+   */
+  difficulty?: number | undefined;
+};
+
+/**
+ * Describes the message rollwright.v1.GetPuzzleRequest.
+ * Use `create(GetPuzzleRequestSchema)` to create a new message.
+ */
+export const GetPuzzleRequestSchema: GenMessage<GetPuzzleRequest> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_ai, 12);
+
+/**
+ * A puzzle and its answer.
+ *
+ * @generated from message rollwright.v1.GetPuzzleResponse
+ */
+export type GetPuzzleResponse = Message<"rollwright.v1.GetPuzzleResponse"> & {
+  /**
+   * The position, with its roll. It can be played on, with the server's dice.
+   *
+   * @generated from field: rollwright.v1.Game game = 1;
+   */
+  game?: Game | undefined;
+
+  /**
+   * Up to five plays as level 8 judges them, best first, with their `reasons`. The second is
+   * doubtful or worse.
+   *
+   * @generated from field: repeated rollwright.v1.Candidate candidates = 2;
+   */
+  candidates: Candidate[];
+
+  /**
+   * The seed in use.
+   *
+   * @generated from field: int64 seed = 3;
+   */
+  seed: bigint;
+};
+
+/**
+ * Describes the message rollwright.v1.GetPuzzleResponse.
+ * Use `create(GetPuzzleResponseSchema)` to create a new message.
+ */
+export const GetPuzzleResponseSchema: GenMessage<GetPuzzleResponse> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_ai, 13);
+
+/**
  * Asks for a review.
  *
  * @generated from message rollwright.v1.ReviewRecordRequest
@@ -730,7 +821,7 @@ export type ReviewRecordRequest = Message<"rollwright.v1.ReviewRecordRequest"> &
  * Use `create(ReviewRecordRequestSchema)` to create a new message.
  */
 export const ReviewRecordRequestSchema: GenMessage<ReviewRecordRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 12);
+  messageDesc(file_rollwright_v1_ai, 14);
 
 /**
  * One message of a review.
@@ -774,7 +865,7 @@ export type ReviewRecordResponse = Message<"rollwright.v1.ReviewRecordResponse">
  * Use `create(ReviewRecordResponseSchema)` to create a new message.
  */
 export const ReviewRecordResponseSchema: GenMessage<ReviewRecordResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 13);
+  messageDesc(file_rollwright_v1_ai, 15);
 
 /**
  * The judgement of one decision. Losses and luck are in equity for backgammon, and in the
@@ -902,7 +993,7 @@ export type Verdict = Message<"rollwright.v1.Verdict"> & {
  * Use `create(VerdictSchema)` to create a new message.
  */
 export const VerdictSchema: GenMessage<Verdict> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 14);
+  messageDesc(file_rollwright_v1_ai, 16);
 
 /**
  * A review summed up.
@@ -923,7 +1014,7 @@ export type ReviewSummary = Message<"rollwright.v1.ReviewSummary"> & {
  * Use `create(ReviewSummarySchema)` to create a new message.
  */
 export const ReviewSummarySchema: GenMessage<ReviewSummary> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 15);
+  messageDesc(file_rollwright_v1_ai, 17);
 
 /**
  * How one player did.
@@ -1093,7 +1184,7 @@ export type PlayerSummary = Message<"rollwright.v1.PlayerSummary"> & {
  * Use `create(PlayerSummarySchema)` to create a new message.
  */
 export const PlayerSummarySchema: GenMessage<PlayerSummary> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_ai, 16);
+  messageDesc(file_rollwright_v1_ai, 18);
 
 /**
  * How a cube decision went wrong.
@@ -1247,6 +1338,16 @@ export const AiService: GenService<{
     methodKind: "server_streaming";
     input: typeof ReviewRecordRequestSchema;
     output: typeof ReviewRecordResponseSchema;
+  },
+  /**
+   * Finds a roll in self-play with one clearly best play, which people often miss.
+   *
+   * @generated from rpc rollwright.v1.AiService.GetPuzzle
+   */
+  getPuzzle: {
+    methodKind: "unary";
+    input: typeof GetPuzzleRequestSchema;
+    output: typeof GetPuzzleResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_rollwright_v1_ai, 0);

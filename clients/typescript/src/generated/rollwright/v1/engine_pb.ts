@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rollwright/v1/engine.proto.
  */
 export const file_rollwright_v1_engine: GenFile = /*@__PURE__*/
-  fileDesc("Chpyb2xsd3JpZ2h0L3YxL2VuZ2luZS5wcm90bxINcm9sbHdyaWdodC52MSISChBMaXN0R2FtZXNSZXF1ZXN0Ip0BChFMaXN0R2FtZXNSZXNwb25zZRImCgVnYW1lcxgBIAMoCzIXLnJvbGx3cmlnaHQudjEuR2FtZUluZm8SKAoGbGV2ZWxzGAIgAygLMhgucm9sbHdyaWdodC52MS5MZXZlbEluZm8SJQoGbGltaXRzGAMgASgLMhUucm9sbHdyaWdodC52MS5MaW1pdHMSDwoHdmVyc2lvbhgEIAEoCSKDAQoIR2FtZUluZm8SDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRITCgttaW5fcGxheWVycxgDIAEoBRITCgttYXhfcGxheWVycxgEIAEoBRIqCgdvcHRpb25zGAUgAygLMhkucm9sbHdyaWdodC52MS5PcHRpb25JbmZvIi8KCk9wdGlvbkluZm8SDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCSJpCglMZXZlbEluZm8SDQoFbGV2ZWwYASABKAUSDAoEbmFtZRgCIAEoCRITCgtkZXNjcmlwdGlvbhgDIAEoCRISCgppc19kZWZhdWx0GAQgASgIEg8KAnByGAUgASgBSACIAQFCBQoDX3ByIo0DCgZMaW1pdHMSGQoRbWF4X3JlcXVlc3RfYnl0ZXMYASABKAUSFgoObWF4X2JhdGNoX3NpemUYAiABKAUSGgoSbWF4X3NlYXJjaF9zZWNvbmRzGAMgASgBEhgKEG1heF9yZWNvcmRfYnl0ZXMYBCABKAUSGQoRbWF4X2VudHJvcHlfYnl0ZXMYBSABKAUSHwoXbWF4X2JhdGNoX3JlcXVlc3RfYnl0ZXMYBiABKAUSHAoUbWF4X2JhdGNoX2NhbmRpZGF0ZXMYByABKAUSIAoYbWF4X3JlY29yZF9yZXF1ZXN0X2J5dGVzGAggASgFEhgKEG1heF9yZWNvcmRfdHVybnMYCSABKAUSGAoQbWF4X3dhaXRfc2Vjb25kcxgKIAEoARIaChJtYXhfaW5jbHVkZWRfZ2FtZXMYCyABKAUSFwoPbWF4X25hbWVkX21vdmVzGAwgASgFEhoKEm1heF9yb2xsb3V0X3RyaWFscxgNIAEoBRIZChFtYXhfcm9sbG91dF9nYW1lcxgOIAEoBSLKAwoOTmV3R2FtZVJlcXVlc3QSNgoKYmFja2dhbW1vbhgUIAEoCzIgLnJvbGx3cmlnaHQudjEuQmFja2dhbW1vbk9wdGlvbnNIABIuCgZ0YW5kZW0YFSABKAsyHC5yb2xsd3JpZ2h0LnYxLlRhbmRlbU9wdGlvbnNIABIuCgtkaWNlX3NvdXJjZRgBIAEoDjIZLnJvbGx3cmlnaHQudjEuRGljZVNvdXJjZRIRCgRzZWVkGAIgASgDSAKIAQESGQoMZmlyc3RfcGxheWVyGAMgASgFSAOIAQESEgoIcG9zaXRpb24YBCABKAlIARI6ChBiYWNrZ2FtbW9uX2JvYXJkGCggASgLMh4ucm9sbHdyaWdodC52MS5CYWNrZ2FtbW9uQm9hcmRIARIyCgx0YW5kZW1fYm9hcmQYKSABKAsyGi5yb2xsd3JpZ2h0LnYxLlRhbmRlbUJvYXJkSAESFQoNaW5jbHVkZV9tb3ZlcxgFIAEoCBIpCgVjbG9jaxgGIAEoCzIaLnJvbGx3cmlnaHQudjEuVGltZUNvbnRyb2xCCQoHb3B0aW9uc0IHCgVzdGFydEIHCgVfc2VlZEIPCg1fZmlyc3RfcGxheWVyIlgKD05ld0dhbWVSZXNwb25zZRIhCgRnYW1lGAEgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEiIKBW1vdmVzGAIgAygLMhMucm9sbHdyaWdodC52MS5Nb3ZlIi0KDkdldEdhbWVSZXF1ZXN0Eg0KBXN0YXRlGAEgASgJEgwKBGRpY2UYAiADKAUiNAoPR2V0R2FtZVJlc3BvbnNlEiEKBGdhbWUYASABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUiRgoRTGVnYWxNb3Zlc1JlcXVlc3QSDQoFc3RhdGUYASABKAkSDAoEZGljZRgCIAMoBRIUCgxzdGVwX2J5X3N0ZXAYAyABKAgiZgoSTGVnYWxNb3Zlc1Jlc3BvbnNlEiIKBW1vdmVzGAEgAygLMhMucm9sbHdyaWdodC52MS5Nb3ZlEiwKCnN0ZXBfZ3JhcGgYAiABKAsyGC5yb2xsd3JpZ2h0LnYxLlN0ZXBHcmFwaCLiAQoQQXBwbHlNb3ZlUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFEhIKCG5vdGF0aW9uGAMgASgJSAASIwoEbW92ZRgEIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZUgAEhMKBnBsYXllchgFIAEoBUgBiAEBEhUKDWluY2x1ZGVfbW92ZXMYBiABKAgSDwoHZW50cm9weRgHIAEoCRIXCgplbGFwc2VkX21zGAggASgFSAKIAQFCCAoGY2hvaWNlQgkKB19wbGF5ZXJCDQoLX2VsYXBzZWRfbXMifQoRQXBwbHlNb3ZlUmVzcG9uc2USIQoEZ2FtZRgBIAEoCzITLnJvbGx3cmlnaHQudjEuR2FtZRIhCgRtb3ZlGAIgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlEiIKBW1vdmVzGAMgAygLMhMucm9sbHdyaWdodC52MS5Nb3ZlIpoBChFBcHBseU1vdmVzUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIiCgVtb3ZlcxgCIAMoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIPCgdlbnRyb3B5GAMgASgJEhMKC3BsYXlfZm9yY2VkGAQgASgIEhUKDWluY2x1ZGVfbW92ZXMYBSABKAgSFQoNaW5jbHVkZV9nYW1lcxgGIAEoCCLLAQoSQXBwbHlNb3Zlc1Jlc3BvbnNlEiEKBGdhbWUYASABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUSJQoGcmVjb3JkGAIgASgLMhUucm9sbHdyaWdodC52MS5SZWNvcmQSIgoFbW92ZXMYAyADKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmUSIwoGcGxheWVkGAQgAygLMhMucm9sbHdyaWdodC52MS5Nb3ZlEiIKBWdhbWVzGAUgAygLMhMucm9sbHdyaWdodC52MS5HYW1lIpoBChJSZW5kZXJCb2FyZFJlcXVlc3QSDQoFc3RhdGUYASABKAkSDAoEZGljZRgCIAMoBRISCghub3RhdGlvbhgDIAEoCUgAEiMKBG1vdmUYBCABKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmVIABIWCgl2aWV3cG9pbnQYBSABKAVIAYgBAUIICgZjaG9pY2VCDAoKX3ZpZXdwb2ludCIiChNSZW5kZXJCb2FyZFJlc3BvbnNlEgsKA3N2ZxgBIAEoCTK/BAoNRW5naW5lU2VydmljZRJOCglMaXN0R2FtZXMSHy5yb2xsd3JpZ2h0LnYxLkxpc3RHYW1lc1JlcXVlc3QaIC5yb2xsd3JpZ2h0LnYxLkxpc3RHYW1lc1Jlc3BvbnNlEkgKB05ld0dhbWUSHS5yb2xsd3JpZ2h0LnYxLk5ld0dhbWVSZXF1ZXN0Gh4ucm9sbHdyaWdodC52MS5OZXdHYW1lUmVzcG9uc2USSAoHR2V0R2FtZRIdLnJvbGx3cmlnaHQudjEuR2V0R2FtZVJlcXVlc3QaHi5yb2xsd3JpZ2h0LnYxLkdldEdhbWVSZXNwb25zZRJRCgpMZWdhbE1vdmVzEiAucm9sbHdyaWdodC52MS5MZWdhbE1vdmVzUmVxdWVzdBohLnJvbGx3cmlnaHQudjEuTGVnYWxNb3Zlc1Jlc3BvbnNlEk4KCUFwcGx5TW92ZRIfLnJvbGx3cmlnaHQudjEuQXBwbHlNb3ZlUmVxdWVzdBogLnJvbGx3cmlnaHQudjEuQXBwbHlNb3ZlUmVzcG9uc2USUQoKQXBwbHlNb3ZlcxIgLnJvbGx3cmlnaHQudjEuQXBwbHlNb3Zlc1JlcXVlc3QaIS5yb2xsd3JpZ2h0LnYxLkFwcGx5TW92ZXNSZXNwb25zZRJUCgtSZW5kZXJCb2FyZBIhLnJvbGx3cmlnaHQudjEuUmVuZGVyQm9hcmRSZXF1ZXN0GiIucm9sbHdyaWdodC52MS5SZW5kZXJCb2FyZFJlc3BvbnNlQh4KDXJvbGx3cmlnaHQudjFCC0VuZ2luZVByb3RvUAFiBnByb3RvMw", [file_rollwright_v1_backgammon, file_rollwright_v1_game, file_rollwright_v1_record, file_rollwright_v1_tandem]);
+  fileDesc("Chpyb2xsd3JpZ2h0L3YxL2VuZ2luZS5wcm90bxINcm9sbHdyaWdodC52MSISChBMaXN0R2FtZXNSZXF1ZXN0Ip0BChFMaXN0R2FtZXNSZXNwb25zZRImCgVnYW1lcxgBIAMoCzIXLnJvbGx3cmlnaHQudjEuR2FtZUluZm8SKAoGbGV2ZWxzGAIgAygLMhgucm9sbHdyaWdodC52MS5MZXZlbEluZm8SJQoGbGltaXRzGAMgASgLMhUucm9sbHdyaWdodC52MS5MaW1pdHMSDwoHdmVyc2lvbhgEIAEoCSKuAQoIR2FtZUluZm8SDAoEbmFtZRgBIAEoCRITCgtkZXNjcmlwdGlvbhgCIAEoCRITCgttaW5fcGxheWVycxgDIAEoBRITCgttYXhfcGxheWVycxgEIAEoBRIqCgdvcHRpb25zGAUgAygLMhkucm9sbHdyaWdodC52MS5PcHRpb25JbmZvEikKCXByX3JhbmdlcxgGIAMoCzIWLnJvbGx3cmlnaHQudjEuUHJSYW5nZSI0CgdQclJhbmdlEg8KB3ZhcmlhbnQYASABKAkSCwoDbWluGAIgASgBEgsKA21heBgDIAEoASIvCgpPcHRpb25JbmZvEgwKBG5hbWUYASABKAkSEwoLZGVzY3JpcHRpb24YAiABKAkiaQoJTGV2ZWxJbmZvEg0KBWxldmVsGAEgASgFEgwKBG5hbWUYAiABKAkSEwoLZGVzY3JpcHRpb24YAyABKAkSEgoKaXNfZGVmYXVsdBgEIAEoCBIPCgJwchgFIAEoAUgAiAEBQgUKA19wciKNAwoGTGltaXRzEhkKEW1heF9yZXF1ZXN0X2J5dGVzGAEgASgFEhYKDm1heF9iYXRjaF9zaXplGAIgASgFEhoKEm1heF9zZWFyY2hfc2Vjb25kcxgDIAEoARIYChBtYXhfcmVjb3JkX2J5dGVzGAQgASgFEhkKEW1heF9lbnRyb3B5X2J5dGVzGAUgASgFEh8KF21heF9iYXRjaF9yZXF1ZXN0X2J5dGVzGAYgASgFEhwKFG1heF9iYXRjaF9jYW5kaWRhdGVzGAcgASgFEiAKGG1heF9yZWNvcmRfcmVxdWVzdF9ieXRlcxgIIAEoBRIYChBtYXhfcmVjb3JkX3R1cm5zGAkgASgFEhgKEG1heF93YWl0X3NlY29uZHMYCiABKAESGgoSbWF4X2luY2x1ZGVkX2dhbWVzGAsgASgFEhcKD21heF9uYW1lZF9tb3ZlcxgMIAEoBRIaChJtYXhfcm9sbG91dF90cmlhbHMYDSABKAUSGQoRbWF4X3JvbGxvdXRfZ2FtZXMYDiABKAUiygMKDk5ld0dhbWVSZXF1ZXN0EjYKCmJhY2tnYW1tb24YFCABKAsyIC5yb2xsd3JpZ2h0LnYxLkJhY2tnYW1tb25PcHRpb25zSAASLgoGdGFuZGVtGBUgASgLMhwucm9sbHdyaWdodC52MS5UYW5kZW1PcHRpb25zSAASLgoLZGljZV9zb3VyY2UYASABKA4yGS5yb2xsd3JpZ2h0LnYxLkRpY2VTb3VyY2USEQoEc2VlZBgCIAEoA0gCiAEBEhkKDGZpcnN0X3BsYXllchgDIAEoBUgDiAEBEhIKCHBvc2l0aW9uGAQgASgJSAESOgoQYmFja2dhbW1vbl9ib2FyZBgoIAEoCzIeLnJvbGx3cmlnaHQudjEuQmFja2dhbW1vbkJvYXJkSAESMgoMdGFuZGVtX2JvYXJkGCkgASgLMhoucm9sbHdyaWdodC52MS5UYW5kZW1Cb2FyZEgBEhUKDWluY2x1ZGVfbW92ZXMYBSABKAgSKQoFY2xvY2sYBiABKAsyGi5yb2xsd3JpZ2h0LnYxLlRpbWVDb250cm9sQgkKB29wdGlvbnNCBwoFc3RhcnRCBwoFX3NlZWRCDwoNX2ZpcnN0X3BsYXllciJYCg9OZXdHYW1lUmVzcG9uc2USIQoEZ2FtZRgBIAEoCzITLnJvbGx3cmlnaHQudjEuR2FtZRIiCgVtb3ZlcxgCIAMoCzITLnJvbGx3cmlnaHQudjEuTW92ZSItCg5HZXRHYW1lUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIMCgRkaWNlGAIgAygFIjQKD0dldEdhbWVSZXNwb25zZRIhCgRnYW1lGAEgASgLMhMucm9sbHdyaWdodC52MS5HYW1lIkYKEUxlZ2FsTW92ZXNSZXF1ZXN0Eg0KBXN0YXRlGAEgASgJEgwKBGRpY2UYAiADKAUSFAoMc3RlcF9ieV9zdGVwGAMgASgIImYKEkxlZ2FsTW92ZXNSZXNwb25zZRIiCgVtb3ZlcxgBIAMoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIsCgpzdGVwX2dyYXBoGAIgASgLMhgucm9sbHdyaWdodC52MS5TdGVwR3JhcGgi4gEKEEFwcGx5TW92ZVJlcXVlc3QSDQoFc3RhdGUYASABKAkSDAoEZGljZRgCIAMoBRISCghub3RhdGlvbhgDIAEoCUgAEiMKBG1vdmUYBCABKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmVIABITCgZwbGF5ZXIYBSABKAVIAYgBARIVCg1pbmNsdWRlX21vdmVzGAYgASgIEg8KB2VudHJvcHkYByABKAkSFwoKZWxhcHNlZF9tcxgIIAEoBUgCiAEBQggKBmNob2ljZUIJCgdfcGxheWVyQg0KC19lbGFwc2VkX21zIn0KEUFwcGx5TW92ZVJlc3BvbnNlEiEKBGdhbWUYASABKAsyEy5yb2xsd3JpZ2h0LnYxLkdhbWUSIQoEbW92ZRgCIAEoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIiCgVtb3ZlcxgDIAMoCzITLnJvbGx3cmlnaHQudjEuTW92ZSKaAQoRQXBwbHlNb3Zlc1JlcXVlc3QSDQoFc3RhdGUYASABKAkSIgoFbW92ZXMYAiADKAsyEy5yb2xsd3JpZ2h0LnYxLk1vdmUSDwoHZW50cm9weRgDIAEoCRITCgtwbGF5X2ZvcmNlZBgEIAEoCBIVCg1pbmNsdWRlX21vdmVzGAUgASgIEhUKDWluY2x1ZGVfZ2FtZXMYBiABKAgiywEKEkFwcGx5TW92ZXNSZXNwb25zZRIhCgRnYW1lGAEgASgLMhMucm9sbHdyaWdodC52MS5HYW1lEiUKBnJlY29yZBgCIAEoCzIVLnJvbGx3cmlnaHQudjEuUmVjb3JkEiIKBW1vdmVzGAMgAygLMhMucm9sbHdyaWdodC52MS5Nb3ZlEiMKBnBsYXllZBgEIAMoCzITLnJvbGx3cmlnaHQudjEuTW92ZRIiCgVnYW1lcxgFIAMoCzITLnJvbGx3cmlnaHQudjEuR2FtZSKaAQoSUmVuZGVyQm9hcmRSZXF1ZXN0Eg0KBXN0YXRlGAEgASgJEgwKBGRpY2UYAiADKAUSEgoIbm90YXRpb24YAyABKAlIABIjCgRtb3ZlGAQgASgLMhMucm9sbHdyaWdodC52MS5Nb3ZlSAASFgoJdmlld3BvaW50GAUgASgFSAGIAQFCCAoGY2hvaWNlQgwKCl92aWV3cG9pbnQiIgoTUmVuZGVyQm9hcmRSZXNwb25zZRILCgNzdmcYASABKAkyvwQKDUVuZ2luZVNlcnZpY2USTgoJTGlzdEdhbWVzEh8ucm9sbHdyaWdodC52MS5MaXN0R2FtZXNSZXF1ZXN0GiAucm9sbHdyaWdodC52MS5MaXN0R2FtZXNSZXNwb25zZRJICgdOZXdHYW1lEh0ucm9sbHdyaWdodC52MS5OZXdHYW1lUmVxdWVzdBoeLnJvbGx3cmlnaHQudjEuTmV3R2FtZVJlc3BvbnNlEkgKB0dldEdhbWUSHS5yb2xsd3JpZ2h0LnYxLkdldEdhbWVSZXF1ZXN0Gh4ucm9sbHdyaWdodC52MS5HZXRHYW1lUmVzcG9uc2USUQoKTGVnYWxNb3ZlcxIgLnJvbGx3cmlnaHQudjEuTGVnYWxNb3Zlc1JlcXVlc3QaIS5yb2xsd3JpZ2h0LnYxLkxlZ2FsTW92ZXNSZXNwb25zZRJOCglBcHBseU1vdmUSHy5yb2xsd3JpZ2h0LnYxLkFwcGx5TW92ZVJlcXVlc3QaIC5yb2xsd3JpZ2h0LnYxLkFwcGx5TW92ZVJlc3BvbnNlElEKCkFwcGx5TW92ZXMSIC5yb2xsd3JpZ2h0LnYxLkFwcGx5TW92ZXNSZXF1ZXN0GiEucm9sbHdyaWdodC52MS5BcHBseU1vdmVzUmVzcG9uc2USVAoLUmVuZGVyQm9hcmQSIS5yb2xsd3JpZ2h0LnYxLlJlbmRlckJvYXJkUmVxdWVzdBoiLnJvbGx3cmlnaHQudjEuUmVuZGVyQm9hcmRSZXNwb25zZUIeCg1yb2xsd3JpZ2h0LnYxQgtFbmdpbmVQcm90b1ABYgZwcm90bzM", [file_rollwright_v1_backgammon, file_rollwright_v1_game, file_rollwright_v1_record, file_rollwright_v1_tandem]);
 
 /**
  * Asks what the server offers.
@@ -117,6 +117,13 @@ export type GameInfo = Message<"rollwright.v1.GameInfo"> & {
    * @generated from field: repeated rollwright.v1.OptionInfo options = 5;
    */
   options: OptionInfo[];
+
+  /**
+   * What `ChooseMoveRequest.pr` may be. The first is for the game's default variant.
+   *
+   * @generated from field: repeated rollwright.v1.PrRange pr_ranges = 6;
+   */
+  prRanges: PrRange[];
 };
 
 /**
@@ -125,6 +132,41 @@ export type GameInfo = Message<"rollwright.v1.GameInfo"> & {
  */
 export const GameInfoSchema: GenMessage<GameInfo> = /*@__PURE__*/
   messageDesc(file_rollwright_v1_engine, 2);
+
+/**
+ * The strengths at which the AI can play a game like a person. Lower is stronger.
+ *
+ * @generated from message rollwright.v1.PrRange
+ */
+export type PrRange = Message<"rollwright.v1.PrRange"> & {
+  /**
+   * A variant in lower case, such as `long_nardi`. Empty for the default one.
+   *
+   * @generated from field: string variant = 1;
+   */
+  variant: string;
+
+  /**
+   * The lowest PR.
+   *
+   * @generated from field: double min = 2;
+   */
+  min: number;
+
+  /**
+   * The highest.
+   *
+   * @generated from field: double max = 3;
+   */
+  max: number;
+};
+
+/**
+ * Describes the message rollwright.v1.PrRange.
+ * Use `create(PrRangeSchema)` to create a new message.
+ */
+export const PrRangeSchema: GenMessage<PrRange> = /*@__PURE__*/
+  messageDesc(file_rollwright_v1_engine, 3);
 
 /**
  * An option of a game.
@@ -152,7 +194,7 @@ export type OptionInfo = Message<"rollwright.v1.OptionInfo"> & {
  * Use `create(OptionInfoSchema)` to create a new message.
  */
 export const OptionInfoSchema: GenMessage<OptionInfo> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 3);
+  messageDesc(file_rollwright_v1_engine, 4);
 
 /**
  * A strength of the AI.
@@ -202,7 +244,7 @@ export type LevelInfo = Message<"rollwright.v1.LevelInfo"> & {
  * Use `create(LevelInfoSchema)` to create a new message.
  */
 export const LevelInfoSchema: GenMessage<LevelInfo> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 4);
+  messageDesc(file_rollwright_v1_engine, 5);
 
 /**
  * What a request may not exceed.
@@ -316,7 +358,7 @@ export type Limits = Message<"rollwright.v1.Limits"> & {
  * Use `create(LimitsSchema)` to create a new message.
  */
 export const LimitsSchema: GenMessage<Limits> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 5);
+  messageDesc(file_rollwright_v1_engine, 6);
 
 /**
  * Asks for a new game.
@@ -419,7 +461,7 @@ export type NewGameRequest = Message<"rollwright.v1.NewGameRequest"> & {
  * Use `create(NewGameRequestSchema)` to create a new message.
  */
 export const NewGameRequestSchema: GenMessage<NewGameRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 6);
+  messageDesc(file_rollwright_v1_engine, 7);
 
 /**
  * A new game.
@@ -447,7 +489,7 @@ export type NewGameResponse = Message<"rollwright.v1.NewGameResponse"> & {
  * Use `create(NewGameResponseSchema)` to create a new message.
  */
 export const NewGameResponseSchema: GenMessage<NewGameResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 7);
+  messageDesc(file_rollwright_v1_engine, 8);
 
 /**
  * Asks what a state stands for.
@@ -475,7 +517,7 @@ export type GetGameRequest = Message<"rollwright.v1.GetGameRequest"> & {
  * Use `create(GetGameRequestSchema)` to create a new message.
  */
 export const GetGameRequestSchema: GenMessage<GetGameRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 8);
+  messageDesc(file_rollwright_v1_engine, 9);
 
 /**
  * A game as it stands.
@@ -496,7 +538,7 @@ export type GetGameResponse = Message<"rollwright.v1.GetGameResponse"> & {
  * Use `create(GetGameResponseSchema)` to create a new message.
  */
 export const GetGameResponseSchema: GenMessage<GetGameResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 9);
+  messageDesc(file_rollwright_v1_engine, 10);
 
 /**
  * Asks for the legal moves.
@@ -532,7 +574,7 @@ export type LegalMovesRequest = Message<"rollwright.v1.LegalMovesRequest"> & {
  * Use `create(LegalMovesRequestSchema)` to create a new message.
  */
 export const LegalMovesRequestSchema: GenMessage<LegalMovesRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 10);
+  messageDesc(file_rollwright_v1_engine, 11);
 
 /**
  * The legal moves.
@@ -561,7 +603,7 @@ export type LegalMovesResponse = Message<"rollwright.v1.LegalMovesResponse"> & {
  * Use `create(LegalMovesResponseSchema)` to create a new message.
  */
 export const LegalMovesResponseSchema: GenMessage<LegalMovesResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 11);
+  messageDesc(file_rollwright_v1_engine, 12);
 
 /**
  * Asks to make a move.
@@ -643,7 +685,7 @@ export type ApplyMoveRequest = Message<"rollwright.v1.ApplyMoveRequest"> & {
  * Use `create(ApplyMoveRequestSchema)` to create a new message.
  */
 export const ApplyMoveRequestSchema: GenMessage<ApplyMoveRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 12);
+  messageDesc(file_rollwright_v1_engine, 13);
 
 /**
  * A move made.
@@ -678,7 +720,7 @@ export type ApplyMoveResponse = Message<"rollwright.v1.ApplyMoveResponse"> & {
  * Use `create(ApplyMoveResponseSchema)` to create a new message.
  */
 export const ApplyMoveResponseSchema: GenMessage<ApplyMoveResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 13);
+  messageDesc(file_rollwright_v1_engine, 14);
 
 /**
  * Asks to make many moves, such as all those that a site has stored for a game.
@@ -736,7 +778,7 @@ export type ApplyMovesRequest = Message<"rollwright.v1.ApplyMovesRequest"> & {
  * Use `create(ApplyMovesRequestSchema)` to create a new message.
  */
 export const ApplyMovesRequestSchema: GenMessage<ApplyMovesRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 14);
+  messageDesc(file_rollwright_v1_engine, 15);
 
 /**
  * Many moves made.
@@ -785,7 +827,7 @@ export type ApplyMovesResponse = Message<"rollwright.v1.ApplyMovesResponse"> & {
  * Use `create(ApplyMovesResponseSchema)` to create a new message.
  */
 export const ApplyMovesResponseSchema: GenMessage<ApplyMovesResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 15);
+  messageDesc(file_rollwright_v1_engine, 16);
 
 /**
  * Asks for a picture of a position.
@@ -843,7 +885,7 @@ export type RenderBoardRequest = Message<"rollwright.v1.RenderBoardRequest"> & {
  * Use `create(RenderBoardRequestSchema)` to create a new message.
  */
 export const RenderBoardRequestSchema: GenMessage<RenderBoardRequest> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 16);
+  messageDesc(file_rollwright_v1_engine, 17);
 
 /**
  * A picture of a position.
@@ -864,7 +906,7 @@ export type RenderBoardResponse = Message<"rollwright.v1.RenderBoardResponse"> &
  * Use `create(RenderBoardResponseSchema)` to create a new message.
  */
 export const RenderBoardResponseSchema: GenMessage<RenderBoardResponse> = /*@__PURE__*/
-  messageDesc(file_rollwright_v1_engine, 17);
+  messageDesc(file_rollwright_v1_engine, 18);
 
 /**
  * The rules. The service stores no games: keep `game.state` and send it back.

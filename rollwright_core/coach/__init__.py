@@ -1,0 +1,1 @@
+"""Plain facts about moves, and the reasons, position classes and puzzles made from them."""
