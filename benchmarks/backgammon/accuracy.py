@@ -18,8 +18,8 @@ from rollwright_core.games.backgammon.state import Options
 from rollwright_core.questions import LEVELS, Choose
 
 CASES = Path(__file__).parents[3] / "shared" / "cases"
-MOST_PR = {5: 1.1, 7: 0.33}
-MOST_ERROR = {"ordinary": 17, "backgame": 25}
+MOST_PR = {5: 0.95, 7: 0.33}
+MOST_ERROR = {"ordinary": 16, "backgame": 23}
 
 
 def read_rows(path):

@@ -30,9 +30,10 @@ class Cuda:
         self._cuda = cuda
         self._stream = cuda.per_thread_default_stream()
         self._activate = cupy.ElementwiseKernel(
-            "raw float32 biases, uint32 width, float32 least",
-            "float32 sum",
-            "sum = fmaxf(sum + biases[(unsigned) i % width], least)",
+            "raw T biases, uint32 width, float32 least, float32 cap",
+            "T sum",
+            "float x = fmaxf((float) sum + (float) biases[(unsigned) i % width], least);"
+            "sum = cap ? fminf(x, cap) * fminf(x, cap) : x",
         )
 
     def run(self, kernel: Callable[..., None], count: int, *arguments: Any) -> None:
@@ -48,8 +49,8 @@ class Cuda:
             return self._cuda.as_cuda_array(value, sync=False)
         return value
 
-    def activate(self, sums: NDArray[Any], biases: NDArray[Any], floor: float) -> None:
-        self._activate(biases, len(biases), floor, sums)
+    def activate(self, sums: NDArray[Any], biases: NDArray[Any], floor: float, cap: float) -> None:
+        self._activate(biases, len(biases), floor, cap, sums)
 
     def to_host(self, array: NDArray[Any]) -> NDArray[Any]:
         host: NDArray[Any] = self.xp.asnumpy(array)

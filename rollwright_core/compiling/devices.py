@@ -17,8 +17,8 @@ class Device(Protocol):
 
     def run(self, kernel: Callable[..., None], count: int, *arguments: Any) -> None: ...
 
-    def activate(self, sums: NDArray[Any], biases: NDArray[Any], floor: float) -> None:
-        """Add the biases to each row and raise all to `floor`, in place."""
+    def activate(self, sums: NDArray[Any], biases: NDArray[Any], floor: float, cap: float) -> None:
+        """Add the biases to each row and raise all to `floor`. With a `cap`, cap and square."""
 
     def to_host(self, array: NDArray[Any]) -> NDArray[Any]: ...
 
@@ -33,9 +33,11 @@ class Cpu:
     def run(self, kernel: Callable[..., None], count: int, *arguments: Any) -> None:
         kernel(0, count, *arguments)
 
-    def activate(self, sums: NDArray[Any], biases: NDArray[Any], floor: float) -> None:
+    def activate(self, sums: NDArray[Any], biases: NDArray[Any], floor: float, cap: float) -> None:
         sums += biases
-        np.maximum(sums, floor, out=sums)
+        sums.clip(floor, cap or None, out=sums)
+        if cap:
+            sums *= sums
 
     def to_host(self, array: NDArray[Any]) -> NDArray[Any]:
         return array

@@ -33,10 +33,9 @@ def signals_through(
     signals = [inputs]
     for matrix in layers:
         signals.append(signals[-1] @ matrix[:-1])
-        device.activate(signals[-1], matrix[-1], -np.inf if matrix is layers[-1] else 0.0)
-        if squared and matrix is layers[0]:
-            device.xp.minimum(signals[-1], SQUARED_CLIP, out=signals[-1])
-            signals[-1] *= signals[-1]
+        floor = -np.inf if matrix is layers[-1] else 0.0
+        cap = SQUARED_CLIP if squared and matrix is layers[0] else 0.0
+        device.activate(signals[-1], matrix[-1], floor, cap)
     return signals
 
 
