@@ -132,11 +132,12 @@ def duel(game, options, entrant, rival, games, seed, gain=None, cores=1):
     With a `gain`, it stops as soon as the sequential test has decided.
     """
     seats = game.new(options).players
+    deals = max(2, math.ceil(games / seats))
     shares, without_luck, seconds, weight = [], [], [], 0.0
     # Forked processes find the players here, already compiled.
     _match[:] = game, options, entrant, rival, seed
     with get_context("fork").Pool(cores) as pool:
-        for share, fair, times in pool.imap(_play_numbered, range(max(2, -(-games // seats)))):
+        for share, fair, times in pool.imap(_play_numbered, range(deals)):
             shares.append(share)
             without_luck.append(fair)
             seconds += times
