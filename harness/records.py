@@ -6,22 +6,20 @@ from itertools import zip_longest
 from rollwright_core.games.backgammon.game import Backgammon
 from rollwright_core.games.backgammon.state import Options
 
-_TURNS_A_GAME = 40
+_TURNS_A_GAME = 30
 
 
 def session(turns):
-    """A money session of exactly so many turns: the same game, resigned again and again."""
-    rules, rng, entries = Backgammon(), random.Random(1), []
-    state = rules.new(Options(), first_player=0)
-    for _ in range(_TURNS_A_GAME):
-        dice = (rng.randint(1, 6), rng.randint(1, 6)) if entries else (3, 1)
-        state = rules.roll(state, dice)
-        move = rng.choice(rules.legal_moves(state))
-        entries.append(f"{dice[0]}{dice[1]}: {move.notation}")
-        state = rules.apply(state, move)
-    lines = ["0 point match"]
+    """A money session of exactly so many turns: random games, each resigned."""
+    rules, rng, lines = Backgammon(), random.Random(1), ["0 point match"]
     for number, done in enumerate(range(0, turns, _TURNS_A_GAME)):
-        played = entries[: turns - done]
+        state, played = rules.new(Options(), first_player=0), []
+        for _ in range(min(_TURNS_A_GAME, turns - done)):
+            dice = (rng.randint(1, 6), rng.randint(1, 6)) if played else (3, 1)
+            state = rules.roll(state, dice)
+            move = rng.choice(rules.legal_moves(state))
+            played.append(f"{dice[0]}{dice[1]}: {move.notation if move.steps else ''}")
+            state = rules.apply(state, move)
         rows = enumerate(zip_longest(played[::2], played[1::2], fillvalue=""), 1)
         lines += [f" Game {number + 1}", f" Ann : {number:<26}Bob : 0"]
         lines += [f"{row:3}) {left:<28} {right}" for row, (left, right) in rows]
