@@ -4,10 +4,21 @@ from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rollwright import Game, Move
 from rollwright_cli.report import plots, words
 from rollwright_cli.report.review import Review
 from rollwright_cli.report.season import Season
 from rollwright_core.drawing.boards import board_svg
+from rollwright_core.table.tokens import read_state
+
+
+def _board(shown: Game, move: Move | None = None) -> str:
+    game, state, _, _ = read_state(shown.position)
+    made = game.parse_move(state, move.notation) if move else None
+    # A Tandem board is easier to follow if it does not turn.
+    viewpoint = shown.player if shown.HasField("backgammon") else None
+    return board_svg(game, state, made, viewpoint=viewpoint)
+
 
 _TEMPLATES = Environment(
     loader=PackageLoader("rollwright_cli.report"),
@@ -17,7 +28,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.globals.update(words=words, plots=plots, board_svg=board_svg)
+_TEMPLATES.globals.update(words=words, plots=plots, board_svg=_board)
 
 
 def review_page(review: Review) -> str:

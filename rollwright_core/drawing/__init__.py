@@ -1,1 +1,1 @@
-"""Boards as SVG, drawn from the API's messages."""
+"""Boards as SVG, with the layout and the colours of the elements in web/."""

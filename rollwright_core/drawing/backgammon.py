@@ -1,143 +1,174 @@
-"""A backgammon board, by default from the side of the player who must act."""
+"""The board of backgammon and the other tables games."""
 
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from rollwright import Game, Move
 from rollwright_core.drawing.svg import (
-    LABEL_COLOUR,
     LEGEND_HEIGHT,
+    Picture,
     Point,
+    Theme,
     arrow,
-    document,
+    die,
     element,
     legend,
     points,
+    square,
     text,
 )
-from rollwright_core.games.backgammon.points import BAR, OFF
+from rollwright_core.games.backgammon.board import pip_count
+from rollwright_core.games.backgammon.points import BAR, OFF, PINNED
+from rollwright_core.games.backgammon.state import Move, State, Variant
 
-_SIZE = 28
-"""The width of a point, and of a checker."""
-_EDGE = 20
-_STACK = 5
-_FIELD = 11 * _SIZE
-_WIDTH, _HEIGHT = 15 * _SIZE + 20, _FIELD + 2 * _EDGE
-_LEFT = _SIZE + 10
-_TRAY = _WIDTH - _LEFT / 2
-_CHECKER_COLOURS = ("#f0d79c", "#3b78c8")
-_NUMBER_COLOURS = ("#1f2428", "#fff")
-_POINT_COLOURS = ("#1b2e2b", "#4f6f66")
-
-
-def board(game: Game, move: Move, viewer: int | None) -> str:
-    viewer = game.player if viewer is None else viewer
-    return document(
-        "board backgammon",
-        "The position" + f", with the move {move.notation}" * bool(move.notation),
-        _WIDTH,
-        _HEIGHT + LEGEND_HEIGHT,
-        _frame(),
-        legend([_standing(game, player) for player in (viewer, 1 - viewer)], _HEIGHT, _WIDTH),
-        _checkers(game, viewer, near=True),
-        _checkers(game, 1 - viewer, near=False),
-        _cube(game, viewer),
-        _dice(game, viewer),
-        _arrows(game, move, near=game.player == viewer),
-    )
+_POINT_WIDTH, _POINT_HEIGHT = 60, 262
+_RADIUS = 27
+_EDGE = 16
+_HALF = 6 * _POINT_WIDTH
+_LEFT = _EDGE
+_RIGHT = _LEFT + _HALF + _POINT_WIDTH
+_BAR_X = _RIGHT - _POINT_WIDTH / 2
+_TRAY, _TRAY_WIDTH, _TRAY_HEIGHT = _RIGHT + _HALF + _EDGE, 62, 272
+_TOP, _MIDDLE, _BOTTOM = 30, 345, 660
+_WIDTH, _HEIGHT = _TRAY + _TRAY_WIDTH + _EDGE, _BOTTOM + _TOP
+_STACK, _STACK_ON_THE_BAR = 5, 3
+"""How many checkers fit before they overlap."""
 
 
-def _x(point: int) -> float:
-    if point == BAR:
-        return _LEFT + 6.5 * _SIZE
-    column = point - 13 if point > 12 else 12 - point
-    return _LEFT + (column + (column >= 6) + 0.5) * _SIZE
+def board(state: State, move: Move | None, viewpoint: int | None, theme: Theme) -> Picture:
+    drawing = _Drawing(state, viewpoint or 0, theme)
+    sides = (drawing.near, 1 - drawing.near)
+    parts = [
+        drawing.felt(numbered_for=state.player if viewpoint is None else viewpoint),
+        legend([drawing.standing(player) for player in sides], _HEIGHT, _WIDTH, theme),
+        *map(drawing.checkers, sides),
+        drawing.cube(),
+        drawing.dice(),
+        drawing.arrows(move) if move else (),
+    ]
+    return Picture(_WIDTH, _HEIGHT + LEGEND_HEIGHT, parts)
 
 
-def _place(own_point: int, height: int, near: bool) -> Point:
-    """The middle of the checker that has `height` others under it."""
-    offset = (min(height, _STACK - 1) + 0.5) * _SIZE
-    if own_point == OFF:
-        return _TRAY, _HEIGHT - _EDGE - 1.5 * _SIZE if near else _EDGE + 1.5 * _SIZE
-    if own_point == BAR:
-        return _x(BAR), _HEIGHT / 2 + (offset + 6) * (-1 if near else 1)
-    point = own_point if near else BAR - own_point
-    return _x(point), _EDGE + offset if point > 12 else _HEIGHT - _EDGE - offset
+class _Drawing:
+    """The `near` player's home board is at the bottom right."""
 
+    def __init__(self, state: State, near: int, theme: Theme) -> None:
+        self.near = near
+        self._state, self._theme = state, theme
+        self._counts = [bytes(1 if n == PINNED else n for n in side) for side in state.sides]
 
-def _number(value: int, x: float, y: float, on_player: int) -> Element:
-    size = min(13, 36 // len(str(value)))
-    return text(value, x, y, fill=_NUMBER_COLOURS[on_player], font_size=size, font_weight=700)
+    def felt(self, numbered_for: int) -> Iterator[Element]:
+        theme = self._theme
+        for x in _LEFT, _RIGHT:
+            yield element(
+                "rect", x=x, y=_TOP, width=_HALF, height=_BOTTOM - _TOP, fill=theme["felt"]
+            )
+        for y in _TOP, _BOTTOM - _TRAY_HEIGHT:
+            size = {"width": _TRAY_WIDTH, "height": _TRAY_HEIGHT}
+            yield element("rect", x=_TRAY, y=y, **size, rx=4, fill=theme["tray"])
+        numbers = element("g", class_="numbers", fill=theme["label"], font_size=20)
+        half = _POINT_WIDTH / 2 - 1
+        for point in range(1, BAR):
+            x, y, inward = self._base(self.near, point)
+            corners = [(x - half, y), (x + half, y), (x, y + inward * _POINT_HEIGHT)]
+            colour = theme["point-odd" if point % 2 else "point-even"]
+            yield element("polygon", points=points(corners), fill=colour)
+            number = point if numbered_for == self.near else self._opposite(point)
+            numbers.append(text(number, x, y - inward * _TOP / 2))
+        yield numbers
 
+    def standing(self, player: int) -> tuple[str, str, bool]:
+        state = self._state
+        words = f"{pip_count(self._counts[player])} pips"
+        if length := state.rules.match_length:
+            crawford = state.crawford_game and state.scores[player] == length - 1
+            words += f", {state.scores[player]} of {length}" + ", Crawford" * crawford
+        if player != self.near and state.playing is not Variant.STANDARD:
+            words += f" ({state.playing.title})"
+        return self._colours(player)[0], words, player == state.player and not state.result
 
-def _frame() -> Iterator[Element]:
-    yield element("rect", width=_WIDTH, height=_HEIGHT + LEGEND_HEIGHT, rx=8, fill="#3b2f28")
-    for left in _LEFT, _LEFT + 7 * _SIZE:
-        yield element("rect", x=left, y=_EDGE, width=6 * _SIZE, height=_FIELD, fill="#28413c")
-    numbers = element("g", fill=LABEL_COLOUR, font_size=11)
-    for point in range(1, BAR):
-        x, inward = _x(point), 1 if point > 12 else -1
-        y = _HEIGHT / 2 - inward * _FIELD / 2
-        corners = [(x - _SIZE / 2, y), (x + _SIZE / 2, y), (x, y + inward * 4.7 * _SIZE)]
-        yield element("polygon", points=points(corners), fill=_POINT_COLOURS[point % 2])
-        numbers.append(text(point, x, y - inward * _EDGE / 2))
-    yield numbers
+    def checkers(self, player: int) -> Iterator[Element]:
+        counts, (fill, rim, ink) = self._counts[player], self._colours(player)
+        side = element("g", class_=f"side{player}", fill=fill, stroke=rim, stroke_width=1.5)
+        for point in range(1, BAR + 1):
+            for index in range(counts[point]):
+                x, y = self._place(player, point, index, counts[point])
+                groove = element("circle", cx=x, cy=y, r=_RADIUS - 9, stroke_opacity=0.4)
+                side.extend(
+                    [element("circle", class_="checker", cx=x, cy=y, r=_RADIUS - 1), groove]
+                )
+            if counts[point] + self._under(player, point) > _STACK:
+                style = {"fill": ink, "stroke": "none", "font_size": 24, "font_weight": 700}
+                side.append(text(counts[point], x, y, **style))
+        for index in range(counts[OFF]):
+            x, y = self._place(player, OFF, index, counts[OFF])
+            side.append(
+                element("rect", x=x - _RADIUS, y=y - 7.5, width=2 * _RADIUS, height=15, rx=4)
+            )
+        yield side
 
+    def cube(self) -> Iterator[Element]:
+        state, theme = self._state, self._theme
+        if not state.rules.cube or state.crawford_game:
+            return
+        side = 0 if state.cube_owner is None else 1 if state.cube_owner == self.near else -1
+        x, y, value = _BAR_X, _MIDDLE + side * (_MIDDLE - _TOP - 30), state.cube_value
+        if state.doubled:
+            x, y, value = _LEFT + _HALF / 2, _MIDDLE, 2 * value
+        yield square(x, y, 48, class_="cube", rx=8, fill=theme["cube"], stroke=theme["outline"])
+        size = 28 if value < 100 else 17
+        yield text(value, x, y, fill=theme["outline"], font_size=size, font_weight=700)
 
-def _standing(game: Game, player: int) -> tuple[str, str, bool]:
-    table = game.backgammon
-    words = f"{table.sides[player].pip_count} pips"
-    if length := table.options.match_length:
-        crawford = table.crawford_game and table.scores[player] == length - 1
-        words += f", {table.scores[player]} of {length}" + ", Crawford" * crawford
-    return _CHECKER_COLOURS[player], words, player == game.player and not game.HasField("result")
+    def dice(self) -> Iterator[Element]:
+        """Each player rolls on their own right."""
+        roller = self._state.on_roll
+        centre = (_RIGHT if roller == self.near else _LEFT) + _HALF / 2
+        fill, rim, ink = self._colours(roller)
+        for index, value in enumerate(sorted(self._state.dice, reverse=True)):
+            yield die(value, centre + 62 * index - 31, _MIDDLE, fill=fill, rim=rim, ink=ink)
 
+    def arrows(self, move: Move) -> Iterator[Element]:
+        counts = list(self._counts[move.player])
 
-def _checkers(game: Game, player: int, near: bool) -> Iterator[Element]:
-    counts = game.backgammon.sides[player].checkers
-    side = element("g", class_=f"side{player}", fill=_CHECKER_COLOURS[player], stroke="#222")
-    tall_stacks = []
-    for point in range(1, BAR + 1):
-        for height in range(min(counts[point], _STACK)):
-            x, y = _place(point, height, near)
-            side.append(element("circle", cx=x, cy=y, r=_SIZE / 2 - 1))
-        if counts[point] > _STACK:
-            tall_stacks.append(_number(counts[point], x, y, player))
-    for height in range(counts[OFF]):
-        y = _HEIGHT - _EDGE - 8 * (height + 1) if near else _EDGE + 8 * height
-        side.append(element("rect", x=_TRAY - 11, y=y, width=22, height=7, rx=2))
-    yield side
-    yield from tall_stacks
+        def top(point: int) -> Point:
+            return self._place(move.player, point, counts[point] - 1, counts[point])
 
+        for step in move.steps:
+            start = top(step.start)
+            counts[step.start] -= 1
+            counts[step.end] += 1
+            yield arrow(start, top(step.end), self._theme)
 
-def _cube(game: Game, viewer: int) -> Iterator[Element]:
-    if not game.backgammon.HasField("cube"):
-        return
-    cube = game.backgammon.cube
-    side = 0 if not cube.HasField("owner") else 1 if cube.owner == viewer else -1
-    x, y, value = _LEFT / 2, _HEIGHT / 2 + side * (_FIELD / 2 - 14), cube.value
-    if cube.offered:
-        # It lies on the felt, at the right hand of the player who must answer.
-        x, y = _x(9 if game.backgammon.on_roll == viewer else 4) + _SIZE / 2, _HEIGHT / 2
-        value *= 2
-    yield element("rect", class_="cube", x=x - 13, y=y - 13, width=26, height=26, rx=4, fill="#fff")
-    yield _number(value, x, y, 0)
+    def _colours(self, player: int) -> tuple[str, str, str]:
+        """Of a player's checkers: the face, the rim, and what is printed on them."""
+        theme, name = self._theme, f"checker-{player}"
+        return theme[name], theme[f"{name}-rim"], theme[f"checker-{1 - player}"]
 
+    def _opposite(self, point: int) -> int:
+        return (point + 11) % 24 + 1 if self._state.playing.same_direction else BAR - point
 
-def _dice(game: Game, viewer: int) -> Iterator[Element]:
-    """Each player rolls on their own right."""
-    roller = game.backgammon.on_roll
-    for index, die in enumerate(game.dice):
-        x, y = _x(4 if roller == viewer else 10) + index * _SIZE, _HEIGHT / 2
-        colour = _CHECKER_COLOURS[roller]
-        yield element("rect", x=x - 11, y=y - 11, width=22, height=22, rx=4, fill=colour)
-        yield _number(die, x, y, roller)
+    def _base(self, player: int, own_point: int) -> tuple[float, int, int]:
+        """The middle of a point's base, and which way it points."""
+        point = own_point if player == self.near else self._opposite(own_point)
+        column = point - 13 if point > 12 else 12 - point
+        x = _LEFT + _POINT_WIDTH * (column + (column >= 6) + 0.5)
+        return (x, _TOP, 1) if point > 12 else (x, _BOTTOM, -1)
 
+    def _under(self, player: int, point: int) -> int:
+        """How many opposing checkers a checker on this point pins."""
+        sides = self._state.sides
+        if self._state.playing.hits or point in (OFF, BAR) or sides[player][point] == PINNED:
+            return 0
+        return int(self._counts[1 - player][self._opposite(point)] == 1)
 
-def _arrows(game: Game, move: Move, near: bool) -> Iterator[Element]:
-    counts = list(game.backgammon.sides[game.player].checkers)
-    for step in move.backgammon.steps:
-        counts[step.from_point] -= 1
-        start = _place(step.from_point, counts[step.from_point], near)
-        yield arrow(start, _place(step.to_point, counts[step.to_point], near), 5)
-        counts[step.to_point] += 1
+    def _place(self, player: int, point: int, index: int, count: int) -> Point:
+        """The middle of the checker that has `index` of the player's `count` under it."""
+        down = 1 if player == self.near else -1
+        if point == OFF:
+            return _TRAY + _TRAY_WIDTH / 2, _MIDDLE + down * (_MIDDLE - _TOP - 12 - 17.5 * index)
+        under = self._under(player, point)
+        room = (_STACK_ON_THE_BAR if point == BAR else _STACK) - under
+        height = 2 * _RADIUS * (under + index * min(1, (room - 1) / (count - 1 or 1)))
+        if point == BAR:
+            return _BAR_X, _MIDDLE - down * (70 + height)
+        x, y, inward = self._base(player, point)
+        return x, y + inward * (_RADIUS + 2 + height)

@@ -1,17 +1,55 @@
 """The drawing of each game."""
 
+import json
 from collections.abc import Callable
+from importlib.resources import files
+from typing import Any
 
-from rollwright import Game, Move
 from rollwright_core.drawing import backgammon, tandem
+from rollwright_core.drawing.svg import Picture, Theme, document, element
+from rollwright_core.games.errors import Reason, RuleError, quoted
+from rollwright_core.games.protocol import AnyGame, Move
 
-BOARDS: dict[str, Callable[[Game, Move, int | None], str]] = {
+THEMES: dict[str, Theme] = json.loads((files(__package__) / "themes.json").read_bytes())
+DEFAULT_WIDTH = 600
+WIDTHS = range(100, 2001)
+
+BOARDS: dict[str, Callable[[Any, Any, int | None, Theme], Picture]] = {
     "backgammon": backgammon.board,
     "tandem": tandem.board,
 }
 
 
-def board_svg(game: Game, move: Move | None = None, viewer: int | None = None) -> str:
-    """The board from `viewer`'s side, with a legal move as arrows. Empty if it has no drawing."""
-    draw = BOARDS.get(game.WhichOneof("table") or "")
-    return draw(game, move or Move(), viewer) if draw else ""
+def board_svg(
+    game: AnyGame,
+    state: Any,
+    move: Move | None = None,
+    *,
+    viewpoint: int | None = None,
+    theme: str = "light",
+    width: int = DEFAULT_WIDTH,
+) -> str:
+    """The board from one player's side, with a legal move as arrows.
+
+    With no `viewpoint` it is seen from player 0's side, and numbered for the player to move.
+    """
+    if game.name not in BOARDS:
+        raise RuleError(Reason.INVALID_REQUEST, f"{game.name} has no drawing", game=game.name)
+    if theme not in THEMES:
+        message = f"theme is {' or '.join(THEMES)}, not {quoted(theme)}"
+        raise RuleError(Reason.INVALID_REQUEST, message, field="theme")
+    _check("viewpoint", "a player", viewpoint or 0, range(state.players))
+    _check("width", "a number of pixels", width, WIDTHS)
+    across, down, parts = BOARDS[game.name](state, move, viewpoint, THEMES[theme])
+    frame = element("rect", width=across, height=down, rx=16, fill=THEMES[theme]["frame"])
+    label = "The position" + (f", with the move {move.notation}" if move else "")
+    return document(f"board {game.name}", label, across, down, frame, *parts, scale=width / across)
+
+
+def _check(field: str, what: str, value: int, allowed: range) -> None:
+    if value not in allowed:
+        least, most = allowed[0], allowed[-1]
+        message = f"{field} is {what} from {least} to {most}, not {value}"
+        raise RuleError(
+            Reason.INVALID_REQUEST, message, field=field, value=value, min=least, max=most
+        )

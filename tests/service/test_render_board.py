@@ -24,7 +24,7 @@ def words(svg):
 
 
 def centres(parent):
-    return {(float(c.get("cx")), float(c.get("cy"))) for c in parent.iter(f"{SVG}circle")}
+    return {(float(c.get("cx")), float(c.get("cy"))) for c in of_class(parent, "checker")}
 
 
 def tips(svg):
@@ -36,9 +36,9 @@ def test_a_picture_stands_alone_and_has_every_checker_the_cube_and_the_score(dra
     svg = draw(ON_THE_BAR)
     assert svg.tag == f"{SVG}svg"
     assert not {"style", "href"} & {name for element in svg.iter() for name in element.attrib}
-    # A stack of seven is drawn as five and its count.
-    assert [len(centres(*of_class(svg, f"side{player}"))) for player in (0, 1)] == [13, 14]
-    assert words(svg)[-4:] == ["7", "2", "6", "3"]
+    assert [len(centres(*of_class(svg, f"side{player}"))) for player in (0, 1)] == [15, 14]
+    assert words(svg)[-2:] == ["7", "2"]
+    assert [len(die.findall(f"{SVG}circle")) for die in of_class(svg, "die")] == [6, 3]
     assert [text.split(", ")[1] for text in words(svg) if "pips" in text] == ["1 of 7", "3 of 7"]
 
 
@@ -51,7 +51,7 @@ def test_arrows_end_where_the_checkers_land_from_either_side(client, draw, viewp
     landed = centres(*of_class(after, side)) - centres(*of_class(before, side))
     assert {*tips(before)} == landed
     is_near = viewpoint == made.move.player
-    assert [y > 174 for _, y in landed] == [is_near, is_near]
+    assert [y > 345 for _, y in landed] == [is_near, is_near]
     assert tips(draw(START, made.move, dice=(3, 1), viewpoint=viewpoint)) == tips(before)
 
 
@@ -62,10 +62,20 @@ def test_a_tandem_player_sees_their_own_move_go_up_the_board(client, draw, playe
     move = client.choose_move(game.state, dice=[6], level=5).move
     svg = draw(game.state, move, dice=[6], viewpoint=player)
     ((x, y),) = tips(svg)
-    assert y == 28 + 18 * 16
+    assert y == 46 + 18 * 28
     labels = {(float(t.get("x")), float(t.get("y"))): t.text for t in svg.iter(f"{SVG}text")}
     hole = move.notation.split("-")[1]
-    assert {labels[x, 428], labels[12, y]} == {hole[0], hole[1:]}
+    assert {labels[x, 751], labels[13, y]} == {hole[0], hole[1:]}
+
+
+@pytest.mark.parametrize(("viewpoint", "numbers"), [(None, "21"), (1, "21"), (0, "4")])
+def test_points_are_numbered_for_the_player_to_move_unless_a_side_is_named(
+    draw, viewpoint, numbers
+):
+    svg = draw("XGID=-b----E-C---eE---c-e----B-:0:0:-1:21:0:0:0:0:10", "24/21", viewpoint=viewpoint)
+    x, y = tips(svg)[-1]
+    column = [label for label in of_class(svg, "numbers")[0] if float(label.get("x")) == x]
+    assert min(column, key=lambda label: abs(float(label.get("y")) - y)).text == numbers
 
 
 def test_an_offered_cube_shows_the_stake_that_is_offered(draw):
