@@ -50,10 +50,10 @@ def answer_jobs(
     stop = math.inf
     results = []
     # Nothing handles this signal, so it ends even a kernel that never returns to Python.
-    signal.setitimer(signal.ITIMER_REAL, HUNG_SECONDS)
+    signal.setitimer(signal.ITIMER_REAL, HUNG_SECONDS + sum(job.overtime for job in jobs))
     try:
         for job in jobs:
-            deadline = start + min(job.seconds - waited, MAX_SEARCH_SECONDS)
+            deadline = start + min(job.seconds - waited, MAX_SEARCH_SECONDS + job.overtime)
             outcomes = []
             for question in job.questions:
                 if time.monotonic() >= min(deadline, stop):

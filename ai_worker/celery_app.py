@@ -66,7 +66,7 @@ def consume(players: Players, link: Link, status: Status) -> int:
     def answer(celery_task: Any, text: str) -> None:
         nonlocal last_answered
         task = _TASK.decode(text)
-        status.show(task.ticket)
+        status.show(task.ticket, sum(job.overtime for job in task.jobs))
         try:
             waited = link.seconds_since(celery_task.request.queued)
             overhead = min(time.process_time() - last_answered, _MOST_OVERHEAD_SECONDS)

@@ -34,8 +34,9 @@ class Status:
         if self._pulses > 1:
             self.show(None)
 
-    def show(self, ticket: Ticket | None) -> None:
-        self._due[0] = time.monotonic() + (HUNG_SECONDS if ticket else PRESUMED_DEAD_SECONDS)
+    def show(self, ticket: Ticket | None, overtime: float = 0.0) -> None:
+        seconds = HUNG_SECONDS + overtime if ticket else PRESUMED_DEAD_SECONDS
+        self._due[0] = time.monotonic() + seconds
         line = json.encode(ticket) + b"\n"
         self._memory[_TIME_BYTES : _TIME_BYTES + len(line)] = line
 

@@ -37,7 +37,12 @@ class Workload(NamedTuple):
     """Seconds for a unit, until the workers have reported on some."""
 
 
-class Question(Struct, Generic[A_co], frozen=True, tag=True):
+class _Timed(Struct, frozen=True, kw_only=True):
+    overtime: float = 0.0
+    """The seconds that a worker gives it beyond the usual limit, having once run out of time."""
+
+
+class Question(_Timed, Generic[A_co], frozen=True, tag=True):
     """What every kind of question has. It holds no token and no dice secret."""
 
     game: str

@@ -6,6 +6,8 @@ import time
 from collections import deque
 from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from engine_service.api.call import Call
 from engine_service.api.refusals import Refusal
 from engine_service.jobs.contract import Failure, Trouble
@@ -14,6 +16,11 @@ from rollwright_core.questions import A, Question
 
 MAX_QUEUE_WAIT_SECONDS = 120.0
 """How long a full queue is waited out."""
+
+OVERTIMES = (6.0, 22.0, 58.0)
+"""For each further try at work that a slow worker could not finish."""
+
+TOO_SLOW = Failure(Trouble.DEADLINE_EXCEEDED, "the AI's workers are too slow to finish a search")
 
 _SLICES_AHEAD = 8
 """For each one that may be in the queue: how far work may run ahead of a slow slice."""
@@ -79,6 +86,16 @@ async def ask_patiently(
         if pause:
             await asyncio.sleep(pause * random.uniform(1, 1.5))
     return [answers[index] for index in range(len(questions))]
+
+
+async def in_full(call: Call, question: Question[A], answer: A) -> A:
+    """The answer, or if it was cut short a later one: a result must not depend on the load."""
+    overtimes = iter(OVERTIMES)
+    while answer.cut_short:
+        if not (overtime := next(overtimes, None)):
+            raise Refusal.of(TOO_SLOW)
+        (answer,) = await ask_patiently(call, [replace(question, overtime=overtime)], admitted=True)
+    return answer
 
 
 def _slices(call: Call, questions: Iterable[Question[A]]) -> Iterator[list[Question[A]]]:

@@ -9,7 +9,7 @@ from engine_service.api.candidates import (
     read_level,
     write_candidate,
 )
-from engine_service.api.fanout import answers_in_order
+from engine_service.api.fanout import answers_in_order, in_full
 from engine_service.api.record_messages import from_message
 from engine_service.api.tables import write_game
 from rollwright.v1 import ai_pb2 as pb
@@ -40,7 +40,9 @@ async def review_record(
     questions = (review_question(record.game, decision, level) for decision in decisions)
     async with aclosing(answers_in_order(call, questions)) as analyses:
         for decision in decisions:
-            finding = finding_at(record.game, decision, await anext(analyses))
+            question = review_question(record.game, decision, level)
+            analysis = await in_full(call, question, await anext(analyses))
+            finding = finding_at(record.game, decision, analysis)
             summary.add(finding)
             if finding.verdict:
                 verdict = _verdict(call, record.game, finding, finding.verdict)
@@ -62,7 +64,6 @@ def _verdict(call: Call, game: AnyGame, finding: Finding, verdict: Verdict) -> p
         grade=pb.Grade.ValueType(verdict.played.grade),
         luck=analysis.luck[verdict.player] if analysis.luck else None,
         cube=cube_analysis(analysis.cube),
-        cut_short=analysis.cut_short,
         counted=verdict.counted,
         cube_mistake=pb.CubeMistake.ValueType(verdict.cube_mistake or 0),
     )

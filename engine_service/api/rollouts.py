@@ -8,25 +8,21 @@ from contextlib import aclosing
 from msgspec.structs import replace
 
 from engine_service.api.call import Call
-from engine_service.api.fanout import answers_in_order, ask_patiently
+from engine_service.api.fanout import OVERTIMES, TOO_SLOW, answers_in_order, ask_patiently, in_full
 from engine_service.api.refusals import Refusal
-from engine_service.jobs.contract import MAX_SEARCH_SECONDS, Trouble
 from engine_service.jobs.wire import SLICE_SECONDS
 from rollwright_core.analysis.rollout import MIN_TRIALS, Progress, Rollout
 from rollwright_core.questions import RollOut, Trials
 
 PROGRESS_SECONDS = 0.2
 
-_FRUITLESS_TRIES = 3
-_TOO_SLOW = (
-    f"one trial takes a worker over {MAX_SEARCH_SECONDS:g} s: truncate it, or lower the level"
-)
-
 
 async def play_out(call: Call, rollout: Rollout) -> AsyncGenerator[Progress]:
     """The figures so far, a few times a second, and last the result."""
-    look = rollout.first_look()
-    rollout.begin((await ask_patiently(call, [look]))[0] if look else None)
+    analysis = None
+    if look := rollout.first_look():
+        analysis = await in_full(call, look, *await ask_patiently(call, [look]))
+    rollout.begin(analysis)
     asked: deque[RollOut] = deque()
     told, next_report = MIN_TRIALS - 1, 0.0
     slices = _slices(call, rollout, asked)
@@ -62,14 +58,15 @@ def _apart(moves: Sequence[str]) -> list[tuple[str, ...]]:
 
 async def _add(call: Call, rollout: Rollout, question: RollOut, answer: Trials) -> None:
     """Count a slice's trials, asking again for any that its worker had no time for."""
-    fruitless = 0
+    overtimes = iter(OVERTIMES)
     while True:
         rollout.add(question, answer)
         done = len(answer.by_move[0])
         if done == question.count:
             return
-        fruitless = 0 if done else fruitless + 1
-        if fruitless == _FRUITLESS_TRIES:
-            raise Refusal(Trouble.DEADLINE_EXCEEDED, _TOO_SLOW)
+        if not done:
+            if not (overtime := next(overtimes, None)):
+                raise Refusal.of(TOO_SLOW)
+            question = replace(question, overtime=overtime)
         question = replace(question, first=question.first + done, count=question.count - done)
         (answer,) = await ask_patiently(call, [question], admitted=True)

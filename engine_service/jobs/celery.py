@@ -301,7 +301,7 @@ class CeleryCarrier(Scheduler):
             if task.queued is None or task.queued > now:
                 continue
             if task.taken is not None:
-                if seen - task.taken > LOST_SECONDS:
+                if seen - task.taken > LOST_SECONDS + sum(o.job.overtime for o in task.orders):
                     lost.append(task.ticket)
             elif task.queued < oldest[task.ticket.lane]:  # A lane is first in, first out.
                 task.taken = seen

@@ -201,7 +201,7 @@ class LocalCarrier(Scheduler):
                 waited = time.monotonic() - entry.queued
                 job = structs.replace(entry.job, seconds=entry.job.seconds - waited)
                 try:
-                    async with asyncio.timeout(HUNG_SECONDS):
+                    async with asyncio.timeout(HUNG_SECONDS + job.overtime):
                         process.stdin.write(frame(job))
                         settle(entry.reply, await _read(process, JobResult))
                 except (*_BROKEN, RuntimeError):  # uvloop's word for a closed pipe

@@ -39,6 +39,11 @@ class Job(Struct, frozen=True, omit_defaults=True):
     questions: tuple[AnyQuestion, ...]
     traceparent: str | None = None
 
+    @property
+    def overtime(self) -> float:
+        """What is added to every limit on its time in a worker's hands."""
+        return max((question.overtime for question in self.questions), default=0.0)
+
 
 class Outcome(Struct, frozen=True, omit_defaults=True):
     """What became of one question."""

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rollwright import Ending, Record, RecordWarning, ReviewSummary, Verdict
-from rollwright_cli.report.words import cut_short_note
 
 _OCCASION_HEADERS = ("Event", "Round", "Site", "EventDate")
 _ENDINGS = {
@@ -55,8 +54,7 @@ class Review(NamedTuple):
 
     @property
     def method(self) -> str:
-        note = cut_short_note(sum(verdict.cut_short for verdict in self.verdicts))
-        return f"Judged at level {self.level}. Losses and luck are in {self.unit}.{note}"
+        return f"Judged at level {self.level}. Losses and luck are in {self.unit}."
 
     @property
     def title(self) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rollwright import PlayerSummary, Record, Verdict
 from rollwright_cli.report.review import Review, player_names
-from rollwright_cli.report.words import cut_short_note, is_mistake
+from rollwright_cli.report.words import is_mistake
 
 _WORST = 10
 _PR_PER_ERROR_RATE = 500
@@ -34,7 +34,6 @@ class FileSummary(NamedTuple):
     has_cube: bool
     summary: PlayerSummary
     worst: list[Verdict]
-    cut_short: int
 
 
 class Season(NamedTuple):
@@ -66,8 +65,7 @@ class Season(NamedTuple):
 
     @property
     def method(self) -> str:
-        cut_short = sum(entry.cut_short for entry in self.entries)
-        return f"Judged at level {self.level}.{cut_short_note(cut_short)}"
+        return f"Judged at level {self.level}."
 
 
 def commonest_player(records: Iterable[Record]) -> str:
@@ -97,7 +95,6 @@ def summarise_file(file: str, review: Review, seat: int) -> FileSummary:
         has_cube=review.has_cube,
         summary=review.summary.players[seat],
         worst=nlargest(_WORST, filter(is_mistake, own), key=lambda verdict: verdict.loss),
-        cut_short=sum(verdict.cut_short for verdict in own),
     )
 
 

@@ -12,16 +12,12 @@ CUBE_ACTIONS = {
 }
 
 
-def cut_short_note(searches: int) -> str:
-    return f" A time limit cut {searches} of the searches short." if searches else ""
-
-
 def is_mistake(verdict: Verdict) -> bool:
     return verdict.grade > Grade.GRADE_GOOD
 
 
 def grade_name(value: Grade.ValueType) -> str:
-    return Grade.Name(value).removeprefix("GRADE_").lower()
+    return Grade.Name(value).removeprefix("GRADE_").lower() if value else ""
 
 
 def grade(verdict: Verdict) -> str:

@@ -227,14 +227,16 @@ def test_a_judge_that_errs_on_purpose_is_refused(client):
         review(client, client.read_record(MATCH.encode()).record, level=4)
 
 
-def judges(*troubles, loss=0.0, cube=None):
+def judges(*troubles, needs_overtime=0, loss=0.0, cube=None):
     """They find that each move played has this loss."""
 
     def answer(question):
         (move,) = question.moves
         best, played = (Candidate(move, (0.5, 0.5), value) for value in (loss, 0))
         at_cube = cube if move == "roll" else None
-        return Analysis((best,), (played,), at_cube, cut_short=move == "24/13")
+        if move == "24/13" and question.overtime < needs_overtime:
+            return Analysis((played,), (played,), cut_short=True)
+        return Analysis((best,), (played,), at_cube)
 
     return Judges(answer, *troubles)
 
@@ -270,9 +272,14 @@ async def test_not_doubling_counts_as_a_decision_only_when_it_is_close(double_ta
     assert last.summary.players[1].decisions == decisions
 
 
-async def test_a_verdict_says_if_its_search_was_cut_short():
-    *verdicts, _ = await responses(shuffling(1), judges())
-    assert [one.verdict.cut_short for one in verdicts] == [False, False, True]
+async def test_a_review_on_slow_workers_has_the_same_figures():
+    usual = await responses(shuffling(3), judges())
+    assert await responses(shuffling(3), judges(needs_overtime=20)) == usual
+
+
+async def test_a_search_that_no_worker_can_finish_ends_the_review():
+    with pytest.raises(Refusal, match="too slow"):
+        await responses(shuffling(1), judges(needs_overtime=3600))
 
 
 async def test_trouble_with_the_workers_ends_the_review_with_its_reason():

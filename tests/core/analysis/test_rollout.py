@@ -149,5 +149,5 @@ async def test_near_the_cubes_limit_a_beaver_is_played_out_for_itself():
 
 
 async def test_a_trial_that_no_worker_can_finish_ends_the_rollout():
-    with pytest.raises(Refusal, match="truncate"):
+    with pytest.raises(Refusal, match="too slow"):
         await progress(judges(PLAYS, most=0))

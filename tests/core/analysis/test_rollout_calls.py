@@ -2,7 +2,7 @@
 
 import pytest
 
-from rollwright import BackgammonOptions, TandemOptions
+from rollwright import BackgammonOptions, Grade, TandemOptions
 from rollwright.v1 import backgammon_pb2
 from tests.support.calls import START, refused
 
@@ -30,6 +30,14 @@ def test_a_rollout_streams_its_figures_and_stops_a_play_that_is_clearly_beaten(c
     assert 0 < best.standard_error < 0.02
     assert beaten.loss == pytest.approx(best.equity - beaten.equity)
     assert best.facts.points_made == [5]
+
+
+def test_two_trials_call_no_sound_opening_play_a_mistake(client):
+    moves = ["24/20 13/10", "24/21 13/9", "13/10 13/9", "24/21 24/20", "13/6"]
+    for seed in range(3):
+        last = result(client, START, dice=(4, 3), moves=moves, trials=2, seed=seed)
+        assert max(each.loss for each in last.candidates) > 0.08
+        assert [each.grade for each in last.candidates[1:]] == [Grade.GRADE_UNSPECIFIED] * 4
 
 
 def test_a_rollout_with_no_seed_can_be_repeated_from_the_one_that_it_gives(client):

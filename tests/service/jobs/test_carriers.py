@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from engine_service.jobs.contract import Share, Trouble
 from engine_service.jobs.shares import BURST_SECONDS
@@ -261,3 +262,12 @@ async def test_a_search_gives_way_to_the_engines_on_its_machine(carrier, tmp_pat
     (worker,) = tries(tmp_path / "diary")
     assert os.getpriority(os.PRIO_PROCESS, worker) == min(os.nice(0) + 5, 19)
     assert session_niceness(worker) in (5, None)
+
+
+async def test_a_question_with_overtime_is_neither_cut_short_nor_given_up_for_lost(
+    carrier, tmp_path
+):
+    slow = question(seconds=4.2, diary=tmp_path / "diary")
+    (answer,) = await ask(carrier, replace(slow, overtime=30))
+    assert not answer.cut_short
+    assert len(tries(tmp_path / "diary")) == 1
