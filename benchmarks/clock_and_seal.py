@@ -76,7 +76,10 @@ def main():
     turns = parser.parse_args().turns
     with tempfile.NamedTemporaryFile("w") as keys:
         print(random.randbytes(32).hex(), file=keys, flush=True)
-        with running_server() as plain, running_server("--token-key-file", keys.name) as sealing:
+        with (
+            running_server("--no-seal") as plain,
+            running_server("--token-key-file", keys.name) as sealing,
+        ):
             for server in plain, sealing:
                 eventually(lambda url=server.url: fetch(f"{url}/healthz/ai").status == 200)
             costs = {

@@ -1,5 +1,6 @@
 """Runs the real `rollwright serve`."""
 
+import atexit
 import os
 import re
 import subprocess
@@ -12,6 +13,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROLLWRIGHT = [sys.executable, "-m", "rollwright_cli"]
+
+# Servers keep a token key in the state folder. Ours share one that is not the user's own.
+_STATE = tempfile.TemporaryDirectory(prefix="rollwright-state-")
+os.environ["XDG_STATE_HOME"] = _STATE.name
+atexit.register(_STATE.cleanup)
 
 
 def rollwright_of(checkout):

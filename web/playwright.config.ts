@@ -18,6 +18,8 @@ export default defineConfig({
         env: {
           ROLLWRIGHT_API_KEYS: API_KEY,
           ROLLWRIGHT_LOG_LEVEL: "error",
+          // Named, so that none is made in the user's state folder.
+          ROLLWRIGHT_TOKEN_KEY_FILE: "../tests/golden/token.key",
           // Two tests share the one worker, and on a slow machine neither may be told that it is busy.
           ROLLWRIGHT_MAX_QUEUE_SECONDS: "30",
         },

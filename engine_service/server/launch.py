@@ -22,6 +22,7 @@ from engine_service.server import ports
 from engine_service.server.api_keys import latest_lines
 from engine_service.server.child import Child
 from engine_service.server.settings import AiReady, Listening, News, Settings, StartError
+from engine_service.server.token_keys import default_token_keys
 
 FROZEN_SECONDS = 15.0
 """A serving process that is silent for this long is replaced."""
@@ -39,6 +40,8 @@ def launch(settings: Settings, announce: Callable[[str], None]) -> None:
     chosen = [p for p in (settings.grpc_port, settings.http_port, settings.metrics_port) if p]
     if len(set(chosen)) < len(chosen):
         raise StartError("--grpc-port, --http-port and --metrics-port must differ")
+    if not (settings.token_keys or settings.no_seal):
+        settings = replace(settings, token_keys=default_token_keys(host))
     if not (settings.api_keys or settings.api_keys_file) and not ports.is_loopback(host):
         _log.warning("Open to the network with no API keys: anyone can call", extra={"host": host})
     if settings.weights and settings.redis_url:

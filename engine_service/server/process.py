@@ -20,6 +20,7 @@ from engine_service.server.api_keys import ApiKeys
 from engine_service.server.exchange import Backend
 from engine_service.server.grpc_transport import grpc_server
 from engine_service.server.health import Health
+from engine_service.server.hosts import only_for_known_hosts
 from engine_service.server.http_connections import IDLE_SECONDS, Connections
 from engine_service.server.http_site import http_site
 from engine_service.server.metrics import QueueGauges, count_lag, expect_bugs
@@ -90,7 +91,7 @@ class _HttpServer(uvicorn.Server):
 async def _serve(settings: Settings, carrier: Carrier, tell: Tell, stop: asyncio.Event) -> None:
     host, shared = settings.host, settings.processes > 1
     api_keys = ApiKeys(settings.api_keys, settings.api_keys_file, settings.api_key_lines)
-    backend = Backend(carrier, api_keys, TokenKeys(settings.token_keys))
+    backend = Backend(carrier, api_keys, TokenKeys(settings.token_keys, not settings.no_seal))
     health = Health(carrier)
     socket = ports.listen(host, settings.http_port, "--http-port", shared)
     if not shared:
@@ -108,7 +109,7 @@ async def _serve(settings: Settings, carrier: Carrier, tell: Tell, stop: asyncio
         raise StartError(f"cannot listen on {where} (--grpc-port)") from None
     http = _HttpServer(
         uvicorn.Config(
-            http_site(backend, health, settings.cors_origins),
+            only_for_known_hosts(http_site(backend, health, settings.cors_origins), settings),
             http=connections.protocol(),
             lifespan="off",
             ws="none",

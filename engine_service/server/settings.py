@@ -26,6 +26,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     api_keys_file: str | None = None
     api_key_lines: tuple[str, ...] = ()
     token_keys: tuple[bytes, ...] = ()
+    no_seal: bool = False
+    allowed_hosts: tuple[str, ...] = ()
     cors_origins: tuple[str, ...] = ()
     log_level: str = "info"
     log_format: str = "text"

@@ -2,13 +2,15 @@
 
 import select
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import click
+from msgspec.structs import replace
 
 from engine_service.server.child import Child
 from engine_service.server.ports import authority
 from engine_service.server.settings import AiReady, Listening, Settings, StartError
+from engine_service.server.token_keys import default_token_keys
 
 _PATIENCE_SECONDS = 4.0
 
@@ -19,6 +21,9 @@ def private_server(workers: int = 1) -> Iterator[str]:
     settings = Settings(
         grpc_port=0, http_port=0, workers=workers, drain_seconds=0, log_level="warning"
     )
+    # A command keeps its tokens to itself, so it can do without a key where none can be kept.
+    with suppress(StartError):
+        settings = replace(settings, token_keys=default_token_keys(settings.host))
     child = Child(settings)
     try:
         yield authority(settings.host, _await_ai(child))

@@ -11,6 +11,7 @@ from engine_service.jobs.logs import configure_logs
 from engine_service.server.api_keys import KEY, NOT_A_KEY, parse_keys
 from engine_service.server.launch import launch
 from engine_service.server.settings import Settings, StartError
+from engine_service.server.token_keys import read_token_keys
 from rollwright_cli.commands.options import (
     SECRET_FILE,
     Number,
@@ -21,11 +22,10 @@ from rollwright_cli.commands.options import (
     usable_cores,
     weights_flag,
 )
-from rollwright_core.table.sealing import MIN_KEY_BYTES
 
 _DEFAULTS = Settings()
 _PORT = click.IntRange(0, 65535)
-_HEX = re.compile(r"([0-9a-fA-F]{2})+")
+_HOST = re.compile(r"\*|[a-z0-9_.-]+")
 _KEY_VARIABLES = ("ROLLWRIGHT_API_KEYS", "ROLLWRIGHT_API_KEYS_FILE")
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+")
 
@@ -67,7 +67,16 @@ _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+")
 @flag(
     "--token-key-file",
     type=SECRET_FILE,
-    help="Seal tokens. The file has a key in hex on each line: the first seals, and all open.",
+    show_default="on loopback, one kept in your state folder",
+    help="A key in hex on each line: the first seals tokens, and all open them.",
+)
+@flag("--no-seal", is_flag=True, help="Return unsealed tokens, which show the dice to come.")
+@flag(
+    "--allowed-hosts",
+    metavar="NAMES",
+    default="",
+    help="Answer HTTP under these names as well as local ones, comma-separated, or * for any."
+    " Unset, it is only local ones on loopback with no API keys, and otherwise any.",
 )
 @flag(
     "--cors-origins",
@@ -80,6 +89,7 @@ def command(
     api_keys: str | None,
     api_keys_file: Path | None,
     token_key_file: Path | None,
+    allowed_hosts: str,
     cors_origins: str,
     **others: Any,
 ) -> None:
@@ -87,16 +97,17 @@ def command(
 
     With no Redis, the AI runs in local processes. With one, start `rollwright worker` too.
     """
-    settings = Settings(
-        api_keys=_keys(api_keys, api_keys_file),
-        api_keys_file=str(api_keys_file) if api_keys_file else None,
-        api_key_lines=tuple(read_secrets(api_keys_file)) if api_keys_file else (),
-        token_keys=_token_keys(token_key_file),
-        cors_origins=_origins(cors_origins),
-        **others,
-    )
-    configure_logs(settings.log_level, settings.log_format)
     try:
+        settings = Settings(
+            api_keys=_keys(api_keys, api_keys_file),
+            api_keys_file=str(api_keys_file) if api_keys_file else None,
+            api_key_lines=tuple(read_secrets(api_keys_file)) if api_keys_file else (),
+            token_keys=_token_keys(token_key_file),
+            allowed_hosts=_hosts(allowed_hosts),
+            cors_origins=_origins(cors_origins),
+            **others,
+        )
+        configure_logs(settings.log_level, settings.log_format)
         if api_keys_file and not (
             parse_keys(settings.api_key_lines, api_keys_file) or settings.api_keys
         ):
@@ -127,16 +138,15 @@ def _token_keys(file: Path | None) -> tuple[bytes, ...]:
         if "ROLLWRIGHT_TOKEN_KEY_FILE" in os.environ:
             raise click.ClickException("ROLLWRIGHT_TOKEN_KEY_FILE names no file")
         return ()
-    lines = [line for line in read_secrets(file) if not line.startswith("#")]
-    if not lines:
-        raise click.ClickException(f"{file} holds no token key")
-    for number, line in enumerate(lines, 1):
-        if not _HEX.fullmatch(line) or len(line) < 2 * MIN_KEY_BYTES:
-            raise click.ClickException(
-                f"key {number} of {file} is not {MIN_KEY_BYTES} or more bytes in hex: "
-                "make one with 'openssl rand -hex 32'"
-            )
-    return tuple(map(bytes.fromhex, lines))
+    return read_token_keys(file)
+
+
+def _hosts(listed: str) -> tuple[str, ...]:
+    hosts = tuple(_split(listed.lower()))
+    for host in hosts:
+        if not _HOST.fullmatch(host):
+            raise StartError(f"{host!r} is not a host's name, such as games.example.org")
+    return hosts
 
 
 def _origins(listed: str) -> tuple[str, ...]:

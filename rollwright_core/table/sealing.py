@@ -20,17 +20,15 @@ _CIPHER_KEY_BYTES = 64
 
 
 class TokenKeys:
-    """The first key seals, and all of them open. With none, tokens are not sealed."""
+    """All of the keys open tokens, and the first seals them, unless `seals` is off."""
 
-    def __init__(self, keys: Iterable[bytes] = ()) -> None:
+    def __init__(self, keys: Iterable[bytes] = (), seals: bool = True) -> None:
         self._ciphers: dict[bytes, AESSIV] = {}
         for key in keys:
             hkdf = HKDF(SHA256(), _ID_BYTES + _CIPHER_KEY_BYTES, None, b"rollwright token")
             derived = hkdf.derive(key)
             self._ciphers.setdefault(derived[:_ID_BYTES], AESSIV(derived[_ID_BYTES:]))
-
-    def __bool__(self) -> bool:
-        return bool(self._ciphers)
+        self.seals = seals and bool(self._ciphers)
 
     def seal(self, data: bytes) -> bytes:
         key_id, cipher = next(iter(self._ciphers.items()))
@@ -40,7 +38,9 @@ class TokenKeys:
         """What was sealed, or None if it has been changed."""
         key_id = sealed[:_ID_BYTES]
         if key_id not in self._ciphers:
-            rule, why = ("wrong_key", "lacks that key") if self else ("no_key", "has no token key")
+            rule, why = (
+                ("wrong_key", "lacks that key") if self._ciphers else ("no_key", "has no token key")
+            )
             message = f"the token is sealed, and this server {why}: see --token-key-file"
             raise RuleError(Reason.UNKNOWN_TOKEN_KEY, message, rule=rule)
         try:

@@ -45,7 +45,7 @@ def write_token(table: Table, keys: TokenKeys = NO_KEYS) -> str:
     version, data = _PLAIN, _pack_table(table)
     if table.clock:
         version, data = _CLOCKED, _pack_clock(table.clock) + data
-    if keys:
+    if keys.seals:
         version, data = _SEALED, keys.seal(bytes((version,)) + data)
     return f"rw{version}_{_base64(data + crc32(data).to_bytes(4))}"
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from engine_service.api.limits import MAX_INCLUDED_GAMES
 from engine_service.api.move_lists import apply_moves
+from engine_service.server.token_keys import default_token_keys
 from rollwright import (
     ApplyMovesRequest,
     DiceSource,
@@ -22,7 +23,7 @@ from rollwright import (
     TimeControl,
 )
 from rollwright_core.table.dice import DiceState, Source
-from rollwright_core.table.sealing import NO_KEYS
+from rollwright_core.table.sealing import NO_KEYS, TokenKeys
 from rollwright_core.table.tokens import read_state, write_token
 from tests.support.calls import START, refused
 
@@ -44,7 +45,8 @@ def play_by_hand(client, options, source, clock, seed):
     game = first = client.new_game(**options, **fixed, dice_source=source, clock=clock).game
     if source == CHECKABLE:  # It takes no seed, so give it a secret that repeats.
         dice_state = DiceState(Source.CHECKABLE, chance.randbytes(16))
-        token = write_token(read_state(first.state)._replace(dice_state=dice_state))
+        table = read_state(first.state, TokenKeys(default_token_keys("127.0.0.1")))
+        token = write_token(table._replace(dice_state=dice_state))
         game = first = client.get_game(token).game
     replies = []
     while game.phase != Phase.PHASE_OVER and len(replies) < 60:

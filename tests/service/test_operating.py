@@ -130,7 +130,7 @@ def test_health_metrics_and_logs_follow_the_ai(guarded, keyed, redis_url):
 def test_opening_up_without_keys_is_warned_of(guarded, caplog, host, keys, warns):
     # A taken port ends the start just after the warning, so that nothing is opened.
     taken = int(guarded.address.rpartition(":")[2])
-    settings = Settings(host=host, api_keys=keys, grpc_port=0, http_port=0, metrics_port=taken)
+    settings = Settings(host=host, api_keys=keys, no_seal=True, metrics_port=taken)
     with caplog.at_level(logging.WARNING), pytest.raises(StartError, match="in use"):
         launch(settings, print)
     assert ("no API keys" in caplog.text) == warns

@@ -1,17 +1,13 @@
-"""Forfeits, clocks and sealed tokens, through a real server."""
+"""Forfeits and clocks, through a real server."""
 
 import hashlib
 
 import pytest
-from click.testing import CliRunner
 
-from harness.servers import running_server
-from rollwright import Client, DiceSource, Ending, Move, MoveKind, Phase, TimeControl
-from rollwright_cli.main import main
-from tests.support.calls import START, refused
+from rollwright import DiceSource, Ending, Move, MoveKind, Phase, TimeControl
+from tests.support.calls import refused
 
 CLOCK = TimeControl(reserve_ms=60_000, delay_ms=5_000, increment_ms=1_000)
-OLD_KEY, NEW_KEY = "ab" * 32, "CD" * 16
 
 each_game = pytest.mark.parametrize(
     "options", [{"backgammon": {"match_length": 11}}, {"tandem": {}}], ids=["backgammon", "tandem"]
@@ -25,7 +21,7 @@ def test_one_call_ends_an_abandoned_match_and_reveals_the_secret(client, options
     quitter = 1 - game.player
     end = client.apply_move(game.state, Move(kind=MoveKind.MOVE_KIND_FORFEIT), player=quitter).game
     assert (end.phase, end.result.ending) == (Phase.PHASE_OVER, Ending.ENDING_FORFEIT)
-    assert (end.result.winner, end.state[:4]) == (game.player, "rw1_")
+    assert end.result.winner == game.player
     secret = bytes.fromhex(end.dice_proof.secret)
     assert hashlib.sha256(secret).hexdigest() == game.dice_proof.commitment
     assert client.get_game(end.state).game == end
@@ -97,39 +93,3 @@ def test_a_listed_next_may_be_sent_by_either_player(client):
     between = client.apply_move(game.state, "drop", include_moves=True)
     for player in 0, 1:
         assert client.apply_move(between.game.state, between.moves[0], player=player).game.dice
-
-
-def test_a_server_with_keys_seals_every_token_and_opens_older_ones(client, tmp_path):
-    keys = tmp_path / "keys"
-    plain = client.new_game(backgammon={}, seed=1, clock=CLOCK).game
-    keys.write_text(f"{OLD_KEY}\n")
-    with running_server("--token-key-file", keys) as server, Client(server.address) as first:
-        sealed = first.new_game(backgammon={}, seed=1, clock=CLOCK).game
-        assert first.get_game(plain.state).game == sealed
-        assert {sealed.state[:4], first.get_game(START).game.state[:4]} == {"rw3_"}
-    with refused("UNKNOWN_TOKEN_KEY", "has no token key"):
-        client.get_game(sealed.state)
-
-    keys.write_text(f"# newest first\r\n {NEW_KEY} \r\n\r\n{OLD_KEY}", encoding="utf-16")
-    with running_server("--token-key-file", keys) as server, Client(server.address) as second:
-        resealed = second.get_game(sealed.state).game
-        assert resealed.state != sealed.state
-        assert (resealed.position, resealed.clock) == (plain.position, plain.clock)
-        assert NEW_KEY.lower() not in server.log.read_text().lower()
-
-
-@pytest.mark.parametrize(
-    ("text", "saying"),
-    [
-        ("", "is empty"),
-        ("# none yet", "holds no token key"),
-        (f"{OLD_KEY}\nsecret-{OLD_KEY}", "key 2 of"),
-        (OLD_KEY[:30], "16 or more bytes in hex"),
-        (OLD_KEY[:-1], "16 or more bytes in hex"),
-    ],
-)
-def test_a_bad_key_file_stops_the_server_and_is_not_shown(tmp_path, text, saying):
-    (tmp_path / "keys").write_text(text)
-    ended = CliRunner().invoke(main, ["serve", "--token-key-file", str(tmp_path / "keys")])
-    assert (ended.exit_code, saying in ended.output) == (1, True)
-    assert OLD_KEY[:16] not in ended.output
