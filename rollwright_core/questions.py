@@ -67,6 +67,8 @@ class Candidate(Struct, frozen=True, omit_defaults=True):
     gammon_probabilities: tuple[float, ...] = ()
     """With backgammons. Empty outside backgammon, like the next."""
     backgammon_probabilities: tuple[float, ...] = ()
+    cubeless_equity: float | None = None
+    """What these chances are worth with no cube, in the units of `value`."""
 
 
 class CubeEquities(Struct, frozen=True):
@@ -137,6 +139,7 @@ class Trial(Struct, frozen=True, array_like=True, gc=False):
     win_probabilities: tuple[float, ...]
     gammon_probabilities: tuple[float, ...] = ()
     backgammon_probabilities: tuple[float, ...] = ()
+    cubeless_equity: float | None = None
 
 
 class Trials(Answer, frozen=True):

@@ -49,6 +49,8 @@ def write_candidate(message: pb.Candidate, game: AnyGame, state: object, graded:
         message.gammon_probabilities.extend(candidate.gammon_probabilities)
         message.backgammon_probabilities.extend(candidate.backgammon_probabilities)
         message.equity = candidate.value
+    if candidate.cubeless_equity is not None:
+        message.cubeless_equity = candidate.cubeless_equity
     return move
 
 

@@ -9,6 +9,8 @@ CUBE_ACTIONS = {
     CubeAction.CUBE_ACTION_DOUBLE_TAKE: "double, take",
     CubeAction.CUBE_ACTION_DOUBLE_PASS: "double, pass",
     CubeAction.CUBE_ACTION_TOO_GOOD: "too good to double",
+    CubeAction.CUBE_ACTION_NO_DOUBLE_BEAVER: "no double, beaver",
+    CubeAction.CUBE_ACTION_DOUBLE_BEAVER: "double, beaver",
 }
 
 

@@ -30,6 +30,8 @@ class CubeAction(IntEnum):
     DOUBLE_TAKE = 2
     DOUBLE_PASS = 3
     TOO_GOOD = 4
+    NO_DOUBLE_BEAVER = 5
+    DOUBLE_BEAVER = 6
 
 
 class Graded(NamedTuple):
@@ -70,10 +72,12 @@ def proper_action(cube: CubeEquities) -> CubeAction:
     """The same from either player's figures."""
     doublers_side = 1 if cube.double_pass > 0 else -1
     beavered = cube.double_take if cube.double_beaver is None else cube.double_beaver
-    no_double, passed, *takes = (
+    no_double, passed, taken, beavered = (
         round(doublers_side * equity, PLACES)
         for equity in (cube.no_double, cube.double_pass, cube.double_take, beavered)
     )
-    if min(takes) <= passed:
-        return CubeAction.DOUBLE_TAKE if min(takes) >= no_double else CubeAction.NO_DOUBLE
+    if beavered < min(taken, passed):
+        return CubeAction.DOUBLE_BEAVER if beavered >= no_double else CubeAction.NO_DOUBLE_BEAVER
+    if taken <= passed:
+        return CubeAction.DOUBLE_TAKE if taken >= no_double else CubeAction.NO_DOUBLE
     return CubeAction.DOUBLE_PASS if passed >= no_double else CubeAction.TOO_GOOD

@@ -67,10 +67,7 @@ class TrialTally:
         """Take a move's next trials. Those of a move that has since been stopped are ignored."""
         if move not in self.running or not trials:
             return
-        rows = [
-            (t.value, *t.win_probabilities, *t.gammon_probabilities, *t.backgammon_probabilities)
-            for t in trials
-        ]
+        rows = [_figures(trial) for trial in trials]
         if move not in self._rows:
             self._rows[move] = np.empty((self._trials, len(rows[0])))
         first = self._counts[move]
@@ -87,7 +84,7 @@ class TrialTally:
         rows = self._rows[move][:count]
         value, *means = rows.mean(axis=0).tolist()
         wins, gammons, backgammons = _possible(means, self._players)
-        candidate = Candidate(move, wins, value, 0, gammons, backgammons)
+        candidate = Candidate(move, wins, value, 0, gammons, backgammons, *means[3 * len(wins) :])
         return Estimate(candidate, rows[:, 0])
 
     def _stop_the_beaten(self) -> None:
@@ -99,6 +96,12 @@ class TrialTally:
             if gaps.mean() > CLEARLY_BEATEN * _standard_error(gaps) + _EXACT:
                 self.running.remove(move)
                 self._counts[move] = self.done
+
+
+def _figures(trial: Trial) -> tuple[float, ...]:
+    chances = trial.win_probabilities + trial.gammon_probabilities + trial.backgammon_probabilities
+    cubeless = () if trial.cubeless_equity is None else (trial.cubeless_equity,)
+    return trial.value, *chances, *cubeless
 
 
 def _standard_error(values: NDArray[np.float64]) -> float:

@@ -68,7 +68,25 @@ def test_a_cube_decision_has_its_proper_action_from_either_side(client):
 def test_the_beaver_is_given_where_the_rules_allow_it(client):
     cube = client.analyse_position(MONEY, level=5).cube
     assert cube.double_beaver < cube.double_take < 0 < cube.no_double
-    assert cube.proper_action == backgammon_pb2.CUBE_ACTION_NO_DOUBLE
+    assert cube.proper_action == backgammon_pb2.CUBE_ACTION_NO_DOUBLE_BEAVER
+    doubled = client.analyse_position("XGID=-b----E-C---eE---c-e----B-:0:0:1:D:0:0:3:0:10", level=5)
+    assert notations(doubled.candidates)[0] == "beaver"
+    assert doubled.cube.proper_action == backgammon_pb2.CUBE_ACTION_NO_DOUBLE_BEAVER
+
+
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize(
+    ("no_double", "double_take", "action"),
+    [
+        (0.1, -0.2, CubeAction.NO_DOUBLE_BEAVER),
+        (-0.3, -0.1, CubeAction.DOUBLE_BEAVER),
+        (0.3, 0.1, CubeAction.NO_DOUBLE),
+        (0.0, 0.0, CubeAction.DOUBLE_TAKE),
+    ],
+)
+def test_the_proper_action_says_beaver_where_one_gains(side, no_double, double_take, action):
+    equities = (side * each for each in (no_double, double_take, 1, 2 * double_take))
+    assert proper_action(CubeEquities(*equities)) is action
 
 
 @pytest.mark.parametrize("side", [1, -1])
