@@ -23,7 +23,8 @@ from rollwright_core.ai.backgammon.cubeful import (
     slot,
 )
 from rollwright_core.ai.backgammon.decision import GAME
-from rollwright_core.ai.backgammon.evaluator import OUTCOMES, WIN, load_evaluator
+from rollwright_core.ai.backgammon.evaluator import OUTCOMES, WIN
+from rollwright_core.ai.backgammon.loading import load_evaluator
 from rollwright_core.ai.backgammon.lookahead import judge_boards, new_workspace
 from rollwright_core.ai.backgammon.player import Player
 from rollwright_core.ai.backgammon.search import Search

@@ -20,8 +20,8 @@ from benchmarks.backgammon import gnubg
 from benchmarks.report import exit_by_targets, print_table, verdict
 from harness.backgammon_games import play
 from rollwright_core.ai.backgammon.decision import GAME
-from rollwright_core.ai.backgammon.evaluator import WEIGHTS
 from rollwright_core.ai.backgammon.player import Player
+from rollwright_core.ai.backgammon.weights import WEIGHTS
 from rollwright_core.games.backgammon.state import Options
 from rollwright_core.games.protocol import MoveKind
 from rollwright_core.questions import LEVELS

@@ -6,6 +6,7 @@ from rollwright_core.ai.backgammon.cubeful import EQUITY, EVALUATION_SIZE, Evalu
 from rollwright_core.ai.backgammon.evaluator import LOSE, WIN
 from rollwright_core.ai.backgammon.gammon_prices import PRICE_BYTE
 from rollwright_core.ai.backgammon.stakes import gammon_prices
+from rollwright_core.ai.backgammon.variants import set_mark
 from rollwright_core.games.backgammon import plays
 from rollwright_core.games.backgammon.bits import OPPONENT, Board
 from rollwright_core.games.backgammon.checkers import board_of
@@ -15,8 +16,9 @@ from rollwright_core.questions import Candidate
 
 
 def board_for(state: State, player: int) -> Board:
-    """With `player` about to roll, and with the gammon prices of the state's stakes."""
+    """With `player` about to roll, and with the game's mark and the gammon prices of its stakes."""
     board = board_of(state.sides[player], state.sides[1 - player])
+    set_mark(board, state.playing)
     prices = gammon_prices(state)
     board[PRICE_BYTE], board[OPPONENT + PRICE_BYTE] = prices[player], prices[1 - player]
     return board

@@ -1,33 +1,27 @@
 """The chances of each outcome of a board, with no lookahead and no cube.
 
 The side at offset 0 is about to roll, and chances are that side's. They run from losing a
-backgammon to winning one, so the other side's are the same six reversed.
+backgammon to winning one, so the other side's are the same six reversed. Plakoto has no
+backgammons, and their two places each hold half the chance of a draw.
 """
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwright_core.ai.backgammon.bearoff import Successors, bearoff_chances, load_tables
-from rollwright_core.ai.backgammon.inputs import (
-    ALL_INPUTS,
-    overlap,
-    write_quick,
-    write_tactics,
-)
-from rollwright_core.ai.backgammon.samples import sample_inputs
-from rollwright_core.ai.backgammon.weights import WEIGHTS, load_nets
-from rollwright_core.ai.nets.layers import MAX_OUTCOMES, TILE
-from rollwright_core.ai.nets.net import Floats, Net, aligned
-from rollwright_core.ai.nets.quantised import QuantisedNet, forward_quantised, quantise
-from rollwright_core.compiling.kernels import (
-    kernel,
-)
+from rollwright_core.ai.backgammon.bearoff import Successors, bearoff_chances
+from rollwright_core.ai.backgammon.marks import MARK_BYTE, NO_TRIPLES, PINS, SAME_DIRECTION
+from rollwright_core.ai.nets.net import Floats
+from rollwright_core.ai.nets.quantised import QuantisedNet, forward_quantised
+from rollwright_core.compiling.kernels import kernel
+from rollwright_core.compiling.masks import highest
+from rollwright_core.compiling.substitution import by_address
+from rollwright_core.games.backgammon import plakoto
 from rollwright_core.games.backgammon.bits import OPPONENT, Board, points_with
+from rollwright_core.games.backgammon.hitless import HEAD
 from rollwright_core.games.backgammon.kernels import win_size
-from rollwright_core.games.backgammon.points import OFF
+from rollwright_core.games.backgammon.points import BAR, OFF
 
 OUTCOMES = 6
 LOSE_BACKGAMMON, LOSE_GAMMON, LOSE, WIN, WIN_GAMMON, WIN_BACKGAMMON = range(OUTCOMES)
@@ -35,11 +29,11 @@ POINTS_WON = np.array([-3, -2, -1, 1, 2, 3], np.float64)
 
 FINISHED, BEAROFF, RACE, CONTACT = range(4)
 
-_BATCH = 4 * TILE
+address_of_writer, _write = by_address(None, np.empty(0, np.uint8), np.empty(0, np.float32))
 
 
 class Evaluator(NamedTuple):
-    """The nets and the table, with room to work in: one thread may use it at a time."""
+    """One game's nets and kernels, with room to work in: one thread may use it at a time."""
 
     contact: QuantisedNet
     scout: QuantisedNet
@@ -47,37 +41,37 @@ class Evaluator(NamedTuple):
     race: QuantisedNet
     bearoff: Floats
     successors: Successors
+    list_plays: int
+    """With the next two, the address of one of the game's own kernels."""
+    write_quick: int
+    write_tactics: int
     inputs: Floats
     outputs: Floats
     waiting: NDArray[np.int64]
 
 
-def build_evaluator(nets: dict[str, Net]) -> Evaluator:
-    tables, (contact, races) = load_tables(), sample_inputs()
-    return Evaluator(
-        contact=quantise(nets["contact"], contact),
-        scout=quantise(nets["scout"], contact),
-        race=quantise(nets["race"], races),
-        bearoff=tables["bearoff"],
-        successors=tables["successors"],
-        inputs=aligned(_BATCH, ALL_INPUTS),
-        outputs=aligned(_BATCH, MAX_OUTCOMES),
-        waiting=np.zeros(_BATCH, np.int64),
-    )
-
-
-def load_evaluator(path: Path = WEIGHTS) -> Evaluator:
-    return build_evaluator(load_nets(path))
-
-
 @kernel
 def stage_of(board: Board) -> int:
     mine, theirs = points_with(board, 0, 1), points_with(board, OPPONENT, 1)
+    mark = board[MARK_BYTE]
+    if mark & PINS and plakoto.pinned(board, 0) | plakoto.pinned(board, OPPONENT):
+        return FINISHED if plakoto.win_size(board, OPPONENT) else CONTACT
     if theirs <= 1 << OFF:
         return FINISHED
     if mine | theirs < 1 << 7:
         return BEAROFF
-    return CONTACT if overlap(board) > 0 else RACE
+    if mark & SAME_DIRECTION:
+        # Each side's second half is the other's first.
+        return CONTACT if mine | theirs >= 1 << 13 else RACE
+    return CONTACT if highest(mine) + highest(theirs) > BAR else RACE
+
+
+@kernel
+def _size_of_loss(board: Board) -> int:
+    """What the side that has just moved has won, as the game's `win_size` has it."""
+    if board[MARK_BYTE] & PINS:
+        return plakoto.win_size(board, OPPONENT)
+    return min(win_size(board, OPPONENT), 2 if board[MARK_BYTE] & NO_TRIPLES else 3)
 
 
 @kernel
@@ -85,8 +79,10 @@ def look_up(table: Floats, board: Board, chances: Floats) -> None:
     """The chances of a board that needs no net."""
     for outcome in range(OUTCOMES):
         chances[outcome] = 0
-    size = win_size(board, OPPONENT)
-    if size:
+    size = _size_of_loss(board)
+    if size == plakoto.DRAWN:
+        chances[LOSE_BACKGAMMON] = chances[WIN_BACKGAMMON] = 0.5
+    elif size:
         chances[WIN - size] = 1
     else:
         win, gammon, gammoned = bearoff_chances(table, board)
@@ -98,10 +94,23 @@ def look_up(table: Floats, board: Board, chances: Floats) -> None:
 def keep_possible(board: Board, guessed: Floats, chances: Floats) -> None:
     for outcome in range(OUTCOMES):
         chances[outcome] = guessed[outcome]
-    if board[OFF]:
+    pins = board[MARK_BYTE] & PINS != 0
+    if board[MARK_BYTE] & NO_TRIPLES:
+        lost, won = chances[LOSE_BACKGAMMON], chances[WIN_BACKGAMMON]
+        chances[LOSE_BACKGAMMON] = chances[WIN_BACKGAMMON] = 0
+        if not pins:
+            chances[LOSE_GAMMON] += lost
+            chances[WIN_GAMMON] += won
+        elif board[HEAD] and board[OPPONENT + HEAD]:
+            chances[LOSE_BACKGAMMON] = chances[WIN_BACKGAMMON] = (lost + won) / 2
+        else:
+            chances[LOSE] += (lost + won) / 2
+            chances[WIN] += (lost + won) / 2
+    # On a board that was set up, a side may have borne off and still have a mother to lose.
+    if board[OFF] and not (pins and board[HEAD]):
         chances[LOSE] += chances[LOSE_GAMMON] + chances[LOSE_BACKGAMMON]
         chances[LOSE_GAMMON] = chances[LOSE_BACKGAMMON] = 0
-    if board[OPPONENT + OFF]:
+    if board[OPPONENT + OFF] and not (pins and board[OPPONENT + HEAD]):
         chances[WIN] += chances[WIN_GAMMON] + chances[WIN_BACKGAMMON]
         chances[WIN_GAMMON] = chances[WIN_BACKGAMMON] = 0
 
@@ -119,9 +128,9 @@ def evaluate(evaluator: Evaluator, contact: QuantisedNet, boards: Board, chances
             stage = stage_of(board)
             races |= stage == RACE
             if stage == wanted:
-                write_quick(board, inputs[rows])
-                if net.widths[0] == ALL_INPUTS:
-                    write_tactics(board, inputs[rows])
+                _write(evaluator.write_quick, (board, inputs[rows]))
+                if net.widths[0] == inputs.shape[1]:
+                    _write(evaluator.write_tactics, (board, inputs[rows]))
                 waiting[rows] = index
                 rows += 1
             elif stage < RACE and wanted == CONTACT:

@@ -1,4 +1,4 @@
-"""The names of the nets' inputs, and their places. Each group is there once for each side."""
+"""The names of backgammon's inputs, and their places. Each group is there once for each side."""
 
 from enum import IntEnum, auto
 from typing import Any
@@ -9,13 +9,15 @@ PLANES = ("BLOT", "POINT", "SPARE", "MORE_SPARES")
 """Each has an input for every point and the bar."""
 
 
-class _Inputs(IntEnum):
+class Inputs(IntEnum):
+    """A group of inputs, numbered from 0."""
+
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> int:
         return count
 
 
-class Quick(_Inputs):
+class Quick(Inputs):
     """What every net reads."""
 
     CHECKERS_OFF = auto()
@@ -31,7 +33,7 @@ class Quick(_Inputs):
     ODD_TO_BEAR_OFF = auto()
 
 
-class Tactics(_Inputs):
+class Tactics(Inputs):
     """What the side's rolls can do, and how it stands to the other's blocks."""
 
     HITS = auto()
@@ -60,7 +62,7 @@ class Tactics(_Inputs):
     POINTS_TO_CLEAR = auto()
 
 
-class Endgame(_Inputs):
+class Endgame(Inputs):
     """What decides backgames, containment and bearing off against contact."""
 
     GAMMON_PRICE = auto()
@@ -73,18 +75,23 @@ class Endgame(_Inputs):
     AT_EDGE_OF_PRIME = auto()
 
 
-def _both_sides(names: list[str]) -> list[str]:
+def both_sides(names: list[str]) -> list[str]:
     return [f"{side} {name}" for side in ("MINE", "THEIRS") for name in names]
 
 
+def for_each_point(name: str) -> list[str]:
+    return [f"{name} {point}" for point in range(1, BAR)]
+
+
+PLANE_NAMES = both_sides([f"{plane} {point}" for plane in PLANES for point in range(1, BAR + 1)])
 QUICK_NAMES = [
-    *_both_sides([f"{plane} {point}" for plane in PLANES for point in range(1, BAR + 1)]),
-    *_both_sides(list(Quick.__members__)),
+    *PLANE_NAMES,
+    *both_sides(list(Quick.__members__)),
     "RACE_LEAD",
     "OVERLAP",
 ]
 ALL_NAMES = [
     *QUICK_NAMES,
-    *_both_sides(list(Tactics.__members__)),
-    *_both_sides(list(Endgame.__members__)),
+    *both_sides(list(Tactics.__members__)),
+    *both_sides(list(Endgame.__members__)),
 ]

@@ -1,13 +1,18 @@
-"""What the nets see of a board. The side at offset 0 is about to roll.
+"""What the nets of the games with hits see of a board. The side at offset 0 is about to roll.
 
 Every net reads the quick inputs. The large and contact nets also read the tactics.
 """
 
-import math
-
 import numpy as np
-from numpy.typing import NDArray
 
+from rollwright_core.ai.backgammon.features import (
+    ESCAPES,
+    ahead_of,
+    buried,
+    distances_of,
+    over,
+    race_lead,
+)
 from rollwright_core.ai.backgammon.gammon_prices import gammon_price
 from rollwright_core.ai.backgammon.input_names import (
     ALL_NAMES,
@@ -30,39 +35,9 @@ from rollwright_core.games.backgammon.points import BAR, OFF
 QUICK_INPUTS, ALL_INPUTS = len(QUICK_NAMES), len(ALL_NAMES)
 _QUICK_SIZE, _TACTICS_SIZE, _ENDGAME_SIZE = len(Quick), len(Tactics), len(Endgame)
 
-# Four totals in one sum: pips, pips to home, crossovers and checkers.
-_distances = total_of(lambda p: p | max(p - 6, 0) << 9 | (p - 1) // 6 << 18 | 1 << 24, bits=32)
 _spare_pips = total_of(lambda point: point - 4 if 6 < point < 18 else 0)
 _back = total_of(lambda point: int(point > 18))
 _live = total_of(lambda point: int(point > 2))
-_buried = total_of(lambda point: max(4 - point, 0))
-
-
-def _escape_table() -> NDArray[np.uint8]:
-    """By the blocks on the 12 points ahead: the rolls that move a checker by both dice, and those
-    that also take it past the first block. Bit 11 is the next point, and bit 0 is 12 away."""
-    blocks = np.arange(1 << 12)
-    clear = [blocks >> 12 - distance & 1 == 0 for distance in range(13)]
-    table = np.zeros((len(blocks), 2), np.uint8)
-    for die in range(1, 7):
-        for other in range(1, 7):
-            moves = clear[die + other] & (clear[die] | clear[other])
-            table[:, 0] += moves
-            table[:, 1] += moves & ((blocks >> 12 - die - other != 0) | (blocks == 0))
-    return table
-
-
-_ESCAPES = _escape_table()
-
-
-@fastmath_kernel
-def _ahead(blocks: int, point: int) -> int:
-    return blocks << 12 >> point & 4095
-
-
-@inline_kernel
-def _over(count: int, unit: int) -> np.float32:
-    return np.float32(count) * np.float32(1 / unit)
 
 
 @inline_kernel
@@ -78,18 +53,18 @@ def _write_quick(board: Board, side: int, row: Floats, at: int) -> int:
     hitting_dice = 0
     for die in range(1, 7):
         hitting_dice += shooters >> die & blots != 0
-    distances = _distances(board, side)
+    distances = distances_of(board, side)
     pips, left = distances & 511, distances >> 24
-    row[at + Quick.CHECKERS_OFF] = _over(15 - left, 8)
+    row[at + Quick.CHECKERS_OFF] = over(15 - left, 8)
     row[at + Quick.ANY_OFF] = board[side + OFF] > 0
-    row[at + Quick.PIPS] = _over(pips, 100)
-    row[at + Quick.PIPS_TO_HOME] = _over(distances >> 9 & 511, 50)
-    row[at + Quick.CROSSOVERS] = _over(distances >> 18 & 63, 10)
-    row[at + Quick.BACK_CHECKER] = _over(back, 24)
-    row[at + Quick.HOME_POINTS] = _over(population(made & HOME) ** 2, 25)
-    row[at + Quick.DIRECT_SHOTS] = _over(hitting_dice * (12 - hitting_dice), 25)
-    row[at + Quick.BACK_CHECKER_BLOCKED] = _over(36 - _ESCAPES[_ahead(blocks, back), 0], 25)
-    row[at + Quick.BLOTS_TO_HIT] = _over(population(blots & (1 << back) - 1), 3)
+    row[at + Quick.PIPS] = over(pips, 100)
+    row[at + Quick.PIPS_TO_HOME] = over(distances >> 9 & 511, 50)
+    row[at + Quick.CROSSOVERS] = over(distances >> 18 & 63, 10)
+    row[at + Quick.BACK_CHECKER] = over(back, 24)
+    row[at + Quick.HOME_POINTS] = over(population(made & HOME) ** 2, 25)
+    row[at + Quick.DIRECT_SHOTS] = over(hitting_dice * (12 - hitting_dice), 25)
+    row[at + Quick.BACK_CHECKER_BLOCKED] = over(36 - ESCAPES[ahead_of(blocks, back), 0], 25)
+    row[at + Quick.BLOTS_TO_HIT] = over(population(blots & (1 << back) - 1), 3)
     row[at + Quick.ODD_TO_BEAR_OFF] = left & 1 if back <= 6 else 0
     return pips
 
@@ -101,9 +76,8 @@ def write_quick(board: Board, row: Floats) -> None:
     write_planes(board, OPPONENT, row, PLANES_SIZE)
     mine = _write_quick(board, 0, row, 2 * PLANES_SIZE)
     theirs = _write_quick(board, OPPONENT, row, 2 * PLANES_SIZE + _QUICK_SIZE)
-    lead, spread = np.float32(theirs - mine + 4), np.float32(math.sqrt(np.float32(mine + theirs)))
-    row[QUICK_INPUTS - 2] = lead / (spread + _over(abs(theirs - mine + 4), 2))
-    row[QUICK_INPUTS - 1] = _over(max(overlap(board), 0), 24)
+    row[QUICK_INPUTS - 2] = race_lead(mine, theirs)
+    row[QUICK_INPUTS - 1] = over(max(overlap(board), 0), 24)
 
 
 @fastmath_kernel
@@ -172,7 +146,7 @@ def _write_structure(board: Board, side: int, row: Floats, at: int) -> None:
     back = highest(occupied)
     worst = worst_ahead = 36
     for point in range(15, BAR + 1):
-        escapes = np.int64(_ESCAPES[_ahead(blocks, point), 0]).item()
+        escapes = np.int64(ESCAPES[ahead_of(blocks, point), 0]).item()
         worst = min(worst, escapes)
         worst_ahead = min(worst_ahead, escapes if point <= back else 36)
     to_break_contact = mobility = 0
@@ -181,14 +155,14 @@ def _write_structure(board: Board, side: int, row: Floats, at: int) -> None:
         point = lowest(behind)
         behind &= behind - 1
         to_break_contact += board[side + point] * (point - their_back + 1)
-        mobility += board[side + point] * _ESCAPES[_ahead(blocks, point), 0] * max(point - 6, 0)
+        mobility += board[side + point] * ESCAPES[ahead_of(blocks, point), 0] * max(point - 6, 0)
     prime, run = 0, blocks & (1 << back) - 1
     while run:
         prime, run = prime + 1, run & run >> 1
     closed = population(blocks >> 19)
     row[at + Tactics.CONTAINMENT] = (36 - worst) / 24
     row[at + Tactics.CONTAINMENT_AHEAD] = ((36 - worst_ahead) / 24) ** 2
-    row[at + Tactics.ESCAPES] = _ESCAPES[_ahead(blocks, back), 1] / 24
+    row[at + Tactics.ESCAPES] = ESCAPES[ahead_of(blocks, back), 1] / 24
     row[at + Tactics.PIPS_TO_BREAK_CONTACT] = to_break_contact / 120
     row[at + Tactics.MOBILITY] = mobility / 2000
     row[at + Tactics.PRIME_AHEAD] = min(prime, 6) ** 2 / 20
@@ -196,7 +170,7 @@ def _write_structure(board: Board, side: int, row: Floats, at: int) -> None:
     row[at + Tactics.BEST_ANCHOR] = (BAR - lowest(made >> 18 << 18)) / 5 if made >> 18 else 0
     row[at + Tactics.EXTRA_ANCHORS] = max(population(made >> 19) - 1, 0)
     row[at + Tactics.TIMING] = min(_spare_pips(board, side), 60) / 40
-    row[at + Tactics.BURIED_CHECKERS] = _buried(board, side) / 8
+    row[at + Tactics.BURIED_CHECKERS] = buried(board, side) / 8
     row[at + Tactics.POINTS_TO_CLEAR] = population(made >> their_back >> 1) / 4
 
 
@@ -206,7 +180,7 @@ def _write_endgame(board: Board, side: int, row: Floats, at: int) -> None:
     back = highest(occupied)
     next_point = highest(occupied & ~(1 << back) | 1)
     on_back, on_next = board[side + back], board[side + next_point] * (next_point > 0)
-    ahead = _ahead(points_facing(board, OPPONENT - side, 2) & POINTS, back)
+    ahead = ahead_of(points_facing(board, OPPONENT - side, 2) & POINTS, back)
     clearing = back <= 9
     row[at + Endgame.GAMMON_PRICE] = gammon_price(board, side) - 1
     row[at + Endgame.ODD_ON_BACK_POINT] = clearing * (on_back & 1)

@@ -20,8 +20,10 @@ from rollwright_core.ai.backgammon.cubeful import (
 from rollwright_core.ai.backgammon.evaluator import (
     CONTACT,
     FINISHED,
+    LOSE_GAMMON,
     OUTCOMES,
     RACE,
+    WIN_GAMMON,
     Evaluator,
     look_up,
     stage_of,
@@ -135,7 +137,7 @@ def judge_plays(
     evaluations: Evaluation,
 ) -> int:
     """List the roll's plays in the buffers, with the mover's evaluations, and count them."""
-    count = expand(workspace.buffers, board, die, other, np.int64(0).item())
+    count = expand(workspace.evaluator, workspace.buffers, board, die, other, np.int64(0).item())
     judge_boards(workspace, stakes, 1 - player, workspace.buffers.boards[:count], evaluations)
     back_up(stakes, 1 - player, evaluations[:count])
     return count
@@ -158,7 +160,7 @@ def judge_rolls(workspace: Workspace, stakes: Stakes, player: int, board: Board)
         return line
     payoffs = stakes.payoffs[player, 0]
     # While the cube can still be turned, gammons count even if they would not yet be paid.
-    if payoffs[-1] == 1 and payoffs[0] == -1 and stakes.may_double[player, 0]:
+    if payoffs[WIN_GAMMON] == 1 and payoffs[LOSE_GAMMON] == -1 and stakes.may_double[player, 0]:
         payoffs = stakes.payoffs[player, 1]
     margin = SCOUT_MARGIN * payoffs[OUTCOMES // 2]
     replies, chances = workspace.replies[line], workspace.chances

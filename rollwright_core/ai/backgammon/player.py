@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 from rollwright_core.ai.backgammon.decision import GAME, Decision
-from rollwright_core.ai.backgammon.evaluator import load_evaluator
+from rollwright_core.ai.backgammon.loading import load_evaluator
 from rollwright_core.ai.backgammon.lookahead import new_workspace
 from rollwright_core.ai.backgammon.rollout import roll_out
 from rollwright_core.ai.backgammon.weights import WEIGHTS

@@ -16,6 +16,7 @@ from rollwright_core.ai.nets.net import Floats, aligned
 from rollwright_core.compiling.kernels import (
     kernel,
 )
+from rollwright_core.compiling.substitution import by_address
 from rollwright_core.games.backgammon.bits import BOARD_SIZE, Board, copy_board, turn_board
 from rollwright_core.games.backgammon.kernels import MAX_PLAYS, Plays, generate, make_play
 
@@ -57,15 +58,28 @@ def new_play_buffers() -> PlayBuffers:
 
 
 @kernel
-def expand(buffers: PlayBuffers, board: Board, die: int, other: int, first: int) -> int:
-    """List the plays, and from row `first` the boards they leave, turned. Return where they end."""
-    end = first + generate(board, die, other, buffers.plays)
-    for index in range(first, end):
-        make_play(board, buffers.plays[index - first], buffers.boards[index])
+def list_plays(board: Board, die: int, other: int, plays: Plays, after: Board) -> int:
+    """List and count the plays, and the boards they leave, turned. Each game has its own copy."""
+    count = generate(board, die, other, plays)
+    for index in range(count):
+        make_play(board, plays[index], after[index])
     # In a loop of its own, as a wide load stalls straight after narrow stores.
-    for index in range(first, end):
-        turn_board(buffers.boards[index], buffers.boards[index])
-    return end
+    for index in range(count):
+        turn_board(after[index], after[index])
+    return count
+
+
+address_of_lister, _list = by_address(0, new_boards(), 0, 0, np.empty(0, np.int64), new_boards(1))
+
+
+@kernel
+def expand(
+    evaluator: Evaluator, buffers: PlayBuffers, board: Board, die: int, other: int, first: int
+) -> int:
+    """List the plays, and from row `first` the boards they leave, turned. Return where they end."""
+    after = buffers.boards[first:]
+    count: int = _list(evaluator.list_plays, (board, die, other, buffers.plays, after))
+    return first + count
 
 
 @kernel
@@ -104,7 +118,8 @@ def find_replies(
     """
     count = 0
     for roll in range(ROLLS):
-        count = buffers.ends[roll] = expand(buffers, board, DICE[roll, 0], DICE[roll, 1], count)
+        count = expand(evaluator, buffers, board, DICE[roll, 0], DICE[roll, 1], count)
+        buffers.ends[roll] = count
     evaluate(evaluator, evaluator.scout, buffers.boards[:count], buffers.chances)
     _add_values(buffers, count, payoffs)
     listed = first = 0

@@ -22,6 +22,7 @@ from rollwright_core.ai.backgammon.lookahead import (
 from rollwright_core.ai.backgammon.rolls import ROLL_CHANCES
 from rollwright_core.games.backgammon.bits import OPPONENT, Board
 from rollwright_core.games.backgammon.kernels import MAX_PLAYS, Plays
+from rollwright_core.games.backgammon.points import PINNED
 from rollwright_core.games.protocol import Dice
 
 _TIE = 1e-9
@@ -146,7 +147,8 @@ class Search:
 
     def _tie_break(self, choices: Choices, at: int) -> tuple[float, float]:
         """When the result is settled, people still play for the gammon, and then to finish."""
-        rolls = rolls_to_go(self._workspace.evaluator.bearoff, choices.boards[at, OPPONENT:])
+        side = choices.boards[at, OPPONENT:]
+        rolls = rolls_to_go(self._workspace.evaluator.bearoff, np.where(side == PINNED, 1, side))
         return -round(float(choices.points[at]), 2), rolls
 
     def _after(self, boards: Board, mover: int, depth: int) -> Evaluation:

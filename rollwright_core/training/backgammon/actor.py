@@ -1,4 +1,4 @@
-"""Backgammon self-play, which gives a target for every position that it meets."""
+"""Self-play in any game of the family, which gives a target for every position that it meets."""
 
 from typing import Any, NamedTuple
 
@@ -7,11 +7,14 @@ from numpy.typing import NDArray
 
 from rollwright_core.ai.backgammon.evaluator import OUTCOMES, POINTS_WON, RACE
 from rollwright_core.ai.backgammon.rolls import DICE, ROLL_CHANCES, ROLLS, roll_index
+from rollwright_core.ai.backgammon.variants import PARTS
 from rollwright_core.ai.nets.net import Floats
 from rollwright_core.compiling.devices import Device
 from rollwright_core.compiling.kernels import kernel
+from rollwright_core.compiling.substitution import substituted
 from rollwright_core.games.backgammon.bits import BOARD_SIZE, Board, turn_board
 from rollwright_core.games.backgammon.kernels import MAX_PLAYS, Plays, generate, make_play
+from rollwright_core.games.backgammon.state import Variant
 from rollwright_core.training.backgammon.batches import BatchEvaluator, local_board, stages_of
 from rollwright_core.training.backgammon.starts import starting_boards
 from rollwright_core.training.lockstep import (
@@ -40,9 +43,9 @@ class Games(NamedTuple):
     turns: Indexes
 
 
-def new_games(device: Device, count: int, seed: int) -> Games:
+def new_games(device: Device, variant: Variant, count: int, seed: int) -> Games:
     xp = device.xp
-    return Games(xp.asarray(starting_boards(count, seed)), xp.zeros(count, np.int64))
+    return Games(xp.asarray(starting_boards(variant, count, seed)), xp.zeros(count, np.int64))
 
 
 @kernel
@@ -91,12 +94,15 @@ def _take_turn(
     device: Device, evaluator: BatchEvaluator, boards: Board, plays: Plays, random: Any
 ) -> tuple[Floats, Board, NDArray[np.bool_]]:
     """The chances averaged over the best play of every roll; the next boards; and no blunder."""
-    xp, count = device.xp, len(boards)
+    xp, count, steps = device.xp, len(boards), PARTS[evaluator.variant].steps
     counts = xp.empty(ROLLS * count, np.int64)
-    device.run(_list_plays, len(counts), boards, plays, counts)
+    device.run(
+        substituted(_list_plays, generate=steps.generate), len(counts), boards, plays, counts
+    )
     bounds, groups = group_plays(device, counts)
     after = xp.empty((len(groups), BOARD_SIZE), np.uint8)
-    device.run(_make_plays, len(after), boards, plays, bounds, groups, after)
+    make_plays = substituted(_make_plays, make_play=steps.make_play)
+    device.run(make_plays, len(after), boards, plays, bounds, groups, after)
 
     rough = evaluator.judge(after, scout=True)[1]
     listed = xp.zeros(len(after), np.bool_)
@@ -121,7 +127,7 @@ def play(
     """Go on with each game for some turns. One ends where the bear-off table takes over."""
     xp, (boards, turns), count = device.xp, games, len(games.boards)
     random = xp.random.default_rng(seed)
-    starts = xp.asarray(starting_boards(count // 4 + 16, seed))
+    starts = xp.asarray(starting_boards(evaluator.variant, count // 4 + 16, seed))
     starts = starts[stages_of(device, starts) >= RACE]
     plays = xp.empty((ROLLS * count, MAX_PLAYS), np.int64)
     positions = xp.empty((TURNS, count, BOARD_SIZE), np.uint8)

@@ -13,27 +13,31 @@ from rollwright_core.ai.backgammon.evaluator import (
     RACE,
     WIN,
     Evaluator,
-    build_evaluator,
     evaluate,
     keep_possible,
     look_up,
     stage_of,
 )
 from rollwright_core.ai.backgammon.gammon_prices import gammon_price
-from rollwright_core.ai.backgammon.inputs import ALL_INPUTS, write_quick, write_tactics
+from rollwright_core.ai.backgammon.inputs import write_quick, write_tactics
+from rollwright_core.ai.backgammon.loading import build_evaluator
+from rollwright_core.ai.backgammon.marks import MARK_BYTE, PINS
+from rollwright_core.ai.backgammon.variants import PARTS
 from rollwright_core.ai.nets.net import Floats, Net, matrices
 from rollwright_core.compiling.devices import Cpu, Device
 from rollwright_core.compiling.kernels import kernel
 from rollwright_core.compiling.memory import local_array
+from rollwright_core.compiling.substitution import substituted
 from rollwright_core.games.backgammon.bits import BOARD_SIZE, OPPONENT, Board, copy_board
+from rollwright_core.games.backgammon.state import Variant
 from rollwright_core.training.learner import chances_from, signals_through
 
 local_board = local_array(np.uint8, BOARD_SIZE)
-_local_row = local_array(np.float32, ALL_INPUTS)
+_local_row = local_array(np.float32, max(len(parts.inputs.ALL_NAMES) for parts in PARTS.values()))
 
 
 @kernel
-def _write_inputs(start: int, stop: int, boards: Board, inputs: Floats) -> None:
+def _write_inputs(start: int, stop: int, boards: Board, tactics: bool, inputs: Floats) -> None:
     # A GPU reads and writes a thread's own arrays far faster than scattered shared ones.
     board, row = local_board(), _local_row()
     for index in range(start, stop):
@@ -41,16 +45,18 @@ def _write_inputs(start: int, stop: int, boards: Board, inputs: Floats) -> None:
         needed = stage_of(board) >= RACE
         if needed:
             write_quick(board, row)
-            if inputs.shape[1] == ALL_INPUTS:
+            if tactics:
                 write_tactics(board, row)
         for column in range(inputs.shape[1]):
             inputs[index, column] = row[column] if needed else np.float32(0)
 
 
-def inputs_of(device: Device, boards: Board, width: int) -> Floats:
+def inputs_of(device: Device, variant: Variant, boards: Board, width: int) -> Floats:
     order = "F" if device.is_gpu else "C"
     inputs: Floats = device.xp.empty((len(boards), width), np.float32, order=order)
-    device.run(_write_inputs, len(boards), boards, inputs)
+    own = PARTS[variant].inputs
+    write = substituted(_write_inputs, write_quick=own.write_quick, write_tactics=own.write_tactics)
+    device.run(write, len(boards), boards, width == len(own.ALL_NAMES), inputs)
     return inputs
 
 
@@ -88,15 +94,18 @@ def _finish(
 def _find_worths(start: int, stop: int, boards: Board, chances: Floats, worths: Floats) -> None:
     for index in range(start, stop):
         board, row = boards[index], chances[index]
-        won = _winnings(row[WIN - 1], row[WIN - 2], row[WIN - 3], gammon_price(board, OPPONENT))
-        lost = _winnings(row[WIN], row[WIN + 1], row[WIN + 2], gammon_price(board, 0))
+        # In Plakoto the outer outcomes are a draw.
+        paid, price = board[MARK_BYTE] & PINS == 0, gammon_price(board, OPPONENT)
+        won = _winnings(row[WIN - 1], row[WIN - 2], paid * row[WIN - 3], price)
+        lost = _winnings(row[WIN], row[WIN + 1], paid * row[WIN + 2], gammon_price(board, 0))
         worths[index] = won - lost
 
 
 class BatchEvaluator:
     """Holds a copy of the nets. On the processor it is the engine's own evaluator."""
 
-    def __init__(self, device: Device, nets: dict[str, Net]) -> None:
+    def __init__(self, device: Device, nets: dict[str, Net], variant: Variant) -> None:
+        self.variant = variant
         self._device = device
         self._nets = {name: n._replace(weights=n.weights.copy()) for name, n in nets.items()}
         if device.is_gpu:
@@ -104,11 +113,11 @@ class BatchEvaluator:
 
     @cached_property
     def _evaluator(self) -> Evaluator:
-        return build_evaluator(self._nets)
+        return build_evaluator(self._nets, self.variant)
 
     def __reduce__(self) -> tuple[Callable[[bytes], "BatchEvaluator"], tuple[bytes]]:
         # Sending the bear-off table to each actor would take a quarter of the learner's core.
-        return _received, (pickle.dumps(self._nets),)
+        return _received, (pickle.dumps((self._nets, self.variant)),)
 
     def judge(self, boards: Board, scout: bool = False) -> tuple[Floats, Floats]:
         """Each board's chances, and its worth at its gammon prices to whoever has just moved."""
@@ -129,7 +138,7 @@ class BatchEvaluator:
 
     def _guess(self, name: str, boards: Board) -> Floats:
         device, net = self._device, self._nets[name]
-        inputs = inputs_of(device, boards, int(net.widths[0]))
+        inputs = inputs_of(device, self.variant, boards, int(net.widths[0]))
         logits = signals_through(device, matrices(net), inputs, net.squared)[-1]
         return chances_from(device, logits[:, :OUTCOMES])
 
@@ -137,4 +146,4 @@ class BatchEvaluator:
 @lru_cache(maxsize=1)
 def _received(nets: bytes) -> BatchEvaluator:
     """The actors that one process runs in a round share it."""
-    return BatchEvaluator(Cpu(), pickle.loads(nets))
+    return BatchEvaluator(Cpu(), *pickle.loads(nets))

@@ -1,4 +1,4 @@
-"""Trains the three backgammon nets together, on the games that they play."""
+"""Trains a game's three nets together, on the games that they play."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,10 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from rollwright_core.ai.backgammon.evaluator import CONTACT, OUTCOMES
-from rollwright_core.ai.backgammon.weights import INPUTS, load_nets, save_nets
+from rollwright_core.ai.backgammon.marks import NO_TRIPLES, PINS
+from rollwright_core.ai.backgammon.variants import PARTS
+from rollwright_core.ai.backgammon.weights import inputs_by_net, load_nets, save_nets
 from rollwright_core.ai.nets.files import Arrays
 from rollwright_core.ai.nets.net import Net
 from rollwright_core.compiling.devices import Device
+from rollwright_core.games.backgammon.state import Variant
 from rollwright_core.training.backgammon.actor import Games, new_games, play
 from rollwright_core.training.backgammon.batches import BatchEvaluator, inputs_of, stages_of
 from rollwright_core.training.learner import NetLearner, random_net
@@ -25,6 +28,8 @@ REUSE = 8
 """How many times a target is learned from, on average."""
 RATE_FACTOR = 2.5
 TD_LAMBDA = 0.6
+HITLESS_TD_LAMBDA = 0.9
+"""Those games are twice as long, and a pin or a prime pays only tens of turns later."""
 
 _PAYOFFS: list[list[float]] = [
     [-3, -2, -1, 1, 2, 3],
@@ -37,12 +42,19 @@ _PAYOFFS: list[list[float]] = [
 class BackgammonTrainer:
     """See `rollwright_core.training.run.Trainer`."""
 
-    def __init__(self, device: Device, start: Path | None, random: np.random.Generator) -> None:
-        nets = load_nets(start) if start else _random_nets(random)
+    def __init__(
+        self,
+        device: Device,
+        start: Path | None,
+        random: np.random.Generator,
+        variant: Variant = Variant.STANDARD,
+    ) -> None:
+        nets = load_nets(start, variant) if start else _random_nets(variant, random)
+        self._variant, payoffs = variant, _payoffs(variant)
         self._device, self._random = device, random
         self._sizes = sizes = GPU_SIZES if device.is_gpu else CPU_SIZES
         self._tuning = np.array(start is not None)
-        self._learners = {name: NetLearner(device, net, _PAYOFFS) for name, net in nets.items()}
+        self._learners = {name: NetLearner(device, net, payoffs) for name, net in nets.items()}
         self._buffer = ReplayBuffer(device.xp, sizes.window, self._seed())
 
     def _seed(self) -> int:
@@ -50,13 +62,17 @@ class BackgammonTrainer:
 
     def new_games(self) -> Sequence[Games]:
         sizes = self._sizes
-        return [new_games(self._device, sizes.games, self._seed()) for _ in range(sizes.actors)]
+        return [
+            new_games(self._device, self._variant, sizes.games, self._seed())
+            for _ in range(sizes.actors)
+        ]
 
     def actors(self, games: Sequence[Games]) -> Sequence[Callable[[], Played]]:
         nets = {name: learner.net for name, learner in self._learners.items()}
-        evaluator = BatchEvaluator(self._device, nets)
+        evaluator = BatchEvaluator(self._device, nets, self._variant)
+        td_lambda = TD_LAMBDA if self._variant.hits else HITLESS_TD_LAMBDA
         return [
-            partial(play, self._device, evaluator, each, TD_LAMBDA, self._seed()) for each in games
+            partial(play, self._device, evaluator, each, td_lambda, self._seed()) for each in games
         ]
 
     def remember(self, played: Sequence[Played]) -> None:
@@ -73,7 +89,8 @@ class BackgammonTrainer:
             for name, learner in self._learners.items():
                 rows = ~contact if name == "race" else contact
                 if rows.any():
-                    inputs = inputs_of(device, boards[rows], len(INPUTS[name]))
+                    width = len(inputs_by_net(self._variant)[name])
+                    inputs = inputs_of(device, self._variant, boards[rows], width)
                     learner.step(inputs, targets[rows], rate)
 
     def state(self) -> Arrays:
@@ -86,11 +103,20 @@ class BackgammonTrainer:
     def save(self, path: Path) -> None:
         nets = {name: learner.net for name, learner in self._learners.items()}
         to_host = self._device.to_host
-        save_nets(path, {name: n._replace(weights=to_host(n.weights)) for name, n in nets.items()})
+        nets = {name: net._replace(weights=to_host(net.weights)) for name, net in nets.items()}
+        save_nets(path, nets, self._variant)
 
 
-def _random_nets(random: np.random.Generator) -> dict[str, Net]:
+def _payoffs(variant: Variant) -> list[list[float]]:
+    """With the outer outcomes worth what the evaluator makes of them in this game."""
+    ending = PARTS[variant].ending
+    if ending & PINS:
+        return [*([0, *row[1:-1], 0] for row in _PAYOFFS), [0.5, 0, 0, 0, 0, 0.5]]
+    return [[row[1], *row[1:-1], row[-2]] if ending & NO_TRIPLES else row for row in _PAYOFFS]
+
+
+def _random_nets(variant: Variant, random: np.random.Generator) -> dict[str, Net]:
     return {
-        name: random_net([len(INPUTS[name]), *hidden], OUTCOMES, random)
+        name: random_net([len(inputs_by_net(variant)[name]), *hidden], OUTCOMES, random)
         for name, hidden in HIDDEN_LAYERS.items()
     }

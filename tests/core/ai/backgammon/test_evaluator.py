@@ -12,10 +12,10 @@ from rollwright_core.ai.backgammon.evaluator import (
     POINTS_WON,
     RACE,
     evaluate,
-    load_evaluator,
     stage_of,
 )
 from rollwright_core.ai.backgammon.inputs import ALL_INPUTS, write_quick, write_tactics
+from rollwright_core.ai.backgammon.loading import load_evaluator
 from rollwright_core.ai.backgammon.transpositions import evaluate_once, new_transpositions
 from rollwright_core.ai.backgammon.weights import load_nets, save_nets
 from rollwright_core.ai.nets.files import WeightsError
