@@ -35,6 +35,9 @@ class Reason(StrEnum):
     MUST_PLAY_LARGER_DIE = auto()
     CANNOT_BEAR_OFF = auto()
     CANNOT_DOUBLE = auto()
+    PINNED = auto()
+    HEAD_RULE = auto()
+    SIX_IN_A_ROW = auto()
 
     NO_PEG = auto()
     CROSSES_FENCE = auto()

@@ -24,6 +24,14 @@ SETUPS = {
 }
 """Each game's options that the conformance suite plays under."""
 
+TABLES_SETUPS = {
+    "portes": BackgammonOptions(variant=Variant.PORTES, cube=True, jacoby=True),
+    "plakoto": BackgammonOptions(variant=Variant.PLAKOTO),
+    "fevga": BackgammonOptions(variant=Variant.FEVGA, gammons=False),
+    "long_nardi": BackgammonOptions(variant=Variant.LONG_NARDI, match_length=2, cube=True),
+    "tavli": BackgammonOptions(variant=Variant.TAVLI),
+}
+
 
 def playthrough(game, options, seed, resigning=0.01, position=None):
     """Every state of a game with the move made in it: a `Roll` for a roll, and None at the end."""

@@ -21,7 +21,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// A starting position.
+// A game that is played on the backgammon board.
 type BackgammonVariant int32
 
 const (
@@ -228,13 +228,15 @@ func (CubeAction) EnumDescriptor() ([]byte, []int) {
 // A field left unset takes its value from the position text, if there is one.
 type BackgammonOptions struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// A gammon counts double and a backgammon triple. On by default with the cube or in a match.
+	// A gammon counts double and a backgammon triple. On by default with the cube, in a match, and
+	// in the tables games: Portes, Plakoto, Fevga, Long Nardi and Tavli, where no win counts triple.
 	Gammons *bool `protobuf:"varint,1,opt,name=gammons,proto3,oneof" json:"gammons,omitempty"`
-	// Play with the doubling cube. On by default in a match.
+	// Play with the doubling cube. On by default in a match, except in the tables games.
 	Cube *bool `protobuf:"varint,2,opt,name=cube,proto3,oneof" json:"cube,omitempty"`
-	// Play a match to this many points, up to 64. 0, the default, is a single game.
+	// Play a match to this many points, up to 64. 0 is a single game, and the default but in Tavli: 5.
 	MatchLength *int32 `protobuf:"varint,3,opt,name=match_length,json=matchLength,proto3,oneof" json:"match_length,omitempty"`
-	// No doubling in the game after a player first comes within one point. On by default in a match.
+	// No doubling in the game after a player first comes within one point. On by default in a match,
+	// and in the tables games only with the cube.
 	Crawford *bool `protobuf:"varint,4,opt,name=crawford,proto3,oneof" json:"crawford,omitempty"`
 	// Gammons count only once the cube has been turned. Needs the cube, and no match.
 	Jacoby *bool `protobuf:"varint,5,opt,name=jacoby,proto3,oneof" json:"jacoby,omitempty"`
@@ -242,7 +244,7 @@ type BackgammonOptions struct {
 	Beavers *bool `protobuf:"varint,6,opt,name=beavers,proto3,oneof" json:"beavers,omitempty"`
 	// The highest value of the cube, a power of two up to 32,768. The default is 1024.
 	CubeLimit *int32 `protobuf:"varint,7,opt,name=cube_limit,json=cubeLimit,proto3,oneof" json:"cube_limit,omitempty"`
-	// The starting position.
+	// Which game of the family is played.
 	Variant BackgammonVariant `protobuf:"varint,8,opt,name=variant,proto3,enum=rollwright.v1.BackgammonVariant" json:"variant,omitempty"`
 	// The score that a match starts from, indexed by player. Empty is 0-0.
 	Scores        []int32 `protobuf:"varint,9,rep,packed,name=scores,proto3" json:"scores,omitempty"`
@@ -346,9 +348,9 @@ func (x *BackgammonOptions) GetScores() []int32 {
 // All that is needed to draw a backgammon table.
 type BackgammonTable struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The GNU Position ID, as seen by `on_roll`.
+	// The GNU Position ID, as seen by `on_roll`. Empty in Plakoto, Fevga and Long Nardi.
 	PositionId string `protobuf:"bytes,1,opt,name=position_id,json=positionId,proto3" json:"position_id,omitempty"`
-	// The GNU Match ID: cube, dice and score.
+	// The GNU Match ID: cube, dice and score. Empty whenever `position_id` is.
 	MatchId string `protobuf:"bytes,2,opt,name=match_id,json=matchId,proto3" json:"match_id,omitempty"`
 	// The checkers, indexed by player.
 	Sides []*BackgammonSide `protobuf:"bytes,3,rep,name=sides,proto3" json:"sides,omitempty"`
@@ -483,7 +485,8 @@ func (x *BackgammonTable) GetSameDirection() bool {
 type BackgammonSide struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// 26 counts in this player's own numbering: index 0 is borne off, 1 to 24 are the points and 25
-	// is the bar. A player moves from 24 down to 1, and their point p is the opponent's 25 - p.
+	// is the bar. A player moves from 24 down to 1, and their point p is the opponent's 25 - p, unless
+	// the table has `same_direction`.
 	Checkers []int32 `protobuf:"varint,1,rep,packed,name=checkers,proto3" json:"checkers,omitempty"`
 	// The pips that this player still has to move. Ignored in requests.
 	PipCount int32 `protobuf:"varint,2,opt,name=pip_count,json=pipCount,proto3" json:"pip_count,omitempty"`
@@ -764,7 +767,8 @@ type Step struct {
 	ToPoint int32 `protobuf:"varint,2,opt,name=to_point,json=toPoint,proto3" json:"to_point,omitempty"`
 	// The die used. A request may leave it 0.
 	Die int32 `protobuf:"varint,3,opt,name=die,proto3" json:"die,omitempty"`
-	// The step sends an opposing checker from `to_point` to the bar. Ignored in requests.
+	// The step sends an opposing checker from `to_point` to the bar. A pin is no hit. Ignored in
+	// requests.
 	Hit           bool `protobuf:"varint,4,opt,name=hit,proto3" json:"hit,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -74,7 +74,7 @@ const (
 	ErrorReason_ERROR_REASON_REPEATED_OFFER ErrorReason = 28
 	// The player has no checker there.
 	ErrorReason_ERROR_REASON_NO_CHECKER ErrorReason = 40
-	// The opponent has two or more checkers on the point.
+	// The opponent holds the point.
 	ErrorReason_ERROR_REASON_BLOCKED ErrorReason = 41
 	// A checker on the bar must enter first.
 	ErrorReason_ERROR_REASON_MUST_ENTER ErrorReason = 42
@@ -82,10 +82,16 @@ const (
 	ErrorReason_ERROR_REASON_MUST_PLAY_BOTH_DICE ErrorReason = 43
 	// Only one die can be played, so it must be the larger.
 	ErrorReason_ERROR_REASON_MUST_PLAY_LARGER_DIE ErrorReason = 44
-	// A checker is not home yet, or one stands on a higher point.
+	// A checker is not home yet, is pinned, or stands on a higher point.
 	ErrorReason_ERROR_REASON_CANNOT_BEAR_OFF ErrorReason = 45
 	// The player may not double, or beaver, now.
 	ErrorReason_ERROR_REASON_CANNOT_DOUBLE ErrorReason = 46
+	// Plakoto: the checker is pinned.
+	ErrorReason_ERROR_REASON_PINNED ErrorReason = 47
+	// Fevga and Long Nardi: no more checkers may leave the 24 now.
+	ErrorReason_ERROR_REASON_HEAD_RULE ErrorReason = 48
+	// Fevga and Long Nardi: the player would hold six points in a row that they may not.
+	ErrorReason_ERROR_REASON_SIX_IN_A_ROW ErrorReason = 49
 	// The player has no peg there.
 	ErrorReason_ERROR_REASON_NO_PEG ErrorReason = 60
 	// The fence would share a hole with another.
@@ -96,7 +102,7 @@ const (
 	ErrorReason_ERROR_REASON_NO_ROOM ErrorReason = 63
 	// The record cannot be read, or does not add up.
 	ErrorReason_ERROR_REASON_INVALID_RECORD ErrorReason = 80
-	// The file is in another format, which the message names.
+	// The file is in another format, or the format cannot hold the game. The message names it.
 	ErrorReason_ERROR_REASON_UNSUPPORTED_FORMAT ErrorReason = 81
 	// The API key is missing or wrong. `UNAUTHENTICATED`.
 	ErrorReason_ERROR_REASON_UNAUTHENTICATED ErrorReason = 100
@@ -156,6 +162,9 @@ var (
 		44:  "ERROR_REASON_MUST_PLAY_LARGER_DIE",
 		45:  "ERROR_REASON_CANNOT_BEAR_OFF",
 		46:  "ERROR_REASON_CANNOT_DOUBLE",
+		47:  "ERROR_REASON_PINNED",
+		48:  "ERROR_REASON_HEAD_RULE",
+		49:  "ERROR_REASON_SIX_IN_A_ROW",
 		60:  "ERROR_REASON_NO_PEG",
 		61:  "ERROR_REASON_CROSSES_FENCE",
 		62:  "ERROR_REASON_FROZEN_FENCE",
@@ -204,6 +213,9 @@ var (
 		"ERROR_REASON_MUST_PLAY_LARGER_DIE": 44,
 		"ERROR_REASON_CANNOT_BEAR_OFF":      45,
 		"ERROR_REASON_CANNOT_DOUBLE":        46,
+		"ERROR_REASON_PINNED":               47,
+		"ERROR_REASON_HEAD_RULE":            48,
+		"ERROR_REASON_SIX_IN_A_ROW":         49,
 		"ERROR_REASON_NO_PEG":               60,
 		"ERROR_REASON_CROSSES_FENCE":        61,
 		"ERROR_REASON_FROZEN_FENCE":         62,
@@ -348,7 +360,7 @@ const file_rollwright_v1_errors_proto_rawDesc = "" +
 	"\rMetadataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x16\n" +
-	"\x14_retry_after_seconds*\xc0\v\n" +
+	"\x14_retry_after_seconds*\x94\f\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12 \n" +
 	"\x1cERROR_REASON_INVALID_REQUEST\x10\x01\x12 \n" +
@@ -380,6 +392,9 @@ const file_rollwright_v1_errors_proto_rawDesc = "" +
 	"!ERROR_REASON_MUST_PLAY_LARGER_DIE\x10,\x12 \n" +
 	"\x1cERROR_REASON_CANNOT_BEAR_OFF\x10-\x12\x1e\n" +
 	"\x1aERROR_REASON_CANNOT_DOUBLE\x10.\x12\x17\n" +
+	"\x13ERROR_REASON_PINNED\x10/\x12\x1a\n" +
+	"\x16ERROR_REASON_HEAD_RULE\x100\x12\x1d\n" +
+	"\x19ERROR_REASON_SIX_IN_A_ROW\x101\x12\x17\n" +
 	"\x13ERROR_REASON_NO_PEG\x10<\x12\x1e\n" +
 	"\x1aERROR_REASON_CROSSES_FENCE\x10=\x12\x1d\n" +
 	"\x19ERROR_REASON_FROZEN_FENCE\x10>\x12\x18\n" +

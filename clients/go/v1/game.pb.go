@@ -151,7 +151,8 @@ type Ending int32
 const (
 	// Not known.
 	Ending_ENDING_UNSPECIFIED Ending = 0
-	// The winner bore off their last checker, or froze their last fence.
+	// The winner bore off their last checker, pinned the mother in Plakoto, or froze their last fence.
+	// With both mothers pinned it is a draw.
 	Ending_ENDING_FINISHED Ending = 1
 	// Every other player resigned.
 	Ending_ENDING_RESIGNED Ending = 2
@@ -324,7 +325,8 @@ type Game struct {
 	// The token to send with the next call. Whoever holds it can move for every seat and, unless the
 	// server seals its tokens, work out the dice to come: keep it from players whom you do not trust.
 	State string `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
-	// An XGID or a `TANDEM=` line, for sharing. Only `state` resumes the game.
+	// The board and the rules as text, for sharing: an XGID, or a line such as `PLAKOTO=` or
+	// `TANDEM=`. Only `state` holds the dice to come and the clocks.
 	Position string `protobuf:"bytes,2,opt,name=position,proto3" json:"position,omitempty"`
 	// Who must act. In `PHASE_OVER` it means nothing: see `result`.
 	Player int32 `protobuf:"varint,3,opt,name=player,proto3" json:"player,omitempty"`
@@ -339,7 +341,8 @@ type Game struct {
 	// There is exactly one legal move. It is never applied unasked.
 	Forced bool `protobuf:"varint,8,opt,name=forced,proto3" json:"forced,omitempty"`
 	// The next roll decides who starts. In backgammon with the caller's dice, send player 0's die
-	// and then player 1's; a tie is refused.
+	// and then player 1's; a tie is refused. In Portes, Plakoto, Fevga and Long Nardi the game then
+	// stays in `PHASE_ROLL`, since the starter rolls afresh.
 	Opening bool `protobuf:"varint,9,opt,name=opening,proto3" json:"opening,omitempty"`
 	// Who rolls.
 	DiceSource DiceSource `protobuf:"varint,10,opt,name=dice_source,json=diceSource,proto3,enum=rollwright.v1.DiceSource" json:"dice_source,omitempty"`

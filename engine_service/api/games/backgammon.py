@@ -6,7 +6,7 @@ from engine_service.api.fields import known, optional
 from engine_service.api.refusals import Refusal
 from rollwright.v1 import backgammon_pb2 as pb
 from rollwright.v1 import engine_pb2, game_pb2
-from rollwright_core.games.backgammon.board import pip_count
+from rollwright_core.games.backgammon.board import counts, pinned, pip_count
 from rollwright_core.games.backgammon.ids import match_id, position_id
 from rollwright_core.games.backgammon.state import Move, Options, Rules, State, Step, Variant
 from rollwright_core.games.backgammon.step_graph import step_graph
@@ -17,7 +17,10 @@ _PLAIN_OPTIONS = ("gammons", "cube", "cube_limit", "jacoby", "beavers", "match_l
 
 
 class BackgammonMapping:
-    description = "The race of 15 checkers and two dice, plain or with the cube and matches."
+    description = (
+        "The race of 15 checkers and two dice, plain or with the cube and matches. Its variants "
+        "include Portes, Plakoto, Fevga, Long Nardi and Tavli."
+    )
     players = range(2, 3)
 
     def read_options(
@@ -27,6 +30,7 @@ class BackgammonMapping:
             variant=known(Variant, options.variant, "variant"),
             scores=tuple(options.scores) or None,
             board=None if board is None else tuple(tuple(side.checkers) for side in board.sides),
+            pinned=None if board is None else tuple(tuple(side.pinned) for side in board.sides),
             **{name: optional(options, name) for name in _PLAIN_OPTIONS},
         )
 
@@ -34,11 +38,19 @@ class BackgammonMapping:
         options.MergeFromString(_encode_rules(state.rules))
 
     def write_table(self, game: game_pb2.Game, state: State) -> None:
-        table = game.backgammon
-        table.position_id = position_id(state)
-        table.match_id = match_id(state)
-        for side in state.sides:
-            table.sides.add(checkers=side, pip_count=pip_count(side))
+        table, playing = game.backgammon, state.playing
+        table.playing = pb.BackgammonVariant.ValueType(playing)
+        if playing.hits:
+            table.position_id = position_id(state)
+            table.match_id = match_id(state)
+            for side in state.sides:
+                table.sides.add(checkers=side, pip_count=pip_count(side))
+        else:
+            table.same_direction = playing.same_direction
+            for side in state.sides:
+                table.sides.add(
+                    checkers=counts(side), pip_count=pip_count(side), pinned=pinned(side)
+                )
         self.write_options(table.options, state)
         table.on_roll = state.on_roll
         table.scores.extend(state.scores)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from operator import mul
 
-from rollwright_core.games.backgammon.points import BAR, OFF
+from rollwright_core.games.backgammon.points import BAR, OFF, PINNED
 from rollwright_core.games.backgammon.state import Side, Variant
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import WinType
@@ -12,6 +12,7 @@ HOME = 6
 """The highest point of a home board."""
 
 _POINTS = range(BAR + 1)
+_UNMARKED = bytes.maketrans(bytes([PINNED]), b"\1")
 
 STARTS: dict[Variant, Side] = {
     variant: bytes(checkers.get(point, 0) for point in _POINTS)
@@ -28,48 +29,74 @@ STARTS: dict[Variant, Side] = {
 CHECKERS = {variant: sum(start) for variant, start in STARTS.items()}
 
 
+def counts(side: Side) -> bytes:
+    """The side with a pinned checker as a plain 1."""
+    return side.translate(_UNMARKED)
+
+
+def pinned(side: Side) -> list[int]:
+    """The points on which the side's checker is pinned, highest first."""
+    return [point for point in _POINTS[::-1] if side[point] == PINNED] if PINNED in side else []
+
+
+def opposite(variant: Variant, point: int) -> int:
+    """The other player's number for a point."""
+    return (point + 11) % 24 + 1 if variant.same_direction else BAR - point
+
+
 def pip_count(side: Side) -> int:
     """The pips that a player still has to move."""
-    return sum(map(mul, side, _POINTS))
+    return sum(map(mul, counts(side), _POINTS))
 
 
 def has_finished(side: Side) -> bool:
     return side.count(0, 1) == BAR
 
 
-def win_type(loser: Side) -> WinType:
+def win_type(loser: Side, variant: Variant) -> WinType:
     """The size of a win that was played out."""
     if loser[OFF]:
         return WinType.SINGLE
-    return WinType.BACKGAMMON if any(loser[BAR - HOME :]) else WinType.GAMMON
+    return variant.largest_win if any(loser[BAR - HOME :]) else WinType.GAMMON
+
+
+def outcome(sides: tuple[Side, Side], variant: Variant) -> tuple[int | None, WinType | None] | None:
+    """The winner and the size of the win, if the checkers end the game. A draw has neither."""
+    for player in 0, 1:
+        side, other = sides[player], sides[1 - player]
+        if has_finished(side):
+            return player, win_type(other, variant)
+        if other[24] == PINNED and side[24] in (0, PINNED):
+            return (None, None) if side[24] else (player, WinType.GAMMON)
+    return None
 
 
 def variant_shown(sides: tuple[Side, Side]) -> Variant:
     """Only a starting position shows a variant: any other may come of a standard game."""
-    for variant, start in STARTS.items():
-        if sides[0][1:] == sides[1][1:] == start[1:]:
-            return variant
+    if sides[0][1:] == sides[1][1:]:
+        for variant in Variant.NACKGAMMON, Variant.HYPERGAMMON:
+            if sides[0][1:] == STARTS[variant][1:]:
+                return variant
     return Variant.STANDARD
 
 
-def checked_sides(counts: Sequence[Sequence[int]], variant: Variant) -> tuple[Side, Side]:
-    """Both sides from unchecked counts. Checkers that are missing count as borne off."""
-    if len(counts) != 2 or not len(counts[0]) == len(counts[1]) == len(_POINTS):
+def checked_sides(
+    sides: Sequence[Sequence[int]], variant: Variant, pins: Sequence[Sequence[int]] = ((), ())
+) -> tuple[Side, Side]:
+    """Both sides from unchecked counts and pins. Checkers that are missing count as borne off."""
+    if not (len(sides) == len(pins) == 2 and len(sides[0]) == len(sides[1]) == len(_POINTS)):
         raise RuleError(
             Reason.INVALID_POSITION,
             "a board has two sides of 26 counts each: borne off, points 1 to 24, and the bar",
             field="sides",
         )
-    first = _checked_side(counts[0], 0, CHECKERS[variant])
-    second = _checked_side(counts[1], 1, CHECKERS[variant])
-    if any(map(mul, first[1:BAR], second[BAR - 1 : 0 : -1])):
-        point = next(point for point in range(1, BAR) if first[point] and second[BAR - point])
-        raise impossible(
-            f"both players have checkers on one point: player 0's {point}, "
-            f"which is player 1's {BAR - point}",
-            rule="shared_point",
-            point=point,
-        )
+    first = _checked_side(sides[0], pins[0], 0, variant)
+    second = _checked_side(sides[1], pins[1], 1, variant)
+    facing = second[13:BAR] + second[1:13] if variant.same_direction else second[BAR - 1 : 0 : -1]
+    if PINNED in first + second or any(map(mul, first[1:BAR], facing)):
+        for point, pair in enumerate(zip(first[1:BAR], facing, strict=True), 1):
+            if all(pair) != pair.count(PINNED):
+                raise _not_shared_so(point, pair, variant)
     if first[OFF] == second[OFF] == CHECKERS[variant]:
         raise impossible(
             "neither player has a checker left, and only one can bear off them all",
@@ -82,15 +109,18 @@ def checked_sides(counts: Sequence[Sequence[int]], variant: Variant) -> tuple[Si
     return first, second
 
 
-def _checked_side(counts: Sequence[int], player: int, checkers: int) -> Side:
-    if not isinstance(counts, bytes) and min(counts) < 0:
+def _checked_side(side: Sequence[int], pins: Sequence[int], player: int, variant: Variant) -> Side:
+    if isinstance(side, bytes):
+        if PINNED in side:
+            side, pins = counts(side), pinned(side)
+    elif min(side) < 0:
         raise impossible(
-            f"player {player} has {min(counts)} checkers on a point",
+            f"player {player} has {min(side)} checkers on a point",
             rule="negative",
             player=player,
-            count=min(counts),
+            count=min(side),
         )
-    total = sum(counts)
+    total, checkers = sum(side), CHECKERS[variant]
     if total > checkers:
         raise impossible(
             f"player {player} has {total} checkers, and a side has {checkers}",
@@ -99,7 +129,29 @@ def _checked_side(counts: Sequence[int], player: int, checkers: int) -> Side:
             count=total,
             limit=checkers,
         )
-    return bytes((counts[OFF] + checkers - total,)) + bytes(counts[1:])
+    if side[BAR] and not variant.hits:
+        message = f"player {player} has a checker on the bar, and {variant.title} has no bar"
+        raise impossible(message, rule="no_bar", player=player)
+    checked = bytearray(side)
+    checked[OFF] += checkers - total
+    for point in pins:
+        if variant is not Variant.PLAKOTO:
+            raise impossible(f"no checker is pinned in {variant.title}", rule="no_pins")
+        if not OFF < point < BAR or side[point] != 1:
+            message = f"only a lone checker is pinned, and player {player} has none on {point}"
+            raise impossible(message, rule="pin", player=player, point=point)
+        checked[point] = PINNED
+    return bytes(checked)
+
+
+def _not_shared_so(point: int, pair: tuple[int, int], variant: Variant) -> RuleError:
+    place = f"player 0's {point}, which is player 1's {opposite(variant, point)}"
+    if PINNED in pair:
+        message = f"a pinned checker has no free opposing checker on top of it: on {place}"
+        return impossible(message, rule="pin", player=0, point=point)
+    unless = ", and neither is pinned" if variant is Variant.PLAKOTO else ""
+    message = f"both players have checkers on one point{unless}: {place}"
+    return impossible(message, rule="shared_point", point=point)
 
 
 def impossible(message: str, **facts: object) -> RuleError:

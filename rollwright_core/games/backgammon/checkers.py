@@ -1,16 +1,11 @@
 """The checker-play kernels as Python calls them: sides go in as bytes."""
 
-from enum import IntEnum
-
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwright_core.compiling.kernels import (
-    allocating_kernel,
-)
+from rollwright_core.compiling.kernels import allocating_kernel
 from rollwright_core.games.backgammon.bits import BOARD_SIZE, OPPONENT, Board, points_with
 from rollwright_core.games.backgammon.kernels import (
-    HOME,
     IN_PLAY,
     MAX_PLAYS,
     generate,
@@ -28,17 +23,6 @@ ROW_SIZE = STEPS_AT + 16
 
 Steps that are not made are all zeros.
 """
-
-
-class Fault(IntEnum):
-    """Why a single step is illegal."""
-
-    NONE = 0
-    NO_CHECKER = 1
-    MUST_ENTER = 2
-    BLOCKED = 3
-    NOT_ALL_HOME = 4
-    HIGHER_CHECKER = 5
 
 
 @allocating_kernel
@@ -83,7 +67,7 @@ def play_rows(mover: Side, opponent: Side, die: int, other: int) -> NDArray[np.u
 
 @allocating_kernel
 def step_row(mover: Side, opponent: Side, start: int, die: int) -> NDArray[np.uint8]:
-    """The row of one step that `step_fault` allows."""
+    """The row of one step that `step_starts` allows."""
     plays = np.empty(1, np.int64)
     plays[0] = start | die << 5
     row: NDArray[np.uint8] = _rows(mover, opponent, plays)[0]
@@ -91,16 +75,7 @@ def step_row(mover: Side, opponent: Side, start: int, die: int) -> NDArray[np.ui
 
 
 @allocating_kernel
-def step_fault(mover: Side, opponent: Side, start: int, die: int) -> int:
-    """The `Fault` of playing a die of 1 to 6 from a `start` of 1 to 25."""
+def step_starts(mover: Side, opponent: Side, die: int) -> int:
+    """A mask of the points from which the die can be played."""
     board = board_of(mover, opponent)
-    occupied = points_with(board, 0, 1) & IN_PLAY
-    if starts(occupied, open_points(board), die) >> start & 1:
-        return Fault.NONE.value
-    if not board[start]:
-        return Fault.NO_CHECKER.value
-    if board[BAR] and start != BAR:
-        return Fault.MUST_ENTER.value
-    if start > die:
-        return Fault.BLOCKED.value
-    return Fault.NOT_ALL_HOME.value if occupied > HOME else Fault.HIGHER_CHECKER.value
+    return starts(points_with(board, 0, 1) & IN_PLAY, open_points(board), die)

@@ -1,13 +1,14 @@
 """Turns the legs that a player names into a legal play, or says which rule they break."""
 
 from collections.abc import Sequence
+from itertools import permutations
 from typing import NamedTuple
 
-from rollwright_core.games.backgammon import board, checkers, notation, plays
-from rollwright_core.games.backgammon.checkers import Fault
+from rollwright_core.games.backgammon import board, notation, plays, refusals
 from rollwright_core.games.backgammon.notation import Leg, span
 from rollwright_core.games.backgammon.points import BAR, OFF
-from rollwright_core.games.backgammon.state import Move, Side, State, Step
+from rollwright_core.games.backgammon.state import Move, State, Step
+from rollwright_core.games.backgammon.turns import Turn, turn_of
 from rollwright_core.games.errors import Reason, RuleError
 
 Reading = Sequence[tuple[int, int]]
@@ -34,9 +35,14 @@ def check_play(state: State, legs: Sequence[Leg], *, hits_are_marked: bool = Fal
     if not readings:
         raise _wrong_distance(state, legs)
 
+    turn = turn_of(state)
+    if turn.variant.same_direction:
+        # The rules of the head and of rows may allow the steps in only one order, which can be any.
+        readings = list(dict.fromkeys(order for each in readings for order in permutations(each)))
+
     routes, failures = [], []
     for reading in readings:
-        attempt = _attempt(state, reading)
+        attempt = _attempt(state, turn, reading)
         if attempt.error:
             failures.append((len(attempt.steps), attempt.error))
         elif len(legs) == 1 and len(reading) == 2 and die != other:
@@ -73,7 +79,7 @@ def _with_doubles(legs: Sequence[Leg], die: int) -> list[Reading]:
         if not _fits(starts[-1], end, die) or (named_die and (named_die, len(starts)) != (die, 1)):
             return []
         steps += [(point, die) for point in starts]
-    # If any order can be played, rearmost first can.
+    # Where the sides meet head on, rearmost first can be played if any order can.
     return [steps, sorted(steps, reverse=True)] if len(steps) <= 4 else []
 
 
@@ -101,14 +107,16 @@ def _takes(leg: Leg, die: int) -> bool:
     return leg.die in (0, die) and _fits(leg.start, leg.end, die)
 
 
-def _attempt(state: State, reading: Reading) -> _Attempt:
-    mover, opponent = state.sides[state.on_roll], state.sides[1 - state.on_roll]
+def _attempt(state: State, turn: Turn, reading: Reading) -> _Attempt:
+    mover, opponent = turn.mover, turn.opponent
     steps: tuple[Step, ...] = ()
     for start, die in reading:
-        if fault := checkers.step_fault(mover, opponent, start, die):
-            return _Attempt(steps, _refusal(Fault(fault), mover, opponent, start, die))
-        mover, opponent, step = plays.after_step(mover, opponent, start, die)
-        steps += (step,)
+        if not turn.starts(mover, opponent, die) >> start & 1:
+            return _Attempt(steps, refusals.of_step(turn, mover, opponent, start, die))
+        steps += (plays.step_of(turn, opponent, start, die),)
+        mover, opponent = turn.after_step(mover, opponent, start, die)
+    if row := turn.barred_row(mover):
+        return _Attempt(steps, refusals.of_ending(row, steps))
     whole_roll = 4 if state.dice[0] == state.dice[1] else 2
     if len(steps) == whole_roll or board.has_finished(mover):
         return _Attempt(steps)
@@ -161,38 +169,6 @@ def _choose_route(
         from_=leg.start,
         to=leg.end,
         plays=(one, other),
-    )
-
-
-def _refusal(fault: Fault, mover: Side, opponent: Side, start: int, die: int) -> RuleError:
-    end = max(start - die, OFF)
-    step, facts = span(start, end), {"from": start, "to": end}
-    if fault is Fault.NO_CHECKER:
-        where = "the bar" if start == BAR else f"point {start}"
-        return RuleError(
-            Reason.NO_CHECKER, f"{step} has no checker to move: none is on {where}", **facts
-        )
-    if fault is Fault.MUST_ENTER:
-        return RuleError(
-            Reason.MUST_ENTER, f"{step} must wait: a checker on the bar must enter first", **facts
-        )
-    if fault is Fault.BLOCKED:
-        return RuleError(
-            Reason.BLOCKED,
-            f"{step} is blocked: the opponent has {opponent[BAR - end]} checkers there",
-            count=opponent[BAR - end],
-            **facts,
-        )
-    rearmost = len(mover.rstrip(b"\0")) - 1
-    return RuleError(
-        Reason.CANNOT_BEAR_OFF,
-        f"{step} cannot bear off yet: a checker on {rearmost} is not home"
-        if fault is Fault.NOT_ALL_HOME
-        else f"{step} cannot bear off with a {die}: a checker stands higher, on {rearmost}",
-        rule=fault.name.lower(),
-        point=rearmost,
-        die=die,
-        **facts,
     )
 
 

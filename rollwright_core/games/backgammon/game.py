@@ -1,23 +1,22 @@
-"""Backgammon as a `Game`: the order of a turn, and the way in to the rest of the rules."""
+"""The backgammon family as one `Game`: the order of a turn, and the way in to the other rules."""
 
 from collections.abc import Iterator
 
 from rollwright_core.games.backgammon import (
-    board,
     checking,
     cube,
     notation,
     packing,
-    pastes,
     plays,
+    positions,
     scoring,
     validity,
     words,
-    xgid,
 )
 from rollwright_core.games.backgammon.notation import Leg
 from rollwright_core.games.backgammon.options import set_up, set_up_from
 from rollwright_core.games.backgammon.state import Move, Options, Resignation, State
+from rollwright_core.games.backgammon.turns import turn_of
 from rollwright_core.games.errors import Reason, RuleError, out_of_turn
 from rollwright_core.games.protocol import (
     FORFEITS,
@@ -56,7 +55,7 @@ class Backgammon:
             raise RuleError(
                 Reason.INVALID_OPTIONS, "give a position or a board, not both", field="position"
             )
-        written = pastes.read(position, first_player or 0)
+        written = positions.read(position, first_player or 0, options.variant)
         if first_player not in (None, written.on_roll):
             if written.result or written.doubled or written.resignation:
                 raise RuleError(
@@ -68,13 +67,13 @@ class Backgammon:
         return set_up_from(written, options)
 
     def recognises(self, text: str) -> bool:
-        return pastes.recognises(text)
+        return positions.recognises(text)
 
     def parse_position(self, text: str) -> State:
         return self.new(Options(), text)
 
     def format_position(self, state: State) -> str:
-        return xgid.write(state)
+        return positions.write(state)
 
     def pack(self, state: State) -> bytes:
         return packing.pack(state)
@@ -97,13 +96,16 @@ class Backgammon:
                 dice=dice,
             )
         on_roll = int(other > die) if state.opening else state.on_roll
+        if state.opening and state.playing.rolls_afresh:
+            return state._replace(on_roll=on_roll, opening=False, first_roll=True)
         return state._replace(on_roll=on_roll, dice=(die, other), opening=False, first_roll=False)
 
     def draw(self, state: State, dice: Iterator[int]) -> State:
         die, other = next(dice), next(dice)
         while state.opening and die == other:
             die, other = next(dice), next(dice)
-        return self.roll(state, (die, other))
+        rolled = self.roll(state, (die, other))
+        return rolled if rolled.dice else self.draw(rolled, dice)
 
     def legal_moves(self, state: State) -> list[Move]:
         return plays.legal_plays(state) if _is_moving(state) else words.listed(state)
@@ -161,7 +163,7 @@ def _check(
     if player is None:
         player = state.player
     if kind == MoveKind.RESIGN:
-        return words.resignation(player, win_type)
+        return words.check_resignation(state, player, win_type)
     if kind in FORFEITS or state.result:
         return words.MOVES[kind, player]
     if _is_moving(state):
@@ -194,14 +196,14 @@ def _check_turn(state: State, kind: MoveKind, player: int | None) -> None:
 
 
 def _played(state: State, move: Move) -> State:
-    player = state.on_roll
-    mover, opponent = state.sides[player], state.sides[1 - player]
+    player, rolled = state.on_roll, turn_of(state)
+    mover, opponent = rolled.mover, rolled.opponent
     for step in move.steps:
-        mover, opponent, _ = plays.after_step(mover, opponent, step.start, step.die)
+        mover, opponent = rolled.after_step(mover, opponent, step.start, step.die)
     sides = (opponent, mover) if player else (mover, opponent)
     turn = min(state.turn + 1, packing.MAX_TURN)
     state = state._replace(sides=sides, on_roll=1 - player, dice=(), turn=turn)
-    return scoring.finished_if_borne_off(state) if board.has_finished(mover) else state
+    return scoring.finished_if_borne_off(state)
 
 
 GAME: AnyGame = Backgammon()

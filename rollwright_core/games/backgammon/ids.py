@@ -5,8 +5,8 @@ from binascii import a2b_base64, b2a_base64
 
 from rollwright_core.games.backgammon.fields import Fields
 from rollwright_core.games.backgammon.options import MAX_CUBE
-from rollwright_core.games.backgammon.points import BAR
-from rollwright_core.games.backgammon.state import Resignation, Rules, Side, State
+from rollwright_core.games.backgammon.points import BAR, PINNED
+from rollwright_core.games.backgammon.state import Resignation, Rules, Side, State, Variant
 from rollwright_core.games.errors import Reason, RuleError, quoted
 from rollwright_core.games.protocol import Ending, Result, WinType
 
@@ -19,7 +19,7 @@ _IDS = re.compile(
 )
 _NEARLY_IDS = re.compile(r"[A-Za-z0-9+/]{12,16}=*(\s*:.*)?|[A-Za-z0-9+/]*:[A-Za-z0-9+/]{12}", re.S)
 _LONGEST = 80
-_ONES = ["1" * count for count in range(16)]
+_ONES = {count: "1" * count for count in range(16)} | {PINNED: "1"}
 
 # A Match ID's fields, from its least significant bit.
 _MATCH_ID = Fields(4, 2, 1, 1, 3, 1, 1, 2, 3, 3, 15, 15, 15, 1)
@@ -47,8 +47,20 @@ def counts_in(key: bytes) -> tuple[Side, Side]:
     return b"\0" + runs[:BAR], b"\0" + runs[BAR : 2 * BAR]
 
 
+def require_hits(game: Variant, form: str) -> None:
+    """Other programs' IDs know no pins, and only backgammon's way round the board."""
+    if not game.hits:
+        raise RuleError(
+            Reason.UNSUPPORTED_FORMAT,
+            f"{form} cannot hold a game of {game.title}: its position text starts {game.name}=",
+            format=form.partition(" ")[2],
+            variant=game.title,
+        )
+
+
 def position_id(state: State) -> str:
     """The checkers, as the player on roll sees them."""
+    require_hits(state.playing, "a GNU Position ID")
     return _base64(key(state.sides[1 - state.on_roll], state.sides[state.on_roll]))[:14]
 
 

@@ -1,7 +1,7 @@
 """Settles what a caller asks for into the rules of a game, and sets the game up."""
 
 from rollwright_core.games.backgammon import board, scoring, validity
-from rollwright_core.games.backgammon.state import Options, Rules, State, Variant
+from rollwright_core.games.backgammon.state import TAVLI_GAMES, Options, Rules, State, Variant
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import Ending, Result, WinType
 
@@ -9,13 +9,17 @@ MAX_MATCH_LENGTH = 64
 MAX_CUBE = 2**15
 """The highest that a GNU Match ID can hold."""
 
+TAVLI_LENGTH = 5
+
 _PLAIN = Rules()
 
 
 def settle(options: Options, implied: Rules = _PLAIN) -> Rules:
     """The rules in force: what is asked for, else what position text implies, else the default."""
-    length = _first(options.match_length, implied.match_length)
-    if not 0 <= length <= MAX_MATCH_LENGTH:
+    variant = Variant(options.variant or implied.variant)
+    tables, tavli = variant.rolls_afresh, variant is Variant.TAVLI
+    length = _first(options.match_length, implied.match_length or TAVLI_LENGTH * tavli)
+    if not tavli <= length <= MAX_MATCH_LENGTH:
         raise _invalid(
             f"a match is 1 to {MAX_MATCH_LENGTH} points long, not {length}",
             "match_length",
@@ -34,7 +38,15 @@ def settle(options: Options, implied: Rules = _PLAIN) -> Rules:
         )
 
     made_a_match = bool(length) and not implied.match_length
-    cube = limit > 1 and bool(_first(options.cube, implied.cube or made_a_match))
+    if tavli and options.cube:
+        raise _invalid("Tavli is played without the cube", "cube", rule="no_cube")
+    cube_by_default = not tavli and (implied.cube or (made_a_match and not tables))
+    cube = limit > 1 and bool(_first(options.cube, cube_by_default))
+    # What the options add to the text's rules brings its own defaults.
+    given_a_cube = cube and not implied.cube
+    made_tables = tables and not implied.variant.rolls_afresh
+    gammons = implied.gammons or given_a_cube or made_a_match or made_tables
+    crawford = implied.crawford or (made_a_match and (cube or not tables))
     for field, name in ("jacoby", "the Jacoby rule"), ("beavers", "beavering"):
         asked = getattr(options, field)
         if asked and length:
@@ -43,14 +55,14 @@ def settle(options: Options, implied: Rules = _PLAIN) -> Rules:
             raise _invalid(f"{name} needs the cube", field, rule="no_cube")
     money = cube and not length
     return Rules(
-        variant=options.variant or implied.variant,
-        gammons=bool(_first(options.gammons, implied.gammons or cube or made_a_match)),
+        variant=variant,
+        gammons=bool(_first(options.gammons, gammons)),
         cube=cube,
         cube_limit=limit if cube else _PLAIN.cube_limit,
         jacoby=money and bool(_first(options.jacoby, implied.jacoby)),
         beavers=money and bool(_first(options.beavers, implied.beavers)),
         match_length=length,
-        crawford=bool(length and _first(options.crawford, implied.crawford or made_a_match)),
+        crawford=bool(length and _first(options.crawford, crawford)),
     )
 
 
@@ -62,9 +74,10 @@ def as_options(rules: Rules) -> Options:
 def set_up(options: Options, first_player: int | None) -> State:
     """A game from the usual start, or from the checkers in `options`."""
     rules = settle(options)
-    start = board.STARTS[rules.variant]
-    usual = (start, start)
-    sides = usual if options.board is None else board.checked_sides(options.board, rules.variant)
+    game = TAVLI_GAMES[0] if rules.variant is Variant.TAVLI else rules.variant
+    sides = usual = (board.STARTS[game], board.STARTS[game])
+    if options.board is not None:
+        sides = board.checked_sides(options.board, game, options.pinned or ((), ()))
     scores = _scores(options, rules) or (0, 0)
     state = State(
         rules,
@@ -88,10 +101,15 @@ def set_up_from(written: State, options: Options) -> State:
             value=written.rules.match_length,
             max=MAX_MATCH_LENGTH,
         )
-    named = written.rules.variant
-    variant = board.variant_shown(written.sides) if named is Variant.STANDARD else named
-    rules = settle(options, written.rules._replace(variant=variant))
-    written = written._replace(sides=board.checked_sides(written.sides, rules.variant))
+    rules = settle(options, written.rules)
+    if rules.variant is not Variant.TAVLI:
+        written = written._replace(rotation=0)
+    game = written._replace(rules=rules).playing
+    if game.same_direction != written.playing.same_direction or game.hits != written.playing.hits:
+        raise _invalid(
+            f"the position is of {written.playing.title}, not of {game.title}", "variant"
+        )
+    written = written._replace(sides=board.checked_sides(written.sides, game))
     if written.result:
         written = _before_scoring(written, written.result, rules)
     scores = _scores(options, rules) or (written.scores if rules.match_length else (0, 0))

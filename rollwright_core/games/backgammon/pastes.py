@@ -38,7 +38,7 @@ _INVISIBLE = str.maketrans("\u00a0\u2011", " -", "\u00ad\u200b\u200e\u200f\ufeff
 
 
 def recognises(text: str) -> bool:
-    text = _plain(text)
+    text = cleaned(text)
     return (
         xgid.recognises(text)
         or ids.recognises(text)
@@ -51,7 +51,7 @@ def read(text: str, mover: int = 0) -> State:
 
     The same position may be there in several forms, of which the fullest counts.
     """
-    text = _plain(text)
+    text = cleaned(text)
     alone = _XGID.fullmatch(text) or ids.is_whole(text)
     found = [] if alone else list(_positions(text, mover))
     if not found:
@@ -74,7 +74,15 @@ def read(text: str, mover: int = 0) -> State:
     return state
 
 
-def _plain(text: str) -> str:
+def form_of(text: str) -> str:
+    """What to call the ID in a text that `read` accepts."""
+    text = cleaned(text)
+    found = {"xgid"} if xgid.recognises(text) else {at.lastgroup for at in _FOUND.finditer(text)}
+    names = {"xgid": "an XGID", "ogid": "an OGID", "fibs": "a FIBS board"}
+    return next((name for form, name in names.items() if form in found), "a GNU Position ID")
+
+
+def cleaned(text: str) -> str:
     return (text if text.isascii() else text.translate(_INVISIBLE)).strip()
 
 

@@ -3,10 +3,11 @@
 from functools import lru_cache
 from struct import Struct
 
-from rollwright_core.games.backgammon import checkers, notation
-from rollwright_core.games.backgammon.checkers import ROW_SIZE, SIDE_SIZE, STEPS_AT
+from rollwright_core.games.backgammon import notation
+from rollwright_core.games.backgammon.checkers import ROW_SIZE, STEPS_AT
 from rollwright_core.games.backgammon.points import BAR, OFF
 from rollwright_core.games.backgammon.state import Move, Side, State, Step
+from rollwright_core.games.backgammon.turns import Turn, turn_of
 from rollwright_core.games.protocol import MoveKind
 
 STEPS = {
@@ -25,21 +26,18 @@ _new = tuple.__new__
 
 def legal_plays(state: State) -> list[Move]:
     """One play for each position that the roll can leave, or else the pass."""
-    player, dice = state.on_roll, state.dice
-    opponent = state.sides[1 - player]
-    rows = checkers.play_rows(state.sides[player], opponent, *dice)
+    player, dice, turn = state.on_roll, state.dice, turn_of(state)
     moves = []
-    for (row,) in _ROW_STEPS.iter_unpack(rows.tobytes()):
+    for (row,) in _ROW_STEPS.iter_unpack(turn.plays().tobytes()):
         steps, text, rival = _described(row)
-        if rival and opponent[rival] == 1:
+        if rival and turn.opponent[rival] == 1 and turn.variant.hits:
             text = notation.write(steps, every_stop=True)
         moves.append(_new(Move, (_PLAY, player, dice, text, steps, None)))
     return moves if moves[0].steps else [passing(state)]
 
 
 def count_plays(state: State) -> int:
-    player = state.on_roll
-    return len(checkers.play_rows(state.sides[player], state.sides[1 - player], *state.dice))
+    return len(turn_of(state).plays())
 
 
 def passing(state: State) -> Move:
@@ -49,23 +47,31 @@ def passing(state: State) -> Move:
 def play_of(state: State, steps: tuple[Step, ...]) -> Move:
     """The move made of these legal steps, in their order."""
     _, text, rival = _described(b"".join(map(bytes, steps)))
-    if rival and state.sides[1 - state.on_roll][rival] == 1:
+    if rival and state.sides[1 - state.on_roll][rival] == 1 and state.playing.hits:
         text = notation.write(steps, every_stop=True)
     return Move(_PLAY, state.on_roll, state.dice, text, steps)
 
 
+def unpacked(state: State, play: int) -> Move:
+    """The move of one of the kernels' packed plays."""
+    turn = turn_of(state)
+    mover, opponent, steps = turn.mover, turn.opponent, []
+    while play:
+        start, die = play & 31, play >> 5 & 7
+        steps.append(step_of(turn, opponent, start, die))
+        mover, opponent = turn.after_step(mover, opponent, start, die)
+        play >>= 8
+    return play_of(state, tuple(steps)) if steps else passing(state)
+
+
 def playable_dice(state: State) -> bytes:
     """The dice that a play must use."""
-    rows = checkers.play_rows(
-        state.sides[state.on_roll], state.sides[1 - state.on_roll], *state.dice
-    )
-    return rows.tobytes()[STEPS_AT + 2 : ROW_SIZE : 4].rstrip(b"\0")
+    return turn_of(state).plays().tobytes()[STEPS_AT + 2 : ROW_SIZE : 4].rstrip(b"\0")
 
 
-def after_step(mover: Side, opponent: Side, start: int, die: int) -> tuple[Side, Side, Step]:
-    """Make a step that `checkers.step_fault` allows."""
-    row = checkers.step_row(mover, opponent, start, die).tobytes()
-    return row[:SIDE_SIZE], row[SIDE_SIZE:STEPS_AT], STEPS[start, die, row[STEPS_AT + 3] == 1]
+def step_of(turn: Turn, opponent: Side, start: int, die: int) -> Step:
+    """A legal step, marked if it hits."""
+    return STEPS[start, die, start > die and opponent[BAR - start + die] == 1 and turn.variant.hits]
 
 
 @lru_cache(maxsize=32768)

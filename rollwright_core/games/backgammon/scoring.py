@@ -1,7 +1,7 @@
 """What a game is worth, and how a match goes from one game to the next."""
 
 from rollwright_core.games.backgammon import board
-from rollwright_core.games.backgammon.state import Rules, State
+from rollwright_core.games.backgammon.state import TAVLI_GAMES, Rules, State, Variant
 from rollwright_core.games.protocol import FORFEITS, Ending, Result, WinType
 
 
@@ -9,7 +9,7 @@ def points(state: State, win_type: WinType) -> int:
     """What a win of this size would be worth now, whatever the match needs."""
     rules = state.rules
     gammons_count = rules.gammons and not (rules.jacoby and state.cube_owner is None)
-    return state.cube_value * (win_type if gammons_count else 1)
+    return state.cube_value * (min(win_type, rules.variant.largest_win) if gammons_count else 1)
 
 
 def smallest_win_worth(state: State, wanted: int) -> WinType:
@@ -18,22 +18,26 @@ def smallest_win_worth(state: State, wanted: int) -> WinType:
     return next(size for size in WinType if points(state, size) >= wanted)
 
 
-def finished(state: State, winner: int, ending: Ending, win_type: WinType) -> State:
-    """The game ended and scored."""
-    length = state.rules.match_length
-    takes_the_match = length and ending in FORFEITS.values()
-    won = length - state.scores[winner] if takes_the_match else points(state, win_type)
-    score = min(state.scores[winner] + won, length)
-    match_winner = winner if length and score == length else None
+def finished(state: State, winner: int | None, ending: Ending, win_type: WinType | None) -> State:
+    """The game ended and scored. A draw has no winner and no size."""
+    scores, result = state.scores, Result(None, 0, ending)
+    if winner is not None and win_type:
+        length, win_type = state.rules.match_length, min(win_type, state.playing.largest_win)
+        takes_the_match = length and ending in FORFEITS.values()
+        won = length - scores[winner] if takes_the_match else points(state, win_type)
+        score = min(scores[winner] + won, length)
+        scores = (scores[0], score) if winner else (score, scores[1])
+        match_winner = winner if length and score == length else None
+        result = Result(winner, won, ending, win_type, match_winner)
     return state._replace(
         dice=(),
         opening=False,
         first_roll=False,
         doubled=False,
         resignation=None,
-        scores=(state.scores[0], score) if winner else (score, state.scores[1]),
+        scores=scores,
         scores_before=state.scores,
-        result=Result(winner, won, ending, win_type, match_winner),
+        result=result,
     )
 
 
@@ -43,16 +47,14 @@ def forfeited(state: State, loser: int, ending: Ending) -> State:
         state = next_game(state)
     # For money it is scored as the board stands, or it would be a way out of a gammon.
     for_money = state.rules.gammons and not state.rules.match_length
-    size = board.win_type(state.sides[loser]) if for_money else WinType.SINGLE
+    size = board.win_type(state.sides[loser], state.playing) if for_money else WinType.SINGLE
     return finished(state, 1 - loser, ending, size)
 
 
 def finished_if_borne_off(state: State) -> State:
-    for player, side in enumerate(state.sides):
-        if board.has_finished(side):
-            loser = state.sides[1 - player]
-            return finished(state, player, Ending.FINISHED, board.win_type(loser))
-    return state
+    """The game ended and scored, if the checkers end it."""
+    outcome = board.outcome(state.sides, state.playing)
+    return finished(state, outcome[0], Ending.FINISHED, outcome[1]) if outcome else state
 
 
 def is_crawford_score(rules: Rules, scores: tuple[int, int]) -> bool:
@@ -61,15 +63,19 @@ def is_crawford_score(rules: Rules, scores: tuple[int, int]) -> bool:
 
 
 def next_game(state: State) -> State:
-    """The opening of a match's next game."""
+    """The start of a match's next game. In the tables games, the winner of this one starts it."""
     rules = state.rules
-    start = board.STARTS[rules.variant]
+    rotation = (state.rotation + 1) % len(TAVLI_GAMES) if rules.variant is Variant.TAVLI else 0
+    start = board.STARTS[state._replace(rotation=rotation).playing]
+    starter = state.result.winner if state.result and rules.variant.rolls_afresh else None
     newly = rules.match_length - 1 not in state.scores_before
     return State(
         rules,
         (start, start),
-        on_roll=0,
-        opening=True,
+        on_roll=starter or 0,
+        opening=starter is None,
+        first_roll=starter is not None,
         scores=state.scores,
         crawford_game=newly and is_crawford_score(rules, state.scores),
+        rotation=rotation,
     )

@@ -31,20 +31,26 @@ class Variant(IntEnum):
 
     @property
     def hits(self) -> bool:
-        return self not in (Variant.PLAKOTO, Variant.FEVGA, Variant.LONG_NARDI)
+        return self not in _HITLESS
 
     @property
     def same_direction(self) -> bool:
         """Whether one player's point `p` is the other's `p + 12` or `p - 12`, and not `25 - p`."""
-        return self in (Variant.FEVGA, Variant.LONG_NARDI)
+        return self in _SAME_DIRECTION
 
     @property
     def rolls_afresh(self) -> bool:
-        """Whether whoever wins the roll for the start rolls again. No such game has a triple."""
+        """Whether whoever wins the roll for the start rolls again: so in the tables games."""
         return self >= Variant.PORTES
+
+    @property
+    def largest_win(self) -> WinType:
+        return WinType.GAMMON if self.rolls_afresh else WinType.BACKGAMMON
 
 
 TAVLI_GAMES = (Variant.PORTES, Variant.PLAKOTO, Variant.FEVGA)
+_SAME_DIRECTION = frozenset({Variant.FEVGA, Variant.LONG_NARDI})
+_HITLESS = _SAME_DIRECTION | {Variant.PLAKOTO}
 
 
 class Options(NamedTuple):
@@ -61,6 +67,8 @@ class Options(NamedTuple):
     scores: tuple[int, ...] | None = None
     board: tuple[tuple[int, ...], ...] | None = None
     """Unchecked counts for each player, laid out as a `Side`."""
+    pinned: tuple[tuple[int, ...], ...] | None = None
+    """With `board`: the points on which each player's checker is pinned."""
 
 
 class Rules(NamedTuple):
@@ -103,7 +111,7 @@ class State(NamedTuple):
     crawford_game: bool = False
     result: Result | None = None
     first_roll: bool = False
-    """The caller named who starts from the usual position, and nobody has rolled yet."""
+    """It is settled who starts the game, and they have yet to roll."""
     scores_before: tuple[int, int] = (0, 0)
     """With a result: the score before it was counted."""
     rotation: int = 0

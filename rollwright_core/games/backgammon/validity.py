@@ -33,6 +33,9 @@ def check_situation(state: State) -> None:
             **score,
         )
 
+    if state.resignation and state.resignation.win_type > rules.variant.largest_win:
+        raise impossible(f"{rules.variant.title} has no backgammons", rule="no_backgammon")
+
     turned = state.cube_value > 1 or state.cube_owner is not None
     if turned and not rules.cube:
         raise impossible(

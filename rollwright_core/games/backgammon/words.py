@@ -34,6 +34,13 @@ def listed(state: State) -> list[Move]:
     return [MOVES[kind, player] for kind in kinds]
 
 
+def check_resignation(state: State, player: int, win_type: WinType | None) -> Move:
+    if win_type and win_type > state.playing.largest_win:
+        message = f"{state.playing.title} has no backgammons: resign single or resign gammon"
+        raise RuleError(Reason.INVALID_MOVE, message, rule="no_backgammon")
+    return resignation(player, win_type)
+
+
 def resignation(player: int, win_type: WinType | None) -> Move:
     size = win_type or WinType.SINGLE
     return Move(MoveKind.RESIGN, player, notation=f"resign {size.name.lower()}", win_type=size)

@@ -47,6 +47,7 @@ def write(state: State) -> str:
 
 
 def write_board(state: State) -> str:
+    ids.require_hits(state.playing, "an XGID")
     bottom, top = state.sides
     both = map(add, b"\0" + bottom[1:], top[:0:-1].translate(_TIMES_16) + b"\0")
     return bytes(both).translate(_LETTERS).decode()

@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import FORFEITS, MoveKind, Phase
-from tests.support.playthroughs import SETUPS, playthrough
+from tests.support import playthroughs
+from tests.support.playthroughs import TABLES_SETUPS, playthrough
 
+SETUPS = playthroughs.SETUPS | {"backgammon": playthroughs.SETUPS["backgammon"] | TABLES_SETUPS}
 GOLDEN = Path(__file__).parent / "playthroughs"
 
 every_setup = pytest.mark.parametrize(
@@ -81,8 +83,6 @@ def test_position_text_is_read_back_by_its_own_game_alone(name, setup):
         text = game.format_position(state)
         assert [other.name for other in GAMES.values() if other.recognises(text)] == [name]
         again = game.parse_position(f" {text}\r\n")
-        if setup == "hypergammon":  # A match with no cube, which an XGID cannot say.
-            again = game.new(SETUPS[name][setup], text)
         assert (game.format_position(again), again.opening) == (text, False)
 
 

@@ -45,7 +45,7 @@ class _BackgammonVariantEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Bac
     """A match whose games are Portes, Plakoto and Fevga in turn."""
 
 class BackgammonVariant(_BackgammonVariant, metaclass=_BackgammonVariantEnumTypeWrapper):
-    """A starting position."""
+    """A game that is played on the backgammon board."""
 
 BACKGAMMON_VARIANT_UNSPECIFIED: BackgammonVariant.ValueType  # 0
 """Standard, unless the position text shows otherwise."""
@@ -153,13 +153,17 @@ class BackgammonOptions(_message.Message):
     VARIANT_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     gammons: _builtins.bool
-    """A gammon counts double and a backgammon triple. On by default with the cube or in a match."""
+    """A gammon counts double and a backgammon triple. On by default with the cube, in a match, and
+    in the tables games: Portes, Plakoto, Fevga, Long Nardi and Tavli, where no win counts triple.
+    """
     cube: _builtins.bool
-    """Play with the doubling cube. On by default in a match."""
+    """Play with the doubling cube. On by default in a match, except in the tables games."""
     match_length: _builtins.int
-    """Play a match to this many points, up to 64. 0, the default, is a single game."""
+    """Play a match to this many points, up to 64. 0 is a single game, and the default but in Tavli: 5."""
     crawford: _builtins.bool
-    """No doubling in the game after a player first comes within one point. On by default in a match."""
+    """No doubling in the game after a player first comes within one point. On by default in a match,
+    and in the tables games only with the cube.
+    """
     jacoby: _builtins.bool
     """Gammons count only once the cube has been turned. Needs the cube, and no match."""
     beavers: _builtins.bool
@@ -167,7 +171,7 @@ class BackgammonOptions(_message.Message):
     cube_limit: _builtins.int
     """The highest value of the cube, a power of two up to 32,768. The default is 1024."""
     variant: Global___BackgammonVariant.ValueType
-    """The starting position."""
+    """Which game of the family is played."""
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The score that a match starts from, indexed by player. Empty is 0-0."""
@@ -238,9 +242,9 @@ class BackgammonTable(_message.Message):
     PLAYING_FIELD_NUMBER: _builtins.int
     SAME_DIRECTION_FIELD_NUMBER: _builtins.int
     position_id: _builtins.str
-    """The GNU Position ID, as seen by `on_roll`."""
+    """The GNU Position ID, as seen by `on_roll`. Empty in Plakoto, Fevga and Long Nardi."""
     match_id: _builtins.str
-    """The GNU Match ID: cube, dice and score."""
+    """The GNU Match ID: cube, dice and score. Empty whenever `position_id` is."""
     on_roll: _builtins.int
     """Whose turn it is. `Game.player` differs while an offer waits for its answer."""
     crawford_game: _builtins.bool
@@ -306,7 +310,8 @@ class BackgammonSide(_message.Message):
     @_builtins.property
     def checkers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """26 counts in this player's own numbering: index 0 is borne off, 1 to 24 are the points and 25
-        is the bar. A player moves from 24 down to 1, and their point p is the opponent's 25 - p.
+        is the bar. A player moves from 24 down to 1, and their point p is the opponent's 25 - p, unless
+        the table has `same_direction`.
         """
 
     @_builtins.property
@@ -451,7 +456,9 @@ class Step(_message.Message):
     die: _builtins.int
     """The die used. A request may leave it 0."""
     hit: _builtins.bool
-    """The step sends an opposing checker from `to_point` to the bar. Ignored in requests."""
+    """The step sends an opposing checker from `to_point` to the bar. A pin is no hit. Ignored in
+    requests.
+    """
     def __init__(
         self,
         *,

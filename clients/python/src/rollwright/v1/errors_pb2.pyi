@@ -72,7 +72,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_NO_CHECKER: _ErrorReason.ValueType  # 40
     """The player has no checker there."""
     ERROR_REASON_BLOCKED: _ErrorReason.ValueType  # 41
-    """The opponent has two or more checkers on the point."""
+    """The opponent holds the point."""
     ERROR_REASON_MUST_ENTER: _ErrorReason.ValueType  # 42
     """A checker on the bar must enter first."""
     ERROR_REASON_MUST_PLAY_BOTH_DICE: _ErrorReason.ValueType  # 43
@@ -80,9 +80,15 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_MUST_PLAY_LARGER_DIE: _ErrorReason.ValueType  # 44
     """Only one die can be played, so it must be the larger."""
     ERROR_REASON_CANNOT_BEAR_OFF: _ErrorReason.ValueType  # 45
-    """A checker is not home yet, or one stands on a higher point."""
+    """A checker is not home yet, is pinned, or stands on a higher point."""
     ERROR_REASON_CANNOT_DOUBLE: _ErrorReason.ValueType  # 46
     """The player may not double, or beaver, now."""
+    ERROR_REASON_PINNED: _ErrorReason.ValueType  # 47
+    """Plakoto: the checker is pinned."""
+    ERROR_REASON_HEAD_RULE: _ErrorReason.ValueType  # 48
+    """Fevga and Long Nardi: no more checkers may leave the 24 now."""
+    ERROR_REASON_SIX_IN_A_ROW: _ErrorReason.ValueType  # 49
+    """Fevga and Long Nardi: the player would hold six points in a row that they may not."""
     ERROR_REASON_NO_PEG: _ErrorReason.ValueType  # 60
     """The player has no peg there."""
     ERROR_REASON_CROSSES_FENCE: _ErrorReason.ValueType  # 61
@@ -94,7 +100,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_INVALID_RECORD: _ErrorReason.ValueType  # 80
     """The record cannot be read, or does not add up."""
     ERROR_REASON_UNSUPPORTED_FORMAT: _ErrorReason.ValueType  # 81
-    """The file is in another format, which the message names."""
+    """The file is in another format, or the format cannot hold the game. The message names it."""
     ERROR_REASON_UNAUTHENTICATED: _ErrorReason.ValueType  # 100
     """The API key is missing or wrong. `UNAUTHENTICATED`."""
     ERROR_REASON_BROKER_UNAVAILABLE: _ErrorReason.ValueType  # 101
@@ -176,7 +182,7 @@ ERROR_REASON_REPEATED_OFFER: ErrorReason.ValueType  # 28
 ERROR_REASON_NO_CHECKER: ErrorReason.ValueType  # 40
 """The player has no checker there."""
 ERROR_REASON_BLOCKED: ErrorReason.ValueType  # 41
-"""The opponent has two or more checkers on the point."""
+"""The opponent holds the point."""
 ERROR_REASON_MUST_ENTER: ErrorReason.ValueType  # 42
 """A checker on the bar must enter first."""
 ERROR_REASON_MUST_PLAY_BOTH_DICE: ErrorReason.ValueType  # 43
@@ -184,9 +190,15 @@ ERROR_REASON_MUST_PLAY_BOTH_DICE: ErrorReason.ValueType  # 43
 ERROR_REASON_MUST_PLAY_LARGER_DIE: ErrorReason.ValueType  # 44
 """Only one die can be played, so it must be the larger."""
 ERROR_REASON_CANNOT_BEAR_OFF: ErrorReason.ValueType  # 45
-"""A checker is not home yet, or one stands on a higher point."""
+"""A checker is not home yet, is pinned, or stands on a higher point."""
 ERROR_REASON_CANNOT_DOUBLE: ErrorReason.ValueType  # 46
 """The player may not double, or beaver, now."""
+ERROR_REASON_PINNED: ErrorReason.ValueType  # 47
+"""Plakoto: the checker is pinned."""
+ERROR_REASON_HEAD_RULE: ErrorReason.ValueType  # 48
+"""Fevga and Long Nardi: no more checkers may leave the 24 now."""
+ERROR_REASON_SIX_IN_A_ROW: ErrorReason.ValueType  # 49
+"""Fevga and Long Nardi: the player would hold six points in a row that they may not."""
 ERROR_REASON_NO_PEG: ErrorReason.ValueType  # 60
 """The player has no peg there."""
 ERROR_REASON_CROSSES_FENCE: ErrorReason.ValueType  # 61
@@ -198,7 +210,7 @@ ERROR_REASON_NO_ROOM: ErrorReason.ValueType  # 63
 ERROR_REASON_INVALID_RECORD: ErrorReason.ValueType  # 80
 """The record cannot be read, or does not add up."""
 ERROR_REASON_UNSUPPORTED_FORMAT: ErrorReason.ValueType  # 81
-"""The file is in another format, which the message names."""
+"""The file is in another format, or the format cannot hold the game. The message names it."""
 ERROR_REASON_UNAUTHENTICATED: ErrorReason.ValueType  # 100
 """The API key is missing or wrong. `UNAUTHENTICATED`."""
 ERROR_REASON_BROKER_UNAVAILABLE: ErrorReason.ValueType  # 101

@@ -102,7 +102,9 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     ENDING_UNSPECIFIED: _Ending.ValueType  # 0
     """Not known."""
     ENDING_FINISHED: _Ending.ValueType  # 1
-    """The winner bore off their last checker, or froze their last fence."""
+    """The winner bore off their last checker, pinned the mother in Plakoto, or froze their last fence.
+    With both mothers pinned it is a draw.
+    """
     ENDING_RESIGNED: _Ending.ValueType  # 2
     """Every other player resigned."""
     ENDING_DROPPED: _Ending.ValueType  # 3
@@ -122,7 +124,9 @@ class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
 ENDING_UNSPECIFIED: Ending.ValueType  # 0
 """Not known."""
 ENDING_FINISHED: Ending.ValueType  # 1
-"""The winner bore off their last checker, or froze their last fence."""
+"""The winner bore off their last checker, pinned the mother in Plakoto, or froze their last fence.
+With both mothers pinned it is a draw.
+"""
 ENDING_RESIGNED: Ending.ValueType  # 2
 """Every other player resigned."""
 ENDING_DROPPED: Ending.ValueType  # 3
@@ -242,7 +246,9 @@ class Game(_message.Message):
     server seals its tokens, work out the dice to come: keep it from players whom you do not trust.
     """
     position: _builtins.str
-    """An XGID or a `TANDEM=` line, for sharing. Only `state` resumes the game."""
+    """The board and the rules as text, for sharing: an XGID, or a line such as `PLAKOTO=` or
+    `TANDEM=`. Only `state` holds the dice to come and the clocks.
+    """
     player: _builtins.int
     """Who must act. In `PHASE_OVER` it means nothing: see `result`."""
     phase: Global___Phase.ValueType
@@ -253,7 +259,8 @@ class Game(_message.Message):
     """There is exactly one legal move. It is never applied unasked."""
     opening: _builtins.bool
     """The next roll decides who starts. In backgammon with the caller's dice, send player 0's die
-    and then player 1's; a tie is refused.
+    and then player 1's; a tie is refused. In Portes, Plakoto, Fevga and Long Nardi the game then
+    stays in `PHASE_ROLL`, since the starter rolls afresh.
     """
     dice_source: Global___DiceSource.ValueType
     """Who rolls."""

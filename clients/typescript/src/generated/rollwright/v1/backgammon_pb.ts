@@ -20,28 +20,30 @@ export const file_rollwright_v1_backgammon: GenFile = /*@__PURE__*/
  */
 export type BackgammonOptions = Message<"rollwright.v1.BackgammonOptions"> & {
   /**
-   * A gammon counts double and a backgammon triple. On by default with the cube or in a match.
+   * A gammon counts double and a backgammon triple. On by default with the cube, in a match, and
+   * in the tables games: Portes, Plakoto, Fevga, Long Nardi and Tavli, where no win counts triple.
    *
    * @generated from field: optional bool gammons = 1;
    */
   gammons?: boolean | undefined;
 
   /**
-   * Play with the doubling cube. On by default in a match.
+   * Play with the doubling cube. On by default in a match, except in the tables games.
    *
    * @generated from field: optional bool cube = 2;
    */
   cube?: boolean | undefined;
 
   /**
-   * Play a match to this many points, up to 64. 0, the default, is a single game.
+   * Play a match to this many points, up to 64. 0 is a single game, and the default but in Tavli: 5.
    *
    * @generated from field: optional int32 match_length = 3;
    */
   matchLength?: number | undefined;
 
   /**
-   * No doubling in the game after a player first comes within one point. On by default in a match.
+   * No doubling in the game after a player first comes within one point. On by default in a match,
+   * and in the tables games only with the cube.
    *
    * @generated from field: optional bool crawford = 4;
    */
@@ -69,7 +71,7 @@ export type BackgammonOptions = Message<"rollwright.v1.BackgammonOptions"> & {
   cubeLimit?: number | undefined;
 
   /**
-   * The starting position.
+   * Which game of the family is played.
    *
    * @generated from field: rollwright.v1.BackgammonVariant variant = 8;
    */
@@ -97,14 +99,14 @@ export const BackgammonOptionsSchema: GenMessage<BackgammonOptions> = /*@__PURE_
  */
 export type BackgammonTable = Message<"rollwright.v1.BackgammonTable"> & {
   /**
-   * The GNU Position ID, as seen by `on_roll`.
+   * The GNU Position ID, as seen by `on_roll`. Empty in Plakoto, Fevga and Long Nardi.
    *
    * @generated from field: string position_id = 1;
    */
   positionId: string;
 
   /**
-   * The GNU Match ID: cube, dice and score.
+   * The GNU Match ID: cube, dice and score. Empty whenever `position_id` is.
    *
    * @generated from field: string match_id = 2;
    */
@@ -189,7 +191,8 @@ export const BackgammonTableSchema: GenMessage<BackgammonTable> = /*@__PURE__*/
 export type BackgammonSide = Message<"rollwright.v1.BackgammonSide"> & {
   /**
    * 26 counts in this player's own numbering: index 0 is borne off, 1 to 24 are the points and 25
-   * is the bar. A player moves from 24 down to 1, and their point p is the opponent's 25 - p.
+   * is the bar. A player moves from 24 down to 1, and their point p is the opponent's 25 - p, unless
+   * the table has `same_direction`.
    *
    * @generated from field: repeated int32 checkers = 1;
    */
@@ -350,7 +353,8 @@ export type Step = Message<"rollwright.v1.Step"> & {
   die: number;
 
   /**
-   * The step sends an opposing checker from `to_point` to the bar. Ignored in requests.
+   * The step sends an opposing checker from `to_point` to the bar. A pin is no hit. Ignored in
+   * requests.
    *
    * @generated from field: bool hit = 4;
    */
@@ -552,7 +556,7 @@ export const BackgammonPlayFactsSchema: GenMessage<BackgammonPlayFacts> = /*@__P
   messageDesc(file_rollwright_v1_backgammon, 11);
 
 /**
- * A starting position.
+ * A game that is played on the backgammon board.
  *
  * @generated from enum rollwright.v1.BackgammonVariant
  */

@@ -31,7 +31,8 @@ export type Game = Message<"rollwright.v1.Game"> & {
   state: string;
 
   /**
-   * An XGID or a `TANDEM=` line, for sharing. Only `state` resumes the game.
+   * The board and the rules as text, for sharing: an XGID, or a line such as `PLAKOTO=` or
+   * `TANDEM=`. Only `state` holds the dice to come and the clocks.
    *
    * @generated from field: string position = 2;
    */
@@ -81,7 +82,8 @@ export type Game = Message<"rollwright.v1.Game"> & {
 
   /**
    * The next roll decides who starts. In backgammon with the caller's dice, send player 0's die
-   * and then player 1's; a tie is refused.
+   * and then player 1's; a tie is refused. In Portes, Plakoto, Fevga and Long Nardi the game then
+   * stays in `PHASE_ROLL`, since the starter rolls afresh.
    *
    * @generated from field: bool opening = 9;
    */
@@ -507,7 +509,8 @@ export enum Ending {
   UNSPECIFIED = 0,
 
   /**
-   * The winner bore off their last checker, or froze their last fence.
+   * The winner bore off their last checker, pinned the mother in Plakoto, or froze their last fence.
+   * With both mothers pinned it is a draw.
    *
    * @generated from enum value: ENDING_FINISHED = 1;
    */
