@@ -3,7 +3,7 @@
 import asyncio
 
 from engine_service.api.call import Call
-from engine_service.api.candidates import cube_analysis, read_count, read_level, write_candidate
+from engine_service.api.candidates import cube_analysis, write_candidate
 from engine_service.api.fields import optional
 from engine_service.api.limits import MAX_BATCH_CANDIDATES, MAX_BATCH_SIZE
 from engine_service.api.moves import write_move
@@ -12,11 +12,12 @@ from engine_service.api.tables import read_table, respond_with_move
 from engine_service.jobs.contract import Failure
 from rollwright.v1 import ai_pb2 as pb
 from rollwright_core.analysis.grades import graded
+from rollwright_core.analysis.position import choice_question
 from rollwright_core.games.errors import Reason, RuleError
-from rollwright_core.questions import LEVELS, Choice, Choose
+from rollwright_core.questions import Choice, Choose
 from rollwright_core.table.clock import check_elapsed
 from rollwright_core.table.playing import play
-from rollwright_core.table.table import Table, require_in_play
+from rollwright_core.table.table import Table
 
 
 async def choose_move(request: pb.ChooseMoveRequest, call: Call) -> pb.ChooseMoveResponse:
@@ -66,17 +67,15 @@ async def _let_other_calls_run() -> None:
 
 
 def _question(call: Call, request: pb.ChooseMoveRequest) -> tuple[Table, Choose]:
-    level = read_level(request, LEVELS)
-    candidates = read_count(request, "max_candidates", 1, default=1)
     if not request.apply and (request.entropy or request.HasField("elapsed_ms")):
         field = "entropy" if request.entropy else "elapsed_ms"
         raise bad_request(f"{field} goes only with apply", field=field)
     table = read_table(call, request.state, request.dice)
-    require_in_play(table)
+    level, most, seed = (optional(request, field) for field in ("level", "max_candidates", "seed"))
+    question = choice_question(table, level, most, seed)
     if request.apply:
         check_elapsed(table.clock, optional(request, "elapsed_ms"))
-    position = table.game.pack(table.state)
-    return table, Choose(table.game.name, position, level, candidates, optional(request, "seed"))
+    return table, question
 
 
 def _response(

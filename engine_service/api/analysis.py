@@ -1,57 +1,40 @@
 """AnalysePosition and Rollout."""
 
 import asyncio
-import random
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from engine_service.api.call import Call
 from engine_service.api.candidates import (
     cube_analysis,
-    read_count,
-    read_level,
     write_candidate,
 )
 from engine_service.api.fanout import answered, answers_in_order
-from engine_service.api.refusals import Refusal
+from engine_service.api.fields import optional
 from engine_service.api.rollouts import play_out
 from engine_service.api.tables import read_table, write_game
 from rollwright.v1 import ai_pb2 as pb
 from rollwright.v1.backgammon_pb2 import BackgammonPlayFacts
-from rollwright_core.analysis.games import MEASURES
 from rollwright_core.analysis.grades import Graded
 from rollwright_core.analysis.position import (
-    JUDGING_LEVELS,
     named_moves,
     play_facts,
     position_analysis,
     position_question,
     rolls_to_come,
 )
-from rollwright_core.analysis.rollout import (
-    DEFAULT_TRIALS,
-    MAX_TRIALS,
-    MIN_TRIALS,
-    ROLLOUT_LEVELS,
-    Progress,
-    Rollout,
-    RolloutSettings,
-)
-from rollwright_core.games.errors import Reason
+from rollwright_core.analysis.rollout import Progress, Rollout, settings_of
 from rollwright_core.games.protocol import AnyGame, Move
-from rollwright_core.table.table import Table, require_in_play
-
-DEFAULT_CANDIDATES = 5
+from rollwright_core.table.table import Table
 
 
 async def analyse_position(
     request: pb.AnalysePositionRequest, call: Call
 ) -> pb.AnalysePositionResponse:
-    level = read_level(request, JUDGING_LEVELS)
-    most = read_count(request, "max_candidates", 1, DEFAULT_CANDIDATES)
-    table, named = _read_position(call, request)
+    table, level = read_table(call, request.state, request.dice), optional(request, "level")
     game, state = table.game, table.state
-    (reply,) = await call.ask([position_question(game, state, level, most, named)])
+    question = position_question(table, level, optional(request, "max_candidates"), request.moves)
+    (reply,) = await call.ask([question])
     found = position_analysis(game, answered(reply))
     response = pb.AnalysePositionResponse(
         named=found.named, cube=cube_analysis(found.cube), cut_short=found.cut_short
@@ -61,48 +44,33 @@ async def analyse_position(
     for graded in found.candidates:
         moves.append(_write_explained(response.candidates.add(), game, state, graded))
         await asyncio.sleep(0)  # A roll may have thousands of plays.
-    rolls = rolls_to_come(game, state, moves[0]) if request.include_rolls else []
-    questions = [position_question(game, roll.state, level) for roll in rolls]
+    rolls = rolls_to_come(table, moves[0]) if request.include_rolls else []
+    questions = [position_question(roll.table, level, 1) for roll in rolls]
     async with aclosing(answers_in_order(call, questions, admitted=True)) as analyses:
         for roll in rolls:
             found = position_analysis(game, await anext(analyses))
             written = response.rolls.add(dice=roll.dice, probability=roll.probability)
-            write_candidate(written.best, game, roll.state, found.candidates[0])
+            write_candidate(written.best, game, roll.table.state, found.candidates[0])
             response.cut_short |= found.cut_short
     return response
 
 
 async def rollout(request: pb.RolloutRequest, call: Call) -> AsyncGenerator[pb.RolloutResponse]:
-    seed = request.seed if request.HasField("seed") else random.getrandbits(31)
-    table, named = _read_position(call, request)
-    settings = _read_settings(request, table.game, seed)
+    table = read_table(call, request.state, request.dice)
+    named = named_moves(table, request.moves)
+    level, trials, seed, truncate = (
+        optional(request, field) for field in ("level", "trials", "seed", "truncate_turns")
+    )
+    settings = settings_of(table.game, level, trials, seed, truncate, request.no_early_stop)
     work = Rollout(table.game, table.state, named, settings)
     async with aclosing(play_out(call, work)) as reports:
         async for progress in reports:
             response = pb.RolloutResponse(
-                total_trials=settings.trials, seed=seed, truncate_turns=settings.truncate
+                total_trials=settings.trials, seed=settings.seed, truncate_turns=settings.truncate
             )
             write_game(call, response.game, table)
             _write_progress(response, table, progress)
             yield response
-
-
-def _read_position(
-    call: Call, request: pb.AnalysePositionRequest | pb.RolloutRequest
-) -> tuple[Table, list[Move]]:
-    table = read_table(call, request.state, request.dice)
-    require_in_play(table)
-    return table, named_moves(table, request.moves)
-
-
-def _read_settings(request: pb.RolloutRequest, game: AnyGame, seed: int) -> RolloutSettings:
-    level = read_level(request, ROLLOUT_LEVELS, default=ROLLOUT_LEVELS[0])
-    trials = read_count(request, "trials", MIN_TRIALS, DEFAULT_TRIALS)
-    if trials > MAX_TRIALS:
-        message = f"a rollout is {MAX_TRIALS} trials at most, not {trials}"
-        raise Refusal(Reason.TOO_LARGE, message, field="trials", limit=MAX_TRIALS, count=trials)
-    truncate = read_count(request, "truncate_turns", 0, MEASURES[game.name].truncate_turns)
-    return RolloutSettings(trials, seed % 2**63, truncate, level, not request.no_early_stop)
 
 
 def _write_progress(response: pb.RolloutResponse, table: Table, progress: Progress) -> None:

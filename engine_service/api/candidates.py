@@ -1,36 +1,14 @@
-"""What the AI's calls share: the fields that they read alike, and candidates as messages."""
+"""What the AI's calls share: candidates and cubes as messages."""
 
-from google.protobuf.message import Message
-
-from engine_service.api.fields import optional
 from engine_service.api.moves import write_move
-from engine_service.api.refusals import Refusal, bad_request
+from engine_service.api.refusals import Refusal
 from engine_service.jobs.contract import Trouble
 from rollwright.v1 import ai_pb2 as pb
 from rollwright.v1.backgammon_pb2 import CubeAction, CubeAnalysis
 from rollwright_core.analysis.grades import Graded, proper_action
 from rollwright_core.games.errors import RuleError
 from rollwright_core.games.protocol import AnyGame, Move
-from rollwright_core.questions import DEFAULT_LEVEL, CubeEquities
-
-
-def read_level(request: Message, levels: range, default: int = DEFAULT_LEVEL) -> int:
-    given: int | None = optional(request, "level")
-    if given is not None and given not in levels:
-        low, high = levels[0], levels[-1]
-        message = f"level must be {low} to {high}, not {given}"
-        raise bad_request(message, field="level", value=given, min=low, max=high)
-    return given or default
-
-
-def read_count(request: Message, field: str, least: int, default: int) -> int:
-    given: int | None = optional(request, field)
-    if given is None:
-        return default
-    if given < least:
-        message = f"{field} must be {least} or more, not {given}"
-        raise bad_request(message, field=field, value=given, min=least)
-    return given
+from rollwright_core.questions import CubeEquities
 
 
 def write_candidate(message: pb.Candidate, game: AnyGame, state: object, graded: Graded) -> Move:

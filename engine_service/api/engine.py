@@ -14,7 +14,7 @@ from rollwright_core.games.protocol import AnyGame
 from rollwright_core.table.dice import Source, new_dice_state
 from rollwright_core.table.playing import play
 from rollwright_core.table.table import new_state, require_in_play, start_table
-from rollwright_core.table.tokens import game_of_position
+from rollwright_core.table.tokens import game_asked_for
 
 
 async def new_game(request: pb.NewGameRequest, call: Call) -> pb.NewGameResponse:
@@ -23,7 +23,7 @@ async def new_game(request: pb.NewGameRequest, call: Call) -> pb.NewGameResponse
     dice_state = new_dice_state(source, optional(request, "seed"))
     start = request.WhichOneof("start")
     board = getattr(request, start) if start == f"{game.name}_board" else None
-    options = MAPPINGS[game.name].read_options(getattr(request, game.name), board)
+    options = MAPPINGS[game.name].read_options(getattr(request, game.name, None), board)
     first_player = optional(request, "first_player")
     state = new_state(game, options, request.position or None, first_player, source)
     control = read_time_control(request.clock) if request.HasField("clock") else None
@@ -36,24 +36,13 @@ async def new_game(request: pb.NewGameRequest, call: Call) -> pb.NewGameResponse
 def _game_asked_for(request: pb.NewGameRequest) -> AnyGame:
     named: str | None = request.WhichOneof("options")
     start: str | None = request.WhichOneof("start")
-    if start == "position":
-        started = game_of_position(request.position).name if request.position else None
-    else:
-        started = start and start.removesuffix("_board")
-    if named and started and named != started:
-        raise Refusal(
-            Reason.INVALID_OPTIONS,
-            f"the options are for {named}, but the {start} is not",
-            field=start,
-            game=named,
-        )
-    if name := named or started:
-        return GAMES[name]
-    raise bad_request(
-        f"name the game by setting {' or '.join(GAMES)}, even to no options",
-        field="options",
-        games=tuple(GAMES),
-    )
+    if start is None or start == "position":
+        return game_asked_for(named, request.position or None)
+    game = GAMES[start.removesuffix("_board")]
+    if named not in (None, game.name):
+        message = f"the options are for {named}, but the {start} is not"
+        raise Refusal(Reason.INVALID_OPTIONS, message, field=start, game=named)
+    return game
 
 
 async def get_game(request: pb.GetGameRequest, call: Call) -> pb.GetGameResponse:

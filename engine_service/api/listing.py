@@ -8,11 +8,11 @@ from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto,
 
 from engine_service.api import limits
 from engine_service.api.call import Call
-from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS
 from rollwright.v1 import engine_pb2 as pb
 from rollwright_core.analysis.position import MAX_NAMED_MOVES
 from rollwright_core.analysis.rollout import MAX_GAMES, MAX_TRIALS
+from rollwright_core.games.catalogue import CATALOGUE
 from rollwright_core.questions import DEFAULT_LEVEL, LEVELS
 from rollwright_core.records.builder import MAX_TURNS
 from rollwright_core.records.files import MAX_RECORD_BYTES
@@ -45,12 +45,12 @@ def _offer() -> pb.ListGamesResponse:
         games=[
             pb.GameInfo(
                 name=name,
-                description=mapping.description,
-                min_players=mapping.players[0],
-                max_players=mapping.players[-1],
-                options=_options(name),
+                description=entry.description,
+                min_players=entry.players[0],
+                max_players=entry.players[-1],
+                options=_options(name) if hasattr(pb.NewGameRequest(), name) else (),
             )
-            for name, mapping in MAPPINGS.items()
+            for name, entry in CATALOGUE.items()
         ],
         levels=[
             pb.LevelInfo(

@@ -6,21 +6,16 @@ from engine_service.api.call import Call
 from engine_service.api.candidates import write_candidate
 from engine_service.api.fanout import ask_patiently
 from engine_service.api.games.catalogue import MAPPINGS
-from engine_service.api.refusals import bad_request
 from engine_service.api.tables import write_game
 from rollwright.v1 import ai_pb2 as pb
 from rollwright_core.coach.puzzles import DEFAULT_DIFFICULTY, Asking, Puzzle, find_puzzle
-from rollwright_core.games.catalogue import GAMES
+from rollwright_core.table.tokens import game_asked_for
 
 
 async def get_puzzle(request: pb.GetPuzzleRequest, call: Call) -> pb.GetPuzzleResponse:
-    name = request.WhichOneof("options")
-    if not name:
-        message = f"name the game by setting {' or '.join(GAMES)}, even to no options"
-        raise bad_request(message, field="options", games=tuple(GAMES))
+    game = game_asked_for(request.WhichOneof("options"), None)
     difficulty = request.difficulty if request.HasField("difficulty") else DEFAULT_DIFFICULTY
-    game = GAMES[name]
-    start = game.new(MAPPINGS[name].read_options(getattr(request, name), None))
+    start = game.new(MAPPINGS[game.name].read_options(getattr(request, game.name)))
     seed = request.seed if request.HasField("seed") else random.getrandbits(31)
     table, candidates = await _found(call, find_puzzle(game, start, seed, difficulty))
     response = pb.GetPuzzleResponse(seed=seed)

@@ -4,17 +4,14 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from engine_service.api.call import Call
-from engine_service.api.candidates import (
-    cube_analysis,
-    read_level,
-    write_candidate,
-)
+from engine_service.api.candidates import cube_analysis, write_candidate
 from engine_service.api.fanout import answers_in_order, in_full
+from engine_service.api.fields import optional
 from engine_service.api.record_messages import from_message
 from engine_service.api.tables import write_game
 from rollwright.v1 import ai_pb2 as pb
 from rollwright_core.analysis.grades import Grade
-from rollwright_core.analysis.position import JUDGING_LEVELS
+from rollwright_core.analysis.position import judging_level
 from rollwright_core.analysis.review import (
     CubeMistake,
     Finding,
@@ -32,7 +29,7 @@ from rollwright_core.table.table import Table
 async def review_record(
     request: pb.ReviewRecordRequest, call: Call
 ) -> AsyncGenerator[pb.ReviewRecordResponse]:
-    level = read_level(request, JUDGING_LEVELS)
+    level = judging_level(optional(request, "level"))
     record, callers_indexes = from_message(request.record)
     decisions = decisions_of(record)
     total = sum(decision.move is not None for decision in decisions)

@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from typing import Protocol, cast
 
 from rollwright_core.ai.nets.files import LayoutError, WeightsError
+from rollwright_core.ai.playouts import PlayoutPlayer
 from rollwright_core.games.catalogue import CATALOGUE
 from rollwright_core.questions import (
     A,
@@ -38,6 +39,10 @@ class Player(Protocol):
 def new_player(game: str, weights: Path | None = None) -> Player:
     """With the shipped weights, unless others are named. Another game's are a `LayoutError`."""
     new = resolve_name(CATALOGUE[game].player)
+    if new is PlayoutPlayer:
+        if weights:
+            raise LayoutError(weights)
+        return PlayoutPlayer(CATALOGUE[game].rules)
     player: Player = new(weights) if weights else new()
     return player
 

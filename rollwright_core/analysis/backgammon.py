@@ -3,11 +3,12 @@
 from itertools import permutations
 from typing import NamedTuple
 
+from rollwright_core.analysis.measures import Measures
 from rollwright_core.games.backgammon.board import pip_count
 from rollwright_core.games.backgammon.checkers import SIDE_SIZE, play_rows
 from rollwright_core.games.backgammon.points import BAR
 from rollwright_core.games.backgammon.state import Side, State
-from rollwright_core.games.protocol import Dice, Result
+from rollwright_core.games.protocol import AnyGame, Dice, Result
 
 _ROLLS_IN_36 = {
     (high, low): 1 if high == low else 2 for high in range(1, 7) for low in range(1, high + 1)
@@ -27,7 +28,7 @@ class PlayFacts(NamedTuple):
     contact: bool
 
 
-def rolls(state: State) -> dict[Dice, float]:
+def rolls(game: AnyGame, state: State) -> dict[Dice, float]:
     if state.opening:
         return dict.fromkeys(permutations(range(1, 7), 2), 1 / 30)
     return {dice: ways / 36 for dice, ways in _ROLLS_IN_36.items()}
@@ -69,3 +70,6 @@ def _shots(shooter: Side, target: Side) -> int:
         for dice, ways in _ROLLS_IN_36.items()
         if play_rows(shooter, target, *dice)[:, SIDE_SIZE + BAR].max() > target[BAR]
     )
+
+
+MEASURES = Measures((0.04, 0.08, 0.16), rolls, winnings, is_match, play_facts)

@@ -1,11 +1,14 @@
 """A rollout: which moves it plays out, and what it has found so far."""
 
 import math
+import secrets
 from collections.abc import Sequence
+from operator import index
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from rollwright_core.analysis.arguments import at_least, within
 from rollwright_core.analysis.games import MEASURES
 from rollwright_core.analysis.grades import Graded, best_first, grade_shown, graded
 from rollwright_core.analysis.tally import ROUND, Estimate, TrialTally, gap_bounds
@@ -34,6 +37,25 @@ class RolloutSettings(NamedTuple):
     truncate: int = 0
     level: int = ROLLOUT_LEVELS[0]
     stop_early: bool = True
+
+
+def settings_of(
+    game: AnyGame,
+    level: int | None,
+    trials: int | None,
+    seed: int | None,
+    truncate: int | None,
+    no_early_stop: bool,
+) -> RolloutSettings:
+    """Check what a caller gave, and fill in the rest."""
+    level = within("level", level, ROLLOUT_LEVELS, ROLLOUT_LEVELS[0])
+    trials = at_least("trials", trials, MIN_TRIALS, DEFAULT_TRIALS)
+    if trials > MAX_TRIALS:
+        message = f"a rollout is {MAX_TRIALS} trials at most, not {trials}"
+        raise RuleError(Reason.TOO_LARGE, message, field="trials", limit=MAX_TRIALS, count=trials)
+    truncate = at_least("truncate_turns", truncate, 0, MEASURES[game.name].truncate_turns)
+    seed = secrets.randbits(31) if seed is None else index(seed)
+    return RolloutSettings(trials, seed, truncate, level, not no_early_stop)
 
 
 class RolledOut(NamedTuple):
@@ -111,7 +133,8 @@ class Rollout:
         """Trials of the moves that are still running: a round at most, since some may then stop."""
         trials, seed, truncate, level, _ = self.settings
         moves, count = tuple(self._tally.running), min(count, ROUND, trials - first)
-        return RollOut(self._game.name, self._position, level, moves, seed, first, count, truncate)
+        name, seed = self._game.name, seed % 2**63
+        return RollOut(name, self._position, level, moves, seed, first, count, truncate)
 
     def add(self, question: RollOut, answer: Trials) -> None:
         for move, trials in zip(question.moves, answer.by_move, strict=True):

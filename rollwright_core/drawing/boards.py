@@ -5,8 +5,8 @@ from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
-from rollwright_core.drawing import backgammon, tandem
 from rollwright_core.drawing.svg import Picture, Theme, document, element
+from rollwright_core.games.catalogue import parts
 from rollwright_core.games.errors import Reason, RuleError, quoted
 from rollwright_core.games.protocol import AnyGame, Move
 
@@ -14,10 +14,8 @@ THEMES: dict[str, Theme] = json.loads((files(__package__) / "themes.json").read_
 DEFAULT_WIDTH = 600
 WIDTHS = range(100, 2001)
 
-BOARDS: dict[str, Callable[[Any, Any, int | None, Theme], Picture]] = {
-    "backgammon": backgammon.board,
-    "tandem": tandem.board,
-}
+BOARDS: dict[str, Callable[[Any, Any, int | None, Theme], Picture]] = parts("drawing")
+"""Each draws a state, with any move, from a viewpoint."""
 
 
 def board_svg(
@@ -40,10 +38,10 @@ def board_svg(
         raise RuleError(Reason.INVALID_REQUEST, message, field="theme")
     _check("viewpoint", "a player", viewpoint or 0, range(state.players))
     _check("width", "a number of pixels", width, WIDTHS)
-    across, down, parts = BOARDS[game.name](state, move, viewpoint, THEMES[theme])
+    across, down, shapes = BOARDS[game.name](state, move, viewpoint, THEMES[theme])
     frame = element("rect", width=across, height=down, rx=16, fill=THEMES[theme]["frame"])
     label = "The position" + (f", with the move {move.notation}" if move else "")
-    return document(f"board {game.name}", label, across, down, frame, *parts, scale=width / across)
+    return document(f"board {game.name}", label, across, down, frame, *shapes, scale=width / across)
 
 
 def _check(field: str, what: str, value: int, allowed: range) -> None:

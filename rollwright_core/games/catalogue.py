@@ -1,29 +1,62 @@
 """The one place where the library learns of a game."""
 
-from typing import NamedTuple
+from importlib.metadata import entry_points
+from pkgutil import resolve_name
+from typing import Any
 
-from rollwright_core.games.backgammon.game import GAME as BACKGAMMON
-from rollwright_core.games.protocol import AnyGame
-from rollwright_core.games.tandem.game import GAME as TANDEM
-
-
-class Entry(NamedTuple):
-    """A game's rules, and what is built on them.
-
-    Each part is named as `module:name`, and is imported by the layer that uses it, when it does.
-    So a server never loads the AI, and the rules depend on nothing above them.
-    """
-
-    rules: AnyGame
-    player: str
-    """A class that follows `ai.player.Player`."""
-
+from rollwright_core.games.backgammon import game as backgammon
+from rollwright_core.games.backgammon.state import Options as BackgammonOptions
+from rollwright_core.games.entry import Entry
+from rollwright_core.games.tandem import game as tandem
+from rollwright_core.games.tandem.state import Options as TandemOptions
 
 # A new game goes last, so that no other changes its place in `ListGames`.
-_ENTRIES = (
-    Entry(BACKGAMMON, player="rollwright_core.ai.backgammon.player:Player"),
-    Entry(TANDEM, player="rollwright_core.ai.tandem.player:Player"),
+_OURS = (
+    Entry(
+        backgammon.GAME,
+        BackgammonOptions,
+        "The race of 15 checkers and two dice, plain or with the cube and matches.",
+        player="rollwright_core.ai.backgammon.player:Player",
+        measures="rollwright_core.analysis.backgammon:MEASURES",
+        sequencer="rollwright_core.records.sequencing:BackgammonSequencer",
+        # SGF is sniffed first, since a comment in it may hold anything.
+        formats=(
+            "rollwright_core.records.formats.sgf:FORMAT",
+            "rollwright_core.records.formats.match_text:FORMAT",
+        ),
+        drawing="rollwright_core.drawing.backgammon:board",
+    ),
+    Entry(
+        tandem.GAME,
+        TandemOptions,
+        "A race of pegs and elastic fences across a board of 25 x 25 holes.",
+        players=range(2, 5),
+        player="rollwright_core.ai.tandem.player:Player",
+        measures="rollwright_core.analysis.tandem:MEASURES",
+        sequencer="rollwright_core.records.sequencing:TandemSequencer",
+        formats=("rollwright_core.records.formats.tandem_text:FORMAT",),
+        drawing="rollwright_core.drawing.tandem:board",
+    ),
 )
 
-CATALOGUE = {entry.rules.name: entry for entry in _ENTRIES}
+
+def _with_installed_games() -> dict[str, Entry]:
+    """Another package adds a game by an entry point that names its `Entry`."""
+    entries = {entry.rules.name: entry for entry in _OURS}
+    for point in sorted(entry_points(group="rollwright.games"), key=lambda point: point.name):
+        entry: Entry = point.load()
+        for name, other in entries.items():
+            if entry.rules.name == name or entry.rules.code == other.rules.code:
+                raise ImportError(f"the game in {point.value} has the name or the code of {name}")
+        entries[entry.rules.name] = entry
+    return entries
+
+
+CATALOGUE = _with_installed_games()
 GAMES = {name: entry.rules for name, entry in CATALOGUE.items()}
+
+
+def parts(field: str) -> dict[str, Any]:
+    """Import one part of `Entry`, for each game that has it."""
+    named = {name: getattr(entry, field) for name, entry in CATALOGUE.items()}
+    return {name: resolve_name(part) for name, part in named.items() if part}

@@ -64,6 +64,9 @@ class RuleError(ValueError):
         self.reason = reason
         self.facts = facts
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return RuleError, (self.reason, str(self)), self.__dict__
+
     def at(self, place: str, /, **facts: object) -> "RuleError":
         """The same error, said to be at a place in a record or a list."""
         return RuleError(self.reason, f"{place}: {self}", **self.facts | facts)

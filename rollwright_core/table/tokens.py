@@ -24,7 +24,7 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from zlib import crc32
 
 from rollwright_core.games.catalogue import GAMES
-from rollwright_core.games.errors import Reason, RuleError
+from rollwright_core.games.errors import Reason, RuleError, quoted
 from rollwright_core.games.protocol import AnyGame
 from rollwright_core.table.clock import MAX_MS, Clock, TimeControl
 from rollwright_core.table.dice import CALLER_DICE, SECRET_BYTES, DiceState, Source, check_entropy
@@ -63,11 +63,20 @@ def read_state(text: str, keys: TokenKeys = NO_KEYS) -> Table:
     raise RuleError(Reason.INVALID_TOKEN, message, rule="unreadable" if text else "empty")
 
 
-def game_of_position(text: str) -> AnyGame:
-    if game := _game_of(_trimmed(text, "position")):
-        return game
-    message = "the position is not in the format of any game"
-    raise RuleError(Reason.INVALID_POSITION, message, rule="unreadable")
+def game_asked_for(name: str | None, position: str | None) -> AnyGame:
+    """The game that a caller names, or whose position text they give."""
+    if name not in GAMES and (name or position is None):
+        message = f"name the game: {' or '.join(GAMES)}" + (f", not {quoted(name)}" if name else "")
+        raise RuleError(Reason.INVALID_REQUEST, message, field="options", games=tuple(GAMES))
+    if position is None:
+        return GAMES[name or ""]
+    if not (game := _game_of(_trimmed(position, "position"))):
+        message = "the position is not in the format of any game"
+        raise RuleError(Reason.INVALID_POSITION, message, rule="unreadable")
+    if name and name != game.name:
+        message = f"the options are for {name}, but the position is not"
+        raise RuleError(Reason.INVALID_OPTIONS, message, field="position", game=name)
+    return game
 
 
 def _trimmed(text: str, field: str) -> str:

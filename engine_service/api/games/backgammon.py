@@ -17,12 +17,6 @@ _PLAIN_OPTIONS = ("gammons", "cube", "cube_limit", "jacoby", "beavers", "match_l
 
 
 class BackgammonMapping:
-    description = (
-        "The race of 15 checkers and two dice, plain or with the cube and matches. Its variants "
-        "include Portes, Plakoto, Fevga, Long Nardi and Tavli."
-    )
-    players = range(2, 3)
-
     def read_options(
         self, options: pb.BackgammonOptions, board: pb.BackgammonBoard | None = None
     ) -> Options:

@@ -23,9 +23,6 @@ _COLOURS = [pb.Colour.Value(f"COLOUR_{colour.name}") for colour in Colour]
 
 
 class TandemMapping:
-    description = "A race of pegs and elastic fences across a board of 25 x 25 holes."
-    players = range(2, 5)
-
     def read_options(
         self, options: pb.TandemOptions, board: pb.TandemBoard | None = None
     ) -> Options:

@@ -1,0 +1,189 @@
+"""The AI in a program's own process. It is asked the same questions as a server's workers."""
+
+import math
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from rollwright_core import questions
+from rollwright_core.ai.player import answer, new_player, players_of
+from rollwright_core.analysis import position, review, rollout
+from rollwright_core.analysis.grades import Graded, graded, proper_action
+from rollwright_core.analysis.summary import Summary
+from rollwright_core.analysis.tally import ROUND
+from rollwright_core.games.protocol import Move
+from rollwright_core.library.game import Game, table_of
+from rollwright_core.library.record import Record
+from rollwright_core.library.results import (
+    Analysis,
+    Candidate,
+    Choice,
+    Cube,
+    Review,
+    Rollout,
+    RollToCome,
+    Verdict,
+)
+from rollwright_core.table.dice import CALLER_DICE
+from rollwright_core.table.table import Table
+
+
+class Engine:
+    """The AI for every game. Each game's is loaded, and the first time compiled, when first asked.
+
+    It works on the caller's thread. Threads may share one, and then take turns. To use more
+    cores, use processes: a pickled engine holds only the paths of its weights. Do not fork while
+    another thread is in a call. An argument left as None has the API's default.
+    """
+
+    def __init__(self, weights: Iterable[str | PathLike[str]] = ()) -> None:
+        """Each of `weights` takes the place of the shipped file of its game."""
+        self._weights = [Path(file).absolute() for file in weights]
+        self._players = players_of(self._weights)
+        self._lock = Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Engine, (self._weights,)
+
+    def choose(
+        self,
+        game: Game,
+        level: int | None = None,
+        *,
+        max_candidates: int | None = None,
+        seed: int | None = None,
+        seconds: float = math.inf,
+    ) -> Choice:
+        """The move of a level from 1 to 8, or its best so far once `seconds` have passed."""
+        table = table_of(game)
+        choice = self._ask(position.choice_question(table, level, max_candidates, seed), seconds)
+        candidates = [_candidate(table, each) for each in graded(table.game, choice.candidates)]
+        cube = _cube(choice.cube)
+        return Choice(candidates[0].move, candidates, cube, choice.depth, choice.cut_short)
+
+    def analyse(
+        self,
+        game: Game,
+        level: int | None = None,
+        *,
+        moves: Sequence[Move | str] = (),
+        max_candidates: int | None = None,
+        include_rolls: bool = False,
+    ) -> Analysis:
+        """Rank the best moves, and `moves` with them, at a level from 5 to 8."""
+        table = table_of(game)
+        question = position.position_question(table, level, max_candidates, _notations(moves))
+        found = position.position_analysis(table.game, self._ask(question))
+        candidates = [_with_facts(table, each) for each in found.candidates]
+        rolls = []
+        for roll in position.rolls_to_come(table, candidates[0].move) if include_rolls else ():
+            analysis = self._ask(position.position_question(roll.table, level, 1))
+            best = position.position_analysis(table.game, analysis).candidates[0]
+            rolls.append(RollToCome(roll.dice, roll.probability, _candidate(roll.table, best)))
+        return Analysis(
+            candidates, [candidates[at] for at in found.named], _cube(found.cube), rolls
+        )
+
+    def roll_out(
+        self,
+        game: Game,
+        level: int | None = None,
+        *,
+        moves: Sequence[Move | str] = (),
+        trials: int | None = None,
+        seed: int | None = None,
+        truncate_turns: int | None = None,
+        no_early_stop: bool = False,
+    ) -> Rollout:
+        """Play out `moves`, or else the close moves or the cube, at a level from 5 to 7."""
+        table = table_of(game)
+        named = position.named_moves(table, _notations(moves))
+        settings = rollout.settings_of(
+            table.game, level, trials, seed, truncate_turns, no_early_stop
+        )
+        work = rollout.Rollout(table.game, table.state, named, settings)
+        look = work.first_look()
+        work.begin(self._ask(look) if look else None)
+        for first in range(0, settings.trials, ROUND):
+            question = work.slice(first)
+            work.add(question, self._ask(question))
+        done, rolled_out, places, cube = work.progress()
+        candidates = [
+            replace(_with_facts(table, each), standard_error=error, trials=count)
+            for each, error, count in rolled_out
+        ]
+        named_candidates = [candidates[at] for at in places]
+        return Rollout(candidates, named_candidates, cube and _cube(*cube), done, settings.seed)
+
+    def review(self, record: Record, level: int | None = None) -> Review:
+        """Judge every decision of a record, at a level from 5 to 8."""
+        checked, level = record._record, position.judging_level(level)
+        rules, summary, verdicts = checked.game, Summary(checked), []
+        for decision in review.decisions_of(checked):
+            analysis = self._ask(review.review_question(rules, decision, level))
+            finding = review.finding_at(rules, decision, analysis)
+            summary.add(finding)
+            if verdict := finding.verdict:
+                table = Table(rules, decision.state, CALLER_DICE)
+                verdicts.append(
+                    Verdict(
+                        decision.game_index,
+                        decision.turn_index,
+                        Game(table),
+                        verdict.player,
+                        played=_candidate(table, verdict.played),
+                        best=_candidate(table, verdict.best),
+                        cube=_cube(analysis.cube),
+                        cube_mistake=verdict.cube_mistake,
+                        luck=analysis.luck[verdict.player] if analysis.luck else None,
+                        match_chances_lost=summary.match_chances_lost(finding),
+                        counted=verdict.counted,
+                    )
+                )
+        return Review(verdicts, summary.players)
+
+    def _ask(
+        self, question: questions.Question[questions.A], seconds: float = math.inf
+    ) -> questions.A:
+        # A player searches in a workspace of its own, which holds one question at a time.
+        with self._lock:
+            if question.game not in self._players:
+                self._players[question.game] = new_player(question.game)
+            return answer(self._players[question.game], question, time.monotonic() + seconds)
+
+
+def _notations(moves: Sequence[Move | str]) -> list[str]:
+    if isinstance(moves, str):
+        return [moves]
+    return [move if isinstance(move, str) else move.notation for move in moves]
+
+
+def _candidate(table: Table, graded: Graded) -> Candidate:
+    judged = graded.candidate
+    return Candidate(
+        table.game.parse_move(table.state, judged.notation),
+        judged.value,
+        graded.loss,
+        graded.grade,
+        judged.win_probabilities,
+        judged.gammon_probabilities,
+        judged.backgammon_probabilities,
+        judged.cubeless_equity,
+        judged.depth,
+    )
+
+
+def _with_facts(table: Table, graded: Graded) -> Candidate:
+    candidate = _candidate(table, graded)
+    return replace(candidate, facts=position.play_facts(table.game, table.state, candidate.move))
+
+
+def _cube(cube: questions.CubeEquities | None, *errors: float) -> Cube | None:
+    if cube is None:
+        return None
+    equities = (cube.no_double, cube.double_take, cube.double_pass, cube.double_beaver)
+    return Cube(proper_action(cube), *equities, *errors)
