@@ -21,11 +21,7 @@ from rollwright_core.table.playing import Played
 from rollwright_core.table.table import Table
 
 
-async def apply_moves(request: pb.ApplyMovesRequest, call: Call) -> pb.ApplyMovesResponse:
-    return _apply_moves(request, call)
-
-
-def _apply_moves(request: pb.ApplyMovesRequest, call: Call) -> pb.ApplyMovesResponse:
+def apply_moves(request: pb.ApplyMovesRequest, call: Call) -> pb.ApplyMovesResponse:
     limit = MAX_INCLUDED_GAMES if request.include_games else MAX_TURNS
     if len(request.moves) > limit:
         raise _too_many(request, limit)

@@ -16,7 +16,7 @@ from rollwright.v1 import record_pb2 as pb
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import AnyGame, Ending, Move, MoveKind, Result, WinType
-from rollwright_core.records.builder import MAX_TURNS, RecordBuilder
+from rollwright_core.records.builder import MAX_TURNS, RecordBuilder, check_size
 from rollwright_core.records.formats.headers import check_header_count
 from rollwright_core.records.illegal import stated_move
 from rollwright_core.records.record import (
@@ -25,6 +25,7 @@ from rollwright_core.records.record import (
     Notes,
     Record,
     Roll,
+    error_at,
     located,
 )
 from rollwright_core.records.replay import check_times, resumed_clock
@@ -102,6 +103,9 @@ def from_message(message: pb.Record) -> tuple[Record, list[list[int]]]:
             games=tuple(GAMES),
         )
     check_header_count(len(message.headers) + len(message.player_names))
+    if sum(len(played.turns) for played in message.games) > MAX_TURNS:
+        words = (_word(turn.move) for played in message.games for turn in played.turns)
+        check_size(sum(word not in ("", "roll", "next") for word in words), "turns")
     builder = RecordBuilder(GAMES[name], MAPPINGS[name].read_options(getattr(message, name)))
     indexes = []
     for number, played in enumerate(message.games):
@@ -145,14 +149,15 @@ def _add_game(builder: RecordBuilder, played: pb.GameRecord, number: int) -> lis
         opening = ((_player(turn), _dice(turn), _word(turn.move)) for turn in turns)
         builder.begin_before(opening, played.position, tuple(played.scores))
     indexes: list[list[int]] = [[]]
-    for index in range(skipped, len(played.turns)):
+    for index, turn in islice(enumerate(played.turns), skipped, None):
         before = builder.turns
-        with located(f"{place}.turns[{index}]", game_index=number, turn_index=index):
-            try:
-                moved = _add_turn(builder, played.turns[index])
-            except Refusal as refusal:
-                at = f"{place}.turns[{index}]"
-                raise refusal.at(at, game_index=number, turn_index=index) from None
+        try:
+            moved = _add_turn(builder, turn)
+        except (Refusal, RuleError) as error:
+            at, facts = f"{place}.turns[{index}]", {"game_index": number, "turn_index": index}
+            if isinstance(error, RuleError):
+                raise error_at(error, at, **facts) from None
+            raise error.at(at, **facts) from None
         if builder.turns is not before:
             indexes.append([])
         if len(indexes[-1]) < len(builder.turns):
@@ -169,25 +174,25 @@ def _add_game(builder: RecordBuilder, played: pb.GameRecord, number: int) -> lis
 
 def _add_turn(builder: RecordBuilder, turn: pb.Turn) -> bool:
     """Says whether the turn made a move of this game, beside any roll."""
-    named, dice = _player(turn), _dice(turn)
+    move, named, dice = turn.move, _player(turn), _dice(turn)
     player = builder.state.player if named is None else named
-    elapsed_ms = optional(turn.move, "elapsed_ms")
+    elapsed_ms = optional(move, "elapsed_ms")
     if (least := min(elapsed_ms or 0, turn.roll_elapsed_ms)) < 0:
         message = f"a time may not be negative, and is {least}"
         raise RuleError(Reason.INVALID_TIME, message, field="elapsed_ms", value=least)
-    only_rolls = not turn.HasField("move") or is_roll(turn.move)
+    only_rolls = not turn.HasField("move") or is_roll(move)
     if dice:
         builder.roll(player, dice, (only_rolls and elapsed_ms) or turn.roll_elapsed_ms)
     if only_rolls:
         if not dice:
             raise RuleError(Reason.DICE_REQUIRED, "a turn needs a move, or the dice of a roll")
         return False
-    check: Callable[[Any], Move] = partial(read_move, turn.move, builder.game, player=player)
+    check: Callable[[Any], Move] = partial(read_move, move, builder.game, player=player)
     if turn.HasField("illegal") and builder.game.name == "backgammon":
         after = turn.illegal.position_after
-        check = partial(stated_move, word=_word(turn.move), player=player, position_after=after)
+        check = partial(stated_move, word=_word(move), player=player, position_after=after)
     builder.make(player, check, elapsed_ms)
-    return _word(turn.move) != "next"
+    return _word(move) != "next"
 
 
 def _player(turn: pb.Turn) -> int | None:
@@ -196,7 +201,7 @@ def _player(turn: pb.Turn) -> int | None:
 
 
 def _dice(turn: pb.Turn) -> tuple[int, ...]:
-    return tuple(turn.dice or turn.move.dice)
+    return tuple(turn.dice[:] or turn.move.dice[:])
 
 
 def _word(move: game_pb2.Move) -> str:

@@ -17,16 +17,17 @@ _STYLES = {
 }
 
 
-async def read_record(request: pb.ReadRecordRequest, call: Call) -> pb.ReadRecordResponse:
+def read_record(request: pb.ReadRecordRequest, call: Call) -> pb.ReadRecordResponse:
     warnings: list[MoveWarning] = []
-    reading = read_file(request.content, warnings if request.allow_illegal_plays else None)
+    allowed = warnings if request.allow_illegal_plays else None
+    record = read_file(request.content, allowed, request.encoding)
     response = pb.ReadRecordResponse()
-    to_message(response.record, reading)
+    to_message(response.record, record)
     _write_warnings(response, warnings)
     return response
 
 
-async def write_record(request: pb.WriteRecordRequest, call: Call) -> pb.WriteRecordResponse:
+def write_record(request: pb.WriteRecordRequest, call: Call) -> pb.WriteRecordResponse:
     if not (style := _STYLES.get(request.format)):
         message = f"{request.format} is not a known value of format"
         raise bad_request(message, field="format", value=request.format)

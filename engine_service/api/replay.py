@@ -1,5 +1,7 @@
 """ReplayRecord: every position that a record passes through."""
 
+from itertools import islice
+
 from engine_service.api.call import Call
 from engine_service.api.record_messages import from_message, write_recorded_move
 from engine_service.api.refusals import bad_request
@@ -13,30 +15,26 @@ from rollwright_core.table.table import Table
 from rollwright_core.table.tokens import write_token
 
 
-async def replay_record(request: pb.ReplayRecordRequest, call: Call) -> pb.ReplayRecordResponse:
+def replay_record(request: pb.ReplayRecordRequest, call: Call) -> pb.ReplayRecordResponse:
     for field in "offset", "limit":
         if (value := getattr(request, field)) < 0:
             raise bad_request(f"{field} may not be negative", field=field, value=value, min=0)
-    return _replay(request, call)
-
-
-def _replay(request: pb.ReplayRecordRequest, call: Call) -> pb.ReplayRecordResponse:
     record, indexes = from_message(request.record)
-    game, response = record.game, pb.ReplayRecordResponse()
+    game = record.game
+    response = pb.ReplayRecordResponse(total=sum(played.positions for played in record.games))
     lengths = [len(played.turns) for played in request.record.games] + [1]
-    rules_broken = False
-    for game_index, turn_index, state, clock, move, elapsed_ms in frames(record):
-        response.total += 1
-        if response.total > request.offset and not 0 < request.limit <= len(response.games):
-            table, written = Table(game, state, CALLER_DICE, clock), response.games.add()
-            write_game(call, written, table)
-            if rules_broken and (legal := nearest_legal(state)) != state:
-                written.state = write_token(table._replace(state=legal), call.token_keys)
-                written.position = game.format_position(legal)
-            step = response.steps.add(game_index=game_index, turn_index=lengths[game_index])
-            if move:
-                step.turn_index = indexes[game_index][turn_index]
-                step.illegal = isinstance(move, IllegalMove)
-                write_recorded_move(step.move, game, move, elapsed_ms)
-        rules_broken = rules_broken or isinstance(move, IllegalMove)
+    moves = (turn.move for played in record.games for turn in played.turns)
+    rules_broken = any(isinstance(move, IllegalMove) for move in moves)
+    page = islice(frames(record, request.offset), request.limit or None)
+    for game_index, turn_index, state, clock, move, elapsed_ms in page:
+        table, written = Table(game, state, CALLER_DICE, clock), response.games.add()
+        write_game(call, written, table)
+        if rules_broken and (legal := nearest_legal(state)) != state:
+            written.state = write_token(table._replace(state=legal), call.token_keys)
+            written.position = game.format_position(legal)
+        step = response.steps.add(game_index=game_index, turn_index=lengths[game_index])
+        if move:
+            step.turn_index = indexes[game_index][turn_index]
+            step.illegal = isinstance(move, IllegalMove)
+            write_recorded_move(step.move, game, move, elapsed_ms)
     return response

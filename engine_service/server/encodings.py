@@ -1,10 +1,13 @@
 """Messages to and from bytes: binary protobuf, and proto JSON."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
+from io import BytesIO
 from typing import Any, NamedTuple
 
+import msgspec
 import protobuf
 from google.protobuf import json_format
 from google.protobuf.message import DecodeError, Message
@@ -16,9 +19,12 @@ from engine_service.api.refusals import Refusal, bad_request
 from rollwright_core.games.errors import Reason
 from rollwright_core.records.builder import MAX_TURNS
 
+_PIECE = 4096
+"""The most bytes of a message that native code converts in one go, since it holds the GIL."""
 # A turn of four steps, after a turn for its roll, is ten objects with 34 commas in all.
 _MOST_OBJECTS = 12 * MAX_TURNS
 _MOST_COMMAS = 40 * MAX_TURNS
+_LONGEST_LIST = 2 * MAX_TURNS + 1
 
 
 class Encoding(NamedTuple):
@@ -38,27 +44,72 @@ def _decode_binary(data: bytes, kind: type[Message]) -> Message:
 
 def _decode_json(data: bytes, kind: type[Message]) -> Message:
     if data.count(b"{") > _MOST_OBJECTS or data.count(b",") > _MOST_COMMAS:
-        said = f"the request holds more than a record can, which is {MAX_TURNS} turns at most"
-        raise Refusal(Reason.TOO_LARGE, said, limit=MAX_TURNS)
+        raise _too_many()
+    message = kind()
     try:
-        value = json.loads(data or b"{}")
-    except ValueError as error:
+        if (encoding := json.detect_encoding(data)) != "utf-8":
+            data = data.decode(encoding).encode()
+        _merge(data or b"{}", message, "the request")
+    except msgspec.ValidationError as error:
+        raise bad_request(f"the request's JSON has a value of the wrong type: {error}") from None
+    except (ValueError, msgspec.DecodeError) as error:
         raise bad_request(f"the request is not JSON: {error}") from None
     except RecursionError:
         raise bad_request("the request's JSON is nested too deeply") from None
-    message = kind()
-    _merge(value, message, "the request")
     return message
 
 
-def _merge(value: Any, message: Message, where: str) -> None:
+def _merge(text: bytes, message: Message, where: str) -> None:
+    if len(text) <= _PIECE:
+        value = json.loads(text)
+    else:
+        value = {}
+        for name, inner in msgspec.json.decode(text, type=dict[str, msgspec.Raw]).items():
+            field = _message_fields(message.DESCRIPTOR).get(name)
+            if not field or len(inner) <= _PIECE or field.message_type.GetOptions().map_entry:
+                value[name] = json.loads(bytes(inner))
+            elif field.is_repeated:
+                _merge_list(inner, getattr(message, field.name), name)
+            else:
+                _merge(bytes(inner), getattr(message, field.name), name)
+        if any(isinstance(inner, list) and len(inner) > _LONGEST_LIST for inner in value.values()):
+            raise _too_many()
     _check_objects(value, message.DESCRIPTOR, where)
-    try:
+    with _refusing(message, where):
+        message.SetInParent()
         json_format.ParseDict(value, message)
-    # ParseDict lets other errors through on some wrong types.
+
+
+def _merge_list(text: msgspec.Raw, messages: Any, where: str) -> None:
+    """protobuf-py is four times as fast as json_format, which explains itself better.
+
+    Deep nesting would overflow its stack, but msgspec has refused that by now.
+    """
+    items = msgspec.json.decode(text, type=list[msgspec.Raw])
+    if len(items) > _LONGEST_LIST:
+        raise _too_many()
+    for item in map(bytes, items):
+        message = messages.add()
+        if len(item) > _PIECE:
+            _merge(item, message, where)
+        else:
+            with _refusing(message, where):
+                message.MergeFromString(_twin_type(message.DESCRIPTOR).from_json(item).to_binary())
+
+
+@contextmanager
+def _refusing(message: Message, where: str) -> Iterator[None]:
+    try:
+        yield
+    # Both libraries let errors of many kinds through on wrong types.
     except Exception as error:
         cause = " ".join(str(error).split()).encode(errors="replace").decode()
         raise bad_request(f"{where} is not a valid {message.DESCRIPTOR.name}: {cause}") from None
+
+
+def _too_many() -> Refusal:
+    message = f"the request holds more than a record can, which is {MAX_TURNS} turns at most"
+    return Refusal(Reason.TOO_LARGE, message, limit=MAX_TURNS)
 
 
 def _check_objects(value: object, message: Any, where: str) -> None:
@@ -79,16 +130,47 @@ def _message_fields(message: Any) -> dict[str, Any]:
 
 
 def _encode_json(message: Message) -> bytes:
-    # protobuf-py writes JSON in native code, eight times as fast as json_format. It reads none
-    # for us: deeply nested input overflows its stack.
-    twin = _twin_type(message.DESCRIPTOR.full_name).from_binary(message.SerializeToString())
+    text = BytesIO()
+    _write_json(message, text.write)
+    return text.getvalue()
+
+
+def _write_json(message: Message, write: Callable[[bytes], object]) -> None:
+    data = message.SerializeToString()
+    if len(data) <= _PIECE:
+        write(_as_json(message, data))
+        return
+    del data
+    fields = dict(message.ListFields())
+    inner = [f for f in fields if f.message_type and not f.message_type.GetOptions().map_entry]
+    rest = type(message)(**{f.name: value for f, value in fields.items() if f not in inner})
+    plain = msgspec.json.decode(
+        _as_json(rest, rest.SerializeToString()), type=dict[str, msgspec.Raw]
+    )
+    for field in inner:
+        plain.pop(field.json_name, None)
+    write(msgspec.json.encode(plain)[:-1])
+    for count, field in enumerate(inner, len(plain)):
+        write(
+            b'%b"%b":%b' % (b"," * bool(count), field.json_name.encode(), b"[" * field.is_repeated)
+        )
+        for index, item in enumerate(fields[field] if field.is_repeated else [fields[field]]):
+            write(b"," * bool(index))
+            _write_json(item, write)
+        write(b"]" * field.is_repeated)
+    write(b"}")
+
+
+def _as_json(message: Message, data: bytes) -> bytes:
+    # protobuf-py writes JSON in native code, eight times as fast as json_format.
+    twin = _twin_type(message.DESCRIPTOR).from_binary(data)
     return twin.to_json(always_emit_implicit=True).encode()
 
 
 @cache
-def _twin_type(name: str) -> type[protobuf.Message]:
-    descriptor = _registry().message(name)
-    assert descriptor, f"protos.binpb lacks {name}: run scripts/generate"
+def _twin_type(kind: Any) -> type[protobuf.Message]:
+    descriptor = _registry().message(kind.full_name)
+    assert descriptor, f"protos.binpb lacks {kind.full_name}: run scripts/generate"
     return descriptor.type
 
 

@@ -1,6 +1,7 @@
 """The one way from a transport to a handler: keys, limits, decoding, errors, metrics and logs."""
 
 import asyncio
+import inspect
 import logging
 import math
 import random
@@ -13,7 +14,8 @@ from functools import cached_property
 
 from google.protobuf.message import Message
 
-from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_WAIT_SECONDS
+from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_REQUEST_BYTES, MAX_WAIT_SECONDS
+from engine_service.api.pool import in_pool
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, Route
 from engine_service.jobs import tracing
@@ -32,6 +34,7 @@ REASON_HEADER = "rollwright-reason"
 READ_LIMIT = MAX_RECORD_REQUEST_BYTES + 4 * 1024 * 1024
 """Transports read a little past the limit, so that we can refuse in our own words."""
 
+_DECODED_AT_ONCE = 4096
 _REQUEST_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 _OUR_FAULTS = ("INTERNAL", "UNAVAILABLE", "DEADLINE_EXCEEDED")
 
@@ -98,12 +101,20 @@ class Exchange:
     async def respond(self, body: bytes, encoding: Encoding) -> bytes:
         with self:
             in_burst = await self._backend.bursts.join()
+            if self._route.max_bytes > MAX_REQUEST_BYTES:
+                return await self._respond_at_length(body, encoding)
             request = await self._admit(body, encoding)
             response = await self._route.handler(request, self)
             reply = encoding.encode(response)
         if in_burst:
             await asyncio.sleep(0)  # The rest are answered first, and then all are sent.
         return reply
+
+    async def _respond_at_length(self, body: bytes, encoding: Encoding) -> bytes:
+        request, handler = await self._admit(body, encoding), self._route.handler
+        if inspect.iscoroutinefunction(handler):
+            return await in_pool(encoding.encode, await handler(request, self))
+        return await in_pool(lambda: encoding.encode(handler(request, self)))
 
     async def stream(self, body: bytes, encoding: Encoding) -> AsyncGenerator[bytes]:
         with self:
@@ -165,6 +176,8 @@ class Exchange:
             self._authenticate()
         if len(body) > min(self._route.max_bytes, encoding.max_bytes):
             raise too_large(self._route, len(body), encoding.max_bytes)
+        if len(body) > _DECODED_AT_ONCE:
+            return await in_pool(encoding.decode, body, self._route.request_type)
         return encoding.decode(body, self._route.request_type)
 
     def __enter__(self) -> None:

@@ -50,6 +50,7 @@ class RecordBuilder:
         self._start: Any = None
         self._scores: Scores = ()
         self._earlier_turns = 0
+        self._positions = 0
 
     def begin_before(
         self, turns: Iterable[tuple[int | None, Dice, str]], position: str = "", scores: Scores = ()
@@ -94,7 +95,7 @@ class RecordBuilder:
                 max=_MAX_SCORE,
             )
         self.state = self._start = state
-        self.turns = []
+        self.turns, self._positions = [], 1
 
     def roll(self, player: int, dice: Dice, elapsed_ms: int = 0) -> None:
         """Take a player's roll, which may be the one that is already on the table."""
@@ -103,7 +104,7 @@ class RecordBuilder:
             if state.player != player:
                 raise out_of_turn(player, state.player)
             self.state = self.game.roll(state, dice)
-            self._add(Turn(player, dice, None, roll_ms=elapsed_ms))
+            self._add(Turn(player, dice, None, None, elapsed_ms))
         elif not state.dice:
             self.game.roll(state, dice)  # The rules say why not.
         elif sorted(dice) != sorted(state.dice):
@@ -161,10 +162,13 @@ class RecordBuilder:
                 self._forfeit_to(claimed.winner, Ending.FORFEIT)
             else:
                 self.state = resigned
+                self._positions += 1
         result: Result | None = self.state.result
         if claimed and (not result or claimed.winner != result.winner):
             raise invalid_record("the result given is not that of the moves: the winner differs")
-        self.games.append(GameRecord(self._start, self._scores, self.turns, result))
+        self.games.append(
+            GameRecord(self._start, self._scores, self.turns, result, self._positions)
+        )
         self._earlier_turns += len(self.turns)
         if result:
             self._scores = self._sequencer.scores(self.state) or tuple(
@@ -217,6 +221,7 @@ class RecordBuilder:
     def _add(self, turn: Turn) -> None:
         check_size(self._earlier_turns + len(self.turns) + 1, "turns")
         self.turns.append(turn)
+        self._positions += 1
 
 
 def record_of(

@@ -11,8 +11,8 @@ from rollwright_core.records.record import Record, invalid_record
 MAX_RECORD_BYTES = 2 * 1024 * 1024
 """Room for the most turns, with their times. A match to 25 is about 40 KB."""
 
-FORMATS: tuple[Format, ...] = (sgf.FORMAT, match_text.FORMAT, tandem_text.FORMAT)
-"""In the order in which a file is sniffed: a comment in SGF may hold anything."""
+FORMATS: tuple[Format, ...] = (tandem_text.FORMAT, match_text.FORMAT, sgf.FORMAT)
+"""In the order in which a file is sniffed."""
 
 _BINARY_FORMATS = {
     b"RGMH": "an eXtreme Gammon file (.xg)",
@@ -30,13 +30,18 @@ _TEXT_FORMATS = {
 }
 
 
-def read_file(content: bytes, warnings: list[MoveWarning] | None = None) -> Record:
-    """Given a list of `warnings`, illegal plays and doubles stand, and are added to it."""
+def read_file(
+    content: bytes, warnings: list[MoveWarning] | None = None, encoding: str = ""
+) -> Record:
+    """Given a list of `warnings`, illegal plays and doubles stand, and are added to it.
+
+    `encoding` is that of a file that is not Unicode and declares none.
+    """
     check_size(len(content))
     for start, name in _BINARY_FORMATS.items():
         if content.startswith(start):
             raise _unsupported(name)
-    file = File(content, warnings)
+    file = File(content, warnings, encoding)
     for known in FORMATS:
         if known.sniff(file):
             return known.read(file)

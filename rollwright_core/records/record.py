@@ -59,6 +59,8 @@ class GameRecord(NamedTuple):
     scores: Scores
     turns: list[Turn]
     result: Result | None
+    positions: int = 1
+    """How many a replay passes through."""
 
     @property
     def first_roll(self) -> Roll | None:
@@ -114,6 +116,10 @@ def located(place: str, /, **facts: object) -> Iterator[None]:
     try:
         yield
     except RuleError as error:
-        # A record that goes on past the end is bad input, where a live game would be merely over.
-        reason = Reason.INVALID_RECORD if error.reason == Reason.GAME_OVER else error.reason
-        raise RuleError(reason, f"{place}: {error}", **error.facts | facts) from None
+        raise error_at(error, place, **facts) from None
+
+
+def error_at(error: RuleError, place: str, /, **facts: object) -> RuleError:
+    # A record that goes on past the end is bad input, where a live game would be merely over.
+    reason = Reason.INVALID_RECORD if error.reason == Reason.GAME_OVER else error.reason
+    return RuleError(reason, f"{place}: {error}", **error.facts | facts)

@@ -1,6 +1,7 @@
 """The states that a checked record passes through, and its clocks."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from rollwright_core.games.errors import Reason, RuleError
@@ -32,6 +33,7 @@ class Moment(NamedTuple):
     turn_index: int
     state: Any
     move: Move
+    after: Any
     illegal: bool = False
     """The move broke the rules, or was made while a double waited that did: it cannot be judged."""
 
@@ -52,27 +54,37 @@ def moments(game: AnyGame, played: GameRecord) -> Iterator[Moment]:
     state, illegal_double = played.start, False
     for index, (player, dice, move, _, _) in enumerate(played.turns):
         if dice and state.phase == Phase.ROLL:
-            yield Moment(index, state, Roll(player, dice))
-            state = game.roll(state, dice)
+            before, state = state, game.roll(state, dice)
+            yield Moment(index, before, Roll(player, dice), state)
         if move and move.kind != MoveKind.ROLL:
             illegal = illegal_double or isinstance(move, IllegalMove)
-            yield Moment(index, state, move, illegal)
-            state = applied(game, state, move)
+            before, state = state, applied(game, state, move)
+            yield Moment(index, before, move, state, illegal)
             illegal_double = illegal and state.phase == Phase.RESPOND
 
 
-def frames(record: Record) -> Iterator[Frame]:
-    """Every position in order. Raises `RuleError` at a move whose time does not fit the clock."""
+def frames(record: Record, offset: int = 0) -> Iterator[Frame]:
+    """The positions in order, less the first `offset`."""
+    first_game = 0
+    # A clock has to be run through the games before.
+    for played in () if record.notes.clock else record.games:
+        if offset < played.positions:
+            break
+        first_game, offset = first_game + 1, offset - played.positions
+    return islice(_frames(record, first_game), offset, None)
+
+
+def _frames(record: Record, first_game: int) -> Iterator[Frame]:
+    """Raises `RuleError` at a move whose time does not fit the clock."""
     game, clock = record.game, record.notes.clock
-    for game_index, played in enumerate(record.games):
+    for game_index, played in enumerate(record.games[first_game:], first_game):
         # The starter is on roll from the first, but the opening roll was on the first seat's time.
         opener = (0 if game_index else record.notes.first_clock) if played.first_roll else None
         after = played.start
-        for index, state, move, _ in moments(game, played):
+        for index, state, move, after, _ in moments(game, played):
             turn, is_roll = played.turns[index], move.kind == MoveKind.ROLL
             elapsed_ms = (turn.roll_ms if clock else None) if is_roll else turn.elapsed_ms
             yield Frame(game_index, index, state, clock, move, elapsed_ms)
-            after = game.roll(state, move.dice) if is_roll else applied(game, state, move)
             if clock:
                 with located(f"game {game_index + 1}, turn {index + 1}"):
                     spent = _spent(game, clock, state, move, elapsed_ms, opener)

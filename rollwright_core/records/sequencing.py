@@ -79,12 +79,20 @@ class BackgammonSequencer:
         return state.scores if state.rules.match_length else None
 
     def resigned(self, state: State, result: Result) -> State:
+        state = as_scored(state, result.points)
         size = result.win_type or scoring.smallest_win_worth(state, result.points)
         return scoring.finished(state, result.winner or 0, Ending.RESIGNED, size)
 
     def resumed(self, state: State) -> tuple[State, Options, Move | None]:
         offer = state.resignation and words.resignation(*state.resignation)
         return scoring.next_game(state) if state.result else state, as_options(state.rules), offer
+
+
+def as_scored(resigned: State, points: int) -> State:
+    """GNU Backgammon pays a gammon that is resigned, even under the Jacoby rule."""
+    if resigned.rules.jacoby and points > resigned.cube_value:
+        return resigned._replace(rules=resigned.rules._replace(jacoby=False))
+    return resigned
 
 
 class TandemSequencer:

@@ -13,6 +13,7 @@ from rollwright_core.records.formats.text import (
     Section,
     WrittenTurn,
     at_line,
+    check_turns,
     encode,
     has_title,
     is_comment,
@@ -47,6 +48,7 @@ def sniff(file: File) -> bool:
 
 
 def read(file: File) -> Record:
+    check_turns(file, _TURN_START)
     headers, lines = read_headers_and_lines(file, _OWN_KEYS)
     players, sections = split_games(lines, _TITLE, _PLAY)
     options = Options(int(players), headers.take_switch("MayPass"), headers.take_number("MaxTurns"))

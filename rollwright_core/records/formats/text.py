@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
+from itertools import islice
 from typing import NamedTuple
 
-from rollwright_core.games.errors import quoted
+from rollwright_core.games.errors import Reason, RuleError, quoted
 from rollwright_core.games.protocol import Dice, MoveKind
-from rollwright_core.records.builder import RecordBuilder
+from rollwright_core.records.builder import MAX_TURNS, RecordBuilder, check_size
 from rollwright_core.records.formats.file import File
 from rollwright_core.records.formats.headers import (
     CONTROLS,
@@ -21,6 +22,7 @@ from rollwright_core.records.record import Turn, invalid_record, located
 
 UNPLAYED = "????"
 """Stands for the move of a roll that was never played."""
+SGF_START = re.compile(r"^[ \t]*+\(\s*+;\s*+[A-Za-z]++\s*+\[", re.MULTILINE)
 
 _HEADER = re.compile(rf"\s*+;?\s*+\[([^{QUOTES}\[\]]+)[{QUOTES}](.*)[{QUOTES}]\s*\]\s*")
 _SHARED_KEYS = (
@@ -31,7 +33,9 @@ _SHARED_KEYS = (
 _UNQUOTED = r"[=:].*|(?:P[1-9]|reserve)\s.*|\S*+(?:\s++gammon)?[^a-z]*+"
 """A header's value, as against a remark: a turn, a clock, or one word and then only figures."""
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")  # In text that was saved from a terminal.
-_GAME = re.compile(r"\s*game\s+[0-9]{1,6}\s*", re.IGNORECASE)
+GAME = re.compile(r"\s*game\s+[0-9]{1,6}\s*", re.IGNORECASE)
+_ROW = re.compile(r"^[^\S\n]*+[0-9]{1,6}+ *+\).*", re.MULTILINE)
+_MOST_LINES = 10 * MAX_TURNS
 _TURN = re.compile(r"p([1-9])\s+(?:([0-9]{1,2})\s*:)?\s*(.*)", re.IGNORECASE)
 
 
@@ -77,16 +81,20 @@ class WrittenTurn(NamedTuple):
             builder.make_written(self.player, self.move)
 
 
+def first_lines(file: File) -> Iterator[Line]:
+    """The first thousand that are not headers, or those above SGF, whose comments hold anything."""
+    sgf = SGF_START.search(file.text, 0, 10_000)
+    lines = _lines(file.text[: sgf.start()] if sgf else file.text)
+    return islice((line for line in lines if not read_header(line.text)), 1000)
+
+
 def has_title(file: File, title: re.Pattern[str]) -> bool:
-    """Whether the title is among the first thousand lines that are not headers."""
-    count = 0
-    for line in _lines(file):
-        if title.fullmatch(line.text):
-            return True
-        count += bool(line.text) and not read_header(line.text)
-        if count == 1000:
-            break
-    return False
+    return any(title.fullmatch(line.text) for line in first_lines(file))
+
+
+def check_turns(file: File, turn: re.Pattern[str]) -> None:
+    """Refuses a file that is too long before any of it is played. `turn` finds no more than are."""
+    check_size(len(turn.findall("\n".join(_ROW.findall(file.text)))), "turns")
 
 
 def read_headers_and_lines(
@@ -104,7 +112,7 @@ def read_headers_and_lines(
         re.IGNORECASE,
     )
     headers, lines = Headers(), []
-    for line in _lines(file):
+    for line in _lines(file.text):
         if no_header and no_header.match(line.text):
             lines.append(line)
         elif header := read_header(line.text):
@@ -115,18 +123,24 @@ def read_headers_and_lines(
                 f"{header_line(('Key', 'value'))}",
                 line=line.number,
             )
-        elif line.text:
+        else:
             lines.append(line)
     return headers, lines
 
 
-def _lines(file: File) -> Iterator[Line]:
-    for number, text in enumerate(file.text.split("\n"), 1):
-        text = CONTROLS.sub(" ", _COLOUR.sub("", text)).rstrip()
+def _lines(whole: str) -> Iterator[Line]:
+    """Those that are not blank."""
+    if whole.count("\n") > _MOST_LINES:
+        message = f"a record's file has {_MOST_LINES} lines at most"
+        raise RuleError(Reason.TOO_LARGE, message, limit=_MOST_LINES)
+    for number, text in enumerate(whole.split("\n"), 1):
+        # Files that were joined have a byte-order mark inside.
+        text = text and CONTROLS.sub(" ", _COLOUR.sub("", text)).rstrip().lstrip("\ufeff")
         if len(text) > LONGEST_LINE:
             # Cut, with a mark that no row or header can hold: only a note may be so long.
             text = text[:LONGEST_LINE] + "\N{HORIZONTAL ELLIPSIS}"
-        yield Line(number, text)
+        if text:
+            yield Line(number, text)
 
 
 def read_header(text: str) -> Header | None:
@@ -159,7 +173,7 @@ def split_games(
                     line=line.number,
                 )
             number = found[1]
-        elif number and _GAME.fullmatch(line.text):
+        elif number and GAME.fullmatch(line.text):
             sections.append(Section(line.number, []))
         elif sections:
             sections[-1].lines.append(line)

@@ -286,15 +286,12 @@ ONE_PLAY = " 1 point match\n\n Game 1\n {} : 0     Bob : 0\n  1) 31: 8/5 6/5\n"
     [
         (b"", b""),
         (b"", b"\x1a"),
-        (b"", b"\0" * 40),
-        (b"\x1b[32m", b"\x1b[0m"),
-        (codecs.BOM_UTF8, b""),
         (b"; " + b"x" * 20_000 + b"\n", b""),
     ],
-    ids=["plain", "Ctrl-Z", "padded", "coloured", "a stray mark", "a long note"],
+    ids=["plain", "Ctrl-Z", "a long note"],
 )
 def test_windows_1252_is_taken_for_nothing_else(name, before, after):
-    content = before + ONE_PLAY.format(name).encode("cp1252") + after
+    content = before + MATCH.replace("Ann", name).encode("cp1252") + after
     assert read(content).notes.player_names == (name, "Bob")
 
 

@@ -1,12 +1,10 @@
 """ReadRecord and WriteRecord, through the API."""
 
-import asyncio
 import csv
 import re
 
 import pytest
 
-from engine_service.api.records import read_record, write_record
 from rollwright import (
     BackgammonOptions,
     DiceSource,
@@ -18,7 +16,6 @@ from rollwright import (
     Turn,
 )
 from rollwright.v1.game_pb2 import Result
-from rollwright.v1.record_pb2 import ReadRecordRequest, WriteRecordRequest
 from tests.support.calls import refused
 from tests.support.records import MATCH, recorded
 
@@ -148,23 +145,6 @@ def test_a_file_past_the_stated_limit_is_refused(client):
     limit = client.list_games().limits.max_record_bytes
     with refused("TOO_LARGE", str(limit)):
         client.read_record(MATCH.encode().ljust(limit + 1))
-
-
-async def test_other_calls_run_while_a_long_record_is_read_and_written():
-    game = "Game 1\nA : {0}    B : 0\n1) 31: 8/5 6/5        65: 24/13\n      Wins 1 point\n"
-    content = "0 point match\n" + "".join(map(game.format, range(500)))
-
-    async def turns_given_away(handler, request):
-        task, turns = asyncio.create_task(handler(request, None)), 0
-        while not task.done():
-            await asyncio.sleep(0)
-            turns += 1
-        return task.result(), turns
-
-    read, turns = await turns_given_away(read_record, ReadRecordRequest(content=content.encode()))
-    assert (len(read.record.games), turns > 20) == (500, True)
-    _, turns = await turns_given_away(write_record, WriteRecordRequest(record=read.record))
-    assert turns > 20
 
 
 @pytest.fixture(scope="module")

@@ -35,6 +35,8 @@ _WORDS = {
 _SIZES = {"normal": WinType.SINGLE, **{size.name.lower(): size for size in WinType}}
 PLAY = re.compile(r"\b[1-6]{2} ?:\s*(?:[0-9]{1,2}|bar|b)(?:/\w{1,3}\*?)+(?![\w/])", re.I)
 """Tells a row from a note above or below the games."""
+TURN = re.compile(r"[\s)](?:[1-6]{2} ?:|(?i:doubles|takes|drops))")
+"""Beavers are left out, since one and its take are a single turn."""
 
 _NUMBERING = re.compile(r"\s*[0-9]{1,5}\s*\)")
 _NEXT_ROW = re.compile(r"(?<=[^\s(])\s++(?=[0-9]{1,5}\))")

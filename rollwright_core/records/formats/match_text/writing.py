@@ -9,7 +9,7 @@ from rollwright_core.records.formats.match_text.boards import write_illegal_play
 from rollwright_core.records.formats.match_text.rows import shown_name
 from rollwright_core.records.formats.text import UNPLAYED, encode
 from rollwright_core.records.formats.transcript.headers import (
-    has_entry,
+    entries_of,
     headers_of,
     is_set_up,
     length_written,
@@ -33,7 +33,7 @@ def write(record: Record) -> bytes:
 def _rows(played: GameRecord) -> list[str]:
     rows: list[list[str]] = []
     cube = played.start.cube_value
-    for turn in filter(has_entry, played.turns):
+    for turn in entries_of(played):
         entry, cube = _entry(turn, cube, is_first=not rows)
         if turn.player == 0 or not rows or rows[-1][1]:
             rows.append(["", ""])

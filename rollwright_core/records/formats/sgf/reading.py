@@ -18,27 +18,28 @@ from rollwright_core.records.formats.sgf.syntax import (
     Tree,
     read_trees,
 )
-from rollwright_core.records.formats.text import UNPLAYED, at_line, read_header
+from rollwright_core.records.formats.text import SGF_START, UNPLAYED, at_line, read_header
 from rollwright_core.records.formats.transcript.entries import Action, Entry, Setup, Transcript
 from rollwright_core.records.formats.transcript.headers import VARIATIONS
 from rollwright_core.records.formats.transcript.reading import play_through
 from rollwright_core.records.illegal import Sides
 from rollwright_core.records.record import Record, invalid_record
 
-_START = re.compile(r"^[ \t]*+\(\s*+;\s*+[A-Za-z]++\s*+\[", re.MULTILINE)
 _PLAY = re.compile(r"([0-9])([0-9])((?:[a-z]{2}){0,4})")
 _RESULT = re.compile(r"([WB])\+([0-9]{0,9})([A-Z]?)[A-Z]*")
+_AS_IN_CHESS = {"1-0": "W+", "0-1": "B+"}
 _ENDINGS = {"F": Ending.FORFEIT, "T": Ending.TIMEOUT}
 _WORDS = {"double": Action.DOUBLE, "take": Action.TAKE, "drop": Action.DROP}
 _REDOUBLES = {Action.DOUBLE: Action.BEAVER, Action.BEAVER: Action.RACCOON}
 _VARIANTS = {"nackgammon": Variant.NACKGAMMON, "hypergammon3": Variant.HYPERGAMMON}
 _OTHER_RULES = {"crawford", "crawfordgame", "jacoby", "nocube", "standard", ""}
-_OF_A_ROOT = {"GM", "MI", "RU", "RE"}
+_OF_A_ROOT = {"GM", "MI", "RU"}
 _LONGEST_NOTE = 200
+_CUT_NAME_BYTES = 31
 
 
 def sniff(file: File) -> bool:
-    return bool(_START.search(file.text, 0, 10_000))
+    return bool(SGF_START.search(file.text, 0, 10_000))
 
 
 def read(file: File) -> Record:
@@ -133,6 +134,12 @@ def _one_line(text: str | None) -> str:
     return CONTROLS.sub(" ", text or "")
 
 
+def _name(text: str | None) -> str:
+    """GNU Backgammon cuts a long name short, even in the middle of a letter."""
+    name = _one_line(text)
+    return name.removesuffix("\ufffd") if len(name.encode()) >= _CUT_NAME_BYTES else name
+
+
 class _GameReader:
     def __init__(self, number: int, tree: Tree) -> None:
         self._number = number
@@ -155,15 +162,16 @@ class _GameReader:
                 self._set_up(node)
                 for player, colour in enumerate(COLOURS):
                     for text in node.properties.get(colour, ()):
-                        self._move(node, player, "".join(text.lower().split()))
+                        if text.strip():
+                            self._move(node, player, "".join(text.lower().split()))
         if self._rolled:
             self._entries.append(self._rolled._replace(play=UNPLAYED))
         with at_line(self._number, root.line_number):
-            self._result(root)
+            self._result()
         info, rules = _match_info(root), _rules(root)
         return Transcript(
             root.line_number,
-            (_one_line(root.get("PW")), _one_line(root.get("PB"))),
+            (_name(root.get("PW")), _name(root.get("PB"))),
             (info.get("ws", 0), info.get("bs", 0)) if info.keys() & {"ws", "bs"} else (),
             self._entries,
             self._setup if self._setup[:3] != Setup()[:3] else None,
@@ -177,9 +185,10 @@ class _GameReader:
         if value := node.get("CV"):
             powers = {str(1 << power): 1 << power for power in range(MAX_CUBE.bit_length())}
             setup = setup._replace(cube_value=_choice("CV", value, powers) or 1)
-        if owner := node.get("CP"):
+        name = "CO" if node.get("CO") else "CP"  # The specification's, or GNU Backgammon's.
+        if owner := node.get(name):
             owners = {"w": 0, "b": 1, "c": None, "n": None}
-            setup = setup._replace(cube_owner=_choice("CP", owner, owners))
+            setup = setup._replace(cube_owner=_choice(name, owner, owners))
         if self._entries and (value or owner):
             raise invalid_record("the cube is set by hand in the middle of the game")
         if node.properties.keys() & {"AE", "AW", "AB"}:
@@ -222,7 +231,7 @@ class _GameReader:
             self._entries.append(Entry(node.line_number, player, action))
         elif found := _PLAY.fullmatch(text):
             stops = list(map(self._points[player].index, found[3]))
-            play = " ".join(map("{}/{}".format, stops[::2], stops[1::2])) or "pass"
+            play = " ".join(map("{}/{}".format, stops[::2], stops[1::2]))
             dice = int(found[1]), int(found[2])
             self._entries.append(Entry(node.line_number, player, Action.ROLL, dice, play))
         else:
@@ -235,19 +244,21 @@ class _GameReader:
         if self._rolled and self._rolled.player != player and self._entries:
             self._entries.append(self._rolled._replace(play="pass"))
 
-    def _result(self, root: Node) -> None:
-        text = "".join((root.get("RE") or "").upper().split())
-        if not self._tree.whole or text in ("", "?", "VOID"):
+    def _result(self) -> None:
+        nodes = [node for node in self._tree.nodes if node.get("RE")]
+        if len(nodes) > 1:
+            raise invalid_record("RE is given twice in a game: is a ')' missing?", field="RE")
+        text = "".join((nodes[0].get("RE") or "").upper().split()) if nodes else ""
+        if not self._tree.whole or text in ("", "?", "*", "VOID"):
             return
-        if not (found := _RESULT.fullmatch(text)):
+        if not (found := _RESULT.fullmatch(_AS_IN_CHESS.get(text, text))):
             raise invalid_record(
                 f"{quoted(f'RE[{text}]')} is not a result, such as RE[W+2R]", field="RE", text=text
             )
         ending = _ENDINGS.get(found[3], Ending.RESIGNED)
-        winner, points = COLOURS.index(found[1]), int(found[2] or 0)
-        self._entries.append(
-            Entry(root.line_number, winner, Action.WIN, figure=points, ending=ending)
-        )
+        win = Entry(nodes[0].line_number, COLOURS.index(found[1]), Action.WIN, ending=ending)
+        points = int(found[2] or 0) or None
+        self._entries.append(win._replace(figure=points, wins_match=text in _AS_IN_CHESS))
 
 
 def _runs_backwards(nodes: Sequence[Node]) -> bool:

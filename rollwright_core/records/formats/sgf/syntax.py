@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rollwright_core.games.errors import quoted
+from rollwright_core.games.errors import Reason, RuleError, quoted
+from rollwright_core.records.builder import MAX_TURNS, check_size
 from rollwright_core.records.record import invalid_record
 
 COLOURS = "WB"
@@ -25,6 +26,10 @@ STANDARD_HEADERS = {
 _TREE_OR_MOVE = re.compile(r"\(\s*+;|;\s*+(?P<move>[WB]\[)")
 # A value that is never closed takes the rest of the text, so that nothing is searched twice.
 _TOKEN = re.compile(r"\s*+(?:\[((?:[^\]\\]++|\\.?)*+)(\]?)|([A-Za-z]++|.))", re.DOTALL)
+_VALUE = re.compile(r"(?<=\[)(?:[^\]\\]++|\\.?)++", re.DOTALL)
+_MOVE = re.compile(r"[WB](?<![A-Z].)\[(?!\])")
+_BEAVER = re.compile(r"double\]\s*+;\s*+[WB]\[double")
+_MOST_NODES = 3 * MAX_TURNS
 _ESCAPE = re.compile(r"\\\n|\\(.)", re.DOTALL)
 
 
@@ -46,6 +51,7 @@ class Tree(NamedTuple):
 
 def read_trees(text: str) -> list[Tree]:
     """Text before, between and after the trees is passed over, as SGF asks, but for moves."""
+    _check_size(text)
     trees: list[Tree] = []
     at, line_number = 0, 1
     while start := _TREE_OR_MOVE.search(text, at):
@@ -59,6 +65,16 @@ def read_trees(text: str) -> list[Tree]:
         line_number += text.count("\n", start.start(), at)
         trees.append(tree)
     return trees
+
+
+def _check_size(text: str) -> None:
+    """By counting, before any node is made."""
+    bare = _VALUE.sub("-", text)
+    if max(map(bare.count, "(;)")) > _MOST_NODES:
+        message = f"SGF has {_MOST_NODES} nodes and variations at most"
+        raise RuleError(Reason.TOO_LARGE, message, limit=_MOST_NODES)
+    # A beaver is two nodes.
+    check_size(len(_MOVE.findall(bare)) - len(_BEAVER.findall(text)), "turns")
 
 
 def _read_tree(text: str, at: int, line_number: int) -> tuple[Tree, int]:

@@ -14,7 +14,7 @@ from rollwright_core.records.formats.sgf.syntax import (
     write_property,
 )
 from rollwright_core.records.formats.transcript.headers import (
-    has_entry,
+    entries_of,
     headers_of,
     is_set_up,
     length_written,
@@ -27,7 +27,7 @@ def write(record: Record) -> bytes:
     length, trees = length_written(record), []
     for index, played in enumerate(record.games):
         nodes = [_root(record, index, length, () if index else headers), *_setup(played.start)]
-        for turn in filter(has_entry, played.turns):
+        for turn in entries_of(played):
             nodes += _nodes(turn)
         trees.append("(;" + "\n;".join(nodes) + ")\n")
     return "".join(trees).encode()

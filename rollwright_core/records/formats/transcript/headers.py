@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rollwright_core.games.backgammon import board, ids, xgid
+from rollwright_core.games.backgammon import board, ids, words, xgid
 from rollwright_core.games.backgammon.options import as_options, settle
 from rollwright_core.games.backgammon.state import Options, Rules, State, Variant
 from rollwright_core.games.errors import Reason, RuleError, quoted
@@ -80,12 +80,19 @@ def headers_of(record: Record) -> list[Header]:
         if not _starts_as_usual(played, number):
             own.append((f"Game {number} Position", xgid.write(played.start)))
         for index, turn in enumerate(played.turns, 1):
-            if not has_entry(turn):
+            if not _has_entry(turn):
                 own.append((f"Game {number} Turn {index}", str(WrittenTurn.of(turn))))
     return write_headers(record, own, OWN_KEYS)
 
 
-def has_entry(turn: Turn) -> bool:
+def entries_of(played: GameRecord) -> list[Turn]:
+    """The turns to write, after any double that the game starts with."""
+    start: State = played.start
+    double = Turn(start.on_roll, (), words.MOVES[MoveKind.DOUBLE, start.on_roll])
+    return [double] * start.doubled + list(filter(_has_entry, played.turns))
+
+
+def _has_entry(turn: Turn) -> bool:
     """Whether other programs have words for the turn. The rest go into headers."""
     return turn.move is None or turn.move.kind in _IN_EVERY_FORMAT
 

@@ -24,6 +24,7 @@ from rollwright_core.records.record import (
     invalid_record,
     located,
 )
+from rollwright_core.records.sequencing import as_scored
 
 _BACKGAMMON = Backgammon()
 _CANNOT_MOVE = re.compile(r"can(not|'?t| not) move|no (move|play)|\(none\)|pass", re.IGNORECASE)
@@ -38,6 +39,8 @@ def play_through(
 ) -> RecordBuilder:
     """Illegal plays stand only if there is a list of `warnings` to add them to."""
     options = take_options(headers, length, games)
+    if not length and not any(any(game.scores) for game in games):
+        games = [game._replace(scores=()) for game in games]  # Some sites keep no score for money.
     try:
         return _play_all(games, options, headers, warnings)
     except _JacobyShown:
@@ -86,6 +89,8 @@ class _GameReader:
         game, builder = self._game, self._builder
         with self._at(game.line_number):
             builder.begin(self._position(), game.scores, self._first_roll())
+        if builder.state.doubled and self._moves and self._moves[0].action is Action.DOUBLE:
+            del self._moves[0]  # The game's position has it too.
         for index, entry in enumerate(self._moves):
             self._make_turns_from_headers()
             with self._at(entry.line_number):
@@ -278,7 +283,8 @@ class _GameReader:
             return None
         winner = winners.pop()
         sizes = [entry.size for entry in self._results if entry.size and not figure]
-        size = sizes[0] if sizes else _size_resigned(state, winner, figure)
+        bare = not (figure or self._says_match_won()) and all(e.figure is None for e in results)
+        size = sizes[0] if sizes else _size_resigned(state, winner, 1 if bare else figure)
         needed = state.rules.match_length - state.scores[winner]
         wins_match = self._says_match_won() or (not self._later and figure == needed)
         ending = max((entry.ending for entry in results), default=Ending.RESIGNED)
@@ -295,6 +301,7 @@ def _winners(results: Sequence[Entry]) -> set[int]:
 
 def _size_resigned(state: State, winner: int, figure: int) -> WinType:
     """A figure that no resignation is worth stands for what ends the match, or else a single."""
+    state = as_scored(state, figure)
     most = scoring.points(state, WinType.BACKGAMMON)
     if not 0 < figure <= most:
         needed = state.rules.match_length - state.scores[winner]
