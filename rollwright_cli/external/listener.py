@@ -36,7 +36,7 @@ class Listener(ThreadingTCPServer):
             while b"\n" in waiting:
                 raw, _, waiting = waiting.partition(b"\n")
                 line = raw.decode(errors="replace").strip("\0 \t\r")
-                if line.lower() == "exit":
+                if line.lower() in ("exit", "quit"):
                     return
                 # GNU Backgammon sends each line with the zero that ends its string.
                 self._send(connection, self.player.reply(line, waiting.startswith(b"\0")))

@@ -90,6 +90,50 @@ def test_an_evaluation_gives_the_chances_and_the_equity(ask):
     assert float(ask(f"{question} cubeful").split()[5]) > 0.8
 
 
+TOO_GOOD = points(p6=3, p5=3, p4=3, p3=2, p2=2, p1=2, p0=-2, p12=-5, p17=-3, p19=-5)
+SHUT_OUT = points(p19=-3, p20=-3, p21=-3, p22=-2, p23=-2, p24=-2, p25=2, p13=5, p8=3, p6=5)
+CRAWFORD = board(score="5:1:4").removesuffix(":1:0") + ":0:0"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        (board(TOO_GOOD), "roll"),
+        (board(TOO_GOOD) + " jacobyrule on", "double"),
+        (board(TOO_GOOD) + " crawfordrule on JacobyRule yes beavers on", "double"),
+        (board(score="5:0:0") + " jacobyrule on beavers on", "roll"),
+        (CRAWFORD + " crawfordrule on", "roll"),
+        (CRAWFORD + " crawfordrule off", "double"),
+        (board(SHUT_OUT, cube="1:1:1:1") + " beavers on", "beaver"),
+        (board(SHUT_OUT, cube="1:1:1:1") + " beavers off", "take"),
+        (board(TOO_GOOD) + " resignation 1", "accept"),
+        (board(TOO_GOOD, turn=-1) + " resignation 1", "reject"),
+        (board(SHUT_OUT) + " resignation 1", "reject"),
+        (board(SHUT_OUT) + " resignation 3", "accept"),
+        (board(SHUT_OUT, turn=-1, cube="1:0:0:0"), "drop"),
+        (board(turn=-1, cube="2:0:0:0", score="7:0:0"), "take"),
+        (CRAWFORD.replace(":1:1:1:0:1:-1", ":1:0:0:0:1:-1"), "roll"),
+        (board(points(p25=1, p22=-1, p24=-2, p21=-2), "3:1", score="99:10:2"), "25/22*"),
+        (board(score="99:90:98"), "double"),
+        ("set debug on", "Debug output ON"),
+        (board() + " jacobyrule 1", "Error: jacobyrule is on or off"),
+    ],
+    ids=range(19),
+)
+def test_what_bots_add_to_a_board_is_followed(ask, question, answer):
+    assert ask(question) == answer
+
+
+def test_the_last_word_on_the_cube_says_which_equity_is_given(ask):
+    question = f"evaluation fibsboard {board(points(p2=2, p24=-1))}"
+    assert ask(f"{question} cubeless cube on") == ask(f"{question} cubeful") != ask(question)
+    assert ask(f"{question} cubeful cube off") == ask(question)
+
+
+def test_quit_closes_the_connection(ask):
+    assert ask("quit") == ""
+
+
 def test_a_bad_line_is_an_error_and_the_connection_goes_on(ask):
     for line in "", "resign", "\udcff", "board:1:2", board(dice="7:1"), "evaluation fibsboard x":
         assert ask(line).startswith("Error: ")
