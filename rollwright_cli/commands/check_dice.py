@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from rollwright_cli.commands.files import file_argument, read_content, shown
+from rollwright_cli.commands.files import encoding_flag, file_argument, read_content, shown
 from rollwright_core.games.errors import RuleError
 from rollwright_core.records.dice_check import check_dice
 from rollwright_core.records.files import MAX_RECORD_BYTES, read_file
@@ -16,14 +16,15 @@ from rollwright_core.records.files import MAX_RECORD_BYTES, read_file
     "--commitment", "seen", metavar="HEX", help="The commitment that you saw at the start."
 )
 @click.option("--entropy", metavar="TEXT", help="The entropy that the players chose.")
-def command(file: Path, seen: str | None, entropy: str | None) -> None:
+@encoding_flag
+def command(file: Path, seen: str | None, entropy: str | None, encoding: str) -> None:
     """Check every roll of a record against its commitment.
 
     FILE is the record of a game that was played with checkable dice, or - for standard input.
     The exit status is 0 only if every roll holds.
     """
     try:
-        record = read_file(read_content(file, MAX_RECORD_BYTES))
+        record = read_file(read_content(file, MAX_RECORD_BYTES), encoding=encoding)
     except RuleError as error:
         raise click.ClickException(f"{shown(file)}: {error}") from None
     try:

@@ -7,16 +7,25 @@ from typing import Any
 
 import click
 
+from rollwright_cli import outputs
+
 # Those that the server cannot read are taken too, so that it says how to export them.
-_RECORD_SUFFIXES = (".mat", ".txt", ".sgf", ".xg", ".bgf")
+_RECORD_SUFFIXES = (".mat", ".txt", ".gam", ".sgf", ".xg", ".bgf")
 
 file_argument = click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
+encoding_flag = click.option(
+    "--encoding",
+    default="",
+    metavar="NAME",
+    help="That of a file that is not Unicode and declares none, such as windows-1251.",
+)
 
 
 class OutputFile(click.Path):
     """Checked with the flags, so that a slip of the keyboard does not cost a game or a long run."""
 
-    def __init__(self) -> None:
+    def __init__(self, kind: outputs.Kind) -> None:
+        self._kind = kind
         super().__init__(dir_okay=False, readable=False, writable=True, path_type=Path)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
@@ -25,6 +34,7 @@ class OutputFile(click.Path):
             self.fail("the file's name is empty", param, ctx)
         try:
             usable = path.exists() or (path.parent.is_dir() and os.access(path.parent, os.W_OK))
+            outputs.check_output(path, self._kind)
         except OSError as error:
             self.fail(f"cannot write {shown(path)}: {error.strerror}", param, ctx)
         if not usable:
@@ -65,9 +75,9 @@ def _records_in(folder: Path) -> list[Path]:
     return found
 
 
-def write_output(file: Path, text: str, what: str, encoding: str = "utf-8") -> None:
+def write_output(file: Path, content: bytes, kind: outputs.Kind, what: str) -> None:
     try:
-        file.write_text(text, encoding=encoding, newline="")
+        outputs.write_output(file, content, kind)
     except OSError as error:
         raise click.ClickException(f"cannot write {shown(file)}: {error.strerror}") from None
     click.echo(f"{what} is in {shown(file)}", err=True)

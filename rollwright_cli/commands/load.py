@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,13 @@ import click
 import msgspec
 
 from rollwright_cli.commands.connection import Server, server_flags
-from rollwright_cli.commands.files import OutputFile
+from rollwright_cli.commands.files import OutputFile, write_output
 from rollwright_cli.commands.options import Command, Number
 from rollwright_cli.load.display import live_progress, show
 from rollwright_cli.load.figures import StageFigures, breaches
 from rollwright_cli.load.plan import DEFAULT_MIX, GAMES, LoadError, Plan, parse_mix
 from rollwright_cli.load.runner import run
+from rollwright_cli.outputs import PLOT, PLOT_TITLE
 
 _DAY = 86_400
 _INTERRUPTED = 130
@@ -96,7 +98,7 @@ def _option(name: str, *names: str, **settings: Any) -> Callable[[Command], Comm
 @_option("--seed", default=Plan.seed, help="Fixes the dice and the random moves.")
 @_option("--json", "as_json", is_flag=True, help="Report in JSON.")
 @_option(
-    "--plot", type=OutputFile(), help="Save a plot of latency against load: .png, .svg or .pdf."
+    "--plot", type=OutputFile(PLOT), help="Save a plot of latency against load: .png, .svg or .pdf."
 )
 @_option("--max-p99-ms", type=Number(0), metavar="MS", help="Fail if any call's p99 is higher.")
 @_option(
@@ -167,7 +169,6 @@ def _check_plot(path: Path) -> None:
 def _save_plot(stages: Sequence[StageFigures], path: Path) -> None:
     from rollwright_cli.load.plot import draw
 
-    try:
-        draw(stages).savefig(path, dpi=130)
-    except OSError as error:
-        raise click.ClickException(f"cannot write {path}: {error.strerror}") from None
+    image = BytesIO()
+    draw(stages).savefig(image, format=path.suffix[1:], dpi=130, metadata={"Title": PLOT_TITLE})
+    write_output(path, image.getvalue(), PLOT, "The plot")

@@ -11,6 +11,7 @@ from rollwright import BackgammonOptions, BackgammonVariant, DiceSource, TandemO
 from rollwright_cli.commands.connection import Server, server_flags
 from rollwright_cli.commands.files import OutputFile
 from rollwright_cli.commands.options import Command, Number, Whole
+from rollwright_cli.outputs import this_game
 from rollwright_cli.terminal.screen import Screen, clean
 from rollwright_cli.terminal.session import Session, Setup
 from rollwright_cli.terminal.views import VIEWS
@@ -67,7 +68,11 @@ _COMMON_FLAGS = (
         help="Who rolls: the server, the server with a proof, or you with real dice.",
     ),
     click.option("--entropy", metavar="TEXT", help="Your share of checkable dice, if not typed."),
-    click.option("--save", type=OutputFile(), help="Write the record here, however the game ends."),
+    click.option(
+        "--save",
+        type=OutputFile(this_game()),
+        help="Write the record to this new file, however the game ends.",
+    ),
     server_flags(),
 )
 

@@ -16,6 +16,7 @@ from typing import cast
 import click
 
 from rollwright_cli.commands.options import Number
+from rollwright_cli.outputs import WEIGHTS, check_output
 from rollwright_core.games.catalogue import GAMES
 
 _DEFAULT_MINUTES = 60
@@ -108,6 +109,8 @@ def command(
         source = weights
     length = Length(positions) if positions else Length(None, 60 * (minutes or _DEFAULT_MINUTES))
     try:
+        for file in files:
+            check_output(file, WEIGHTS)
         resuming = files.checkpoint.exists()
         named_as_start = source and source.resolve() == weights.resolve()
         if weights.exists() and not (resuming or named_as_start):

@@ -14,6 +14,7 @@ from rollwright import (
     RollwrightError,
     UnavailableError,
 )
+from rollwright_cli.report.copies import copies
 from rollwright_cli.report.review import Review
 from rollwright_cli.report.season import (
     FileSummary,
@@ -66,6 +67,11 @@ class SeasonReviewer:
         """With no player named, it is whoever is in most files."""
         if not self._reads:
             raise NoSeasonError("none of the files could be read")
+        for copy, whole in copies(
+            {file: read.record for file, read in self._reads.items()}
+        ).items():
+            del self._reads[copy]
+            self._note(f"Left out: {copy}: its match is in {whole}")
         commonest = commonest_player(read.record for read in self._reads.values())
         player = commonest if player is None else player
         if all(seat_of(player, read.record) is None for read in self._reads.values()):

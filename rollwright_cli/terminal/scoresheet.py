@@ -1,15 +1,18 @@
 """The moves made so far, from which the server builds the record."""
 
 from collections.abc import Sequence
+from os.path import realpath
 from pathlib import Path
 
 from rollwright import Client, Game, Move
+from rollwright_cli.outputs import this_game, write_output
 
 
 class Scoresheet:
     def __init__(self, player_names: Sequence[str], game: Game) -> None:
         self._player_names = player_names
         self._games = [game]
+        self._saved: dict[str, bytes] = {}
         self.moves: list[Move] = []
 
     @property
@@ -29,4 +32,6 @@ class Scoresheet:
         entropy = self.game.dice_proof.entropy
         record = client.apply_moves(self._games[0].state, self.moves, entropy=entropy).record
         record.player_names[:] = self._player_names
-        path.write_bytes(client.write_record(record).content)
+        content, file = client.write_record(record).content, realpath(path)
+        write_output(path, content, this_game(self._saved.get(file, b"")))
+        self._saved[file] = content

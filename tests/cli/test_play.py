@@ -160,6 +160,7 @@ def test_the_ai_plays_on_after_a_resignation_and_the_record_shows_it(play, clien
 def test_a_watched_match_is_played_out_saved_and_repeatable(play, client):
     flags = "backgammon --watch --match-length 3 --variant hypergammon --level 5 --level 2 --seed 4"
     output = play(f"{flags} --save match.mat")
+    Path("match.mat").unlink()
     assert output == play(f"{flags} --save match.mat")
     record = saved(client, "match.mat")
     assert record.player_names == ["Rollwright level 5", "Rollwright level 2"]
@@ -198,6 +199,13 @@ def test_an_opening_roll_that_the_second_player_wins_is_saved_as_theirs(play, cl
     play("backgammon --dice own --save game.txt", "13", "quit")
     (turn,) = saved(client, "game.txt").games[0].turns
     assert (turn.player, turn.move.notation) == (1, "8/5 6/5")
+
+
+def test_a_saved_game_is_not_replaced_by_another(play, tmp_path):
+    play(f"tandem --position {LAST_FENCE} --save game.txt", "save", "quit")
+    first = (tmp_path / "game.txt").read_bytes()
+    assert "would overwrite" in play("backgammon --save game.txt", "quit", status=2)
+    assert (tmp_path / "game.txt").read_bytes() == first
 
 
 def test_saving_from_the_prompt_spares_other_files_and_survives_a_bad_name(play, client, tmp_path):

@@ -7,7 +7,15 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from rollwright import Client, PlayerSummary, RollwrightError, TandemOptions, UnavailableError
+from harness.records import session
+from rollwright import (
+    Client,
+    PlayerSummary,
+    RecordFormat,
+    RollwrightError,
+    TandemOptions,
+    UnavailableError,
+)
 from rollwright_cli.commands.review import command
 from rollwright_cli.report.csv_output import season_csv
 from rollwright_cli.report.season import FileSummary, Season
@@ -170,6 +178,41 @@ def test_a_season_goes_past_a_bad_file_and_weighs_every_decision_the_same(season
     assert {("a", 0), ("b", 0)} <= seats <= {("a", 0), ("b", 0), ("c", 1)}
 
 
+def test_a_report_replaces_an_earlier_report_and_no_other_file(season, folder, tmp_path):
+    flags = "--html", tmp_path / "season.html", "--csv", tmp_path / "season.csv"
+    for _ in range(2):
+        assert "The table is in" in season(folder / "a.mat", *flags).stderr
+    # As the shell spells out `--html *.mat`.
+    for flag, file in ("--html", folder / "others.mat"), ("--csv", flags[1]), ("--html", flags[3]):
+        before = file.read_bytes()
+        assert "would overwrite" in season(flag, file, folder / "a.mat").stderr
+        assert file.read_bytes() == before
+
+
+def test_a_season_counts_a_match_once_however_it_was_saved(season, client, tmp_path):
+    match = session(60)
+    record = client.read_record(match.encode()).record
+    files = {
+        "29.mat": match.encode(),
+        "29 (1).mat": match.replace("\n", "\r\n").encode(),
+        "29.sgf": client.write_record(record, format=RecordFormat.RECORD_FORMAT_SGF).content,
+        "half.mat": match.partition(" Game 2")[0].encode(),
+        "30.mat": MATCH.encode(),
+        "31.mat": MATCH.replace("24/20 13/10", "13/9 13/10").encode(),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    result = season(tmp_path, "--json")
+    counted = json.loads(result.stdout)["games"]["backgammon"]["files"]
+    assert [Path(file["file"]).name for file in counted] == ["29.mat", "30.mat", "31.mat"]
+    assert (result.exit_code, result.stderr.count("its match is in")) == (0, 3)
+
+
+def test_the_encoding_of_a_file_can_be_named(run):
+    content = MATCH.replace("Ann", "Νίκος").encode("cp1253")
+    assert "Νίκος 2, Bob 3" in run(content, "--encoding", "windows-1253").stdout
+
+
 def test_a_season_keeps_names_as_text_in_its_table_its_page_and_a_spreadsheet(
     season, folder, tmp_path
 ):
@@ -228,7 +271,7 @@ def test_a_season_that_cannot_be_made_says_why(season, folder, tmp_path):
         ([folder, "--player", "Dee"], "'Dee' is in no file; 'Ann' is in most"),
         ([tmp_path / "empty"], "holds no .mat, .txt or .sgf file"),
         ([folder / "broken.mat", folder / "notes.md"], "none of the files could be read"),
-        ([folder, "--csv", folder / "b.TXT"], "would overwrite a record"),
+        ([folder, "--csv", folder / "b.TXT"], "would overwrite"),
         ([folder, "--all"], "not of a season"),
     ]:
         result = season(*words)
@@ -240,7 +283,7 @@ def test_a_name_like_a_number_or_a_date_stays_text_in_a_spreadsheet():
     plain = ["3Eve", "May", "Mark 5", "Jan Smit", "Player 2", "Зоя 7"]
     summary = PlayerSummary()
     files = [
-        FileSummary("a.mat", "backgammon", "", "", name, 0, 0, False, summary, [], 0)
+        FileSummary("a.mat", "backgammon", "", "", name, 0, 0, False, summary, [])
         for name in converted + plain
     ]
     rows = csv.DictReader(season_csv([Season("Ann", "backgammon", 7, files)]).splitlines())

@@ -47,6 +47,12 @@ def test_training_starts_from_the_shipped_weights(tmp_path):
     assert (trained.output[:, -1, 1:5] != shipped[:, -1, 1:5]).all()
 
 
+def test_a_file_of_another_kind_in_the_folder_is_not_overwritten(tmp_path):
+    (notes := (tmp_path / WEIGHTS.name).with_suffix(".steady")).write_text("keep")
+    assert "would overwrite" in train(tmp_path, "--positions", "1").output
+    assert notes.read_text() == "keep"
+
+
 def test_the_weights_of_a_finished_run_are_not_overwritten_unasked(tmp_path):
     weights = tmp_path / WEIGHTS.name
     weights.write_bytes(WEIGHTS.read_bytes())
