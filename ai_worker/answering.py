@@ -12,9 +12,9 @@ from pathlib import Path
 from msgspec import structs
 
 from ai_worker.priority import give_way
-from engine_service.jobs import tracing
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS, CarrierError, Failure, Trouble
 from engine_service.jobs.wire import HUNG_SECONDS, SLICE_SECONDS, Job, JobResult, Outcome
+from engine_service.processes import tracing
 from rollwright_core.ai.player import Player, answer
 from rollwright_core.questions import AnyQuestion
 

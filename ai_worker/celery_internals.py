@@ -2,16 +2,19 @@
 
 import logging
 import os
+import sys
 import warnings
 from collections.abc import Callable
 from typing import Any
 
 from celery import Celery
 from celery.worker import state
+from celery.worker.consumer import consumer
 from celery.worker.worker import WorkController
+from kombu.exceptions import OperationalError
+from redis import RedisError
 
-RETRY_LOGGER = "celery.worker.consumer.consumer"
-RETRY_WORDS = "Retrying to"
+_LOST_CONNECTION = (OperationalError, RedisError, OSError)
 
 
 def run_worker(app: Celery, pulse: Callable[[], None], pulse_seconds: float) -> int:
@@ -40,7 +43,5 @@ def quieten() -> None:
     """It logs twice a task, and calls a lost connection critical: the supervisor reports that."""
     for name in ("celery", "kombu"):
         logging.getLogger(name).setLevel(logging.ERROR)
-    logging.getLogger(RETRY_LOGGER).addFilter(
-        lambda record: not str(record.msg).startswith(RETRY_WORDS)
-    )
+    consumer.logger.addFilter(lambda _: not isinstance(sys.exception(), _LOST_CONNECTION))
     warnings.filterwarnings("ignore", module="celery")

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from engine_service.jobs.processes import when_orphaned
+from engine_service.processes.children import when_orphaned
 from rollwright_core.ai.player import Player, new_player, players_of
 from rollwright_core.compiling.cache import cache_folder, source_key
 from rollwright_core.compiling.kernels import processor

@@ -6,11 +6,11 @@ import sys
 from msgspec import json
 
 from ai_worker.answering import answer_jobs, warm_players
-from engine_service.jobs import tracing
 from engine_service.jobs.contract import CarrierError
-from engine_service.jobs.logs import configure_logs
-from engine_service.jobs.processes import when_orphaned
 from engine_service.jobs.wire import FRAME, Greeting, Job, JobResult, frame
+from engine_service.processes import tracing
+from engine_service.processes.children import when_orphaned
+from engine_service.processes.logs import configure_logs
 
 
 def main() -> None:

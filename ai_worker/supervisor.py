@@ -1,5 +1,6 @@
 """Warms the AI once, forks Celery workers from it, and keeps them running and accounted for."""
 
+import asyncio
 import contextlib
 import logging
 import multiprocessing
@@ -11,7 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from multiprocessing.connection import wait
+from functools import partial
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
@@ -20,24 +21,15 @@ from redis import RedisError
 from ai_worker import celery_app, celery_internals
 from ai_worker.answering import Players, warm_players
 from ai_worker.status import Status
-from engine_service.jobs import broker, tracing
+from engine_service.jobs import broker
 from engine_service.jobs.contract import CarrierError
-from engine_service.jobs.processes import Restarts, when_orphaned
 from engine_service.jobs.wire import HUNG_SECONDS
+from engine_service.processes import tracing
+from engine_service.processes.children import keep_running, readable, when_orphaned
 
 _MAX_FALSE_STARTS = 3
 
 log = logging.getLogger(__name__)
-
-
-class _Slot:
-    """A place for one process."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.process: BaseProcess | None = None
-        self.status = Status()
-        self.restarts = Restarts("A worker process")
 
 
 class Supervisor:
@@ -54,7 +46,9 @@ class Supervisor:
     ) -> None:
         self._link = celery_app.Link(broker.Address(redis_url), broker.RedisKeys(key_prefix))
         name = f"{socket.gethostname()}-{secrets.token_hex(4)}"
-        self._slots = [_Slot(f"{name}-{number}") for number in range(concurrency)]
+        self._statuses = {f"{name}-{number}": Status() for number in range(concurrency)}
+        self._processes: set[BaseProcess] = set()
+        self._false_starts = 0
         self._health_file = health_file
         self._start_without_redis = start_without_redis
         self._weights = weights
@@ -70,13 +64,7 @@ class Supervisor:
         players = warm_players(self._weights)
         _on_stop(self._stop)
         try:
-            while not self._stopping:
-                self._tend(players)
-                running = [slot.process.sentinel for slot in self._slots if slot.process]
-                if not self._connected:
-                    running = []  # Those that have ended are reaped only once Redis is back.
-                starting = self._connected and not self._announced
-                wait(running, 0.05 if starting else broker.HEARTBEAT_SECONDS)
+            asyncio.run(self._supervise(players))
         finally:
             self._drain()
 
@@ -97,13 +85,24 @@ class Supervisor:
             except OSError as error:
                 raise CarrierError(f"cannot write {self._health_file}: {error.strerror}") from None
 
-    def _tend(self, players: Players) -> None:
+    async def _supervise(self, players: Players) -> None:
+        self._vouch()
+        keepers = [
+            asyncio.create_task(keep_running("A worker process", partial(self._run, each, players)))
+            for each in self._statuses.values()
+        ]
+        while not self._stopping:
+            starting = self._connected and not self._announced
+            await asyncio.sleep(0.05 if starting else broker.HEARTBEAT_SECONDS)
+            self._vouch()
+            for keeper in keepers:
+                if keeper.done():
+                    keeper.result()
+
+    def _vouch(self) -> None:
+        started = [name for name, status in self._statuses.items() if status.has_started()]
         try:
-            # One that has just died is counted too: this heartbeat covers its replacement's start.
-            started = [slot.name for slot in self._slots if slot.status.has_started()]
             self._link.vouch_for(started)
-            for slot in self._slots:
-                self._reap(slot)
         except RedisError as error:
             if self._connected:
                 log.error("%s", self._link.address.complaint(error))
@@ -115,59 +114,56 @@ class Supervisor:
             self._connected = True
         if started and self._health_file:
             self._health_file.touch()
-        if len(started) == len(self._slots) and not self._announced:
+        if len(started) == len(self._statuses) and not self._announced:
             log.info("Ready for jobs from %s, %d at a time", self._link.address, len(started))
             self._announced = True
-        for slot in self._slots:
-            if slot.restarts.false_starts >= _MAX_FALSE_STARTS and not self._announced:
-                raise CarrierError("Celery cannot start: the log above says why")
-            if not slot.process and not slot.restarts.pause():
-                slot.status.wipe()
-                slot.process = multiprocessing.get_context("fork").Process(
-                    target=self._work, args=(slot, players, os.getpid())
-                )
-                slot.process.start()
 
-    def _reap(self, slot: _Slot) -> None:
-        """End its process if that has frozen. If it has ended, tell the sender of its task."""
-        if not slot.process:
-            return
-        if slot.process.is_alive() and slot.status.overdue():
-            log.warning("A worker process has stopped responding, and will be killed")
-            slot.process.kill()
-        status = slot.process.exitcode
-        if slot.status.has_started():
-            slot.restarts.working()
-        if status is None:
-            return
-        slot.process.close()
-        slot.process = None
-        slot.restarts.ended(status)
-        ticket = slot.status.ticket()
-        slot.status.wipe()
+    async def _run(self, status: Status, players: Players) -> int | None:
+        """One process's life. If it dies with a task in hand, its sender is told."""
+        while self._stopping or not self._connected:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        status.wipe()
+        fork = multiprocessing.get_context("fork")
+        process = fork.Process(target=self._work, args=(status, players, os.getpid()))
+        process.start()
+        self._processes.add(process)
+        while not await readable(process.sentinel, broker.HEARTBEAT_SECONDS):
+            if status.overdue():
+                log.warning("A worker process has stopped responding, and will be killed")
+                process.kill()
+        process.join()
+        self._processes.remove(process)
+        self._vouch()  # It still counts, so this covers its replacement's start.
+        worked, ticket = status.has_started(), status.ticket()
+        status.wipe()
         if ticket:
-            self._link.post(ticket, None)
+            with contextlib.suppress(RedisError):  # Its sender has lost Redis too, and knows.
+                self._link.post(ticket, None)
+        if not (worked or self._announced) and self._connected:
+            self._false_starts += 1
+            if self._false_starts >= _MAX_FALSE_STARTS * len(self._statuses):
+                raise CarrierError("Celery cannot start: the log above says why")
+        return process.exitcode if worked else None
 
-    def _work(self, slot: _Slot, players: Players, parent: int) -> None:
+    def _work(self, status: Status, players: Players, parent: int) -> None:
         _on_stop(celery_internals.drain)
         when_orphaned(parent, celery_internals.drain)
         if not self._stopping:  # The signal may have come just before the handler changed.
             tracing.start("rollwright-worker")
-            status = celery_app.consume(players, self._link, slot.status)
+            exit_status = celery_app.consume(players, self._link, status)
             tracing.stop()
-            sys.exit(status)
+            sys.exit(exit_status)
 
     def _drain(self) -> None:
         log.info("Stopping once the jobs in hand are done")
         if self._health_file:
             self._health_file.unlink(missing_ok=True)
-        processes = [slot.process for slot in self._slots if slot.process]
-        for process in processes:
+        for process in self._processes:
             process.terminate()
         with contextlib.suppress(RedisError):
-            self._link.withdraw([slot.name for slot in self._slots])
+            self._link.withdraw(list(self._statuses))
         give_up = time.monotonic() + HUNG_SECONDS
-        for process in processes:
+        for process in self._processes:
             process.join(max(0.0, give_up - time.monotonic()))
             process.kill()
             process.join()

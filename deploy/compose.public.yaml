@@ -1,9 +1,10 @@
-# Opens the stack to the world: TLS, a rate limit and API keys. See docs/deploy.md.
+# Opens the stack to the world: TLS, a rate limit and API keys. See docs/operations.md.
 # To use it, put COMPOSE_FILE=compose.yaml:compose.public.yaml in deploy/.env.
 services:
   engine:
     environment:
       ROLLWRIGHT_API_KEYS_FILE: /run/secrets/api-keys
+      ROLLWRIGHT_ALLOWED_HOSTS: ${ROLLWRIGHT_ALLOWED_HOSTS:-*}
     secrets: [api-keys]
 
   proxy:

@@ -1,5 +1,5 @@
 # From this folder: docker compose up --build --wait
-# docs/deploy.md describes the variables, and compose.public.yaml adds TLS and API keys.
+# docs/operations.md describes the variables, and compose.public.yaml adds TLS and API keys.
 name: rollwright
 
 x-confined: &confined
@@ -57,20 +57,22 @@ x-http-check: &http-check
       && read -r _ status _ <&3 && [ "$$status" = 200 ]
 
 services:
-  # Makes Redis's password on the first start. It stays in a volume.
+  # Makes Redis's password and the token key on the first start. Each stays in a volume.
   password:
     <<: *confined
     image: &redis-image ${ROLLWRIGHT_REDIS_IMAGE:-redis:7.4-alpine}
     user: "0:0"
     restart: "no"
     network_mode: none
-    volumes: ["redis-password:/run/redis"]
+    volumes: ["redis-password:/run/redis", "token-key:/run/tokens"]
     entrypoint:
       - sh
       - -ec
       - |
+        keep() { [ -s "$$1" ] || od -An -v -N"$$2" -tx1 /dev/urandom | tr -d ' \n' >"$$1"; }
+        keep /run/tokens/token.key 32
         cd /run/redis
-        [ -s password ] || od -An -N24 -tx1 /dev/urandom | tr -d ' \n' >password
+        keep password 24
         echo "requirepass $$(cat password)" >password.conf
 
   redis:
@@ -94,9 +96,14 @@ services:
         PYTHON_IMAGE: ${ROLLWRIGHT_PYTHON_IMAGE:-python:3.11-slim}
         CPU_LEVELS: ${ROLLWRIGHT_CPU_LEVELS:-x86-64-v4 x86-64-v3}
     command: [serve]
+    volumes: ["redis-password:/run/redis:ro", "token-key:/run/tokens:ro"]
     environment:
       <<: *queue-settings
       ROLLWRIGHT_METRICS_PORT: 9090
+      ROLLWRIGHT_TOKEN_KEY_FILE: /run/tokens/token.key
+      ROLLWRIGHT_NO_SEAL:
+      # The ports are on loopback, where a web page could reach them under a name of its own.
+      ROLLWRIGHT_ALLOWED_HOSTS: ${ROLLWRIGHT_ALLOWED_HOSTS:-proxy,engine}
       ROLLWRIGHT_PROCESSES:
       ROLLWRIGHT_MAX_QUEUE_SECONDS:
       ROLLWRIGHT_CORS_ORIGINS:
@@ -154,3 +161,4 @@ networks:
 
 volumes:
   redis-password:
+  token-key:

@@ -1,4 +1,4 @@
-# docs/kubernetes.md is the guide. Each of engine, worker, proxy, redis and load also takes
+# docs/operations.md is the guide. Each of engine, worker, proxy, redis and load also takes
 # nodeSelector, affinity, tolerations, priorityClassName and podAnnotations.
 
 # Built from deploy/Dockerfile. No public registry has it.
@@ -11,7 +11,8 @@ clusterDomain: cluster.local
 secrets:
   # `api-keys`, as for --api-keys-file. With none, anyone who can reach the Service may call.
   apiKeys: ""
-  # `token-keys`, as for --token-key-file.
+  # `token-keys`, as for --token-key-file. With none, the chart makes a key and keeps it, even past
+  # an uninstall.
   tokenKeys: ""
   # `url` of a Redis of your own, in place of the chart's. Its other files are in /secrets/redis/.
   redisUrl: ""

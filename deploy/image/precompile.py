@@ -26,7 +26,7 @@ def precompile(level: str) -> None:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
     command = [HOME / "rollwright", "serve", f"--grpc-port={port}", "--http-port=0", "--workers=1"]
-    command += ["--host=127.0.0.1", "--log-level=warning"]
+    command += ["--host=127.0.0.1", "--no-seal", "--log-level=warning"]
     with subprocess.Popen(command, env=os.environ | variables, stdout=subprocess.PIPE) as server:
         try:
             if not server.stdout.readline():

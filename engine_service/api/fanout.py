@@ -14,8 +14,10 @@ from engine_service.jobs.contract import Failure, Trouble
 from engine_service.jobs.wire import SLICE_SECONDS
 from rollwright_core.questions import A, Question
 
-MAX_QUEUE_WAIT_SECONDS = 120.0
-"""How long a full queue is waited out."""
+MAX_PAUSE_SECONDS = 120.0
+"""How long a full queue, or an outage, is waited out."""
+
+_OUTAGES = (Trouble.BROKER_UNAVAILABLE, Trouble.NO_WORKERS)
 
 OVERTIMES = (6.0, 22.0, 58.0)
 """For each further try at work that a slow worker could not finish."""
@@ -69,9 +71,13 @@ async def answers_in_order(
 async def ask_patiently(
     call: Call, questions: Sequence[Question[A]], admitted: bool = False
 ) -> list[A]:
-    """A full queue is waited out, since failing would throw away the work so far."""
+    """A full queue and an outage are waited out, since failing would throw away the work so far.
+
+    A call that comes during an outage has nothing to lose, and is told at once.
+    """
+    passing = (Trouble.QUEUE_FULL, *(_OUTAGES if admitted or call.workers() else ()))
     answers: dict[int, A] = {}
-    give_up_at = time.monotonic() + MAX_QUEUE_WAIT_SECONDS
+    give_up_at = time.monotonic() + MAX_PAUSE_SECONDS
     while waiting := [index for index in range(len(questions)) if index not in answers]:
         again = [questions[index] for index in waiting]
         replies = await call.ask(again, bulk=True, admitted=admitted)
@@ -79,8 +85,8 @@ async def ask_patiently(
         for index, reply in zip(waiting, replies, strict=True):
             if not isinstance(reply, Failure):
                 answers[index] = reply
-            elif reply.trouble is Trouble.QUEUE_FULL and time.monotonic() < give_up_at:
-                pause = max(pause, reply.retry_after or 1.0)
+            elif reply.trouble in passing and time.monotonic() < give_up_at:
+                pause = max(pause, reply.retry_after or 0.5)
             else:
                 raise Refusal.of(reply)
         if pause:

@@ -77,8 +77,9 @@ class Address:
     def complaint(self, error: Exception) -> str:
         """One line for the operator."""
         cause = " ".join(str(error).split()) or "it does not answer"
-        # The words depend on which protocol the version of redis-py opens with.
-        if "client already authenticated" in cause or "Authentication required" in cause:
+        from redis import AuthenticationError  # A server with no Redis never loads it.
+
+        if isinstance(error, AuthenticationError) and not self.password:
             cause = "it needs a password"
         return f"cannot use Redis at {self}: {cause}"
 
@@ -95,7 +96,6 @@ class RedisKeys:
             f"{prefix}ledger.v{FORMAT}",
             f"{prefix}totals.v{FORMAT}",
             f"{prefix}workers.v{FORMAT}",
-            f"{prefix}formats",
             f"{prefix}shares",
             f"{prefix}probe",
             *(self.queue(lane) for lane in Lane),
@@ -113,11 +113,11 @@ def ledger_entry(ticket: Ticket) -> str:
 
 
 # The ledger holds each task from admission to reply, scored by when it expires, so the work of a
-# server or worker that died is written off unaided. The totals are its sums by lane. Workers and
-# formats are scored by when they are presumed dead. Times and work are in microseconds.
+# server or worker that died is written off unaided. The totals are its sums by lane. Workers are
+# scored by when they are presumed dead. Times and work are in microseconds.
 _PRELUDE = f"""
-local ledger, totals, workers, formats, shares, probe = unpack(KEYS)
-local function queue(lane) return KEYS[7 + lane] end
+local ledger, totals, workers, shares, probe = unpack(KEYS)
+local function queue(lane) return KEYS[6 + lane] end
 local time = redis.call('TIME')
 local now = time[1] * 1e6 + time[2]
 
@@ -181,12 +181,15 @@ keep(KEYS[#KEYS])
 """Takes a task off the ledger, and adds its result to the list that is the last key."""
 
 DROP = f"""{_PRELUDE}
+local dropped = {{}}
 for at = 1, #ARGV, 3 do
   local entry, lane, message = unpack(ARGV, at, at + 2)
-  if redis.call('LREM', queue(lane), 1, message) == 1 then release(entry) end
+  dropped[#dropped + 1] = redis.call('LREM', queue(lane), 1, message)
+  if dropped[#dropped] == 1 then release(entry) end
 end
+return dropped
 """
-"""Takes back tasks that nobody waits for, but for those that a worker has."""
+"""Takes back tasks that nobody waits for, and gives 0 for each that a worker has."""
 
 WRITE_OFF = f"""{_PRELUDE}
 for _, entry in ipairs(ARGV) do release(entry) end
@@ -219,8 +222,7 @@ for lane = 0, {max(Lane):d} do
   local message = redis.call('LINDEX', queue(lane), -1)
   oldest[lane + 1] = message and tonumber(string.match(message, '{STAMP_PATTERN}')) or now
 end
-return {{now, redis.call('ZCOUNT', workers, now, '+inf'), waiting, work, oldest,
-  redis.call('ZRANGEBYSCORE', formats, now, '+inf'), full}}
+return {{now, redis.call('ZCOUNT', workers, now, '+inf'), waiting, work, oldest, full}}
 """
 """The fleet as it stands, when the first task of each lane was queued, and if Redis is full."""
 
@@ -229,11 +231,8 @@ local until_ = now + {PRESUMED_DEAD_SECONDS}e6
 redis.call('ZREMRANGEBYSCORE', workers, 0, now)
 redis.call('RPUSH', probe, '')
 redis.call('DEL', probe)
-for _, name in ipairs(ARGV) do
-  redis.call('ZADD', workers, until_, name)
-  redis.call('ZADD', formats, until_, {FORMAT})
-end
-keep(workers, formats)
+for _, name in ipairs(ARGV) do redis.call('ZADD', workers, until_, name) end
+keep(workers)
 """
 """Vouches for the named worker processes, provided that they could post a result."""
 

@@ -15,8 +15,8 @@ from engine_service.jobs import broker
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS, Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import queue_full
 from engine_service.jobs.outbox import Order, Outbox, PendingTask
-from engine_service.jobs.scheduler import SHUTTING_DOWN, Reply, Scheduler, Terms, settle
-from engine_service.jobs.wire import FORMAT, Job, JobResult, Lane, TaskResult
+from engine_service.jobs.scheduler import SHUTTING_DOWN, TOO_LATE, Reply, Scheduler, Terms, settle
+from engine_service.jobs.wire import Job, JobResult, Lane, TaskResult
 
 LOST_SECONDS = MAX_SEARCH_SECONDS + 1.5
 """A task with no result this long after it left the queue has lost its worker."""
@@ -26,6 +26,7 @@ _REFUSAL_SECONDS = 0.05
 _REDIS_ERRORS = (RedisError, OSError)
 _UNAVAILABLE = Failure(Trouble.BROKER_UNAVAILABLE, "the AI's queue, Redis, is not available")
 _OUT_OF_MEMORY = Failure(Trouble.BROKER_UNAVAILABLE, "the AI's queue, Redis, is out of memory")
+_NO_WORKERS = Failure(Trouble.NO_WORKERS, "no AI worker of this release is running")
 _RESULT = json.Decoder(TaskResult)
 
 log = logging.getLogger(__name__)
@@ -57,9 +58,8 @@ class CeleryCarrier(Scheduler):
         self._serials = itertools.count(1)
         self._outbox = Outbox()
         self._pending: dict[int, PendingTask] = {}
-        self._abandoned: list[PendingTask] = []
+        self._abandoned: set[PendingTask] = set()
         self._backlog = Backlog(0, 0, 0.0, 0.0)
-        self._other_formats: list[str] = []
         self._last_refusal = dict.fromkeys(Lane, (0.0, 0.0))
         self._connected = False
         self._staffed = asyncio.Event()
@@ -79,7 +79,7 @@ class CeleryCarrier(Scheduler):
         await self._staffed.wait()
 
     def trouble(self) -> Failure | None:
-        return self._link_trouble() or (None if self._backlog.workers else self._no_workers())
+        return self._link_trouble() or (None if self._backlog.workers else _NO_WORKERS)
 
     def backlog(self) -> Backlog:
         return self._backlog
@@ -130,15 +130,6 @@ class CeleryCarrier(Scheduler):
             return _UNAVAILABLE
         return _OUT_OF_MEMORY if self._backlog.redis_full else None
 
-    def _no_workers(self) -> Failure:
-        message = "no AI worker is running"
-        if self._other_formats:
-            message = (
-                f"the only AI workers are of another version: they read job format "
-                f"{' or '.join(self._other_formats)}, and this server writes format {FORMAT}"
-            )
-        return Failure(Trouble.NO_WORKERS, message)
-
     def _fail_all(self, failure: Failure) -> None:
         self._outbox.fail(failure)
         for task in self._pending.values():
@@ -148,7 +139,7 @@ class CeleryCarrier(Scheduler):
     def _drop_if_abandoned(self, serial: int) -> None:
         task = self._pending.get(serial)
         if task and task.queued and task.abandoned():
-            self._abandoned.append(self._pending.pop(serial))
+            self._abandoned.add(task)
             self._last_refusal = dict.fromkeys(Lane, (0.0, 0.0))
             self._outbox.to_send.set()
 
@@ -208,14 +199,19 @@ class CeleryCarrier(Scheduler):
 
     async def _drop_abandoned(self) -> None:
         arguments: list[str | bytes | int] = []
-        for task in self._abandoned:
+        tasks, self._abandoned = list(self._abandoned), set()
+        for task in tasks:
             message = task.message.stamped(task.queued or 0)
             arguments += broker.ledger_entry(task.ticket), int(task.ticket.lane), message
-        self._abandoned.clear()
         try:
-            await self._drop(self._keys.script_keys, arguments)
+            dropped = await self._drop(self._keys.script_keys, arguments)
         except ResponseError as error:
             log.warning("%s", self._address.complaint(error))
+            return
+        # The others stay pending: a worker has them, and its time is yet to be charged.
+        for task in itertools.compress(tasks, dropped):
+            self._pending.pop(task.ticket.serial, None)
+            task.fail(TOO_LATE)
 
     async def _send(self, tasks: list[PendingTask]) -> None:
         arguments: list[str | bytes | float] = []
@@ -232,7 +228,7 @@ class CeleryCarrier(Scheduler):
         if not admissions:
             for task in tasks:
                 self._pending.pop(task.ticket.serial, None)
-                task.fail(_UNAVAILABLE if admissions is None else self._no_workers())
+                task.fail(_UNAVAILABLE if admissions is None else _NO_WORKERS)
             return
         for task, (stamp, microseconds) in zip(tasks, admissions, strict=True):
             if not stamp:
@@ -276,6 +272,8 @@ class CeleryCarrier(Scheduler):
         if task := self._pending.pop(result.serial, None):
             results = result.results or itertools.repeat(JobResult(lost=True))
             for order, outcome in zip(task.orders, results, strict=False):
+                if not outcome.lost:
+                    order.terms.account(outcome)
                 order.admit()
                 settle(order.reply, outcome)
 
@@ -287,12 +285,11 @@ class CeleryCarrier(Scheduler):
     async def _look(self) -> None:
         """Survey the fleet, and give up on tasks that have lost their worker."""
         survey = await self._survey(self._keys.script_keys)
-        now, workers, waiting, work, oldest, formats, full = survey
+        now, workers, waiting, work, oldest, full = survey
         if full and not self._backlog.redis_full:
             log.error("Redis at %s is out of memory, and takes no jobs", self._address)
         age = max(now - min(oldest), 0) / 1e6
         self._backlog = Backlog(workers, waiting, work / 1e6, age, bool(full))
-        self._other_formats = [name.decode() for name in formats if name != b"%d" % FORMAT]
         if workers:
             self._staffed.set()
         seen = time.monotonic()
@@ -306,7 +303,7 @@ class CeleryCarrier(Scheduler):
             elif task.queued < oldest[task.ticket.lane]:  # A lane is first in, first out.
                 task.taken = seen
             elif not workers:
-                task.fail(self._no_workers())
+                task.fail(_NO_WORKERS)
         if lost:
             await self._write_off(self._keys.script_keys, list(map(broker.ledger_entry, lost)))
             for ticket in lost:

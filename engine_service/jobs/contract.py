@@ -1,6 +1,6 @@
 """What carries questions to the AI, and why an answer may not come."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum, auto
 from typing import Protocol
 
@@ -58,6 +58,10 @@ class Share(Struct, frozen=True):
     fraction: float
 
 
+Meter = Callable[[Question[Answer], Answer], None]
+"""Hears of each answer that a worker made, even if its caller has gone."""
+
+
 class CarrierError(Exception):
     """A carrier or a worker cannot start. The message is one line, and holds no secret."""
 
@@ -84,6 +88,7 @@ class Carrier(Protocol):
         admitted: bool = False,
         share: Share | None = None,
         traceparent: str | None = None,
+        meter: Meter | None = None,
     ) -> list[A | Failure]:
         """Answer each question, in order, by `deadline` (a `time.time()`); never raises for one.
 

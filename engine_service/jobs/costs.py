@@ -44,6 +44,12 @@ class Costs:
         self._cpu_means[key] = cpu_mean + (answer.cpu_seconds / units - cpu_mean) / count
 
 
+def least_cost(question: Question[Answer]) -> float:
+    """What a share pays in advance, however cheap such questions have been of late."""
+    _, units, first_guess = question.workload()
+    return units * first_guess / 4
+
+
 def expected_wait(jobs_ahead: int, work_ahead: float, workers: int) -> float:
     """How long a job would wait behind those of its lane and above, running ones included.
 

@@ -13,13 +13,13 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import DecodeError, json, structs
 
-from engine_service.jobs import tracing
 from engine_service.jobs.contract import Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import expected_wait, queue_full
-from engine_service.jobs.processes import Restarts
-from engine_service.jobs.scheduler import SHUTTING_DOWN, Reply, Scheduler, Terms, settle
+from engine_service.jobs.scheduler import NOT_RUN, SHUTTING_DOWN, Reply, Scheduler, Terms, settle
 from engine_service.jobs.shares import BURST_SECONDS
 from engine_service.jobs.wire import FRAME, HUNG_SECONDS, Greeting, Job, JobResult, Lane, frame
+from engine_service.processes import tracing
+from engine_service.processes.children import keep_running
 
 # -P keeps a folder named like ours in the working directory from being imported instead.
 WORKER_COMMAND = (sys.executable, "-P", "-m", "ai_worker.local")
@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 
 class _Entry(NamedTuple):
     job: Job
+    terms: Terms
     reply: Reply
     queued: float
 
@@ -123,7 +124,7 @@ class LocalCarrier(Scheduler):
         self._jobs[lane] += 1
         self._work[lane] += work
         reply.add_done_callback(self._release)
-        self._lanes[lane].append(_Entry(job, reply, time.monotonic()))
+        self._lanes[lane].append(_Entry(job, terms, reply, time.monotonic()))
         self._wake_one()
         return reply
 
@@ -139,7 +140,7 @@ class LocalCarrier(Scheduler):
         self._work[lane] = self._work[lane] - work if self._jobs[lane] else 0.0
         queue = self._lanes[lane]
         while queue and queue[0].reply.done():
-            queue.popleft()
+            queue.popleft().terms.account(NOT_RUN)
 
     def _fail_all(self, failure: Failure) -> None:
         for reply in self._open:
@@ -149,22 +150,21 @@ class LocalCarrier(Scheduler):
         """Keep one worker running."""
         if slot:
             await self._first_start.wait()  # The first compiles; the rest load its cache.
-        restarts = Restarts("An AI worker")
-        while True:
-            status = None
-            try:
-                status = await self._run_worker(restarts)
-            except CarrierError as error:
-                if self._first_start.is_set() and str(error) != self._start_error:
-                    log.error("%s", error)
-                self._start_error = str(error)
-                self._first_start.set()
-                if not self._warm:
-                    self._fail_all(Failure(Trouble.NO_WORKERS, self._start_error))
-            restarts.ended(status)
-            await asyncio.sleep(restarts.pause())
+        await keep_running("An AI worker", self._try_worker)
 
-    async def _run_worker(self, restarts: Restarts) -> int | None:
+    async def _try_worker(self) -> int | None:
+        try:
+            return await self._run_worker()
+        except CarrierError as error:
+            if self._first_start.is_set() and str(error) != self._start_error:
+                log.error("%s", error)
+            self._start_error = str(error)
+            self._first_start.set()
+            if not self._warm:
+                self._fail_all(Failure(Trouble.NO_WORKERS, self._start_error))
+            return None
+
+    async def _run_worker(self) -> int | None:
         try:
             # In its own session it misses the terminal's Ctrl-C, so the server can drain first.
             process = await asyncio.create_subprocess_exec(
@@ -174,7 +174,6 @@ class LocalCarrier(Scheduler):
             raise CarrierError(f"cannot start an AI worker: {error}") from error
         try:
             await _await_greeting(process)
-            restarts.working()
             self._start_error = None
             self._first_start.set()
             self._warm += 1
@@ -203,10 +202,12 @@ class LocalCarrier(Scheduler):
                 try:
                     async with asyncio.timeout(HUNG_SECONDS + job.overtime):
                         process.stdin.write(frame(job))
-                        settle(entry.reply, await _read(process, JobResult))
+                        result = await _read(process, JobResult)
                 except (*_BROKEN, RuntimeError):  # uvloop's word for a closed pipe
                     settle(entry.reply, JobResult(lost=True))
                     return
+                entry.terms.account(result)
+                settle(entry.reply, result)
         finally:
             death.cancel()
 
@@ -216,6 +217,7 @@ class LocalCarrier(Scheduler):
                 while queue:
                     if not (entry := queue.popleft()).reply.done():
                         return entry
+                    entry.terms.account(NOT_RUN)
             sleeper = asyncio.get_running_loop().create_future()
             self._idle.append(sleeper)
             await asyncio.wait((sleeper, death), return_when=asyncio.FIRST_COMPLETED)

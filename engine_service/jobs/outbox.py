@@ -14,7 +14,7 @@ from msgspec import structs
 
 from engine_service.jobs.contract import Failure
 from engine_service.jobs.costs import QUICK_SECONDS, TASK_OVERHEAD_SECONDS
-from engine_service.jobs.scheduler import Reply, Terms, settle
+from engine_service.jobs.scheduler import NOT_RUN, Reply, Terms, settle
 from engine_service.jobs.task_message import Message, task_message
 from engine_service.jobs.wire import Job, Task, Ticket
 
@@ -40,6 +40,7 @@ class Order:
             self.admission.set_result(refusal)
 
     def fail(self, failure: Failure) -> None:
+        self.terms.account(NOT_RUN)
         self.admit(failure)
         settle(self.reply, failure)
 
@@ -100,6 +101,7 @@ class Outbox:
         room = 0.0
         for order in self._ready:
             if order.reply.done():
+                order.terms.account(NOT_RUN)
                 continue
             if (work := order.terms.quick_cpu) is None:
                 tasks.append([order])

@@ -9,14 +9,16 @@ import logging
 import time
 from abc import ABC, abstractmethod
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, cast
 
-from engine_service.jobs import tracing
-from engine_service.jobs.contract import Backlog, Failure, Share, Trouble
-from engine_service.jobs.costs import TASK_OVERHEAD_SECONDS, Costs, patience
+from engine_service.jobs.contract import Backlog, Failure, Meter, Share, Trouble
+from engine_service.jobs.costs import TASK_OVERHEAD_SECONDS, Costs, least_cost, patience
 from engine_service.jobs.shares import Allowance
 from engine_service.jobs.wire import SLICE_SECONDS, Job, JobResult, Lane
+from engine_service.processes import tracing
 from rollwright_core.questions import A, Answer, AnyQuestion, Question
 
 MAX_TRIES = 3
@@ -32,6 +34,8 @@ TOO_LATE = Failure(Trouble.DEADLINE_EXCEEDED, "no AI worker could answer before 
 _KILLER = Failure(
     Trouble.JOB_FAILED, f"the AI's worker died on this position in each of {MAX_TRIES} tries"
 )
+
+NOT_RUN = JobResult()
 
 Reply = asyncio.Future[JobResult | Failure]
 
@@ -50,6 +54,8 @@ class Terms(NamedTuple):
     """The name of its share."""
     quick_cpu: float | None
     """Set for a single move that may share a task, on its first try."""
+    account: Callable[[JobResult], None]
+    """Gets its result whether or not anyone waits, or `NOT_RUN` if it leaves the queue unrun."""
 
 
 class Scheduler(ABC):
@@ -85,11 +91,12 @@ class Scheduler(ABC):
         admitted: bool = False,
         share: Share | None = None,
         traceparent: str | None = None,
+        meter: Meter | None = None,
     ) -> list[A | Failure]:
         lane = Lane.BULK if bulk else Lane.QUICK
         asked = cast(Sequence[AnyQuestion], questions)
         seconds = deadline - time.time()
-        call = _Call(self, asked, seconds, lane, admitted, share, request_id, traceparent)
+        call = _Call(self, asked, seconds, lane, admitted, share, request_id, traceparent, meter)
         # A worker gives each kind of question its own kind of answer.
         return cast(list[A | Failure], await call.run())
 
@@ -100,9 +107,12 @@ def settle(reply: Reply, result: JobResult | Failure) -> None:
         reply.set_result(result)
 
 
-class _Slice(NamedTuple):
+@dataclass(slots=True)
+class _Slice:
     indices: list[int]
     cost: float
+    booked: float = 0.0
+    """What its share has paid for it in advance."""
 
 
 class _Call:
@@ -121,6 +131,7 @@ class _Call:
         share: Share | None,
         request_id: str,
         traceparent: str | None,
+        meter: Meter | None,
     ) -> None:
         self._carrier = carrier
         self._questions = questions
@@ -129,6 +140,7 @@ class _Call:
         self._share = share
         self._request_id = request_id
         self._traceparent = traceparent
+        self._meter = meter
         # The search stops a little early, to leave time for the answers' way back.
         way_back = _RETURN_SECONDS + _RETURN_SECONDS_PER_QUESTION * (len(questions) - 1)
         margin = min(max(seconds, 0) / 5, way_back)
@@ -202,6 +214,7 @@ class _Call:
             self._carrier.costs.quick_cpu(questions[0])
             if lane is Lane.QUICK and len(questions) == 1
             else None,
+            partial(self._account, part),
         )
         reply: Reply | Failure = TOO_LATE
         try:
@@ -209,7 +222,6 @@ class _Call:
             return reply
         finally:
             if isinstance(reply, Failure):
-                self._charge(-part.cost)
                 if span:
                     span.end(error=reply.message)
             elif span:
@@ -219,14 +231,26 @@ class _Call:
         left = self._search_deadline - time.monotonic()
         max_wait = left if self._admitted else self._patience(part)
         allowance = self._carrier.allowances[share.name]
-        refusal = await allowance.take(share, workers, part.cost, max_wait)
-        if refusal and refusal.trouble is Trouble.SHARE_USED and self._admitted:
+        # A caller can teach us that a level is cheap, with forced moves, and then send hard ones.
+        least = sum([least_cost(self._questions[index]) for index in part.indices])
+        refusal = await allowance.take(share, workers, work := max(part.cost, least), max_wait)
+        if not refusal:
+            part.booked = work
+        elif refusal.trouble is Trouble.SHARE_USED and self._admitted:
             return TOO_LATE
         return refusal
 
-    def _charge(self, seconds: float) -> None:
+    def _account(self, part: _Slice, result: JobResult) -> None:
+        spent = result.overhead
+        for index, outcome in zip(part.indices, result.outcomes, strict=False):
+            spent += outcome.seconds
+            if outcome.answer:
+                self._carrier.costs.learn(self._questions[index], outcome.answer, outcome.seconds)
+                if self._meter:
+                    self._meter(self._questions[index], outcome.answer)
         if self._share:
-            self._carrier.allowances[self._share.name].correct(seconds)
+            self._carrier.allowances[self._share.name].correct(spent - part.booked)
+            part.booked = 0.0
 
     def _patience(self, part: _Slice) -> float:
         left = self._search_deadline - time.monotonic()
@@ -264,18 +288,14 @@ class _Call:
                 self._take_outcomes(part, result)
 
     def _fail(self, part: _Slice, failure: Failure) -> None:
+        self._account(part, NOT_RUN)
         for index in (*part.indices, *self._waiting):
             self._results[index] = failure
         self._waiting.clear()
 
     def _take_outcomes(self, part: _Slice, result: JobResult) -> None:
-        spent = result.overhead
         for index, outcome in zip(part.indices, result.outcomes, strict=False):
-            if outcome.answer:
-                self._carrier.costs.learn(self._questions[index], outcome.answer, outcome.seconds)
             self._results[index] = outcome.answer or outcome.failure or TOO_LATE
-            spent += outcome.seconds
-        self._charge(spent - part.cost)
         self._waiting.extendleft(reversed(part.indices[len(result.outcomes) :]))
 
     def _take_loss(self, part: _Slice) -> None:

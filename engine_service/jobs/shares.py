@@ -19,6 +19,7 @@ _AIM = 0.9
 """Of a share. Jobs are booked seconds before their cost is known, and the rest covers the error."""
 
 _LEASE_SECONDS = 0.005
+_ANY_WAIT_SECONDS = 1e9
 _BOOKINGS_PER_SECOND = 100
 
 Book = Callable[[str, float, float], Awaitable[float | Failure]]
@@ -43,6 +44,12 @@ class Allowance:
         rate = _AIM * share.fraction * workers
         lease = max(_LEASE_SECONDS, rate / _BOOKINGS_PER_SECOND)
         async with self._booking:
+            if (owed := -self._credit) > lease:  # It is paid first, even if this job is refused.
+                start = await self._book(share.name, owed / rate, _ANY_WAIT_SECONDS)
+                if isinstance(start, Failure):
+                    return start
+                self._credit += owed
+                self._timetable_ends = time.monotonic() + start + owed / rate
             if not work <= self._credit <= work + 2 * lease:
                 amount = work + lease - self._credit
                 # Under a flood, most calls are refused here, without the cost of asking Redis.

@@ -8,7 +8,7 @@ from msgspec import Struct, json
 from engine_service.jobs.contract import Failure
 from rollwright_core.questions import AnyAnswer, AnyQuestion
 
-FORMAT = 2
+FORMAT = 3
 """Raise it when a job, a result or a game's packed position changes so that old code would
 misread it. It is in the queue's name, so the two never meet during an upgrade."""
 

@@ -13,8 +13,8 @@ from collections.abc import Mapping
 
 from msgspec import Struct, json
 
-from engine_service.jobs.logs import configure_logs
-from engine_service.jobs.processes import when_orphaned
+from engine_service.processes.children import when_orphaned
+from engine_service.processes.logs import configure_logs
 from engine_service.server.settings import News, Settings, StartError
 
 

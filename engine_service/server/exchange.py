@@ -10,7 +10,7 @@ import time
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from google.protobuf.message import Message
 
@@ -18,8 +18,8 @@ from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_REQUEST_BYTE
 from engine_service.api.pool import in_pool
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, Route
-from engine_service.jobs import tracing
 from engine_service.jobs.contract import Carrier, Failure, Trouble
+from engine_service.processes import tracing
 from engine_service.server import metrics
 from engine_service.server.api_keys import ANYONE, ApiKeys
 from engine_service.server.bursts import Bursts
@@ -36,7 +36,6 @@ READ_LIMIT = MAX_RECORD_REQUEST_BYTES + 4 * 1024 * 1024
 
 _DECODED_AT_ONCE = 4096
 _REQUEST_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
-_OUR_FAULTS = ("INTERNAL", "UNAVAILABLE", "DEADLINE_EXCEEDED")
 
 # Operators filter their logs by this name.
 _log = logging.getLogger("engine_service.server.dispatch")
@@ -145,6 +144,7 @@ class Exchange:
                 admitted=admitted,
                 share=self._customer.limit(),
                 traceparent=self._traceparent,
+                meter=partial(metrics.count_work, self._customer.name),
             )
             # Counting what a key may not have would let one flood scale the whole fleet up.
             first = answers[0] if answers else None
@@ -152,7 +152,7 @@ class Exchange:
                 demand = 0.0
         finally:
             metrics.count_demand(demand)
-        metrics.count_answers(questions, answers, self._customer.name)
+        metrics.count_answers(questions, answers)
         return answers
 
     def estimate(self, question: Question[Answer]) -> float:
@@ -221,8 +221,8 @@ class Exchange:
             facts["key"] = name
         if self._span:
             attributes = {f"rollwright.{fact}": value for fact, value in facts.items()}
-            attributes |= {"rollwright.request_id": self.request_id, "rpc.method": method}
-            self._span.end(attributes, code if code in _OUR_FAULTS else None)
+            attributes["rollwright.request_id"] = self.request_id
+            self._span.end_call(code, attributes)
         fields = tracing.log_fields(self.request_id, self._traceparent)
         _log.log(
             level, method, extra={**fields, **facts, "ms": round(seconds * 1000, 2)}, exc_info=bug

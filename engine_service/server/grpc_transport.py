@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NoReturn
 
 import grpc
+from google.protobuf import descriptor_pool
 from google.rpc import status_pb2
 from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection, reflection_pb2
@@ -59,12 +60,27 @@ def grpc_server(
     return server
 
 
+class _Symbols:
+    """The default pool, but that it finds the file of a method too, which grpcurl asks for."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(descriptor_pool.Default(), name)
+
+    def FindFileContainingSymbol(self, symbol: str) -> Any:
+        pool = descriptor_pool.Default()
+        try:
+            return pool.FindFileContainingSymbol(symbol)
+        except KeyError:
+            return pool.FindMethodByName(symbol).containing_service.file
+
+
 def _add_reflection(server: grpc.aio.Server) -> None:
     """grpcio has only v1alpha, whose messages are those of v1 under another name."""
     names = [*SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME]
-    reflection.enable_server_reflection(names, server)
+    pool: Any = _Symbols()
+    reflection.enable_server_reflection(names, server, pool)
     handler: Any = grpc.stream_stream_rpc_method_handler(
-        reflection.aio.ReflectionServicer(names).ServerReflectionInfo,
+        reflection.aio.ReflectionServicer(names, pool).ServerReflectionInfo,
         reflection_pb2.ServerReflectionRequest.FromString,
         reflection_pb2.ServerReflectionResponse.SerializeToString,
     )

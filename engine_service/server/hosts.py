@@ -2,18 +2,19 @@
 
 import re
 from contextlib import suppress
-from http import HTTPStatus
 
 from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from engine_service.api.refusals import bad_request
-from engine_service.server.http_site import refusal_response
 from engine_service.server.ports import is_loopback
 from engine_service.server.settings import Settings
-from rollwright_core.games.errors import quoted
 
 _PORT = re.compile(r":[0-9]*$")
+_REFUSAL = {
+    "code": "permission_denied",
+    "message": "this server does not answer under that Host: see --allowed-hosts",
+}
 
 
 def only_for_known_hosts(app: ASGIApp, settings: Settings) -> ASGIApp:
@@ -27,12 +28,8 @@ def only_for_known_hosts(app: ASGIApp, settings: Settings) -> ASGIApp:
         # Every browser sends the header. Health checks may not.
         host = Headers(scope=scope).get("host", "localhost")
         name = _PORT.sub("", host).strip("[]").removesuffix(".").lower()
-        if name == scope["server"][0] or name in allowed or _is_local(name):
-            await app(scope, receive, send)
-            return
-        refusal = bad_request(f"this server is not {quoted(name, 80)}: see --allowed-hosts")
-        response = refusal_response(refusal, HTTPStatus.FORBIDDEN, code="permission_denied")
-        await response(scope, receive, send)
+        known = name == scope["server"][0] or name in allowed or _is_local(name)
+        await (app if known else JSONResponse(_REFUSAL, 403))(scope, receive, send)
 
     return guarded
 

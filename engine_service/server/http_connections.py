@@ -1,29 +1,47 @@
-"""Closes HTTP connections that send no request, so that they cannot use up the process's files."""
+"""An HTTP server that closes silent connections, so that they cannot use up the process's files."""
 
 import asyncio
+import contextlib
 import time
+from collections.abc import Iterator
 from typing import Any
 
+import uvicorn
+from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 HEADER_SECONDS = 10.0
 BODY_SECONDS = 60.0
-IDLE_SECONDS = 75.0
+IDLE_SECONDS = 75
 """Longer than proxies keep an idle connection, so that they are the ones to close it."""
 
 
-class Connections:
-    """The HTTP port's connections. uvicorn times only the pause after a response."""
+class HttpServer(uvicorn.Server):
+    """uvicorn itself times only the pause after a response."""
 
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
+    def __init__(self, app: ASGIApp, max_connections: int, drain_seconds: float = 0) -> None:
+        config = uvicorn.Config(
+            app,
+            http=type("Protocol", (_Protocol,), {"guard": self}),
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_keep_alive=IDLE_SECONDS,
+            timeout_graceful_shutdown=round(drain_seconds) + 1,
+        )
+        super().__init__(config)
+        self._limit = max_connections
         self._open: set[asyncio.Transport] = set()
         self._deadlines: dict[asyncio.Transport, float] = {}
         """Of those whose client's turn it is, the longest waiting first."""
 
-    def protocol(self) -> type[asyncio.Protocol]:
-        """For uvicorn's `http` setting."""
-        return type("Protocol", (_Protocol,), {"guard": self})
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are ours: both transports drain together."""
+        yield
 
     def add(self, transport: asyncio.Transport) -> None:
         self._open.add(transport)
@@ -41,12 +59,12 @@ class Connections:
         if seconds is not None and transport in self._open:
             self._deadlines[transport] = time.monotonic() + seconds
 
-    async def keep_closing_late_ones(self) -> None:
-        while True:
-            await asyncio.sleep(1)
+    async def on_tick(self, counter: int) -> bool:
+        if counter % 10 == 0:
             now = time.monotonic()
             for transport in [t for t, deadline in self._deadlines.items() if deadline < now]:
                 self._close(transport)
+        return await super().on_tick(counter)
 
     def close_all(self) -> None:
         for transport in list(self._open):
@@ -58,7 +76,7 @@ class Connections:
 
 
 class _Protocol(HttpToolsProtocol):
-    guard: Connections
+    guard: HttpServer
     _unanswered = 0
     """Requests read whole, less responses sent. A refusal may be sent before the body has come."""
 

@@ -70,10 +70,10 @@ def http_site(backend: Backend, health: Health, cors_origins: Sequence[str]) -> 
             refusal = bad_request(
                 f"there is no call {quoted(scope['path'], 80)}: see /openapi.json"
             )
-            return refusal_response(refusal, HTTPStatus.NOT_FOUND, code="unimplemented")
+            return _error(refusal, HTTPStatus.NOT_FOUND, code="unimplemented")
         if scope["method"] != "POST":
             refusal = bad_request(f"calls are made with POST, not {scope['method']}")
-            return refusal_response(refusal, HTTPStatus.METHOD_NOT_ALLOWED, allow="POST")
+            return _error(refusal, HTTPStatus.METHOD_NOT_ALLOWED, allow="POST")
         if not all(name.isascii() and value.isascii() for name, value in scope["headers"]):
             # Browsers send what other sites on this host left in cookies; we read no such header.
             scope["headers"] = [h for h in scope["headers"] if h[0].isascii() and h[1].isascii()]
@@ -85,7 +85,7 @@ def http_site(backend: Backend, health: Health, cors_origins: Sequence[str]) -> 
             refusal = bad_request(
                 f"content-type must be {wanted} or gRPC-Web's, not {quoted(kind)}"
             )
-            return refusal_response(refusal, HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
+            return _error(refusal, HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
         headers["content-type"] = kind
         if kind in unary_connect and route.max_bytes > MAX_REQUEST_BYTES:
             return partial(_zip_in_a_thread, apps[kind])
@@ -124,7 +124,7 @@ async def _zip_in_a_thread(app: ASGIApp, scope: Scope, receive: Receive, send: S
     await app(scope, receive, send_zipped)
 
 
-def refusal_response(
+def _error(
     refusal: Refusal, status: HTTPStatus, code: str = "invalid_argument", **headers: str
 ) -> Response:
     details = [

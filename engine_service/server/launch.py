@@ -1,31 +1,31 @@
 """Runs a server as one process or as several on the same ports, with one page of metrics."""
 
-import contextlib
+import asyncio
 import logging
 import math
 import os
-import select
 import signal
-import socket
 import tempfile
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable
-from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
 
 from msgspec.structs import replace
-from prometheus_client import REGISTRY, CollectorRegistry, make_wsgi_app, multiprocess
+from prometheus_client import REGISTRY, CollectorRegistry, make_asgi_app, multiprocess
 
-from engine_service.jobs.processes import Restarts
+from engine_service.processes.children import keep_running, readable
 from engine_service.server import ports
 from engine_service.server.api_keys import latest_lines
 from engine_service.server.child import Child
+from engine_service.server.hosts import only_for_known_hosts
+from engine_service.server.http_connections import HttpServer
 from engine_service.server.settings import AiReady, Listening, News, Settings, StartError
 from engine_service.server.token_keys import default_token_keys
 
 FROZEN_SECONDS = 15.0
 """A serving process that is silent for this long is replaced."""
+
+_MAX_SCRAPERS = 16
 
 _log = logging.getLogger(__name__)
 
@@ -49,9 +49,12 @@ def launch(settings: Settings, announce: Callable[[str], None]) -> None:
     registry = REGISTRY if settings.processes == 1 else CollectorRegistry()
     metrics = ""
     if settings.metrics_port is not None:
-        port = ports.free_port(host, settings.metrics_port, "--metrics-port")
-        _serve_metrics(host, port, registry)
-        metrics = f", metrics on http://{ports.authority(host, port)}/metrics"
+        socket = ports.listen(host, settings.metrics_port, "--metrics-port")
+        page = make_asgi_app(registry)
+        guarded = only_for_known_hosts(page, settings) if ports.is_loopback(host) else page
+        scraping = HttpServer(guarded, _MAX_SCRAPERS).serve([socket])
+        threading.Thread(target=asyncio.run, args=[scraping], daemon=True).start()
+        metrics = f", metrics on http://{ports.authority(host, socket.getsockname()[1])}/metrics"
 
     def report(step: News) -> None:
         if isinstance(step, AiReady):
@@ -70,20 +73,10 @@ def launch(settings: Settings, announce: Callable[[str], None]) -> None:
     else:
         with tempfile.TemporaryDirectory(prefix="rollwright-metrics-") as folder:
             multiprocess.MultiProcessCollector(registry, folder)  # type: ignore[no-untyped-call]
-            _supervise(settings, folder, report)
+            asyncio.run(_supervise(settings, folder, report))
 
 
-class _Slot:
-    """A place for one serving process."""
-
-    def __init__(self) -> None:
-        self.child: Child | None = None
-        self.restarts = Restarts("A serving process")
-        self.due = math.inf
-        """When it must be heard from again."""
-
-
-def _supervise(settings: Settings, metrics_folder: str, report: Callable[[News], None]) -> None:
+async def _supervise(settings: Settings, folder: str, report: Callable[[News], None]) -> None:
     """Keep the processes running. The kernel spreads connections over them."""
     settings = replace(
         settings,
@@ -91,72 +84,51 @@ def _supervise(settings: Settings, metrics_folder: str, report: Callable[[News],
         http_port=ports.free_port(settings.host, settings.http_port, "--http-port"),
         workers=math.ceil(settings.workers / settings.processes),
     )
-    variables = {"PROMETHEUS_MULTIPROC_DIR": metrics_folder}
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    slots = [_Slot() for _ in range(settings.processes)]
     heard = Counter[type]()
 
-    def listen_to(slot: _Slot, child: Child) -> None:
-        if news := child.next_report():
-            slot.restarts.working()
-            slot.due = time.monotonic() + FROZEN_SECONDS
-            heard[type(news)] += 1
-            if heard[type(news)] == len(slots):
-                report(news)
-            return
-        slot.child, slot.due = None, math.inf
-        status = child.wait()
-        slot.restarts.ended(status)
-        if slot.restarts.false_starts:
-            raise StartError(f"a serving process ended with status {status} as it started")
-        multiprocess.mark_process_dead(child.process.pid, metrics_folder)  # type: ignore[no-untyped-call]
+    def hear(news: News) -> None:
+        nonlocal settings
+        heard[type(news)] += 1
+        if heard[type(news)] == settings.processes:
+            report(news)
+        if heard[Listening] >= settings.processes:
+            # One that failed to start for want of Redis would stop the rules in all of them.
+            settings = replace(settings, start_without_redis=True)
+        # A new process falls back on these, and must not bring back a key that was revoked.
+        lines = latest_lines(settings.api_keys_file, settings.api_key_lines)
+        settings = replace(settings, api_key_lines=lines)
 
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    keepers = [
+        asyncio.create_task(keep_running("A serving process", lambda: _run(settings, folder, hear)))
+        for _ in range(settings.processes)
+    ]
+    duties = [asyncio.create_task(stop.wait()), *keepers]
+    ended, _ = await asyncio.wait(duties, return_when=asyncio.FIRST_COMPLETED)
+    for task in duties:
+        task.cancel()
+    await asyncio.gather(*duties, return_exceptions=True)
+    ended.pop().result()
+
+
+async def _run(settings: Settings, metrics_folder: str, hear: Callable[[News], None]) -> int:
+    child = Child(settings, {"PROMETHEUS_MULTIPROC_DIR": metrics_folder})
+    patience = None  # A first start compiles.
     try:
         while True:
-            if heard[Listening] >= len(slots):
-                # One that failed to start for want of Redis would stop the rules in all of them.
-                settings = replace(settings, start_without_redis=True)
-            # A new process falls back on these, and must not bring back a key that was revoked.
-            lines = latest_lines(settings.api_keys_file, settings.api_key_lines)
-            settings = replace(settings, api_key_lines=lines)
-            children = []
-            for slot in slots:
-                slot.child = slot.child or Child(settings, variables)
-                children.append(slot.child)
-            readable, _, _ = select.select([child.reports for child in children], [], [], 1)
-            for slot, child in zip(slots, children, strict=True):
-                if child.reports in readable:
-                    listen_to(slot, child)
-                elif time.monotonic() > slot.due:
-                    _log.warning("A serving process has stopped responding, and will be killed")
-                    child.process.kill()
-                    slot.due = math.inf
-    except KeyboardInterrupt:
-        pass
+            if not await readable(child.reports.fileno(), patience):
+                _log.warning("A serving process has stopped responding, and will be killed")
+                child.process.kill()
+            if not (news := child.next_report()):
+                break
+            hear(news)
+            patience = FROZEN_SECONDS
     finally:
-        for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, signal.SIG_IGN)
-        children = [slot.child for slot in slots if slot.child]
-        for child in children:
-            child.stop()
-        for child in children:
-            child.wait()
-
-
-class _Scrape(WSGIRequestHandler):
-    timeout = 2
-
-    def handle(self) -> None:
-        with contextlib.suppress(OSError):
-            super().handle()
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass
-
-
-def _serve_metrics(host: str, port: int, registry: CollectorRegistry) -> None:
-    """One scrape at a time, so that silent connections wait in the kernel, and take no files."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    kind = type("Server", (WSGIServer,), {"address_family": family, "request_queue_size": 128})
-    server: WSGIServer = make_server(host, port, make_wsgi_app(registry), kind, _Scrape)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
+        child.stop()
+        status = await asyncio.to_thread(child.wait)
+    if not patience:
+        raise StartError(f"a serving process ended with status {status} as it started")
+    multiprocess.mark_process_dead(child.process.pid, metrics_folder)  # type: ignore[no-untyped-call]
+    return status

@@ -67,17 +67,20 @@ def count_lag(seconds: float) -> None:
 
 
 def count_answers(
-    questions: Sequence[Question[Answer]], answers: Sequence[Answer | Failure], key: str | None
+    questions: Sequence[Question[Answer]], answers: Sequence[Answer | Failure]
 ) -> None:
     for question, answer in zip(questions, answers, strict=True):
         if isinstance(answer, Failure):
             outcome = answer.trouble.value
         else:
             outcome = "cut_short" if answer.cut_short else "answered"
-            _counter(_WORKER_TIME, question.game, question.level).inc(answer.cpu_seconds)
-            if key:
-                _counter(_KEY_WORKER_TIME, key).inc(answer.cpu_seconds)
         _counter(_QUESTIONS, question.game, question.level, outcome).inc()
+
+
+def count_work(key: str | None, question: Question[Answer], answer: Answer) -> None:
+    _counter(_WORKER_TIME, question.game, question.level).inc(answer.cpu_seconds)
+    if key:
+        _counter(_KEY_WORKER_TIME, key).inc(answer.cpu_seconds)
 
 
 class QueueGauges:

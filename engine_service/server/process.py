@@ -7,21 +7,20 @@ import itertools
 import resource
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-import uvicorn
 import uvloop
 
 from engine_service.api.games.catalogue import MAPPINGS
-from engine_service.jobs import tracing
 from engine_service.jobs.contract import Carrier, CarrierError
+from engine_service.processes import tracing
 from engine_service.server import ports
 from engine_service.server.api_keys import ApiKeys
 from engine_service.server.exchange import Backend
 from engine_service.server.grpc_transport import grpc_server
 from engine_service.server.health import Health
 from engine_service.server.hosts import only_for_known_hosts
-from engine_service.server.http_connections import IDLE_SECONDS, Connections
+from engine_service.server.http_connections import HttpServer
 from engine_service.server.http_site import http_site
 from engine_service.server.metrics import QueueGauges, count_lag, expect_bugs
 from engine_service.server.settings import AiReady, Listening, News, Pulse, Settings, StartError
@@ -81,13 +80,6 @@ def _carrier(settings: Settings) -> Carrier:
     )
 
 
-class _HttpServer(uvicorn.Server):
-    @contextlib.contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """Signals are ours: both transports drain together."""
-        yield
-
-
 async def _serve(settings: Settings, carrier: Carrier, tell: Tell, stop: asyncio.Event) -> None:
     host, shared = settings.host, settings.processes > 1
     api_keys = ApiKeys(settings.api_keys, settings.api_keys_file, settings.api_key_lines)
@@ -100,27 +92,14 @@ async def _serve(settings: Settings, carrier: Carrier, tell: Tell, stop: asyncio
     await carrier.start()
     _warm_rules()
     max_connections = _connections_per_port()
-    connections = Connections(max_connections)
     grpc = grpc_server(backend, health.servicer, shared, max_connections)
     try:
         grpc_port = grpc.add_insecure_port(ports.authority(host, settings.grpc_port))
     except RuntimeError:
         where = ports.authority(host, settings.grpc_port)
         raise StartError(f"cannot listen on {where} (--grpc-port)") from None
-    http = _HttpServer(
-        uvicorn.Config(
-            only_for_known_hosts(http_site(backend, health, settings.cors_origins), settings),
-            http=connections.protocol(),
-            lifespan="off",
-            ws="none",
-            log_config=None,
-            access_log=False,
-            proxy_headers=False,
-            server_header=False,
-            timeout_keep_alive=round(IDLE_SECONDS),
-            timeout_graceful_shutdown=round(settings.drain_seconds) + 1,
-        )
-    )
+    site = only_for_known_hosts(http_site(backend, health, settings.cors_origins), settings)
+    http = HttpServer(site, max_connections, settings.drain_seconds)
     await health.publish()
     await grpc.start()
     serving_http = asyncio.create_task(http.serve([socket]))
@@ -132,7 +111,6 @@ async def _serve(settings: Settings, carrier: Carrier, tell: Tell, stop: asyncio
         asyncio.create_task(_watch(carrier, health, shared=bool(settings.redis_url))),
         asyncio.create_task(_await_ai(carrier, tell, stop)),
         asyncio.create_task(api_keys.keep_reloading()),
-        asyncio.create_task(connections.keep_closing_late_ones()),
     ]
     if shared:
         duties.append(asyncio.create_task(_keep_pulsing(tell)))
@@ -153,7 +131,7 @@ async def _serve(settings: Settings, carrier: Carrier, tell: Tell, stop: asyncio
         # Calls that still wait for the AI get an answer that invites a retry, not a cut line.
         await carrier.close()
         await asyncio.wait(draining, timeout=_LAST_REPLIES_SECONDS)
-        connections.close_all()
+        http.close_all()
         await grpc.stop(None)
         await asyncio.wait(draining)
         tracing.stop(min(max(give_up - time.perf_counter(), _LAST_REPLIES_SECONDS), 2))

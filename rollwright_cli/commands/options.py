@@ -13,7 +13,7 @@ import click
 
 from engine_service.jobs.broker import Address, RedisKeys
 from engine_service.jobs.contract import CarrierError
-from engine_service.jobs.logs import FORMATS
+from engine_service.processes.logs import FORMATS
 from engine_service.server import secret_files
 from engine_service.server.settings import StartError
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from engine_service.jobs.logs import configure_logs
+from engine_service.processes.logs import configure_logs
 from engine_service.server.api_keys import KEY, NOT_A_KEY, parse_keys
 from engine_service.server.launch import launch
 from engine_service.server.settings import Settings, StartError

@@ -6,7 +6,7 @@ import click
 
 from ai_worker.supervisor import Supervisor
 from engine_service.jobs.contract import CarrierError
-from engine_service.jobs.logs import configure_logs
+from engine_service.processes.logs import configure_logs
 from rollwright_cli.commands.options import flag, log_flags, redis_flags, usable_cores, weights_flag
 
 

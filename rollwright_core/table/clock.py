@@ -54,8 +54,11 @@ def new_clock(control: TimeControl, players: int) -> Clock:
 
 
 def running_player(game: AnyGame, state: Any) -> int | None:
-    """Whose clock runs: whoever would have to act if no offer to resign were waiting."""
-    if state.result:
+    """Whose clock runs: whoever would have to act if no offer to resign were waiting.
+
+    Nobody's does between games, or until the opening roll has said who starts.
+    """
+    if state.result or state.opening:
         return None
     decline = decline_of_offer(game, state)
     player: int = (game.apply(state, decline) if decline else state).player
@@ -79,6 +82,8 @@ def clock_after(
     clock = clock.spent(running, elapsed_ms)
     if move.kind in (MoveKind.PLAY, MoveKind.PASS):
         return clock.next_turn(earner=running)
+    if move.kind in (MoveKind.TAKE, MoveKind.BEAVER):
+        return clock.next_turn()
     if running_player(game, after) != running:
         return clock._replace(interrupted=False)
     if move.kind == MoveKind.RESIGN and move.player != running and after.phase == Phase.RESPOND:

@@ -68,9 +68,11 @@ def play(
         except RuleError as refusal:
             table, lapsed, move = _read_past_offer(table, read, refusal)
         if move.kind == MoveKind.TIMEOUT:
-            raise _too_early(clock, running, elapsed_ms)
+            raise _too_early(clock, running, elapsed_ms, table.state.opening)
         if move.kind == MoveKind.RESIGN and move.player != running and clock.interrupted:
             raise _repeated_offer(move.player)
+    if table.state.opening:
+        elapsed_ms = 0  # A record would charge it to someone.
     game, state, dice_state, _ = make_move(table, move, dice, entropy)
     clock = clock_after(game, clock, table.state, move, elapsed_ms, state)
     return Played(move, table.state, Table(game, state, dice_state, clock), elapsed_ms, lapsed)
@@ -107,7 +109,9 @@ def _read_past_offer(
         raise (refusal if error.reason in _NOT_NOW else error) from None
 
 
-def _too_early(clock: Clock, running: int | None, elapsed_ms: int) -> RuleError:
+def _too_early(clock: Clock, running: int | None, elapsed_ms: int, opening: bool) -> RuleError:
+    if opening:
+        return RuleError(Reason.TIME_LEFT, "no clock runs before the opening roll", rule="opening")
     if running is None:
         message = "no clock runs between games: either player may send next"
         return RuleError(Reason.TIME_LEFT, message, rule="between_games")

@@ -74,6 +74,11 @@ def test_every_pod_comes_up_at_its_first_try(release):
     eventually(lambda: release.metric("rollwright_workers") == [2, 2], 60)
 
 
+def test_a_large_number_reaches_a_pod_as_it_was_written(release):
+    pod = min(release.pods("engine"))
+    assert release.kubectl("exec", pod, "--", "printenv", "A_LARGE_NUMBER") == "2000000\n"
+
+
 def test_the_load_job_passes(release):
     release.helm("test")
     log = release.kubectl("logs", "job/rollwright-load")
@@ -95,7 +100,7 @@ def test_keys_are_needed_and_tokens_are_sealed(release):
     assert post(release, "EngineService/NewGame", {"tandem": {}}).status == 401
     assert fetch(f"{release.url}/").status == 200
     with release.client() as client:
-        assert not client.new_game(tandem={}).game.state.startswith("rw1_")
+        assert client.new_game(tandem={}).game.state.startswith("rw3_")
     assert sum(release.metric("rollwright_key_calls_total", key="acme")) > 0
 
 
@@ -133,14 +138,15 @@ def test_no_game_is_lost_when_a_pod_of_each_kind_is_deleted(release):
 
 def test_no_game_is_lost_in_an_upgrade_that_replaces_every_pod(release):
     before = {name for component in COMPONENTS for name in release.pods(component)}
-    password = release.get("secret/rollwright-redis")["data"]
+    made = ("secret/rollwright-redis", "secret/rollwright-token-key")
+    secrets = [release.get(name)["data"] for name in made]
     with Traffic(release.address, api_key=release.api_key) as traffic:
         changes = [f"--set={component}.podAnnotations.version=next" for component in COMPONENTS]
         release.upgrade("--wait", *changes)
         for component in COMPONENTS:
             eventually(lambda component=component: before.isdisjoint(release.pods(component)))
         traffic.flows()
-    assert release.get("secret/rollwright-redis")["data"] == password
+    assert [release.get(name)["data"] for name in made] == secrets
 
 
 def test_the_api_server_accepts_what_this_cluster_cannot_run(release):
@@ -187,10 +193,13 @@ def test_demand_shows_when_there_are_no_workers(release):
 
 def test_the_rules_are_served_before_the_users_own_redis_exists(release):
     release.put_secret("own-redis", {"url": "redis://:its-password@own-redis:6379"})
-    settings = "secrets.redisUrl=own-redis,engine.replicas=1,worker.replicas=1"
+    release.put_secret("own-key", {"token-keys": "ab" * 32})
+    settings = "secrets.redisUrl=own-redis,secrets.tokenKeys=own-key"
+    settings += ",engine.replicas=1,worker.replicas=1"
     before = release.pods("engine").keys()
     release.upgrade("--reuse-values", f"--set={settings}")
     eventually(lambda: before.isdisjoint(release.pods("engine")) and not release.pods("redis"))
+    assert release.get("secret/rollwright-token-key")["data"]  # It is never thrown away.
     with release.client() as client:
         assert len(client.legal_moves(START, dice=(3, 1)).moves) == 16
         assert ai_health(release).status == 503
@@ -206,7 +215,7 @@ def test_an_engine_survives_the_variables_that_services_inject(release):
     """The chart turns them off, but a pod of the user's own making has them."""
     for name in ("metrics", "grpc", "http"):
         release.kubectl("create", "service", "clusterip", f"rollwright-{name}", "--tcp=80")
-    arguments = ["serve", "--redis-url=redis://own-redis", "--start-without-redis"]
+    arguments = ["serve", "--redis-url=redis://own-redis", "--start-without-redis", "--no-seal"]
     probe = {"httpGet": {"path": "/healthz", "port": 8080}, "periodSeconds": 1}
     start_pod(release, "plain", IMAGE, args=arguments, readinessProbe=probe)
     release.kubectl("wait", "pod/plain", "--for=condition=Ready", "--timeout=3m")

@@ -76,6 +76,10 @@ def test_http_and_the_board_are_served(stack):
     assert fetch(f"{stack.url}/").status == fetch(f"{stack.url}/healthz/ai").status == 200
 
 
+def test_the_loopback_port_answers_under_no_strangers_name(stack):
+    assert post(stack, "EngineService/ListGames", {}, {"host": "example.org"}).status == 403
+
+
 def test_an_error_keeps_its_reason_through_the_proxy(stack):
     with stack.client() as client, pytest.raises(InvalidInputError) as raised:
         client.apply_move(OPENING, "13/12 13/10")
@@ -112,7 +116,7 @@ def test_the_image_serves_alone_on_a_lesser_processors_kernels(stack):
     engine = stack.containers("engine")[0]
     least = inside(engine, "sh", "-c", "ls /opt/rollwright/kernels | head -n 1").strip()
     port = free_port()
-    alone = DockerContainer(IMAGE, command="serve --workers 1", read_only=True)
+    alone = DockerContainer(IMAGE, command="serve --workers 1 --no-seal", read_only=True)
     alone.with_env("ROLLWRIGHT_CPU_LEVEL", least).ports["50051"] = ("127.0.0.1", port)
     with alone, Client(f"127.0.0.1:{port}", timeout=120, retries=100) as client:
         for options in GAMES:
@@ -210,8 +214,16 @@ def test_no_game_is_lost_when_a_worker_an_engine_and_redis_are_killed(stack):
 class TestInPublic:
     @pytest.fixture(scope="class", autouse=True)
     @classmethod
-    def opened(cls, stack):
+    def earlier_token(cls, stack):
+        with stack.client() as client:
+            token = client.new_game(backgammon={}).game.state
         stack.go_public()
+        return token
+
+    def test_tokens_are_sealed_with_a_key_that_outlives_every_container(self, stack, earlier_token):
+        assert earlier_token.startswith("rw3_")
+        with self.connect(stack, api_key=stack.api_key) as client:
+            assert client.get_game(earlier_token).game.state == earlier_token
 
     @pytest.fixture(autouse=True)
     def rested(self):

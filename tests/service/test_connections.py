@@ -17,9 +17,9 @@ from rollwright import Client
 
 pytestmark = pytest.mark.faults
 
-HALF_A_HEADER = b"POST /rollwright.v1.EngineService/ListGames HTTP/1.1\r\nhost: x\r\ncontent-"
+HALF_A_HEADER = b"POST /rollwright.v1.EngineService/ListGames HTTP/1.1\r\nhost: [::1]\r\ncontent-"
 HALF_A_BODY = HALF_A_HEADER + b"type: application/json\r\ncontent-length: 100\r\n\r\n{"
-WHOLE = b"GET /healthz HTTP/1.1\r\nhost: x\r\n\r\n"
+WHOLE = b"GET /healthz HTTP/1.1\r\nhost: localhost\r\n\r\n"
 
 
 def connect(address, sending=b""):
@@ -59,8 +59,8 @@ def test_more_silent_connections_than_files_take_down_no_port():
         assert post(server, "EngineService/ListGames", {}).status == 200
         with Client(server.address, retries=0, timeout=60) as client:
             assert client.list_games().games
-        stack.enter_context(connect(server.metrics_url))
         for _ in range(260):
+            stack.enter_context(connect(server.metrics_url))
             stack.enter_context(connect(server.address))
         assert post(server, "EngineService/ListGames", {}).status == 200
         assert fetch(server.metrics_url).status == 200

@@ -43,10 +43,18 @@ async def test_a_full_queue_is_waited_out_and_only_the_refused_questions_are_ask
     assert len(judges.asked) == 63
 
 
-async def test_any_other_trouble_ends_the_run():
+async def test_an_outage_is_waited_out():
+    judges = Judges(numbered, Trouble.NO_WORKERS, Trouble.BROKER_UNAVAILABLE)
+    assert await numbers(judges, 60) == list(range(60))
+
+
+@pytest.mark.parametrize(
+    ("trouble", "workers"), [(Trouble.JOB_FAILED, 1), (Trouble.BROKER_UNAVAILABLE, 0)]
+)
+async def test_other_trouble_ends_the_run_as_does_an_outage_that_it_starts_in(trouble, workers):
     with pytest.raises(Refusal) as caught:
-        await numbers(Judges(numbered, Trouble.NO_WORKERS), 60)
-    assert caught.value.cause is Trouble.NO_WORKERS
+        await numbers(Judges(numbered, trouble, workers=workers), 60)
+    assert caught.value.cause is trouble
 
 
 async def test_a_reader_that_stalls_stops_the_work_and_one_that_leaves_takes_it_back():

@@ -74,7 +74,19 @@ def test_reflection_lists_every_service(guarded):
     with grpc.insecure_channel(guarded.address) as channel:
         database = ProtoReflectionDescriptorDatabase(channel)
         assert set(SERVICES) < set(database.get_services())
-        assert database.FindFileContainingSymbol(AI_SERVICE).name == "rollwright/v1/ai.proto"
+
+
+@pytest.mark.parametrize(
+    "symbol", ["AiService", "AiService.ChooseMove", "ChooseMoveRequest.level", "Grade"]
+)
+def test_reflection_finds_the_file_of_every_kind_of_symbol(guarded, symbol):
+    with grpc.insecure_channel(guarded.address) as channel:
+        file = ProtoReflectionDescriptorDatabase(channel).FindFileContainingSymbol(
+            f"rollwright.v1.{symbol}"
+        )
+        assert file.name == "rollwright/v1/ai.proto"
+        with pytest.raises(KeyError):
+            ProtoReflectionDescriptorDatabase(channel).FindFileContainingSymbol(f"{symbol}x")
 
 
 def test_reflection_answers_as_v1_too(guarded):

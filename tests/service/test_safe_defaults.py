@@ -95,6 +95,8 @@ def test_loopback_refuses_other_names(server, host):
 
 
 def test_a_proxys_name_may_be_allowed(redis_url):
-    with running_server("--allowed-hosts", "Games.example.org", "--redis-url", redis_url) as server:
+    flags = "--redis-url", redis_url, "--metrics-port", 0
+    with running_server("--allowed-hosts", "Games.example.org", *flags) as server:
+        assert fetch(server.metrics_url, headers={"host": "example.org"}).status == 403
         assert status_under(server, "games.example.org:443") == 200
         assert status_under(server, "example.org") == 403

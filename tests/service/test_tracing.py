@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from engine_service.jobs import tracing
+from engine_service.processes import tracing
 from harness.http import fetch, post
 from harness.servers import eventually, running_server
 from harness.workers import running_worker
@@ -74,6 +74,11 @@ def test_one_trace_runs_from_the_caller_into_the_search(collector, carrier, requ
     assert parents == [bytes.fromhex(CALLER), call.span_id, job.span_id]
     assert services == ("ours", "ours", "rollwright-worker" if carrier == "celery" else "ours")
     assert {a.key: a.value.int_value for a in search.attributes}["rollwright.level"] == 5
+    assert {a.key: a.value.string_value for a in call.attributes if "rpc" in a.key} == {
+        "rpc.system.name": "connectrpc",
+        "rpc.method": "rollwright.v1.AiService/ChooseMove",
+        "rpc.status_code": "ok",
+    }
     traced = {entry["logger"].split(".")[0] for entry in entries if entry.get("trace_id") == TRACE}
     assert traced == {"engine_service", "ai_worker"}
 

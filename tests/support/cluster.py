@@ -22,9 +22,9 @@ _LIGHT_LOAD = ["--rate=20", "--duration=5", "--mix=rules=1,5=1", "--deadline=20"
 VALUES = {
     "image": IMAGE,
     "imagePullPolicy": "Never",
-    "secrets": {"apiKeys": "keys", "tokenKeys": "keys"},
+    "secrets": {"apiKeys": "keys"},
     "service": {"type": "NodePort"},
-    "env": {"ROLLWRIGHT_LOG_LEVEL": "warning"},
+    "env": {"ROLLWRIGHT_LOG_LEVEL": "warning", "A_LARGE_NUMBER": 2_000_000},
     "engine": {"minReadySeconds": 3, **_SMALL},
     "worker": _SMALL,
     "proxy": {"image": HAPROXY_IMAGE, **_SMALL},
@@ -58,8 +58,7 @@ class Release:
         run("kubectl", "create", "namespace", self.namespace)
         restricted = "pod-security.kubernetes.io/enforce=restricted"
         run("kubectl", "label", "namespace", self.namespace, restricted)
-        keys = {"api-keys": f"{self.api_key} name=acme", "token-keys": secrets.token_hex(32)}
-        self.put_secret("keys", keys)
+        self.put_secret("keys", {"api-keys": f"{self.api_key} name=acme"})
 
     def kubectl(self, *arguments: object, stdin: str | None = None) -> str:
         return run("kubectl", "--namespace", self.namespace, *arguments, stdin=stdin)

@@ -81,7 +81,8 @@ securityContext:
   {{- if kindIs "map" $value }}
   valueFrom: {{ toJson $value }}
   {{- else }}
-  value: {{ quote $value }}
+  {{- /* A number is read as a float, and only JSON writes a large one without an exponent. */}}
+  value: {{ ternary (toJson $value) $value (kindIs "float64" $value) | quote }}
   {{- end }}
 {{- end }}
 {{- end }}

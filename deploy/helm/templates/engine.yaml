@@ -9,9 +9,22 @@
 {{- $_ := set $secrets "api-keys" . }}
 {{- $_ := set $env "ROLLWRIGHT_API_KEYS_FILE" "/secrets/api-keys/api-keys" }}
 {{- end }}
-{{- with .Values.secrets.tokenKeys }}
-{{- $_ := set $secrets "token-keys" . }}
+{{- $ownKey := print (include "rollwright.name" .) "-token-key" }}
+{{- $_ := set $secrets "token-keys" (.Values.secrets.tokenKeys | default $ownKey) }}
 {{- $_ := set $env "ROLLWRIGHT_TOKEN_KEY_FILE" "/secrets/token-keys/token-keys" }}
+{{- if not .Values.secrets.tokenKeys }}
+apiVersion: v1
+kind: Secret
+metadata:
+  {{- include "rollwright.metadata" (list . "token-key") | nindent 2 }}
+  annotations:
+    # Stored tokens outlive the release, and open only with this.
+    helm.sh/resource-policy: keep
+# Where the chart cannot look it up, as under `helm template`, a second apply fails and loses no game.
+immutable: true
+data:
+  token-keys: {{ lookup "v1" "Secret" .Release.Namespace $ownKey | dig "data" "token-keys" (randBytes 32 | sha256sum | b64enc) }}
+---
 {{- end }}
 apiVersion: apps/v1
 kind: Deployment

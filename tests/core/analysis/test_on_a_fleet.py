@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from harness.http import fetch
+from harness.records import session
 from harness.servers import Server, eventually, running_server
 from harness.workers import running_worker
 from rollwright import ChooseMoveRequest, Client, TandemOptions
@@ -75,6 +76,30 @@ def test_a_rollout_survives_the_loss_of_a_workers_machine(fleet):
         worker.kill()
         *_, last = reports
     assert last == undisturbed
+
+
+@pytest.mark.faults
+def test_a_rollout_and_a_review_are_the_same_across_30_seconds_without_redis(redis_server):
+    with (
+        running_worker(redis_server.url),
+        running_server("--redis-url", redis_server.url) as server,
+        Client(server.address, timeout=240, retries=0) as client,
+    ):
+        record = client.read_record(session(400).encode()).record
+
+        def begin():
+            return client.rollout(OPENING, trials=360, **ROLLOUT), client.review_record(record)
+
+        undisturbed = [list(stream)[-1] for stream in begin()]
+        streams = begin()
+        for stream in streams:
+            next(stream)
+        redis_server.stop()
+        time.sleep(30)
+        ended = re.findall('"(Rollout|ReviewRecord)"', server.log.read_text())
+        assert len(ended) == 2  # Only the first two
+        redis_server.start()
+        assert [list(stream)[-1] for stream in streams] == undisturbed
 
 
 def test_moves_are_answered_during_a_rollout_and_it_stops_when_its_caller_leaves(fleet):

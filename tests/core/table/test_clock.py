@@ -95,7 +95,7 @@ def test_time_is_never_gained_but_by_the_increment(case, control, seed):
             assert (played.move.kind == MoveKind.TIMEOUT) == (left < 0)
             expected[running] = min(max(left, 0) + control.increment_ms * ends_turn, MAX_MS)
         assert list(played.after.clock.remaining_ms) == expected
-        if ends_turn or running is None:
+        if ends_turn or running is None or played.move.kind in (MoveKind.TAKE, MoveKind.BEAVER):
             spent_this_turn = [0] * 4
 
 
@@ -105,7 +105,7 @@ def test_exactly_one_clock_runs_until_the_game_ends(case, control, seed):
     for table, played in random_game(case, control, seed):
         game, state = table.game, table.state
         running = running_player(game, state)
-        assert (running is None) == bool(state.result)
+        assert (running is None) == bool(state.result or state.opening)
         if running is not None:
             # Whoever claims it, a long enough silence costs that player, and nobody else.
             claimed = attempt(table, "timeout", None, 2**31 - 1)
@@ -115,13 +115,24 @@ def test_exactly_one_clock_runs_until_the_game_ends(case, control, seed):
         assert read_state(write_token(played.after)) == played.after
 
 
-def test_the_delay_is_free_once_a_turn_for_each_player():
+def test_the_answer_to_a_double_has_its_own_delay_and_a_take_gives_the_doubler_a_fresh_one():
     table = after(table_at(CENTRED), ("double", 0, 3_000), ("take", 1, 6_000))
     assert table.clock.remaining_ms == (60_000, 59_000)
-    assert table.clock.allowed_ms(0) == 62_000
-    table = after(table, (any_move(table), 0, 3_000))
+    assert table.clock.allowed_ms(0) == 65_000
+    table = after(table, (any_move(table), 0, 6_000))
     assert table.clock.remaining_ms == (60_000, 59_000)  # A second over, and a second earned.
     assert table.clock.allowed_ms(1) == 64_000
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_no_clock_runs_before_the_opening_roll(game):
+    state = game.new(next(iter(SETUPS[game.name].values())))
+    table = start_table(game, state, new_dice_state(Source.CHECKABLE), CONTROL)
+    assert running_player(game, table.state) is None
+    assert refusal(table, "timeout", 1, 10**9).facts == {"rule": "opening"}
+    rolled = attempt(table, "roll", None, 10**9)
+    assert (rolled.after.clock, rolled.elapsed_ms) == (table.clock, 0)
+    assert running_player(game, rolled.after.state) == rolled.after.state.player
 
 
 def test_a_move_on_the_last_millisecond_counts_and_a_later_one_loses_the_match():

@@ -1,6 +1,5 @@
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from contextlib import suppress
 from types import SimpleNamespace
 from zlib import crc32
 
@@ -13,6 +12,7 @@ from rollwright import Game
 from rollwright_core.games.backgammon.state import Options as BackgammonOptions
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.errors import Reason, RuleError
+from rollwright_core.games.protocol import MoveKind
 from rollwright_core.games.tandem.state import Options as TandemOptions
 from rollwright_core.table.clock import TimeControl
 from rollwright_core.table.dice import DiceState, Source
@@ -51,11 +51,14 @@ def with_checksum(data, prefix="rw1_"):
 
 
 def opens_soundly_or_is_refused(text):
-    with suppress(RuleError):
+    try:
         table = read_state(text)
-        write_game(SimpleNamespace(token_keys=NO_KEYS), Game(), table)
-        assert read_state(write_token(table)) == table
-        for move in table.game.legal_moves(table.state)[:3]:
+    except RuleError:
+        return
+    write_game(SimpleNamespace(token_keys=NO_KEYS), Game(), table)
+    assert read_state(write_token(table)) == table
+    for move in table.game.legal_moves(table.state)[:3]:
+        if move.kind != MoveKind.ROLL or table.dice_state.source != Source.CALLER:
             make_move(table, move)
 
 

@@ -242,6 +242,37 @@ async def test_a_flood_waits_outside_the_queue_and_is_refused_beyond_its_share(c
     assert gist(late) == [Trouble.DEADLINE_EXCEEDED]
 
 
+async def test_a_share_pays_for_work_that_its_caller_cancelled(carrier, tmp_path):
+    share, diary, metered = Share(new_prefix(), 0.1), tmp_path / "diary", []
+    dear = question(seconds=1, diary=diary)  # Level 5 is taken for 1 ms.
+    call = ask_soon(carrier, dear, share=share, meter=lambda *work: metered.append(work))
+    await until(lambda: tries(diary))
+    call.cancel()
+    await until(lambda: metered)
+    (refusal,) = await ask(carrier, question(), share=share)
+    assert refusal.trouble is Trouble.SHARE_USED
+    assert float(refusal.facts["seconds"]) > 1 / 0.1
+
+
+async def test_a_share_does_not_pay_for_what_was_cancelled_in_the_queue(carrier, busy):
+    share = Share(new_prefix(), 0.005)  # A move that is taken for 0.4 s books 80 s.
+    async with busy:
+        call = ask_soon(carrier, question(level=8), share=share)
+        await until(lambda: carrier.backlog().jobs == 1)
+        call.cancel()
+        await until(lambda: carrier.backlog().jobs == 0)
+    assert gist(await ask(carrier, question(level=8), share=share)) == ["move"]
+
+
+async def test_a_share_is_not_stretched_by_teaching_that_a_level_is_cheap(carrier, tmp_path):
+    await ask(carrier, *[question(level=8)] * 200, bulk=True)
+    share, held = Share(new_prefix(), 0.02), question(level=8, awaits=tmp_path / "key")
+    flood = [ask_soon(carrier, held, share=share) for _ in range(10)]
+    await until(lambda: sum(call.done() for call in flood) == 9, 5)
+    (tmp_path / "key").touch()
+    assert [gist(await call)[0] for call in flood] == ["move", *[Trouble.SHARE_USED] * 9]
+
+
 async def test_closing_fails_what_waits_and_leaves_no_task(carrier, tmp_path):
     call = ask_soon(carrier, question(diary=tmp_path / "diary", awaits=tmp_path / "key"))
     await until(lambda: tries(tmp_path / "diary"))

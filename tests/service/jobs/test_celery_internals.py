@@ -1,10 +1,7 @@
 """What we assume of Celery's and kombu's insides. Run these before raising either's upper bound."""
 
-import inspect
-import logging
 import subprocess
 import sys
-from importlib import import_module
 
 import pytest
 from celery.exceptions import WorkerShutdown
@@ -42,12 +39,6 @@ def test_draining_stops_celerys_loop(monkeypatch):
     celery_internals.drain()
     with pytest.raises(WorkerShutdown):
         state.maybe_shutdown()
-
-
-def test_celery_still_words_a_lost_connection_as_our_filter_expects():
-    consumer = import_module(celery_internals.RETRY_LOGGER)
-    assert consumer.logger is logging.getLogger(celery_internals.RETRY_LOGGER)
-    assert celery_internals.RETRY_WORDS in inspect.getsource(consumer.Consumer)
 
 
 def test_a_plain_server_imports_no_celery_redis_or_trace_exporter():

@@ -150,6 +150,7 @@ async def test_service_resumes_unaided_after_redis_restarts(redis_server, prefix
                 assert gist(await ask(carrier, question())) == ["move"]
         assert PASSWORD not in worker.log() + caplog.text
         assert "Traceback" not in worker.log()
+        assert '"critical"' not in worker.log()
 
 
 async def test_service_resumes_unaided_after_a_failover(prefix):

@@ -10,7 +10,6 @@ import time
 from pathlib import Path
 
 import pytest
-from redis import Redis
 
 from engine_service.jobs import broker, task_message
 from engine_service.jobs.celery import CeleryCarrier
@@ -64,7 +63,7 @@ async def test_every_key_has_the_prefix_and_expires(fleet, carrier, tmp_path):
         lives |= {key: redis.ttl(key) for key in redis.scan_iter()}
     await asyncio.gather(*calls)
     kinds = {key.split(".")[0].removeprefix(PREFIX) for key in lives}
-    assert kinds == {"jobs", "ledger", "totals", "workers", "formats", "replies"}
+    assert kinds == {"jobs", "ledger", "totals", "workers", "replies"}
     assert all(key.startswith(PREFIX) and life > 0 for key, life in lives.items())
 
 
@@ -141,7 +140,7 @@ async def test_a_share_holds_across_engines(fleet, carrier):
 
 async def test_a_worker_reports_what_celery_cost_it(carrier):
     job = Job("id", 30.0, (question(),))
-    result = await (await carrier.submit(job, Terms(Lane.QUICK, 0.01, None, None, None)))
+    result = await (await carrier.submit(job, Terms(Lane.QUICK, 0.01, None, None, None, print)))
     assert 0 < result.overhead <= 0.005
 
 
@@ -233,19 +232,7 @@ async def test_the_request_id_follows_the_job_into_the_workers_log(fleet, carrie
 async def test_workers_under_another_prefix_are_not_seen(fleet):
     async with celery_carrier(fleet[0].url, "theirs:") as carrier:
         assert await ask(carrier, question()) == [carrier.trouble()]
-        assert carrier.trouble().message == "no AI worker is running"
-
-
-async def test_a_server_that_sees_only_workers_of_another_version_says_so(redis_url):
-    prefix = new_prefix()
-    keys = [key.replace(f"v{FORMAT}", "v99") for key in broker.RedisKeys(prefix).script_keys]
-    with Redis.from_url(redis_url) as redis:
-        heartbeat = broker.HEARTBEAT.replace(f"until_, {FORMAT})", "until_, 99)")
-        redis.eval(heartbeat, len(keys), *keys, "a newer worker")
-    async with celery_carrier(redis_url, prefix) as carrier:
-        (failure,) = await ask(carrier, question())
-    assert failure.trouble == Trouble.NO_WORKERS
-    assert f"read job format 99, and this server writes format {FORMAT}" in failure.message
+        assert carrier.trouble().message == "no AI worker of this release is running"
 
 
 @pytest.mark.parametrize(

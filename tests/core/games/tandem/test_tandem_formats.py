@@ -1,5 +1,3 @@
-import contextlib
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -135,8 +133,11 @@ def test_a_state_survives_text_and_bytes(state, may_pass, max_turns):
 @given(st.text() | st.from_regex(r"[a-z][0-9]{1,2}-?[a-z][0-9]{1,2}", fullmatch=True))
 def test_any_text_is_a_legal_move_or_is_refused(text):
     state = position(die=2)
-    with contextlib.suppress(RuleError):
-        assert TANDEM.parse_move(state, text) in TANDEM.legal_moves(state)
+    try:
+        move = TANDEM.parse_move(state, text)
+    except RuleError:
+        return
+    assert move in TANDEM.legal_moves(state)
 
 
 @given(
@@ -148,8 +149,11 @@ def test_any_text_is_a_legal_move_or_is_refused(text):
 def test_any_edit_of_position_text_is_sound_or_is_refused(state, at, cut, insert):
     text = TANDEM.format_position(state)
     for edited in insert, text[:at] + insert + text[at + cut :]:
-        with contextlib.suppress(RuleError):
-            assert_sound(TANDEM.parse_position(edited))
+        try:
+            read = TANDEM.parse_position(edited)
+        except RuleError:
+            continue
+        assert_sound(read)
 
 
 @given(POSITIONS, st.binary(max_size=50))

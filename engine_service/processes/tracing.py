@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 Attributes = Mapping[str, str | int | float | bool]
 
 _ENDPOINTS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
+_GRPC = "application/grpc"
+_OUR_FAULTS = ("INTERNAL", "UNKNOWN", "UNAVAILABLE", "DEADLINE_EXCEEDED")
 
 _provider: "TracerProvider | None" = None
 
@@ -88,9 +90,26 @@ class Span:
         self._span.end()
 
 
-def call_span(service: str, method: str, headers: Mapping[str, str]) -> Span | None:
-    """The span of a call to the API, in its caller's trace if it has one."""
-    return Span(f"{service}/{method}", "SERVER", headers, {}) if _provider else None
+class CallSpan(Span):
+    """Of a call to the API, by OpenTelemetry's conventions for RPC."""
+
+    def __init__(self, method: str, headers: Mapping[str, str]) -> None:
+        # gRPC's own port hides the content type. gRPC-Web is gRPC too.
+        self._grpc = headers.get("content-type", _GRPC).startswith(_GRPC)
+        system = "grpc" if self._grpc else "connectrpc"
+        super().__init__(
+            method, "SERVER", headers, {"rpc.system.name": system, "rpc.method": method}
+        )
+
+    def end_call(self, code: str, attributes: Attributes) -> None:
+        status = code if self._grpc else code.lower().replace("cancelled", "canceled")
+        error = {"error.type": status} if code in _OUR_FAULTS else {}
+        self.end({**attributes, **error, "rpc.status_code": status}, code if error else None)
+
+
+def call_span(service: str, method: str, headers: Mapping[str, str]) -> CallSpan | None:
+    """In its caller's trace, if it has one."""
+    return CallSpan(f"{service}/{method}", headers) if _provider else None
 
 
 def child_span(name: str, kind: str, traceparent: str, attributes: Attributes) -> Span | None:
