@@ -102,14 +102,15 @@ def set_up_from(written: State, options: Options) -> State:
             max=MAX_MATCH_LENGTH,
         )
     rules = settle(options, written.rules)
-    if rules.variant is not Variant.TAVLI:
-        written = written._replace(rotation=0)
     game = written._replace(rules=rules).playing
     if game.same_direction != written.playing.same_direction or game.hits != written.playing.hits:
         raise _invalid(
             f"the position is of {written.playing.title}, not of {game.title}", "variant"
         )
-    written = written._replace(sides=board.checked_sides(written.sides, game))
+    written = written._replace(
+        sides=board.checked_sides(written.sides, game),
+        rotation=written.rotation if rules.variant is Variant.TAVLI else 0,
+    )
     if written.result:
         written = _before_scoring(written, written.result, rules)
     scores = _scores(options, rules) or (written.scores if rules.match_length else (0, 0))

@@ -161,6 +161,8 @@ def _read_line(name: str, checkers: str, added: str) -> State:
         sides=(_read_side(sides[0]), _read_side(sides[1])),
         rotation=TAVLI_GAMES.index(game) if game in TAVLI_GAMES else 0,
     )
+    if any(state.scores) and not state.rules.match_length:
+        raise _invalid("a position's scores need a match_length", field="scores")
     if state.playing is not game:
         variant = state.rules.variant
         raise _invalid(f"{variant.title} has no game of {game.title}", field="variant")
