@@ -20,10 +20,11 @@ from rollwright_cli.outputs import WEIGHTS, check_output
 from rollwright_core.games.catalogue import GAMES
 
 _DEFAULT_MINUTES = 60
+_VARIANTS = ("hypergammon", "portes", "plakoto", "fevga", "long_nardi")
 
 
 @click.command("train")
-@click.argument("game", type=click.Choice(list(GAMES)))
+@click.argument("game", type=click.Choice([*GAMES, *_VARIANTS]))
 @click.option("--positions", type=click.IntRange(1), help="How many positions the whole run plays.")
 @click.option(
     "--minutes",
@@ -101,7 +102,7 @@ def command(
         raise click.ClickException(f"training needs: {needs}") from error
 
     new_trainer, shipped = TRAINERS[game]
-    weights = folder / shipped.name
+    weights = folder / f"{game}{shipped.suffix}"
     files = Files(weights, weights.with_suffix(".checkpoint"), weights.with_suffix(".steady"))
     named = {"shipped": shipped, "nothing": None}
     source, taught_by = (named.get(name, Path(name)) for name in (start, teacher or "nothing"))
