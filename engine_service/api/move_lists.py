@@ -1,6 +1,6 @@
 """ApplyMoves: many moves in one call, and their record."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from engine_service.api.call import Call
@@ -12,9 +12,8 @@ from engine_service.api.refusals import Refusal
 from engine_service.api.tables import read_table, respond_with_game, write_game, write_played
 from rollwright.v1 import engine_pb2 as pb
 from rollwright_core.games.errors import Reason, RuleError
-from rollwright_core.games.protocol import Move, MoveKind, Phase
-from rollwright_core.records.builder import MAX_TURNS, record_of
-from rollwright_core.records.record import DiceProof, Notes, Roll
+from rollwright_core.records.builder import MAX_TURNS
+from rollwright_core.records.history import record_of_history
 from rollwright_core.records.sequencing import SEQUENCERS
 from rollwright_core.table.move_lists import ListedMove, MoveList
 from rollwright_core.table.playing import Played
@@ -37,12 +36,7 @@ def apply_moves(request: pb.ApplyMovesRequest, call: Call) -> pb.ApplyMovesRespo
             write_game(call, response.games.add(), end)
     respond_with_game(call, response, end, request.include_moves)
     if start.game.name in SEQUENCERS:
-        # Rolls are counted from the first, so a record that starts later cannot be checked.
-        shown = response.game.dice_proof
-        proof = DiceProof(shown.commitment, shown.entropy, shown.secret)
-        notes = Notes(dice_proof=proof if start.wants_entropy else None, clock=start.clock)
-        record = record_of(start.game, start.state, _with_rolls(start, history), notes)
-        to_message(response.record, record)
+        to_message(response.record, record_of_history(start, history))
     return response
 
 
@@ -59,27 +53,6 @@ def _play_all(start: Table, request: pb.ApplyMovesRequest) -> Iterator[Played]:
             raise error.at(f"moves[{index}]", move_index=index) from None
         if request.play_forced:
             yield from moves.play_forced()
-
-
-def _with_rolls(start: Table, history: Sequence[Played]) -> Iterator[tuple[Move, int | None]]:
-    """The moves and their times, and between them the rolls that nobody had to ask for."""
-    before = start
-    if not history and start.state.phase == Phase.MOVE:
-        yield Roll(start.state.player, start.state.dice), None
-    for move, state, after, elapsed_ms, lapsed in history:
-        if elapsed_ms and state.result:
-            elapsed_ms = 0  # No clock ran between the games, but a forfeit goes into the next one.
-        if lapsed:
-            yield lapsed, 0
-        if state.dice and not before.state.dice:
-            yield Roll(state.player, state.dice), None
-        if move.kind == MoveKind.ROLL:
-            yield Roll(after.state.player, after.state.dice), elapsed_ms
-        else:
-            yield move, elapsed_ms
-            if after.dice_state.rolls > before.dice_state.rolls:
-                yield Roll(after.state.player, after.state.dice), None
-        before = after
 
 
 def _too_many(request: pb.ApplyMovesRequest, limit: int) -> Refusal:

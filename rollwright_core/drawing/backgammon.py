@@ -16,7 +16,8 @@ from rollwright_core.drawing.svg import (
     square,
     text,
 )
-from rollwright_core.games.backgammon.board import pip_count
+from rollwright_core.games.backgammon.board import counts as plain_counts
+from rollwright_core.games.backgammon.board import opposite, pip_count
 from rollwright_core.games.backgammon.points import BAR, OFF, PINNED
 from rollwright_core.games.backgammon.state import Move, State, Variant
 
@@ -41,9 +42,10 @@ def board(state: State, move: Move | None, viewpoint: int | None, theme: Theme) 
         drawing.felt(numbered_for=state.player if viewpoint is None else viewpoint),
         legend([drawing.standing(player) for player in sides], _HEIGHT, _WIDTH, theme),
         *map(drawing.checkers, sides),
+        drawing.arrows(move) if move else (),
+        *map(drawing.counts_of_tall_stacks, sides),
         drawing.cube(),
         drawing.dice(),
-        drawing.arrows(move) if move else (),
     ]
     return Picture(_WIDTH, _HEIGHT + LEGEND_HEIGHT, parts)
 
@@ -54,7 +56,7 @@ class _Drawing:
     def __init__(self, state: State, near: int, theme: Theme) -> None:
         self.near = near
         self._state, self._theme = state, theme
-        self._counts = [bytes(1 if n == PINNED else n for n in side) for side in state.sides]
+        self._counts = list(map(plain_counts, state.sides))
 
     def felt(self, numbered_for: int) -> Iterator[Element]:
         theme = self._theme
@@ -72,7 +74,7 @@ class _Drawing:
             corners = [(x - half, y), (x + half, y), (x, y + inward * _POINT_HEIGHT)]
             colour = theme["point-odd" if point % 2 else "point-even"]
             yield element("polygon", points=points(corners), fill=colour)
-            number = point if numbered_for == self.near else self._opposite(point)
+            number = point if numbered_for == self.near else opposite(self._state.playing, point)
             numbers.append(text(number, x, y - inward * _TOP / 2))
         yield numbers
 
@@ -87,7 +89,7 @@ class _Drawing:
         return self._colours(player)[0], words, player == state.player and not state.result
 
     def checkers(self, player: int) -> Iterator[Element]:
-        counts, (fill, rim, ink) = self._counts[player], self._colours(player)
+        counts, (fill, rim, _) = self._counts[player], self._colours(player)
         side = element("g", class_=f"side{player}", fill=fill, stroke=rim, stroke_width=1.5)
         for point in range(1, BAR + 1):
             for index in range(counts[point]):
@@ -96,15 +98,20 @@ class _Drawing:
                 side.extend(
                     [element("circle", class_="checker", cx=x, cy=y, r=_RADIUS - 1), groove]
                 )
-            if counts[point] + self._under(player, point) > _STACK:
-                style = {"fill": ink, "stroke": "none", "font_size": 24, "font_weight": 700}
-                side.append(text(counts[point], x, y, **style))
         for index in range(counts[OFF]):
             x, y = self._place(player, OFF, index, counts[OFF])
             side.append(
                 element("rect", x=x - _RADIUS, y=y - 7.5, width=2 * _RADIUS, height=15, rx=4)
             )
         yield side
+
+    def counts_of_tall_stacks(self, player: int) -> Iterator[Element]:
+        fill, _, ink = self._colours(player)
+        for point, count in enumerate(self._counts[player]):
+            if point != OFF and count + self._under(player, point) > _STACK:
+                x, y = self._place(player, point, count - 1, count)
+                yield element("circle", cx=x, cy=y, r=_RADIUS - 10, fill=fill)
+                yield text(count, x, y, fill=ink, font_size=24, font_weight=700)
 
     def cube(self) -> Iterator[Element]:
         state, theme = self._state, self._theme
@@ -143,12 +150,9 @@ class _Drawing:
         theme, name = self._theme, f"checker-{player}"
         return theme[name], theme[f"{name}-rim"], theme[f"checker-{1 - player}"]
 
-    def _opposite(self, point: int) -> int:
-        return (point + 11) % 24 + 1 if self._state.playing.same_direction else BAR - point
-
     def _base(self, player: int, own_point: int) -> tuple[float, int, int]:
         """The middle of a point's base, and which way it points."""
-        point = own_point if player == self.near else self._opposite(own_point)
+        point = own_point if player == self.near else opposite(self._state.playing, own_point)
         column = point - 13 if point > 12 else 12 - point
         x = _LEFT + _POINT_WIDTH * (column + (column >= 6) + 0.5)
         return (x, _TOP, 1) if point > 12 else (x, _BOTTOM, -1)
@@ -158,7 +162,7 @@ class _Drawing:
         sides = self._state.sides
         if self._state.playing.hits or point in (OFF, BAR) or sides[player][point] == PINNED:
             return 0
-        return int(self._counts[1 - player][self._opposite(point)] == 1)
+        return int(self._counts[1 - player][opposite(self._state.playing, point)] == 1)
 
     def _place(self, player: int, point: int, index: int, count: int) -> Point:
         """The middle of the checker that has `index` of the player's `count` under it."""

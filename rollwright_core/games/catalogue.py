@@ -19,10 +19,9 @@ _OURS = (
         player="rollwright_core.ai.backgammon.player:Player",
         measures="rollwright_core.analysis.backgammon:MEASURES",
         sequencer="rollwright_core.records.sequencing:BackgammonSequencer",
-        # SGF is sniffed first, since a comment in it may hold anything.
         formats=(
-            "rollwright_core.records.formats.sgf:FORMAT",
             "rollwright_core.records.formats.match_text:FORMAT",
+            "rollwright_core.records.formats.sgf:FORMAT",
         ),
         drawing="rollwright_core.drawing.backgammon:board",
     ),

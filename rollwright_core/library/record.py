@@ -49,10 +49,10 @@ class Record:
         return write_file(self._record, format)
 
 
-def read_record(content: bytes, *, allow_illegal_plays: bool = False) -> Record:
-    """From the content of a file."""
+def read_record(content: bytes, *, allow_illegal_plays: bool = False, encoding: str = "") -> Record:
+    """From the content of a file. `encoding` is for one that is not Unicode and declares none."""
     warnings: list[MoveWarning] = []
-    return Record(read_file(content, warnings if allow_illegal_plays else None), warnings)
+    return Record(read_file(content, warnings if allow_illegal_plays else None, encoding), warnings)
 
 
 def record_game(game: Game, player_names: Sequence[str] = ()) -> Record:

@@ -105,6 +105,9 @@ class RecordBuilder:
                 raise out_of_turn(player, state.player)
             self.state = self.game.roll(state, dice)
             self._add(Turn(player, dice, None, None, elapsed_ms))
+        elif self._only_decided_the_start(player):
+            self.state = self.game.roll(self._start, dice)
+            self.turns[0] = Turn(player, dice, None, None, elapsed_ms or self.turns[0].roll_ms)
         elif not state.dice:
             self.game.roll(state, dice)  # The rules say why not.
         elif sorted(dice) != sorted(state.dice):
@@ -211,6 +214,12 @@ class RecordBuilder:
         # An illegal double may have stretched the rules, for its own game only.
         before = self.state and self.state._replace(rules=self._start.rules)
         return self._sequencer.begin(self._options, position, self._scores or scores, first, before)
+
+    def _only_decided_the_start(self, player: int) -> bool:
+        """A caller may have kept the roll for the start of a tables game, which is never played."""
+        if len(self.turns) != 1 or self.turns[0].move or self.turns[0].player != player:
+            return False
+        return self._sequencer.rolls_afresh(self._start) and bool(self._start.first_roll)
 
     def _forfeit_to(self, winner: int, ending: Ending) -> None:
         for player in range(self.state.players):

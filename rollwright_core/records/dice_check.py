@@ -6,6 +6,7 @@ from rollwright_core.games.errors import quoted
 from rollwright_core.games.protocol import UNLISTED, Ending, Move, MoveKind, Phase
 from rollwright_core.records.record import DiceProof, GameRecord, Record, invalid_record
 from rollwright_core.records.replay import moments
+from rollwright_core.records.sequencing import SEQUENCERS
 from rollwright_core.table.dice import DiceState, Source, commitment
 from rollwright_core.table.table import Table, make_move, start_table
 
@@ -72,7 +73,12 @@ def _check_games(record: Record, dice_state: DiceState, rolled_for_start: bool) 
     for number, played in enumerate(record.games, 1):
         # Checkable dice never start with a roll on the table, so one in the position is the first.
         played = played._replace(start=played.start._replace(dice=()))
-        start = played.start._replace(opening=rolled_for_start or number > 1)
+        opening = rolled_for_start
+        if number > 1:
+            last = record.games[number - 2].result
+            afresh = SEQUENCERS[record.game.name].rolls_afresh(played.start)
+            opening = not (afresh and last and last.winner is not None)
+        start = played.start._replace(opening=opening)
         following: set[DiceState] = set()
         faults = []
         tables = [start_table(record.game, start, dice_state) for dice_state in dice_states]
@@ -94,7 +100,7 @@ def _check_games(record: Record, dice_state: DiceState, rolled_for_start: bool) 
 def _check_game(table: Table, played: GameRecord, number: int) -> set[DiceState]:
     """Play the game as the server would, and give the dice that the next game could start with."""
     free_to_roll = table.state.phase == Phase.ROLL
-    for turn_index, _, move, _ in moments(table.game, played):
+    for turn_index, _, move, *_ in moments(table.game, played):
         if move.kind != MoveKind.ROLL or table.state.phase == Phase.ROLL:
             table = make_move(table, move)
         rolled = table.state.player, sorted(table.state.dice)

@@ -1,9 +1,10 @@
 """Records to and from files, in whichever format."""
 
 import re
+from pkgutil import resolve_name
 
+from rollwright_core.games.catalogue import CATALOGUE
 from rollwright_core.games.errors import Reason, RuleError
-from rollwright_core.records.formats import match_text, sgf, tandem_text
 from rollwright_core.records.formats.file import File, Format, MoveWarning
 from rollwright_core.records.formats.headers import LONGEST_LINE
 from rollwright_core.records.record import Record, invalid_record
@@ -11,8 +12,7 @@ from rollwright_core.records.record import Record, invalid_record
 MAX_RECORD_BYTES = 2 * 1024 * 1024
 """Room for the most turns, with their times. A match to 25 is about 40 KB."""
 
-FORMATS: tuple[Format, ...] = (tandem_text.FORMAT, match_text.FORMAT, sgf.FORMAT)
-"""In the order in which a file is sniffed."""
+FORMATS: list[Format] = [resolve_name(name) for game in CATALOGUE.values() for name in game.formats]
 
 _BINARY_FORMATS = {
     b"RGMH": "an eXtreme Gammon file (.xg)",

@@ -34,7 +34,8 @@ def _with_rolls(start: Table, history: Sequence[Played]) -> Iterator[tuple[Move,
         if state.dice and not before.state.dice:
             yield Roll(state.player, state.dice), None
         if move.kind == MoveKind.ROLL:
-            yield Roll(after.state.player, after.state.dice), elapsed_ms
+            if after.state.dice:  # Otherwise it only decided who starts.
+                yield Roll(after.state.player, after.state.dice), elapsed_ms
         else:
             yield move, elapsed_ms
             if after.dice_state.rolls > before.dice_state.rolls:

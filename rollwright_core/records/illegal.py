@@ -8,7 +8,7 @@ from rollwright_core.games.backgammon.notation import Leg
 from rollwright_core.games.backgammon.options import MAX_CUBE, as_options
 from rollwright_core.games.backgammon.packing import MAX_TURN
 from rollwright_core.games.backgammon.points import BAR, OFF
-from rollwright_core.games.backgammon.state import Move, Side, State
+from rollwright_core.games.backgammon.state import Move, Side, State, Variant
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import Ending, MoveKind, Phase
 from rollwright_core.records.record import IllegalMove
@@ -20,6 +20,8 @@ _BACKGAMMON = Backgammon()
 
 def sides_after(state: State, legs: Iterable[Leg]) -> Sides | None:
     """The checkers once these are moved, whatever the dice. None if no board could show that."""
+    if not state.playing.hits:
+        return None
     mover, opponent = map(list, state.sides[:: 1 - 2 * state.on_roll])
     for start, end, _, _ in legs:
         mover[start] -= 1
@@ -28,7 +30,7 @@ def sides_after(state: State, legs: Iterable[Leg]) -> Sides | None:
             opponent[BAR - end] = 0
             opponent[BAR] += 1
     try:
-        return board.checked_sides((mover, opponent)[:: 1 - 2 * state.on_roll], state.rules.variant)
+        return board.checked_sides((mover, opponent)[:: 1 - 2 * state.on_roll], state.playing)
     except RuleError:
         return None
 
@@ -43,7 +45,10 @@ def legs_between(before: Side, after: Side) -> list[Leg]:
 
 def play_leaving(state: State, sides: Sides) -> Move | IllegalMove:
     """The play of the roll on the table that leaves these checkers: a legal one if it can."""
-    sides = board.checked_sides(sides, state.rules.variant)
+    if not state.playing.hits:
+        message = f"a record of {state.playing.title} cannot hold an illegal play"
+        raise RuleError(Reason.UNSUPPORTED_FORMAT, message, variant=state.playing.title)
+    sides = board.checked_sides(sides, state.playing)
     for move in plays.legal_plays(state):
         if _BACKGAMMON.apply(state, move).sides == sides:
             return move
@@ -78,7 +83,7 @@ def cube_turned(state: State, kind: MoveKind, player: int) -> IllegalMove | None
     in_time = state.doubled and not state.resignation if is_beaver else state.phase == Phase.ROLL
     if not (kind == MoveKind.DOUBLE or is_beaver) or not in_time:
         return None
-    if player != state.player or value > MAX_CUBE:
+    if player != state.player or value > MAX_CUBE or state.rules.variant is Variant.TAVLI:
         return None
     # The rules give way just enough for the game that follows to be one that they know.
     rules = state.rules._replace(cube=True, cube_limit=max(state.rules.cube_limit, value))
@@ -90,7 +95,8 @@ def cube_turned(state: State, kind: MoveKind, player: int) -> IllegalMove | None
 def stated_move(state: State, word: str, player: int, position_after: str) -> Move | IllegalMove:
     """The move of a caller's turn that is marked as illegal."""
     if state.phase == Phase.MOVE and player == state.player and position_after:
-        options = as_options(state.rules)._replace(cube=True, cube_limit=MAX_CUBE)
+        cube_allowed = state.rules.variant is not Variant.TAVLI
+        options = as_options(state.rules)._replace(cube=cube_allowed, cube_limit=MAX_CUBE)
         return play_leaving(state, _BACKGAMMON.new(options, position_after).sides)
     try:
         return _BACKGAMMON.parse_move(state, word, player)

@@ -79,7 +79,9 @@ def _frames(record: Record, first_game: int) -> Iterator[Frame]:
     game, clock = record.game, record.notes.clock
     for game_index, played in enumerate(record.games[first_game:], first_game):
         # The starter is on roll from the first, but the opening roll was on the first seat's time.
-        opener = (0 if game_index else record.notes.first_clock) if played.first_roll else None
+        opener = 0 if game_index else record.notes.first_clock
+        if not played.first_roll or SEQUENCERS[game.name].rolls_afresh(played.start):
+            opener = None
         after = played.start
         for index, state, move, after, _ in moments(game, played):
             turn, is_roll = played.turns[index], move.kind == MoveKind.ROLL

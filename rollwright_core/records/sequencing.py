@@ -6,6 +6,7 @@ from rollwright_core.games.backgammon import board, scoring, validity, words
 from rollwright_core.games.backgammon.game import Backgammon
 from rollwright_core.games.backgammon.options import as_options
 from rollwright_core.games.backgammon.state import Options, State
+from rollwright_core.games.catalogue import parts
 from rollwright_core.games.protocol import Ending, Move, MoveKind, Result
 from rollwright_core.games.tandem import state as tandem
 from rollwright_core.games.tandem.game import Tandem
@@ -26,6 +27,9 @@ class Sequencer(Protocol):
         `position` is empty for the usual start, `first` is set if the game begins with a roll,
         and `before` is the last state of the game before.
         """
+
+    def rolls_afresh(self, state: Any) -> bool:
+        """Whether the roll for the start is not played, and a game's winner starts the next."""
 
     def scores(self, state: Any) -> Scores | None:
         """The score, if the rules keep one. Otherwise it is the sum of the points won."""
@@ -59,21 +63,31 @@ class BackgammonSequencer:
         state = _BACKGAMMON.new(options, position or None)
         if state.rules.match_length and scores:
             state = _BACKGAMMON.new(options._replace(scores=scores), position or None)
+        starter_is_known = False
         if before and before.rules.match_length:
-            state = state._replace(crawford_game=scoring.next_game(before).crawford_game)
+            due = scoring.next_game(before)
+            if position and state.playing is not due.playing:
+                message = f"this game is one of {due.playing.title}, not of {state.playing.title}"
+                raise invalid_record(message, field="position")
+            state = state._replace(crawford_game=due.crawford_game) if position else due
+            starter_is_known = not (position or due.opening)
             validity.check_situation(state)
-            if first and len(first.dice) == 2 and first.dice[0] == first.dice[1]:
-                _BACKGAMMON.roll(scoring.next_game(before), first.dice)  # The rules say why not.
+            is_double = first and len(first.dice) == 2 and first.dice[0] == first.dice[1]
+            if first and is_double and not self.rolls_afresh(due):
+                _BACKGAMMON.roll(due, first.dice)  # The rules say why not.
         # An offer to resign is left out, since the XGID that a record keeps has no place for it.
         state = state._replace(opening=False, resignation=None)
-        if state.doubled or (state.dice and not first):
+        if starter_is_known or state.doubled or (state.dice and not first):
             return state
         if not first or first.player not in (0, 1):
             return state._replace(first_roll=not position)
-        usual = state.sides == (board.STARTS[state.rules.variant],) * 2 and state.cube_value == 1
+        usual = state.sides == (board.STARTS[state.playing],) * 2 and state.cube_value == 1
         if state.dice and not (usual and sorted(state.dice) == sorted(first.dice)):
             return state
         return state._replace(on_roll=first.player, dice=(), first_roll=usual)
+
+    def rolls_afresh(self, state: State) -> bool:
+        return state.playing.rolls_afresh
 
     def scores(self, state: State) -> Scores | None:
         return state.scores if state.rules.match_length else None
@@ -117,6 +131,9 @@ class TandemSequencer:
             )
         return _TANDEM.new(options, position or None, first.player)._replace(dice=())
 
+    def rolls_afresh(self, state: tandem.State) -> bool:
+        return False
+
     def scores(self, state: tandem.State) -> None:
         return None
 
@@ -131,7 +148,4 @@ class TandemSequencer:
         return state, tandem.Options(players, may_pass, max_turns - state.turn), None
 
 
-SEQUENCERS: dict[str, Sequencer] = {
-    "backgammon": BackgammonSequencer(),
-    "tandem": TandemSequencer(),
-}
+SEQUENCERS: dict[str, Sequencer] = {name: new() for name, new in parts("sequencer").items()}

@@ -41,6 +41,7 @@ def copy(record):
         {"backgammon": BackgammonOptions(match_length=15), "resigning": 0.3, "keep_rolls": False},
         {"backgammon": BackgammonOptions(match_length=9, cube=False), "resigning": 0.2},
         {"backgammon": BackgammonOptions(), "first_player": 1, "resigning": 0.1},
+        {"backgammon": BackgammonOptions(variant="BACKGAMMON_VARIANT_TAVLI"), "resigning": 0.1},
         {"position": "HC/wATDg8+AxAA", "resigning": 0.1},
         {"tandem": TandemOptions(players=4, max_turns=30), "resigning": 0.15},
     ],

@@ -15,6 +15,11 @@ SETUPS = {
         "match": BackgammonOptions(match_length=5),
         "nackgammon": BackgammonOptions(variant=Variant.NACKGAMMON, gammons=True),
         "hypergammon": BackgammonOptions(variant=Variant.HYPERGAMMON, match_length=3, cube=False),
+        "portes": BackgammonOptions(variant=Variant.PORTES, cube=True, jacoby=True),
+        "plakoto": BackgammonOptions(variant=Variant.PLAKOTO),
+        "fevga": BackgammonOptions(variant=Variant.FEVGA, gammons=False),
+        "long_nardi": BackgammonOptions(variant=Variant.LONG_NARDI, match_length=2, cube=True),
+        "tavli": BackgammonOptions(variant=Variant.TAVLI),
     },
     "tandem": {
         "two": TandemOptions(players=2, max_turns=60),
@@ -23,14 +28,6 @@ SETUPS = {
     },
 }
 """Each game's options that the conformance suite plays under."""
-
-TABLES_SETUPS = {
-    "portes": BackgammonOptions(variant=Variant.PORTES, cube=True, jacoby=True),
-    "plakoto": BackgammonOptions(variant=Variant.PLAKOTO),
-    "fevga": BackgammonOptions(variant=Variant.FEVGA, gammons=False),
-    "long_nardi": BackgammonOptions(variant=Variant.LONG_NARDI, match_length=2, cube=True),
-    "tavli": BackgammonOptions(variant=Variant.TAVLI),
-}
 
 
 def playthrough(game, options, seed, resigning=0.01, position=None):

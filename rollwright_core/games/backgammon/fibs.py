@@ -33,7 +33,7 @@ def read(text: str) -> State:
     length, score, other_score, *points = numbers[:29]
     (
         turn, *dice, value, may_double, other_may_double, doubled, colour, direction,
-        _, _, _, _, on_bar, other_on_bar, _, _, after_crawford, _,
+        _, _, _, _, on_bar, other_on_bar, _, _, after_crawford, last,
     ) = numbers[29:]  # fmt: skip
     if {turn, colour, direction} - {1, -1}:
         raise _invalid("of a game in play has 1 or -1 for its turn, colour and direction")
@@ -53,6 +53,8 @@ def read(text: str) -> State:
         (bool(may_double), bool(other_may_double)), on_roll if doubled else 1 - on_roll
     )
     scores, length = (score, other_score), 0 if length == _UNLIMITED else length
+    # GNU Backgammon says so in the last field, where FIBS counts redoubles, which no match has.
+    after_crawford = after_crawford or last
     turned = value > 1 or bool(doubled)
     rules = Rules(
         gammons=True,

@@ -147,6 +147,10 @@ def _read_match_id(text: str, moving: Side, waiting: Side) -> State:
         scores=(score, other_score),
         crawford_game=bool(crawford),
     )
+    if _ENDINGS.get(stage) is Ending.DROPPED and owner == 1 - on_roll:
+        # A beaver was dropped. Ours need no answer, so that is a take and a resignation.
+        result = Result(owner, 0, Ending.RESIGNED, WinType.SINGLE)
+        return state._replace(rules=state.rules._replace(beavers=True), result=result)
     if stage in _ENDINGS:
         # The checkers tell who bore off, once the variant is known.
         ending = _ENDINGS[stage]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rollwright_core.games.backgammon import fibs, ids, ogid, xgid
+from rollwright_core.games.backgammon import fibs, ids, ogid, snowie, xgid
 from rollwright_core.games.backgammon.state import State
 from rollwright_core.games.errors import Reason, RuleError, quoted
 
@@ -19,7 +19,9 @@ _FORMS = {
     "xgid": rf"(?i:xgid)\s*+[=:]\s*+[-\w]*+(?:{_FIELD}){{1,9}}+{_MORE_FIELDS}"
     rf"|(?<![-A-Za-z0-9])[-A-Za-z]{{26}}(?:{_FIELD}){{8,9}}+{_MORE_FIELDS}",
     "fibs": r"\bboard:[^:\n]{0,99}+:[^:\n]{0,99}+(?::-?[0-9]++){4}(?::-?\w*+)*+",
-    "ogid": r"(?<![\w:])[0-9a-z]*+:[0-9a-z]*+:[NWBD?][0-9]++[NOTP](?::\w*+)*+",
+    "ogid": r"(?:(?<=(?i:ogid):)|(?<![\w:])(?!ogid:))"
+    r"[0-9a-z]*+:[0-9a-z]*+:[NWBD?][0-9]++[NOTP](?::\w*+)*+",
+    "snowie": r"(?<![\w;])[0-9]{1,5}(?:;[01]){4}(?:;[^;\n]{0,99}+){2}(?:; ?-?[0-9]{1,5}+){9,99}+",
     "ids": rf"(?<!{_B64}){_B64}{{14}}(?:==)?[ \t]*+:[ \t]*+{_B64}{{12}}(?!{_B64})",
 }
 _FOUND = re.compile(
@@ -78,7 +80,12 @@ def form_of(text: str) -> str:
     """What to call the ID in a text that `read` accepts."""
     text = cleaned(text)
     found = {"xgid"} if xgid.recognises(text) else {at.lastgroup for at in _FOUND.finditer(text)}
-    names = {"xgid": "an XGID", "ogid": "an OGID", "fibs": "a FIBS board"}
+    names = {
+        "xgid": "an XGID",
+        "ogid": "an OGID",
+        "fibs": "a FIBS board",
+        "snowie": "a Snowie position",
+    }
     return next((name for form, name in names.items() if form in found), "a GNU Position ID")
 
 
@@ -107,6 +114,8 @@ def _positions(text: str, mover: int) -> Iterator[tuple[str, str, State]]:
         yield "ogid", written, ogid.read(written)
     for written in texts["fibs"]:
         yield "fibs", written, fibs.read(written)
+    for written in texts["snowie"]:
+        yield "snowie", written, snowie.read(written)
     for written in () if match_ids else position_ids:
         yield "checkers", written, ids.read(written, mover)
 

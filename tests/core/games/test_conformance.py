@@ -11,10 +11,8 @@ from hypothesis import strategies as st
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import FORFEITS, MoveKind, Phase
-from tests.support import playthroughs
-from tests.support.playthroughs import TABLES_SETUPS, playthrough
+from tests.support.playthroughs import SETUPS, playthrough
 
-SETUPS = playthroughs.SETUPS | {"backgammon": playthroughs.SETUPS["backgammon"] | TABLES_SETUPS}
 GOLDEN = Path(__file__).parent / "playthroughs"
 
 every_setup = pytest.mark.parametrize(

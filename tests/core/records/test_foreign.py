@@ -75,6 +75,22 @@ def test_what_the_moves_do_not_show_is_read_too(foreign, client):
 
 
 @pytest.mark.shared
+def test_a_snowie_position_is_a_state(cases, client):
+    text = (cases / "foreign" / "snowie-position.txt").read_text()
+    table = client.get_game(text).game.backgammon
+    assert (table.position_id, table.match_id) == ("EQAAEAEAAAAAAA", "UQngADAAEAAE")
+
+
+@pytest.mark.gnubg
+@pytest.mark.parametrize("rest", ["1:-1:-1:62:3:1:0:7", "2:-1:1:00:0:0:1:0", "0:0:1:51:4:2:1:5"])
+def test_the_snowie_positions_that_gnubg_writes_are_read(client, tmp_path, rest):
+    game = client.get_game(f"XGID=aa---BD-B---eE---c-e----AA:{rest}:10").game
+    ids = f"{game.backgammon.position_id}:{game.backgammon.match_id}"
+    gnubg(f"set gnubgid {ids}", f"export position snowietxt {tmp_path}/position.txt")
+    assert client.get_game((tmp_path / "position.txt").read_text()).game.position == game.position
+
+
+@pytest.mark.shared
 def test_no_file_is_left_untried(cases):
     names = {file.name for file in (cases / "foreign").iterdir()}
     assert names == {*FILES, "snowie-position.txt", "README.md"}

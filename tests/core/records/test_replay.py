@@ -25,6 +25,7 @@ CLOCK = TimeControl(reserve_ms=9000, delay_ms=100, increment_ms=20)
 GAMES = {
     "match": {"backgammon": BackgammonOptions(match_length=9)},
     "money": {"backgammon": BackgammonOptions(cube=True, beavers=True)},
+    "tavli": {"backgammon": BackgammonOptions(variant="BACKGAMMON_VARIANT_TAVLI")},
     "tandem": {"tandem": TandemOptions(players=3, max_turns=60)},
 }
 
@@ -58,7 +59,7 @@ def shown(game):
 
 def round_trips(client, record):
     styles = [RecordFormat.RECORD_FORMAT_TEXT]
-    styles += [RecordFormat.RECORD_FORMAT_SGF] * record.HasField("backgammon")
+    styles += [RecordFormat.RECORD_FORMAT_SGF] * (0 < record.backgammon.variant < 4)
     contents = [client.write_record(record, format=style).content for style in styles]
     return all(client.read_record(content).record == record for content in contents)
 

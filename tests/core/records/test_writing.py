@@ -47,11 +47,12 @@ def played_record(name, options, seed, position=None, names=(), stop=None):
     return builder.record(Notes(names))
 
 
-@pytest.mark.parametrize(("name", "setup"), [(n, setup) for n in GAMES for setup in SETUPS[n]])
+@pytest.mark.parametrize(("name", "setup"), [(n, setup) for n in SETUPS for setup in SETUPS[n]])
 def test_a_record_survives_writing_and_reading_wherever_it_stops(name, setup):
     for seed, stop in (1, None), (2, None), (3, 31), (4, 1):
         record = played_record(name, SETUPS[name][setup], seed, stop=stop)
-        for style in STYLES[name]:
+        tables = name == "backgammon" and record.games[0].start.playing.rolls_afresh
+        for style in ["text"] if tables else STYLES[name]:
             assert read(write(record, style)).games == record.games
 
 
@@ -103,7 +104,7 @@ def test_notes_that_would_change_what_a_file_says_are_refused(notes):
     assert refusal(write, read(MATCH)._replace(notes=notes)).startswith("INVALID_RECORD")
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", STYLES)
 def test_a_mangled_file_is_refused_or_gives_a_record_that_can_be_written_back(name):
     rng = random.Random(5)
     options = list(SETUPS[name].values())[1]

@@ -3,7 +3,7 @@
 What its rows cannot say goes into headers, which other programs pass over.
 """
 
-from rollwright_core.games.backgammon.state import Move
+from rollwright_core.games.backgammon.state import Move, Variant
 from rollwright_core.games.protocol import FORFEITS, Ending, MoveKind
 from rollwright_core.records.formats.match_text.boards import write_illegal_play, write_set_pos
 from rollwright_core.records.formats.match_text.rows import shown_name
@@ -25,7 +25,10 @@ def write(record: Record) -> bytes:
     for number, played in enumerate(record.games, 1):
         heading = f" {left} : {played.scores[0]}"
         body += ["", f" Game {number}", f"{heading:<{_COLUMN + 2}}   {right} : {played.scores[1]}"]
-        body += [write_set_pos(played.start)] * is_set_up(played.start)
+        if played.start.rules.variant is Variant.TAVLI:
+            body.append(f"; {played.start.playing.title}")
+        if is_set_up(played.start) and not played.start.playing.rolls_afresh:
+            body.append(write_set_pos(played.start))
         body += _rows(played)
     return encode(headers_of(record), body)
 
@@ -47,6 +50,8 @@ def _rows(played: GameRecord) -> list[str]:
             rows[-1][1] = wins  # In a row of its own, GNU Backgammon would count it twice.
         else:
             below.append(" " * (5 + _COLUMN * result.winner) + wins)
+    elif result:
+        below.append("; Drawn")
     lines = [
         f"{number:3}) {left:<{_COLUMN - 1}} {right}".rstrip()
         for number, (left, right) in enumerate(rows, 1)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rollwright_core.games.backgammon.points import BAR
 from rollwright_core.games.backgammon.state import Move, State, Variant
+from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import Ending, MoveKind
 from rollwright_core.records.formats.headers import Header
 from rollwright_core.records.formats.sgf.syntax import (
@@ -23,6 +24,9 @@ from rollwright_core.records.record import GameRecord, IllegalMove, Record, Turn
 
 
 def write(record: Record) -> bytes:
+    if (variant := record.games[0].start.rules.variant).rolls_afresh:
+        message = f"SGF cannot hold a game of {variant.title}: write it as text"
+        raise RuleError(Reason.UNSUPPORTED_FORMAT, message, field="format", variant=variant.title)
     headers = headers_of(record)
     length, trees = length_written(record), []
     for index, played in enumerate(record.games):

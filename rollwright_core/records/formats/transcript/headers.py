@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rollwright_core.games.backgammon import board, ids, words, xgid
+from rollwright_core.games.backgammon import board, ids, positions, words
 from rollwright_core.games.backgammon.options import as_options, settle
 from rollwright_core.games.backgammon.state import Options, Rules, State, Variant
 from rollwright_core.games.errors import Reason, RuleError, quoted
@@ -18,6 +18,7 @@ VARIATIONS = {
     Variant.STANDARD: "Backgammon",
     Variant.NACKGAMMON: "NackGammon",
     Variant.HYPERGAMMON: "HyperGammon (3)",
+    **{variant: variant.title for variant in Variant if variant.rolls_afresh},
 }
 
 _VARIANTS = {name.lower(): variant for variant, name in VARIATIONS.items()}
@@ -47,8 +48,11 @@ def take_options(headers: Headers, length: int, games: Sequence[Transcript]) -> 
     limit = headers.take_number("CubeLimit") or None
     gammons, crawford = headers.take_switch("Gammons") is not False, headers.take_switch("Crawford")
     jacoby, beavers = headers.take_switch("Jacoby"), headers.take_switch("Beaver")
+    actions = {entry.action for game in games for entry in game.entries}
     if beavers is None:
-        beavers = any(entry.action is Action.BEAVER for game in games for entry in game.entries)
+        beavers = Action.BEAVER in actions
+    if variant.rolls_afresh and not limit and Action.DOUBLE not in actions:
+        limit = 1
     if (length, limit, gammons, crawford) == (1, 1, False, None):
         length = 0  # The plain game is written as the match that it equals.
     money = not length and limit != 1
@@ -60,7 +64,7 @@ def take_options(headers: Headers, length: int, games: Sequence[Transcript]) -> 
         jacoby=jacoby if money else False,
         beavers=money and beavers,
         match_length=length,
-        crawford=crawford is not False,
+        crawford=(limit != 1 or not variant.rolls_afresh) if crawford is None else crawford,
     )
     with located("the headers"):
         settle(options)
@@ -77,8 +81,8 @@ def _variant_set_up(games: Sequence[Transcript]) -> Variant:
 def headers_of(record: Record) -> list[Header]:
     own = _of_rules(record.games[0].start.rules)
     for number, played in enumerate(record.games, 1):
-        if not _starts_as_usual(played, number):
-            own.append((f"Game {number} Position", xgid.write(played.start)))
+        if not _starts_as_usual(played, record.games[number - 2] if number > 1 else None):
+            own.append((f"Game {number} Position", positions.write(played.start)))
         for index, turn in enumerate(played.turns, 1):
             if not _has_entry(turn):
                 own.append((f"Game {number} Turn {index}", str(WrittenTurn.of(turn))))
@@ -106,7 +110,7 @@ def length_written(record: Record) -> int:
 
 def is_set_up(start: State) -> bool:
     """Whether the checkers or the cube are not as a game usually begins."""
-    usual = (board.STARTS[start.rules.variant],) * 2
+    usual = (board.STARTS[start.playing],) * 2
     return (start.sides, start.cube_value, start.cube_owner) != (usual, 1, None)
 
 
@@ -121,11 +125,13 @@ def _of_rules(rules: Rules) -> list[Header]:
     return [*headers, ("CubeLimit", str(rules.cube_limit if rules.cube else 1))]
 
 
-def _starts_as_usual(played: GameRecord, number: int) -> bool:
+def _starts_as_usual(played: GameRecord, last: GameRecord | None) -> bool:
     start: State = played.start
     first = played.first_roll
-    if first and first.dice[0] == first.dice[1]:
+    if first and first.dice[0] == first.dice[1] and not start.playing.rolls_afresh:
         return False  # No opening roll is a double, so the starter was named.
-    usual = BackgammonSequencer().begin(as_options(start.rules), "", played.scores, first, None)
-    # After the first game, the games before tell whether this is the Crawford game.
-    return start == (usual._replace(crawford_game=start.crawford_game) if number > 1 else usual)
+    before = last and last.start._replace(
+        result=last.result, scores=start.scores, scores_before=last.start.scores
+    )
+    options = as_options(start.rules)
+    return start == BackgammonSequencer().begin(options, "", played.scores, first, before)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
-from rollwright_core.games.backgammon import board, checking, notation, plays, scoring, xgid
+from rollwright_core.games.backgammon import board, checking, notation, plays, positions, scoring
 from rollwright_core.games.backgammon.game import Backgammon
 from rollwright_core.games.backgammon.state import Options, State
 from rollwright_core.games.errors import Reason, RuleError
@@ -110,6 +110,12 @@ class _GameReader:
 
     def _position(self) -> str:
         named, setup = self._headers.position(self._number), self._game.setup
+        variant = self._options.variant
+        if setup and variant and variant.rolls_afresh:
+            message = (
+                f"a game of {variant.title} is set up by a Game {self._number} Position header"
+            )
+            raise RuleError(Reason.UNSUPPORTED_FORMAT, message, variant=variant.title)
         if named and setup and setup.sides:
             shown = _BACKGAMMON.new(self._options, named).sides
             if [side[1:] for side in shown] != [side[1:] for side in setup.sides]:
@@ -130,7 +136,7 @@ class _GameReader:
         if state == usual:
             return ""
         first = self._moves[0].player if self._moves else setup and setup.on_roll
-        return xgid.write(state._replace(on_roll=first or 0))
+        return positions.write(state._replace(on_roll=first or 0))
 
     def _is_past_crawford(self, scores: Scores) -> bool:
         """Match text that starts one point from the end does not say, but a double shows it."""
@@ -198,7 +204,8 @@ class _GameReader:
     def _roll_and_play(self, entry: Entry, player: int, *, is_last: bool) -> None:
         builder = self._builder
         named_start = self._headers.position(self._number) or self._game.setup
-        if builder.state.first_roll and not named_start and entry.dice[0] == entry.dice[1]:
+        is_opening = builder.state.first_roll and not builder.state.playing.rolls_afresh
+        if is_opening and not named_start and entry.dice[0] == entry.dice[1]:
             raise RuleError(Reason.INVALID_DICE, "an opening roll is never a double", rule="tie")
         builder.roll(player, entry.dice)
         state: State = builder.state

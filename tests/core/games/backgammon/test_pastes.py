@@ -32,6 +32,30 @@ Doppler: 2, O am Zug 62
 """
 
 
+SNOWIE = "7;0;0;0;1;Zoë;Bob;0;1;3;2;1;0;-2;0;0;0;0;5;0;3;0;0;0;-5;5;0;0;0;-2;0;-4;-2;0;0;0;1;1;6;2;"
+
+
+def test_a_snowie_position_is_read_from_the_side_on_roll():
+    assert RULES.format_position(read(SNOWIE)) == XGID
+    for damaged in SNOWIE[:-4], SNOWIE.replace(";2;1;0;-2", ";3;1;0;-2"), SNOWIE + "0;":
+        assert "a Snowie position has" in refusal(read, damaged)
+
+
+@pytest.mark.parametrize("label", ["OGID:", "ogid:", "OGID: ", "OGID="])
+def test_an_ogid_may_follow_its_label_closely(label):
+    assert read(label + OGID) == read(OGID)
+
+
+def test_gnubgs_ids_after_a_dropped_beaver_are_a_finished_game():
+    assert read("sGfwATDgc/ABMA:QQwAACAAAAAA").result[:2] == (0, 2)
+
+
+@pytest.mark.parametrize(("ending", "crawford"), [("0:0", True), ("0:1", False), ("1:0", False)])
+def test_either_last_field_of_a_fibs_board_says_that_the_crawford_game_is_past(ending, crawford):
+    board = fibs(cube=(1, 1, 1, 0), match=(7, 6, 1)).removesuffix("0:0") + ending
+    assert read(board).crawford_game == crawford
+
+
 def fibs(points=POINTS, turn=-1, dice=(0, 0, 6, 2), cube=(2, 0, 1, 0), **fields):
     colour, direction = fields.get("colour", 1), fields.get("direction", -1)
     rest = (colour, direction, 0, 25, 0, 0, *fields.get("bars", (0, 1)), 0, 0)
