@@ -13,13 +13,20 @@ from rollwright_core.table.clock import Clock, TimeControl
 from rollwright_core.table.dice import Source, new_dice_state
 from rollwright_core.table.playing import Played, checked_move, play
 from rollwright_core.table.sealing import MIN_KEY_BYTES, TokenKeys
-from rollwright_core.table.table import Table, new_state, require_in_play, start_table, take_dice
+from rollwright_core.table.table import (
+    Table,
+    make_move,
+    new_state,
+    require_in_play,
+    start_table,
+    take_dice,
+)
 from rollwright_core.table.tokens import game_asked_for, read_state, write_token
 
 _History = Table | tuple["_History", Played]
 """The first table, or the last move and the history before it. Games that branch share it."""
 
-_OVER = Phase.OVER
+_NO_DICE = ()
 
 
 class Game:
@@ -84,7 +91,8 @@ class Game:
     @property
     def over(self) -> bool:
         """Whether the game, or the whole match, has ended."""
-        return self._table.state.phase is _OVER
+        state = self._table.state
+        return state.result is not None and state.phase == Phase.OVER
 
     @property
     def result(self) -> Result | None:
@@ -108,7 +116,7 @@ class Game:
         move: Move | str,
         *,
         player: int | None = None,
-        dice: Iterable[int] = (),
+        dice: Iterable[int] = _NO_DICE,
         elapsed_ms: int | None = None,
         entropy: str = "",
     ) -> "Game":
@@ -117,16 +125,17 @@ class Game:
         `player` is for a resignation out of turn. `dice` are the caller's roll, `elapsed_ms` is
         for a clock, and `entropy` goes with the first `roll` of checkable dice.
         """
-        rolled = tuple(map(index, dice))
-        if not rolled and player is None and not isinstance(move, str) and move in self._moves:
-            played = play(self._table, lambda _: move, elapsed_ms=elapsed_ms, entropy=entropy)
+        table = self._table
+        plain = dice is _NO_DICE and player is elapsed_ms is table.clock is None
+        if plain and not isinstance(move, str) and move in self._moves:
+            played = Played(move, table.state, make_move(table, move, (), entropy))
         else:
             text, mover = _written(move, player)
             played = play(
-                self._table,
-                lambda state: self._table.game.parse_move(state, text, mover),
+                table,
+                lambda state: table.game.parse_move(state, text, mover),
                 elapsed_ms=elapsed_ms,
-                dice=rolled,
+                dice=tuple(map(index, dice)),
                 is_roll=text.strip().lower() == "roll",
                 entropy=entropy,
             )

@@ -7,6 +7,10 @@ from rollwright_core.games.protocol import AnyGame, Dice, Move, MoveKind, Phase
 from rollwright_core.table.clock import Clock, TimeControl, new_clock
 from rollwright_core.table.dice import DiceState, Source, check_entropy, dice_of_roll
 
+# Every move comes this way, where looking up an enum's member or naming a tuple's fields tells.
+_ROLL, _ROLL_PHASE, _SERVER = MoveKind.ROLL, Phase.ROLL, Source.SERVER
+_new = tuple.__new__
+
 
 class Table(NamedTuple):
     """All that it takes to go on with a game."""
@@ -39,7 +43,7 @@ def start_table(
         message = "checkable dice cannot start from a position that has a roll"
         raise RuleError(Reason.INVALID_OPTIONS, message, field="dice_source")
     clock = new_clock(control, state.players) if control else None
-    return _roll_if_due(Table(game, state, dice_state, clock))
+    return _rolled_if_due(game, state, dice_state, clock)
 
 
 def take_dice(table: Table, dice: Dice) -> Table:
@@ -74,13 +78,13 @@ def make_move(table: Table, move: Move, dice: Dice = (), entropy: str = "") -> T
             raise entropy_not_expected()
         check_entropy(entropy)
         dice_state = dice_state._replace(entropy=entropy)
-    if move.kind != MoveKind.ROLL:
-        return _roll_if_due(Table(game, game.apply(state, move), dice_state, clock))
+    if move.kind != _ROLL:
+        return _rolled_if_due(game, game.apply(state, move), dice_state, clock)
     if dice:
         return take_dice(table, dice)
     if dice_state.source == Source.CALLER:
         raise dice_required()
-    return _roll(Table(game, state, dice_state, clock))
+    return _rolled(game, state, dice_state, clock)
 
 
 def dice_required() -> RuleError:
@@ -93,14 +97,16 @@ def entropy_not_expected() -> RuleError:
     return RuleError(Reason.DICE_NOT_EXPECTED, message, field="entropy")
 
 
-def _roll_if_due(table: Table) -> Table:
-    game, state, dice_state, _ = table
-    if dice_state.source == Source.CALLER or state.phase != Phase.ROLL or table.wants_entropy:
-        return table
-    return _roll(table) if game.count_moves(state) == 1 else table
+def _rolled_if_due(game: AnyGame, state: Any, dice_state: DiceState, clock: Clock | None) -> Table:
+    """Checkable dice wait for their first roll, which brings the entropy."""
+    source = dice_state.source
+    ours = source == _SERVER or (source == Source.CHECKABLE and dice_state.rolls > 0)
+    if ours and state.phase == _ROLL_PHASE and game.count_moves(state) == 1:
+        return _rolled(game, state, dice_state, clock)
+    return _new(Table, (game, state, dice_state, clock))
 
 
-def _roll(table: Table) -> Table:
-    game, state, (source, secret, rolls, entropy), clock = table
+def _rolled(game: AnyGame, state: Any, dice_state: DiceState, clock: Clock | None) -> Table:
+    source, secret, rolls, entropy = dice_state
     rolled = game.draw(state, dice_of_roll(secret, entropy, rolls))
-    return Table(game, rolled, DiceState(source, secret, rolls + 1, entropy), clock)
+    return _new(Table, (game, rolled, _new(DiceState, (source, secret, rolls + 1, entropy)), clock))

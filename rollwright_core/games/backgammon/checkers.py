@@ -66,15 +66,6 @@ def play_rows(mover: Side, opponent: Side, die: int, other: int) -> NDArray[np.u
 
 
 @allocating_kernel
-def step_row(mover: Side, opponent: Side, start: int, die: int) -> NDArray[np.uint8]:
-    """The row of one step that `step_starts` allows."""
-    plays = np.empty(1, np.int64)
-    plays[0] = start | die << 5
-    row: NDArray[np.uint8] = _rows(mover, opponent, plays)[0]
-    return row
-
-
-@allocating_kernel
 def step_starts(mover: Side, opponent: Side, die: int) -> int:
     """A mask of the points from which the die can be played."""
     board = board_of(mover, opponent)

@@ -1,6 +1,6 @@
 """The backgammon family as one `Game`: the order of a turn, and the way in to the other rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rollwright_core.games.backgammon import (
     checking,
@@ -28,6 +28,10 @@ from rollwright_core.games.protocol import (
     Phase,
     WinType,
 )
+
+_PLAYS = (MoveKind.PLAY, MoveKind.PASS)
+# Every turn makes two states, whose first fields alone change. `_replace` is several times slower.
+_new = tuple.__new__
 
 
 class Backgammon:
@@ -98,16 +102,18 @@ class Backgammon:
         on_roll = int(other > die) if state.opening else state.on_roll
         if state.opening and state.playing.rolls_afresh:
             return state._replace(on_roll=on_roll, opening=False, first_roll=True)
-        return state._replace(on_roll=on_roll, dice=(die, other), opening=False, first_roll=False)
+        return _rolled(state, on_roll, (die, other))
 
     def draw(self, state: State, dice: Iterator[int]) -> State:
         die, other = next(dice), next(dice)
-        while state.opening and die == other:
+        if not state.opening:
+            return _rolled(state, state.on_roll, (die, other))
+        while die == other:
             die, other = next(dice), next(dice)
         rolled = self.roll(state, (die, other))
         return rolled if rolled.dice else self.draw(rolled, dice)
 
-    def legal_moves(self, state: State) -> list[Move]:
+    def legal_moves(self, state: State) -> Sequence[Move]:
         return plays.legal_plays(state) if _is_moving(state) else words.listed(state)
 
     def count_moves(self, state: State) -> int:
@@ -125,9 +131,9 @@ class Backgammon:
         return _check(state, kind, move.player, legs, move.win_type)
 
     def apply(self, state: State, move: Move) -> State:
+        if move.kind in _PLAYS:
+            return _played(state, move)
         match move.kind:
-            case MoveKind.PLAY | MoveKind.PASS:
-                return _played(state, move)
             case MoveKind.DOUBLE:
                 return state._replace(doubled=True)
             case MoveKind.TAKE | MoveKind.BEAVER:
@@ -195,14 +201,20 @@ def _check_turn(state: State, kind: MoveKind, player: int | None) -> None:
         raise out_of_turn(player, state.player)
 
 
+def _rolled(state: State, on_roll: int, dice: Dice) -> State:
+    if state.opening or state.first_roll:
+        return state._replace(on_roll=on_roll, dice=dice, opening=False, first_roll=False)
+    return _new(State, (state.rules, state.sides, on_roll, dice) + state[4:])  # noqa: RUF005
+
+
 def _played(state: State, move: Move) -> State:
     player, rolled = state.on_roll, turn_of(state)
     mover, opponent = rolled.mover, rolled.opponent
     for step in move.steps:
         mover, opponent = rolled.after_step(mover, opponent, step.start, step.die)
     sides = (opponent, mover) if player else (mover, opponent)
-    turn = min(state.turn + 1, packing.MAX_TURN)
-    state = state._replace(sides=sides, on_roll=1 - player, dice=(), turn=turn)
+    turn = state.turn + (state.turn < packing.MAX_TURN)
+    state = _new(State, (state.rules, sides, 1 - player, (), turn) + state[5:])  # noqa: RUF005
     return scoring.finished_if_borne_off(state)
 
 

@@ -1,7 +1,9 @@
 """Lists a roll's plays and makes them, on top of the kernels."""
 
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from struct import Struct
+from typing import overload
 
 from rollwright_core.games.backgammon import notation
 from rollwright_core.games.backgammon.checkers import ROW_SIZE, STEPS_AT
@@ -24,16 +26,52 @@ _PLAY = MoveKind.PLAY
 _new = tuple.__new__
 
 
-def legal_plays(state: State) -> list[Move]:
+class _Plays(Sequence[Move]):
+    """Each is written out only when it is read, which costs more than finding them all."""
+
+    __slots__ = ("_last", "_rows", "_state")
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._rows = turn_of(state).plays().tobytes()
+        self._last: Move | None = None
+
+    def __len__(self) -> int:
+        return len(self._rows) // ROW_SIZE
+
+    @overload
+    def __getitem__(self, index: int) -> Move: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Move]: ...
+    def __getitem__(self, index: int | slice) -> Move | list[Move]:
+        if isinstance(index, slice):
+            return list(self)[index]
+        at = range(0, len(self._rows), ROW_SIZE)[index]
+        move = self._last = _move(self._state, self._rows[at + STEPS_AT : at + ROW_SIZE])
+        return move
+
+    def __iter__(self) -> Iterator[Move]:
+        state = self._state
+        return iter([_move(state, row) for (row,) in _ROW_STEPS.iter_unpack(self._rows)])
+
+    def __contains__(self, move: object) -> bool:
+        if not isinstance(move, Move):
+            return False
+        if move is self._last:
+            return True
+        row = b"".join(map(bytes, move.steps)).ljust(ROW_SIZE - STEPS_AT, b"\0")
+        return (row,) in _ROW_STEPS.iter_unpack(self._rows) and move == _move(self._state, row)
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == list(other) if isinstance(other, Sequence) else NotImplemented
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
+def legal_plays(state: State) -> Sequence[Move]:
     """One play for each position that the roll can leave, or else the pass."""
-    player, dice, turn = state.on_roll, state.dice, turn_of(state)
-    moves = []
-    for (row,) in _ROW_STEPS.iter_unpack(turn.plays().tobytes()):
-        steps, text, rival = _described(row)
-        if rival and turn.opponent[rival] == 1 and turn.variant.hits:
-            text = notation.write(steps, every_stop=True)
-        moves.append(_new(Move, (_PLAY, player, dice, text, steps, None)))
-    return moves if moves[0].steps else [passing(state)]
+    return _Plays(state)
 
 
 def count_plays(state: State) -> int:
@@ -46,10 +84,7 @@ def passing(state: State) -> Move:
 
 def play_of(state: State, steps: tuple[Step, ...]) -> Move:
     """The move made of these legal steps, in their order."""
-    _, text, rival = _described(b"".join(map(bytes, steps)))
-    if rival and state.sides[1 - state.on_roll][rival] == 1 and state.playing.hits:
-        text = notation.write(steps, every_stop=True)
-    return Move(_PLAY, state.on_roll, state.dice, text, steps)
+    return _move(state, b"".join(map(bytes, steps)))
 
 
 def unpacked(state: State, play: int) -> Move:
@@ -72,6 +107,15 @@ def playable_dice(state: State) -> bytes:
 def step_of(turn: Turn, opponent: Side, start: int, die: int) -> Step:
     """A legal step, marked if it hits."""
     return STEPS[start, die, start > die and opponent[BAR - start + die] == 1 and turn.variant.hits]
+
+
+def _move(state: State, row: bytes) -> Move:
+    steps, text, rival = _described(row)
+    if not steps:
+        return passing(state)
+    if rival and state.sides[1 - state.on_roll][rival] == 1 and state.playing.hits:
+        text = notation.write(steps, every_stop=True)
+    return _new(Move, (_PLAY, state.on_roll, state.dice, text, steps, None))
 
 
 @lru_cache(maxsize=32768)

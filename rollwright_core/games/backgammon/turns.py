@@ -16,6 +16,7 @@ from rollwright_core.games.backgammon import (
 from rollwright_core.games.backgammon.checkers import SIDE_SIZE, STEPS_AT, board_of
 from rollwright_core.games.backgammon.hitless import HEAD, NO_ROW, Limits
 from rollwright_core.games.backgammon.kernels import MAX_PLAYS
+from rollwright_core.games.backgammon.points import BAR, OFF
 from rollwright_core.games.backgammon.state import Side, State, Variant
 
 Rows = NDArray[np.uint8]
@@ -45,8 +46,15 @@ class Turn:
 
     def after_step(self, mover: Side, opponent: Side, start: int, die: int) -> tuple[Side, Side]:
         """Make a step that `starts` allows."""
-        row = self._step_row(mover, opponent, start, die).tobytes()
-        return row[:SIDE_SIZE], row[SIDE_SIZE:STEPS_AT]
+        mine, end = bytearray(mover), start - die if start > die else OFF
+        mine[start] -= 1
+        mine[end] += 1
+        if end and opponent[BAR - end]:
+            theirs = bytearray(opponent)
+            theirs[BAR - end] = 0
+            theirs[BAR] += 1
+            opponent = bytes(theirs)
+        return bytes(mine), opponent
 
     def barred_row(self, mover: Side) -> int:
         """The mask of a row that keeps the turn from ending here, or 0."""
@@ -54,9 +62,6 @@ class Turn:
             if _holds(mover, row):
                 return row
         return 0
-
-    def _step_row(self, mover: Side, opponent: Side, start: int, die: int) -> Rows:
-        return checkers.step_row(mover, opponent, start, die)
 
 
 class HitlessTurn(Turn):
@@ -85,9 +90,10 @@ class HitlessTurn(Turn):
         left = self.mover[HEAD] - mover[HEAD]
         return hitless_checkers.step_starts(self.limits, board_of(mover, opponent), die, left)
 
-    def _step_row(self, mover: Side, opponent: Side, start: int, die: int) -> Rows:
+    def after_step(self, mover: Side, opponent: Side, start: int, die: int) -> tuple[Side, Side]:
         step, pins = np.array([start | die << 5]), self.variant is Variant.PLAKOTO
-        return hitless_checkers.rows(board_of(mover, opponent), step, pins)
+        row = hitless_checkers.rows(board_of(mover, opponent), step, pins).tobytes()
+        return row[:SIDE_SIZE], row[SIDE_SIZE:STEPS_AT]
 
 
 def turn_of(state: State) -> Turn:

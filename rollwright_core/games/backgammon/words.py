@@ -17,6 +17,7 @@ MOVES = {
 }
 _ANSWERS_TO_A_DOUBLE = (MoveKind.TAKE, MoveKind.DROP, MoveKind.BEAVER)
 _ANSWERS_TO_A_RESIGNATION = (MoveKind.ACCEPT, MoveKind.DECLINE)
+_ROLL, _ROLL_OR_DOUBLE = (MoveKind.ROLL,), (MoveKind.ROLL, MoveKind.DOUBLE)
 
 
 def listed(state: State) -> list[Move]:
@@ -29,7 +30,7 @@ def listed(state: State) -> list[Move]:
     elif state.doubled:
         kinds = _ANSWERS_TO_A_DOUBLE[: 2 if cube.rule_against_beaver(state) else 3]
     else:
-        kinds = (MoveKind.ROLL, MoveKind.DOUBLE) if cube.may_double(state) else (MoveKind.ROLL,)
+        kinds = _ROLL_OR_DOUBLE if cube.may_double(state) else _ROLL
     player = state.player
     return [MOVES[kind, player] for kind in kinds]
 
