@@ -1,20 +1,26 @@
-"""Long records: how their readers scale, and how long they hold up a server's other calls.
+"""Long records: how their readers scale, and what they cost a server, beside release 0.2.
 
-python -m benchmarks.long_records
+git worktree add /tmp/rollwright-0.2 4e67123
+python -m benchmarks.long_records /tmp/rollwright-0.2
 """
 
 import argparse
-import base64
-import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from google.protobuf.json_format import MessageToJson
 
 from benchmarks.report import cpu_seconds, exit_by_targets, print_table, verdict
+from engine_service.api.record_messages import to_message
 from harness.http import fetch, post
 from harness.records import session
-from harness.servers import eventually, running_server
-from rollwright import Client
+from harness.servers import ROLLWRIGHT, eventually, rollwright_of, running_server
+from rollwright import Record
+from rollwright.v1.record_pb2 import ReadRecordRequest, ReplayRecordRequest, WriteRecordRequest
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.errors import RuleError
 from rollwright_core.records.builder import MAX_TURNS
@@ -22,8 +28,6 @@ from rollwright_core.records.files import read_file, write_file
 
 _GROWTH = 6
 """The most that four times the input may cost. A quadratic reader would give 16."""
-_LONGEST_WAIT_MS = 100
-_REFUSAL_CPU_MS = 100
 
 
 def _read(content):
@@ -66,42 +70,83 @@ def scaling(turns):
     print_table(["Input", "Bytes", "CPU", "Against a quarter of it", "Target"], rows)
 
 
-def stalls(turns):
-    content = base64.b64encode(session(turns).encode()).decode()
-    with running_server() as server, Client(server.address) as client, ThreadPoolExecutor() as pool:
-        eventually(lambda: fetch(f"{server.url}/healthz/ai").status == 200)
-        state, rows = client.new_game(position="4HPwATDgc/ABMA").game.state, []
+class Cost(NamedTuple):
+    cpu_seconds: float
+    megabytes: float
+    """How far the server's memory rose."""
+    median_health_ms: float
+    longest_health_ms: float
 
-        def call(name, method, body, status=200):
-            used, waits = cpu_seconds(server.process.pid), [0.0]
-            running = pool.submit(post, server, f"RecordService/{method}", body)
-            while not running.done():
-                started = time.perf_counter()
-                client.get_game(state)
-                waits.append(1000 * (time.perf_counter() - started))
-                time.sleep(0.005)
-            used, reply = cpu_seconds(server.process.pid) - used, running.result()
-            assert reply.status == status, reply.body[:300]
-            met = max(waits) < _LONGEST_WAIT_MS and (status == 200 or used < _REFUSAL_CPU_MS / 1000)
-            rows.append([name, f"{used:.2f} s", f"{max(waits):.0f} ms", verdict(name, met)])
-            return reply.body
 
-        read = call("Read", "ReadRecord", {"content": content})
-        record = b'{"record":' + json.dumps(json.loads(read)["record"]).encode()
-        call("Send back", "WriteRecord", record + b"}")
-        call("Replay 1,000 positions", "ReplayRecord", record + b',"limit":1000}')
-        empty = b'{"record":{"games":[{"turns":[%b{}]}]}}' % (b"{}," * (4 * 2**20 // 3))
-        call("Refuse 4 MiB of empty turns", "WriteRecord", empty, status=400)
-    target = f"Wait under {_LONGEST_WAIT_MS} ms"
-    print_table([f"{turns:,} turns as JSON", "Server CPU", "Longest rule call", target], rows)
+def _megabytes(pid, field):
+    return int(Path(f"/proc/{pid}/status").read_text().partition(field)[2].split()[0]) / 1024
+
+
+def _cost(server, method, request, as_json, status):
+    body = MessageToJson(request, indent=None).encode() if as_json else request.SerializeToString()
+    headers = {"content-type": f"application/{'json' if as_json else 'proto'}"}
+    pid, waits = server.process.pid, []
+    Path(f"/proc/{pid}/clear_refs").write_text("5")  # Resets the peak.
+    resident, used = _megabytes(pid, "VmRSS:"), cpu_seconds(pid)
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(post, server, f"RecordService/{method}", body, headers)
+        while not (waits and running.done()):
+            started = time.perf_counter()
+            fetch(f"{server.url}/healthz")
+            waits.append(1000 * (time.perf_counter() - started))
+            time.sleep(0.02)
+    assert running.result().status == status, running.result().body[:300]
+    used, risen = cpu_seconds(pid) - used, _megabytes(pid, "VmHWM:") - resident
+    return Cost(used, risen, median(waits), max(waits))
+
+
+def costs(turns, release):
+    """Each call on a fresh server, whose rules one short record has loaded."""
+    content, record = session(turns).encode(), Record()
+    to_message(record, read_file(content))
+    page, whole = ReplayRecordRequest(record=record, limit=10), ReplayRecordRequest(record=record)
+    page.offset = turns
+    nested = ReadRecordRequest(content=b"(;GM[6]" + b"(;" * 1_000_000)
+    too_long = ReadRecordRequest(content=session(MAX_TURNS + 72).encode())
+    # Each with the share of the release's CPU that it may take.
+    calls = {
+        "Replay a page of 10, binary": ("ReplayRecord", page, False, 200, 0.5),
+        "Replay a page of 10, JSON": ("ReplayRecord", page, True, 200, 0.5),
+        "Replay the whole, JSON": ("ReplayRecord", whole, True, 200, 0.5),
+        "Read, JSON": ("ReadRecord", ReadRecordRequest(content=content), True, 200, 1),
+        "Write, JSON": ("WriteRecord", WriteRecordRequest(record=record), True, 200, 1),
+        "Refuse 2 MB of nested SGF": ("ReadRecord", nested, False, 400, 0.1),
+        "Refuse 30,072 turns": ("ReadRecord", too_long, False, 400, 0.1),
+    }
+    rows = []
+    for name, (*call, share) in calls.items():
+        both = []
+        for command in rollwright_of(release), ROLLWRIGHT:
+            with running_server(command=command) as server:
+                eventually(lambda: fetch(f"{server.url}/healthz/ai").status == 200)
+                _cost(
+                    server, "ReadRecord", ReadRecordRequest(content=session(60).encode()), True, 200
+                )
+                both.append(_cost(server, *call))
+        old, new = both
+        met = new.cpu_seconds <= share * old.cpu_seconds
+        if call[1] is whole:
+            met = met and new.megabytes <= share * old.megabytes
+        figures = map("{:.2f} → {:.2f}".format, old, new)
+        rows.append([name, *figures, verdict(f"{name} at {share} of 0.2", met)])
+    headings = ["CPU, s", "Memory, MB", "Median health check, ms", "Longest, ms", "Target"]
+    print_table([f"{turns:,} turns: 0.2 → now", *headings], rows)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("release", nargs="?", help="A checkout of 0.2. Without it, only scaling.")
     parser.add_argument("--turns", type=int, default=MAX_TURNS)
-    turns = parser.parse_args().turns
-    scaling(turns)
-    stalls(turns)
+    arguments = parser.parse_args()
+    if arguments.release:
+        costs(arguments.turns, arguments.release)
+    else:
+        scaling(arguments.turns)
     exit_by_targets()
 
 

@@ -161,7 +161,9 @@ class Exchange:
     def workers(self) -> int:
         return self._backend.carrier.backlog().workers
 
-    def _authenticate(self) -> None:
+    def authenticate(self) -> None:
+        if not self._backend.api_keys.needed:
+            return
         scheme, _, key = (self._authorization or "").partition(" ")
         if scheme.lower() != "bearer":
             message = "this server needs an API key: send 'authorization: Bearer KEY'"
@@ -172,8 +174,7 @@ class Exchange:
         self._customer = customer
 
     async def _admit(self, body: bytes, encoding: Encoding) -> Message:
-        if self._backend.api_keys.needed:
-            self._authenticate()
+        self.authenticate()
         if len(body) > min(self._route.max_bytes, encoding.max_bytes):
             raise too_large(self._route, len(body), encoding.max_bytes)
         if len(body) > _DECODED_AT_ONCE:

@@ -33,11 +33,17 @@ from engine_service.server.connect_transport import (
 )
 from engine_service.server.exchange import REASON_HEADER, REQUEST_ID_HEADER, Backend
 from engine_service.server.health import Health
+from engine_service.server.pictures import Pictures
 from rollwright_core.games.errors import quoted
 
 _HERE = Path(__file__).parent
 _ROUTES = {route.path: route for route in ROUTES}
 _GRPC_WEB_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin")
+_STATUSES = {
+    "UNAUTHENTICATED": HTTPStatus.UNAUTHORIZED,
+    "RESOURCE_EXHAUSTED": HTTPStatus.TOO_MANY_REQUESTS,
+    "INTERNAL": HTTPStatus.INTERNAL_SERVER_ERROR,
+}
 _BOARD_HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'",
     "x-content-type-options": "nosniff",
@@ -48,7 +54,7 @@ _BOARD_HEADERS = {
 
 
 def http_site(backend: Backend, health: Health, cors_origins: Sequence[str]) -> ASGIApp:
-    api, pages = ConnectApp(backend, as_declared), _pages(health)
+    api, pages = ConnectApp(backend, as_declared), _pages(backend, health)
     grpc_web = dict.fromkeys((GRPC_WEB, f"{GRPC_WEB}+proto", f"{GRPC_WEB}+json"), api)
     grpc_web_as_text = dict.fromkeys(grpc_web_text.TYPES, partial(grpc_web_text.serve_text, api))
     unary: dict[str, ASGIApp] = {"application/json": api, "application/proto": api}
@@ -146,7 +152,16 @@ class _Board(StaticFiles):
         return response
 
 
-def _pages(health: Health) -> ASGIApp:
+def _pages(backend: Backend, health: Health) -> ASGIApp:
+    pictures = Pictures(backend)
+
+    async def picture(request: Request) -> Response:
+        try:
+            return await pictures.respond(request)
+        except Refusal as refusal:
+            status = _STATUSES.get(refusal.status, HTTPStatus.BAD_REQUEST)
+            return _error(refusal, status, refusal.status.lower())
+
     async def check(request: Request) -> Response:
         trouble = health.trouble(AI_SERVICE if request.url.path.endswith("/ai") else "")
         return PlainTextResponse(f"{trouble or 'ok'}\n", 503 if trouble else 200)
@@ -157,6 +172,8 @@ def _pages(health: Health) -> ASGIApp:
     pages = [
         Page("/healthz", check),
         Page("/healthz/ai", check),
+        Page("/board.svg", picture),
+        Page("/board.png", picture),
         Page("/openapi.json", description),
         Mount("/", _Board(directory=_HERE / "static", html=True, check_dir=False)),
     ]

@@ -1462,7 +1462,8 @@ type RenderBoardRequest struct {
 	//	*RenderBoardRequest_Notation
 	//	*RenderBoardRequest_Move
 	Choice isRenderBoardRequest_Choice `protobuf_oneof:"choice"`
-	// The player from whose side the board is seen. Unset is player 0.
+	// The player from whose side the board is seen. Unset is player 0's side, with the points
+	// numbered for the player to move.
 	Viewpoint     *int32 `protobuf:"varint,5,opt,name=viewpoint,proto3,oneof" json:"viewpoint,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -27,9 +27,9 @@ type RecordFormat int32
 const (
 	// Text.
 	RecordFormat_RECORD_FORMAT_UNSPECIFIED RecordFormat = 0
-	// Match text (.mat) for backgammon, and Tandem's own text.
+	// Match text (.mat) for backgammon and the tables games, and Tandem's own text.
 	RecordFormat_RECORD_FORMAT_TEXT RecordFormat = 1
-	// Backgammon only: Smart Game Format (.sgf), as GNU Backgammon saves it.
+	// Smart Game Format (.sgf), as GNU Backgammon saves it. Not for the tables games or Tandem.
 	RecordFormat_RECORD_FORMAT_SGF RecordFormat = 2
 )
 
@@ -77,12 +77,12 @@ func (RecordFormat) EnumDescriptor() ([]byte, []int) {
 // Asks to read a file.
 type ReadRecordRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The file's bytes, in UTF-8, UTF-16, Windows-1252 or Windows-1251. Its format is known by what it
-	// holds. A short name in Windows-1251 may be taken for Windows-1252.
+	// The file's bytes. Its format is known by what it holds.
 	Content []byte `protobuf:"bytes,1,opt,name=content,proto3" json:"content,omitempty"`
 	// Backgammon: read on past a play or a double that breaks the rules. Unset, the file is refused.
 	AllowIllegalPlays bool `protobuf:"varint,2,opt,name=allow_illegal_plays,json=allowIllegalPlays,proto3" json:"allow_illegal_plays,omitempty"`
 	// The encoding of a file that is not Unicode and declares none, such as `windows-1251`.
+	// Unset is the likelier of Windows-1252 and Windows-1251.
 	Encoding      string `protobuf:"bytes,3,opt,name=encoding,proto3" json:"encoding,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

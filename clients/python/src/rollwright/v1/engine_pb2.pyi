@@ -751,7 +751,9 @@ class RenderBoardRequest(_message.Message):
     notation: _builtins.str
     """As text."""
     viewpoint: _builtins.int
-    """The player from whose side the board is seen. Unset is player 0."""
+    """The player from whose side the board is seen. Unset is player 0's side, with the points
+    numbered for the player to move.
+    """
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The caller's roll."""

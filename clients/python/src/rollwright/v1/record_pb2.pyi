@@ -32,9 +32,9 @@ class _RecordFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RecordFo
     RECORD_FORMAT_UNSPECIFIED: _RecordFormat.ValueType  # 0
     """Text."""
     RECORD_FORMAT_TEXT: _RecordFormat.ValueType  # 1
-    """Match text (.mat) for backgammon, and Tandem's own text."""
+    """Match text (.mat) for backgammon and the tables games, and Tandem's own text."""
     RECORD_FORMAT_SGF: _RecordFormat.ValueType  # 2
-    """Backgammon only: Smart Game Format (.sgf), as GNU Backgammon saves it."""
+    """Smart Game Format (.sgf), as GNU Backgammon saves it. Not for the tables games or Tandem."""
 
 class RecordFormat(_RecordFormat, metaclass=_RecordFormatEnumTypeWrapper):
     """The formats in which a record can be written."""
@@ -42,9 +42,9 @@ class RecordFormat(_RecordFormat, metaclass=_RecordFormatEnumTypeWrapper):
 RECORD_FORMAT_UNSPECIFIED: RecordFormat.ValueType  # 0
 """Text."""
 RECORD_FORMAT_TEXT: RecordFormat.ValueType  # 1
-"""Match text (.mat) for backgammon, and Tandem's own text."""
+"""Match text (.mat) for backgammon and the tables games, and Tandem's own text."""
 RECORD_FORMAT_SGF: RecordFormat.ValueType  # 2
-"""Backgammon only: Smart Game Format (.sgf), as GNU Backgammon saves it."""
+"""Smart Game Format (.sgf), as GNU Backgammon saves it. Not for the tables games or Tandem."""
 Global___RecordFormat: _TypeAlias = RecordFormat  # noqa: Y015
 
 @_typing.final
@@ -57,13 +57,13 @@ class ReadRecordRequest(_message.Message):
     ALLOW_ILLEGAL_PLAYS_FIELD_NUMBER: _builtins.int
     ENCODING_FIELD_NUMBER: _builtins.int
     content: _builtins.bytes
-    """The file's bytes, in UTF-8, UTF-16, Windows-1252 or Windows-1251. Its format is known by what it
-    holds. A short name in Windows-1251 may be taken for Windows-1252.
-    """
+    """The file's bytes. Its format is known by what it holds."""
     allow_illegal_plays: _builtins.bool
     """Backgammon: read on past a play or a double that breaks the rules. Unset, the file is refused."""
     encoding: _builtins.str
-    """The encoding of a file that is not Unicode and declares none, such as `windows-1251`."""
+    """The encoding of a file that is not Unicode and declares none, such as `windows-1251`.
+    Unset is the likelier of Windows-1252 and Windows-1251.
+    """
     def __init__(
         self,
         *,

@@ -873,7 +873,8 @@ export type RenderBoardRequest = Message<"rollwright.v1.RenderBoardRequest"> & {
   } | { case: undefined; value?: undefined };
 
   /**
-   * The player from whose side the board is seen. Unset is player 0.
+   * The player from whose side the board is seen. Unset is player 0's side, with the points
+   * numbered for the player to move.
    *
    * @generated from field: optional int32 viewpoint = 5;
    */

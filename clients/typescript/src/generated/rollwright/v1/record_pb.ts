@@ -27,8 +27,7 @@ export const file_rollwright_v1_record: GenFile = /*@__PURE__*/
  */
 export type ReadRecordRequest = Message<"rollwright.v1.ReadRecordRequest"> & {
   /**
-   * The file's bytes, in UTF-8, UTF-16, Windows-1252 or Windows-1251. Its format is known by what it
-   * holds. A short name in Windows-1251 may be taken for Windows-1252.
+   * The file's bytes. Its format is known by what it holds.
    *
    * @generated from field: bytes content = 1;
    */
@@ -43,6 +42,7 @@ export type ReadRecordRequest = Message<"rollwright.v1.ReadRecordRequest"> & {
 
   /**
    * The encoding of a file that is not Unicode and declares none, such as `windows-1251`.
+   * Unset is the likelier of Windows-1252 and Windows-1251.
    *
    * @generated from field: string encoding = 3;
    */
@@ -550,14 +550,14 @@ export enum RecordFormat {
   UNSPECIFIED = 0,
 
   /**
-   * Match text (.mat) for backgammon, and Tandem's own text.
+   * Match text (.mat) for backgammon and the tables games, and Tandem's own text.
    *
    * @generated from enum value: RECORD_FORMAT_TEXT = 1;
    */
   TEXT = 1,
 
   /**
-   * Backgammon only: Smart Game Format (.sgf), as GNU Backgammon saves it.
+   * Smart Game Format (.sgf), as GNU Backgammon saves it. Not for the tables games or Tandem.
    *
    * @generated from enum value: RECORD_FORMAT_SGF = 2;
    */
