@@ -1,27 +1,29 @@
 import { gzipSync } from "node:zlib";
-import { defineConfig, type Plugin } from "vite";
+import { defineConfig, type Plugin, type UserConfig } from "vite";
 
-const MAX_GZIPPED_BYTES = 200_000;
+const outDir = "../engine_service/server/static";
 
 /** Fails a build whose files together are too large. */
-const sizeLimit: Plugin = {
-  name: "size-limit",
-  writeBundle(_, bundle) {
-    const bytes = Object.values(bundle)
-      .map((file) => gzipSync(file.type === "chunk" ? file.code : file.source).length)
-      .reduce((sum, size) => sum + size);
-    const report = `The page is ${bytes} bytes gzipped, of ${MAX_GZIPPED_BYTES} allowed`;
-    if (bytes >= MAX_GZIPPED_BYTES) this.error(report);
-    this.info(report);
-  },
-};
+function sizeLimit(what: string, maxGzippedBytes: number): Plugin {
+  return {
+    name: "size-limit",
+    writeBundle(_, bundle) {
+      const bytes = Object.values(bundle)
+        .map((file) => gzipSync(file.type === "chunk" ? file.code : file.source).length)
+        .reduce((sum, size) => sum + size);
+      const report = `${what} is ${bytes} bytes gzipped, of ${maxGzippedBytes} allowed`;
+      if (bytes > maxGzippedBytes) this.error(report);
+      this.info(report);
+    },
+  };
+}
 
-export default defineConfig({
+const site: UserConfig = {
   // Relative addresses let a proxy serve the board under any path.
   base: "./",
-  plugins: [sizeLimit],
+  plugins: [sizeLimit("The site", 200_000)],
   build: {
-    outDir: "../engine_service/server/static",
+    outDir,
     emptyOutDir: true,
     modulePreload: false,
     // The page and the script share the icon. Which asks first would decide if it is inlined.
@@ -30,6 +32,27 @@ export default defineConfig({
   },
   server: {
     proxy: { "/rollwright.v1.": process.env.ROLLWRIGHT_URL ?? "http://127.0.0.1:8080" },
-    fs: { allow: [".", "../clients/typescript"] },
+    fs: { allow: [".", "../clients/typescript", "../rollwright_core/drawing"] },
   },
-});
+};
+
+// Not Vite's library mode, which leaves an ES module unminified.
+const elements: UserConfig = {
+  plugins: [sizeLimit("elements.js", 80_000)],
+  build: {
+    outDir,
+    emptyOutDir: false,
+    modulePreload: false,
+    rolldownOptions: {
+      input: "elements/index.ts",
+      preserveEntrySignatures: "strict",
+      output: {
+        entryFileNames: "elements.js",
+        postBanner:
+          "/*! Rollwright's elements, Apache-2.0. For what they bundle, see licenses.txt. */",
+      },
+    },
+  },
+};
+
+export default defineConfig(({ mode }) => (mode === "elements" ? elements : site));

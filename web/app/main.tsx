@@ -1,0 +1,12 @@
+import { render } from "preact";
+import "../elements";
+import { systemColours } from "../elements/styles/theme";
+import { navigate } from "./navigation";
+import { App } from "./screens/App";
+
+const colours = new CSSStyleSheet();
+colours.replaceSync(systemColours(":root"));
+document.adoptedStyleSheets = [colours];
+
+navigate();
+render(<App />, document.getElementById("app") ?? document.body);
