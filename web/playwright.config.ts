@@ -1,6 +1,9 @@
 import { defineConfig } from "@playwright/test";
 import { findBrowser } from "./tests/support/browsers";
-import { API_KEY } from "./tests/support/server";
+import { freePort } from "./tests/support/host";
+
+// Another site, whose pages embed the elements. Workers read this file again, and inherit the port.
+process.env.HOST_PORT ??= String(await freePort());
 
 export default defineConfig({
   testDir: "tests",
@@ -16,7 +19,8 @@ export default defineConfig({
     : {
         command: "../.venv/bin/rollwright serve --grpc-port 0 --http-port 0 --workers 1",
         env: {
-          ROLLWRIGHT_API_KEYS: API_KEY,
+          ROLLWRIGHT_API_KEYS_FILE: "tests/files/keys.txt",
+          ROLLWRIGHT_CORS_ORIGINS: `http://127.0.0.1:${process.env.HOST_PORT}`,
           ROLLWRIGHT_LOG_LEVEL: "error",
           // Named, so that none is made in the user's state folder.
           ROLLWRIGHT_TOKEN_KEY_FILE: "../tests/golden/token.key",
@@ -27,7 +31,7 @@ export default defineConfig({
         timeout: 300_000,
         gracefulShutdown: { signal: "SIGTERM", timeout: 15_000 },
       },
-  globalSetup: "./tests/support/warm.ts",
+  globalSetup: ["./tests/support/warm.ts", "./tests/support/host.ts"],
   use: {
     viewport: { width: 1280, height: 800 },
     actionTimeout: 30_000,

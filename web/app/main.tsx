@@ -1,5 +1,5 @@
 import { render } from "preact";
-import "../elements";
+import "../elements/index";
 import { systemColours } from "../elements/styles/theme";
 import { navigate } from "./navigation";
 import { App } from "./screens/App";

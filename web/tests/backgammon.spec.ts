@@ -15,9 +15,8 @@ async function playOut(board: Board, onHit?: () => Promise<void>) {
   for (;;) {
     const [source] = await labels("source");
     if (!source) {
-      const action = await board.page.locator(".actions .primary").innerText();
-      if (action === "Review") return clicked;
-      await board.press(action);
+      if (await board.button("Review").count()) return clicked;
+      await board.press(await board.page.locator(".actions .primary").innerText());
       continue;
     }
     await board.click(board.spot(source));
@@ -52,7 +51,7 @@ test("two people play a whole game by clicking, save it and review it", async ({
   expect(record?.games[0]?.turns).toHaveLength(turn);
   expect(record?.games[0]?.result?.winner).toBe(result?.winner);
 
-  await page.locator(".actions").getByText("Review").click();
+  await board.button("Review").click();
   await expect(page.getByRole("table", { name: "Summary" })).toContainText("Blunders");
   await page.getByRole("list", { name: "Mistakes" }).getByRole("button").first().click();
   await expect(board.status).toContainText("behind the best");
@@ -102,9 +101,13 @@ test("a checker dropped on a blocked point goes back, and the rule is named", as
 test("turns are played by keyboard alone", async ({ board, page }) => {
   await board.open(opening("31"), ["person", "5"]);
   const keys = async (...names: string[]) => {
-    for (const name of names) await page.keyboard.press(name);
+    for (const name of names) {
+      // A second Enter that comes at once is ignored.
+      if (name === "Enter") await expect(page.locator(".actions [aria-disabled]")).toHaveCount(0);
+      await page.keyboard.press(name);
+    }
   };
-  await board.button("How to play").focus();
+  await board.button("New game").focus();
   await keys("Tab", "Enter", "Escape");
   await expect(board.spot("Point 24")).toBeFocused();
   await keys("ArrowRight", "ArrowRight", "Enter", "ArrowRight");
@@ -130,8 +133,8 @@ test("a hint is drawn and played, and Undo takes back the AI's answer with it", 
   await expect(hints).toHaveText(Array(5).fill(/\d+\.\d% to win/));
   await hints.nth(1).click();
   const notation = (await hints.nth(1).locator(".notation").innerText()).trim();
-  await expect(page.locator(".arrow.best")).toHaveCount(2);
-  await board.moving(() => board.button("Play it").click());
+  await expect(page.locator(".arrow.played")).toHaveCount(2);
+  await board.moving(() => board.button(`Play ${notation}`).click());
   await board.tab("Moves");
   await expect(board.moves).toHaveText([notation, /./]);
   await board.press("Undo");
@@ -144,7 +147,7 @@ test("the plain game does not speak of gammons", async ({ board, page }) => {
   await board.open(LAST_CHECKER);
   await board.button("Hint").click();
   await expect(board.candidates).toHaveText(/\+1.000\s*100.0% to win$/);
-  await board.moving(() => board.button("Play it").click());
+  await board.moving(() => board.button("Play 1/off").click());
   await expect(page.locator(".headline")).toHaveText("Player 1 wins");
 });
 
@@ -167,7 +170,7 @@ test("a match goes through a drop and a resignation to its end", async ({ board,
   const doubler = (await board.game()).player;
   await board.press("Double");
   await board.press("Drop");
-  await expect(board.status).toContainText(`Player ${doubler + 1} wins on a dropped double`);
+  await expect(board.status).toContainText(`Player ${doubler + 1} wins this game on a dropped double`);
   await expect(page.locator(".score").nth(doubler)).toHaveText("1/2");
 
   await board.press("Next game");

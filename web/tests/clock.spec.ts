@@ -18,6 +18,11 @@ test("only the mover's clock runs, through a pause and a reload, until they lose
   await expect(timers).toHaveText([/^79:\d\d$/, /^100:00 \+/]);
   await expect(board.button("Undo")).toBeDisabled();
 
+  await board.button("New game").click();
+  await page.clock.fastForward("05:00:00");
+  await board.button("Back to the game").click();
+  await board.settled();
+
   await page.clock.fastForward("50:01");
   await board.press("Pause");
   await page.clock.fastForward("05:00:00");
@@ -43,5 +48,6 @@ test("at Tandem the others play on when one is out of time", async ({ board, pag
   await board.moving(() => board.drag("c1", "g5"));
   await board.moving(() => page.clock.fastForward("10:01"));
   await expect(board.status).toContainText(/Player 3 to play.*Player 2 ran out of time/);
+  await expect(page.locator(".players li").nth(1)).toContainText("out of time");
   await expect(page.getByRole("timer").first()).toHaveText(/^(19:|20:00)/);
 });

@@ -1,6 +1,6 @@
 // A link holds the whole game.
 import { expect } from "@playwright/test";
-import { DiceSource, MoveSchema, toJson } from "@rollwright/client";
+import { DiceSource } from "@rollwright/client";
 import { Board, test } from "./support/board";
 import { CUBE_DECISION, opening } from "./support/positions";
 import { API_KEY, checkDice, client } from "./support/server";
@@ -93,26 +93,12 @@ test("a link that was cut short resumes the game, and says what it lacks", async
   expect((await board.game()).state).toBe(state);
 });
 
-test("a link of the first release finds the moves that it left in the browser", async ({
-  board,
-  page,
-}) => {
-  const { engine } = client();
-  const start = await engine.newGame({ start: { case: "position", value: opening("31") } });
-  const before = start.game?.state;
-  const { game, move } = await engine.applyMove({
-    state: before,
-    choice: { case: "notation", value: "8/5 6/5" },
-  });
-  const stored = {
-    state: game?.state,
-    savedAt: 1,
-    entries: [{ before, move: move && toJson(MoveSchema, move) }],
-  };
-  await page.addInitScript(
-    (text) => localStorage.setItem("rollwright.game.1-2", text),
-    JSON.stringify(stored),
-  );
-  await page.goto(`/#state=${game?.state}&seat=person%3A&seat=person%3A`);
-  await expect(board.moves).toHaveText(["8/5 6/5"]);
+test("a link that is pasted on the page opens its game", async ({ board, page }) => {
+  await board.open(opening("31"), ["person", "pr12"]);
+  await board.moving(() => board.type("8/5 6/5"));
+  const link = page.url();
+  await board.open(CUBE_DECISION);
+  await board.paste(`Your move: ${link}`);
+  await expect(board.moves).toHaveText(["8/5 6/5", /./]);
+  await expect(page.locator(".players")).toContainText("PR 12");
 });

@@ -115,7 +115,7 @@ for (const [hand, use] of Object.entries({ mouse: {}, touch: PHONE })) {
       await board.drag("g25", "c21");
       await expect(board.refusal).toContainText("c25g25 is frozen");
       await board.click("j14");
-      await expect(board.refusal).toContainText("West is played by Player 2");
+      await expect(board.refusal).toContainText("The west fences are played by Player 2");
       await board.click("c25");
       await expect(board.refusal).toContainText("c25g25 is frozen");
       expect(page.url()).toBe(address);
@@ -170,6 +170,12 @@ for (const [hand, use] of Object.entries({ mouse: {}, touch: PHONE })) {
     });
   });
 }
+
+test("a refusal names the move that was tried, and not one die of it", async ({ board, page }) => {
+  await board.open("XGID=------BA------------bbb---:0:0:1:51:0:0:0:1:0");
+  await board.drag(board.checkers(0, 6).last(), page.locator(".tray").last());
+  await expect(board.refusal).toContainText(/^6\/off/);
+});
 
 test("holding Enter down makes one move", async ({ board, page }) => {
   await board.open(BOTH_ON_THE_BAR);

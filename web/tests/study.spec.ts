@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { type Board, PHONE, test } from "./support/board";
 import { CROWDED, CUBE_DECISION, DOUBLE_AND_DROP, opening, PROBLEM } from "./support/positions";
+import { client, LEVEL_5_KEY } from "./support/server";
 
 /** Two short games, with poor first plays, an illegal third one and a wrong drop. */
 const MATCH = "tests/files/club.mat";
@@ -82,18 +83,22 @@ test("a named move is judged beside the best, and an illegal one is refused", as
   await expect(board.status).toContainText(/6\/. 6\/. is a blunder, 0\.\d+ behind the best/);
   await expect(board.candidates).toHaveCount(6);
   await judge("13/12 13/10");
-  await expect(board.refusal).toContainText("13/12 is blocked");
+  await expect(board.refusal).toContainText(/^13\/12 is blocked/);
   await expect(board.candidates).toHaveCount(6);
 });
 
-test("a rollout runs to its end", async ({ board, page }) => {
+test("a rollout runs to its end, and goes on from there", async ({ board, page }) => {
   await study(board, DOUBLE_AND_DROP);
   await board.button("Roll out").click();
   await expect(page.locator(".rollout")).toContainText("Rolled out", { timeout: 120_000 });
   await expect(page.getByRole("row", { name: "Double, take" })).toContainText(/± 0\.\d{3}/);
+  await board.button("Hint").click();
+  await board.button("Roll out more").click();
+  await expect(page.locator(".rollout")).toContainText("Rolled out: 1296 of 1296");
+  await expect(page.locator(".cube-action caption")).toContainText("Double, drop");
 });
 
-test("a rollout shows its progress, and Stop ends the call and keeps the figures", async ({
+test("a rollout shows its progress, and Stop and Judge keep its figures", async ({
   board,
   page,
 }) => {
@@ -113,8 +118,17 @@ test("a rollout shows its progress, and Stop ends the call and keeps the figures
   const ended = page.waitForEvent("requestfailed", (request) => request.url().endsWith("/Rollout"));
   await board.button("Stop").click();
   await ended;
-  await expect(page.locator(".rollout")).toContainText(/Stopped: [1-9]\d* of 12,?000/);
-  await expect(board.candidates.first()).toContainText("±");
+  const trials = async () => Number(/(\d+) trials/.exec(await board.candidates.first().innerText())?.[1]);
+  const before = await trials();
+  expect(before).toBeGreaterThan(0);
+
+  await page.getByLabel("How bad is").fill("m10-q12");
+  await board.button("Judge").click();
+  await expect(board.status).toContainText("m10-q12");
+  expect(await trials()).toBe(before);
+  await board.button("Roll out more").click();
+  await expect.poll(trials, { timeout: 120_000 }).toBeGreaterThan(before);
+  await board.button("Stop").click();
 });
 
 test("a match file is reviewed, and stepped through with the keys", async ({ board, page }) => {
@@ -123,7 +137,7 @@ test("a match file is reviewed, and stepped through with the keys", async ({ boa
     /PR.*Light\d+\.\d.*Dark\d+\.\d/,
   );
   await expect(page.locator(".review .notice")).toContainText(/illegal.*Game 1, line 6/i);
-  await expect(board.status).toContainText(/Light played .* with 3-1.*behind the best: 8\/5 6\/5/);
+  await expect(board.status).toContainText(/Light played .* with 3-1.*Best: 8\/5 6\/5/);
   const after = async (key: string, words: string | RegExp) => {
     await board.settled();
     await page.keyboard.press(key);
@@ -131,7 +145,9 @@ test("a match file is reviewed, and stepped through with the keys", async ({ boa
   };
   await after("ArrowRight", /Dark played 8\/4 6\/4.*behind the best/);
   await after("End", "The end of club.mat");
-  await after("Shift+ArrowLeft", /Dark chose to drop.*a blunder/);
+  await after("Shift+ArrowLeft", /Dark dropped the double.*a blunder/);
+  await expect(page.locator(".review [aria-pressed=true]")).toContainText("Game 1, turn 6");
+  await expect(page.locator(".review [aria-pressed=true]")).toBeInViewport();
   await after("Home", "Light played");
 
   await board.settled();
@@ -143,8 +159,8 @@ test("a match file is reviewed, and stepped through with the keys", async ({ boa
 
   await board.tab("Moves");
   await expect(page.locator(".result")).toHaveText([
-    /Light wins on a dropped/,
-    /Dark wins by resignation/,
+    /Light wins this game on a dropped/,
+    /Dark wins this game by resignation/,
   ]);
 
   await page.reload();
@@ -226,18 +242,72 @@ test("the tutor holds back a mistake, and lets a good move through", async ({ bo
   await board.open(CUBE_DECISION.replace(":00:", ":31:"));
   await page.getByLabel("Tutor").check();
   await board.type("6/5 6/3");
-  await expect(board.status).toContainText(/Are you sure.*a blunder/);
+  await expect(board.status).toContainText(/are you sure.*a blunder/);
   await expect(board.moves).toHaveCount(0);
   await board.button("Show me why").click();
   await expect(board.candidates.first()).toContainText("8/5 6/5");
-  await board.moving(() => board.type("8/5 6/5"));
+  await expect(board.candidates.first()).toBeInViewport({ ratio: 0.9 });
+  await expect(page.locator(".arrow.played")).toHaveCount(2);
+  await board.moving(() => board.button("Play 8/5 6/5").click());
 
   await board.button("Double").click();
-  await expect(board.status).toContainText("Are you sure of double?");
+  await expect(board.status).toContainText("Double: are you sure?");
   await board.button("Try again").click();
   await board.button("Double").click();
   await board.press("Play it anyway");
-  await expect(board.moves).toHaveText(["8/5 6/5", "double"]);
+  await board.tab("Moves");
+  await expect(board.moves).toHaveText(["8/5 6/5", "Double"]);
+
+  await board.open(DOUBLE_AND_DROP);
+  await board.button("Roll").click();
+  await expect(board.status).toContainText("No double: are you sure?");
+});
+
+test("the tutor gives the API's reasons", async ({ board, page }) => {
+  await board.open(opening("31"));
+  await page.getByLabel("Tutor").check();
+  await board.type("6/5 6/3");
+  const request = { state: opening("31"), moves: ["6/5 6/3"], maxCandidates: 1, explain: true };
+  const [reason] = (await client().ai.analysePosition(request)).candidates[1]?.reasons ?? [];
+  await expect(board.refusal).toContainText(reason?.text ?? "a reason");
+});
+
+test("a move made on a pasted position is judged", async ({ board, page }) => {
+  await study(board, opening("31"));
+  await board.moving(() => board.type("6/5 6/3"));
+  await expect(page.locator(".notices")).toContainText(/is a blunder.*Best: 8\/5 6\/5/);
+});
+
+test("an analysis that failed and was closed can be asked for again", async ({ board, page }) => {
+  const json = { code: "resource_exhausted", message: "the AI is busy" };
+  await page.route("**/AnalysePosition", (route) => route.fulfill({ status: 429, json }), { times: 1 });
+  await page.goto(`/#state=${opening("31")}&study=1`);
+  await board.button("Close").click();
+  await board.button("Analyse this position").click();
+  await expect(board.candidates).toHaveCount(5);
+});
+
+test("a proper beaver is named", async ({ board }) => {
+  await study(board, "XGID=-b----E-C---eE---c-e----B-:0:0:1:D:0:0:3:0:10");
+  await expect(board.status).toContainText("Proper cube action: No double, beaver");
+});
+
+test.describe("with a key for level 5", () => {
+  test.use({ storage: { "rollwright.key": LEVEL_5_KEY } });
+
+  test("play, hints and reviews use that level, and say so", async ({ board, page }) => {
+    await board.open(opening("31"), ["person", "8"]);
+    await board.moving(() => board.type("8/5 6/5"));
+    await expect(board.moves).toHaveCount(2);
+    await expect(page.locator(".notices")).toContainText("allows level 5 at most");
+    await page.reload();
+    await board.button("Hint").click();
+    await expect(board.candidates.first()).toBeVisible();
+    await page.reload();
+    await board.tab("Review");
+    await board.button("Review the moves").click();
+    await expect(page.getByRole("table", { name: "Summary" })).toBeVisible();
+  });
 });
 
 test.describe("on a phone", () => {

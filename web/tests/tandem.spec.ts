@@ -1,38 +1,8 @@
 import { expect } from "@playwright/test";
-import { Ending, Phase } from "@rollwright/client";
 import { centre, PHONE, test } from "./support/board";
 import { TANDEM_START } from "./support/positions";
-import { client } from "./support/server";
 
 const THREE_PEOPLE = ["person", "person", "person"];
-
-test("a person plays a whole game against the AI by clicking, saves it and reviews it", async ({
-  board,
-  page,
-}) => {
-  await board.start({ game: "Tandem", seats: ["person", "1"] });
-  await expect(page.getByRole("tabpanel")).toContainText("Never touch another fence");
-  let game = await board.game();
-  for (; game.phase !== Phase.OVER; game = await board.game()) {
-    const { move } = await client().ai.chooseMove({ state: game.state, level: 5, seed: 1n });
-    const [from, to] = move?.notation.split("-") ?? [];
-    if (!to) {
-      await board.press("Pass");
-      continue;
-    }
-    await board.click(board.spot(`Peg ${from}`));
-    await board.moving(() => board.click(board.spot(`Move to ${to}`)));
-  }
-  expect(game.result).toMatchObject({ ending: Ending.FINISHED, winner: 0 });
-  await expect(board.status).toContainText("Player 1 wins");
-  await expect(page.locator(".players li").first()).toContainText("8/8 frozen");
-  await expect(page.locator(".board .band.frozen:is(.south, .north)")).toHaveCount(8);
-
-  const { record } = await board.savedRecord();
-  expect(record?.games[0]?.turns).toHaveLength(game.turn);
-  await page.locator(".actions").getByText("Review").click();
-  await expect(page.getByRole("table", { name: "Summary" })).toBeVisible({ timeout: 120_000 });
-});
 
 test("a peg is dragged, and a wrong hole is explained", async ({ board, page }) => {
   await board.open(TANDEM_START, THREE_PEOPLE);
@@ -44,10 +14,11 @@ test("a peg is dragged, and a wrong hole is explained", async ({ board, page }) 
 
 test("a peg is moved by keyboard", async ({ board, page }) => {
   await board.open(TANDEM_START, THREE_PEOPLE);
-  await board.button("How to play").focus();
+  await board.button("New game").focus();
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   await expect(board.spot("Move to g5")).toBeFocused();
+  await expect(board.button("Resign")).toBeEnabled();
   await page.keyboard.press("Enter");
   await expect(board.status).toContainText("played c1-g5 with 4");
   await expect(board.sources.first()).toBeFocused();
@@ -73,6 +44,16 @@ test("a pass by choice can be undone", async ({ board }) => {
 test.describe("at the usual pace", () => {
   // Fast AIs could finish before a slow machine has pressed Pause.
   test.use({ fast: false });
+
+  test("once every person has resigned, the game can be paused and the resignation undone", async ({ board, page }) => {
+    await board.open(TANDEM_START, ["person", "1", "1"]);
+    await expect(page.getByRole("tabpanel")).toContainText("Never touch another fence");
+    await board.button("Resign").click();
+    await board.button("Resign").click();
+    await board.button("Pause").click();
+    await board.button("Undo").click();
+    await expect(board.status).toContainText("Taken back: Player 1 resigned");
+  });
 
   test("four AIs play while people watch, and can be paused", async ({ board, page }) => {
     await board.fillIn({ game: "Tandem", seats: ["1", "1", "1", "1"], seed: 1 });
@@ -103,6 +84,16 @@ test.describe("on a phone", () => {
     expect((await button.boundingBox())?.height).toBeGreaterThanOrEqual(44);
     await button.tap();
     await expect(board.status).toContainText("played c1-g5 with 4");
+  });
+
+  test("the buttons are in sight at 390 by 720, with four players or a match", async ({ board, page }, info) => {
+    await page.setViewportSize({ width: 390, height: 720 });
+    await board.start({ game: "Tandem", seats: ["person", "1", "1", "1"] });
+    await page.screenshot({ path: info.outputPath("tandem.png") });
+    await expect(board.button("Resign")).toBeInViewport({ ratio: 1 });
+    await board.start({ options: { Stakes: "match", Clock: "delay" } });
+    await page.screenshot({ path: info.outputPath("match.png") });
+    await expect(board.button("Resign")).toBeInViewport({ ratio: 1 });
   });
 
   test("a finger drags a peg", async ({ board }) => {

@@ -1,19 +1,20 @@
 import type { Game } from "@rollwright/client";
-import { required } from "../required";
+import { PageFault } from "../server/problems";
 import { backgammon } from "./backgammon";
 import { tandem } from "./tandem";
 import type { GameView } from "./view";
 
-/** A game's field in `Game.table`, which is also its name in `ListGames`. */
-export type GameName = NonNullable<Game["table"]["case"]>;
+/** The one table of games, by their fields in `Game.table`. The server may know others. */
+export const GAMES = { backgammon, tandem };
 
-/** The one table of games. Nothing outside this folder knows one from another. */
-export const GAMES: Record<GameName, GameView> = { backgammon, tandem };
+export type GameName = keyof typeof GAMES;
 
 export const GAME_NAMES = Object.keys(GAMES) as [GameName, ...GameName[]];
 
-export function nameOfGame(game: Game): GameName {
-  return required(game.table.case);
+export function nameOfGame({ table }: Game): GameName {
+  const name = GAME_NAMES.find((known) => known === table.case);
+  if (!name) throw new PageFault("noBoard", {});
+  return name;
 }
 
 export function viewOf(game: Game): GameView {

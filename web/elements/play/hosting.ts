@@ -8,6 +8,7 @@ import {
   MoveSchema,
 } from "@rollwright/client";
 import type { BoardProperties, Json } from "../elements";
+import { viewOf } from "../games";
 import type { DrawnMove } from "../games/view";
 import { fromHost } from "../server/problems";
 import { wordRefusal } from "../words/say";
@@ -79,13 +80,9 @@ export class Hosting {
 
   private showGame(): void {
     const json = this.given.game;
-    const game =
-      json &&
-      fromHost("game", () => {
-        const read = fromJson(GameSchema, json, LENIENT);
-        if (!read.table.case) throw new Error("it has no table");
-        return read;
-      });
+    const game = json && fromHost("game", () => fromJson(GameSchema, json, LENIENT));
+    // It throws for a game that has no board.
+    if (game) viewOf(game);
     const hosted = this.hosted.value;
     if (game && hosted) hosted.game.value = game;
     else this.hosted.value = game && new Hosted(game, this.report);

@@ -172,6 +172,7 @@ export const english = {
   // Faults in the host's page
   badSetting: "The board's {name} cannot be {value}: it takes {wanted}.",
   badJson: "The board's {name} is not the API's JSON: {cause}",
+  noBoard: "There is no board here for this game.",
   noFile: "The file {file} cannot be fetched.",
 
   // Backgammon and the other tables games

@@ -36,7 +36,7 @@ export class Board {
     this.hand = new Hand(page, touch);
     this.refusal = page.locator(".status .refusal");
     this.candidates = page.getByRole("list", { name: "Candidates" }).getByRole("button");
-    this.status = page.getByRole("status");
+    this.status = page.locator(".status");
     this.sources = page.locator(".spot.source");
     this.targets = page.locator(".spot.target");
     this.moves = page.locator(".moves .notation");

@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { connect } from "@rollwright/client";
 
+// As in files/keys.txt.
 export const API_KEY = "key-of-the-browser-tests";
+export const LEVEL_5_KEY = "key-for-level-5";
 
 export function serverUrl(): string {
   return process.env.ROLLWRIGHT_URL ?? "";
