@@ -18,6 +18,19 @@ function sizeLimit(what: string, maxGzippedBytes: number): Plugin {
   };
 }
 
+/** The client holds the protos in Base64, which hides their repeated names from gzip. */
+const plainDescriptors: Plugin = {
+  name: "plain-descriptors",
+  transform: {
+    filter: { id: /_pb\.js$/ },
+    handler: (code) =>
+      code.replace(
+        /fileDesc\("([\w+/]+)"/,
+        (_, base64) => `fileDesc(btoa(${JSON.stringify(atob(base64))})`,
+      ),
+  },
+};
+
 const site: UserConfig = {
   // Relative addresses let a proxy serve the board under any path.
   base: "./",
@@ -38,7 +51,7 @@ const site: UserConfig = {
 
 // Not Vite's library mode, which leaves an ES module unminified.
 const elements: UserConfig = {
-  plugins: [sizeLimit("elements.js", 80_000)],
+  plugins: [plainDescriptors, sizeLimit("elements.js", 80_000)],
   build: {
     outDir,
     emptyOutDir: false,

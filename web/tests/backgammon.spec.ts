@@ -170,7 +170,9 @@ test("a match goes through a drop and a resignation to its end", async ({ board,
   const doubler = (await board.game()).player;
   await board.press("Double");
   await board.press("Drop");
-  await expect(board.status).toContainText(`Player ${doubler + 1} wins this game on a dropped double`);
+  await expect(board.status).toContainText(
+    `Player ${doubler + 1} wins this game on a dropped double`,
+  );
   await expect(page.locator(".score").nth(doubler)).toHaveText("1/2");
 
   await board.press("Next game");

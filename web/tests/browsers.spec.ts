@@ -23,7 +23,11 @@ function snippet(game: string): string {
 const TURNS: Record<string, (visitor: Visitor, state: string) => Promise<void>> = {
   /** Drags the rearmost checker as far as it goes. */
   async backgammon(visitor) {
-    for (let [source] = await visitor.find(".source"); source; [source] = await visitor.find(".source")) {
+    for (
+      let [source] = await visitor.find(".source");
+      source;
+      [source] = await visitor.find(".source")
+    ) {
       await visitor.stroke(source.at);
       await visitor.waitFor(".target");
       const target = (await visitor.find(".target")).at(-1)?.at ?? source.at;
@@ -38,7 +42,9 @@ const TURNS: Record<string, (visitor: Visitor, state: string) => Promise<void>> 
     if (!to) return visitor.pressPrimary();
     await visitor.stroke(await visitor.hole(from));
     await visitor.waitFor(".target");
-    const [button] = (await visitor.find(".pad > div button")).filter(({ label, bottom }) => bottom && label.endsWith(` ${to}`));
+    const [button] = (await visitor.find(".pad > div button")).filter(
+      ({ label, bottom }) => bottom && label.endsWith(` ${to}`),
+    );
     await visitor.stroke(button?.at ?? (await visitor.hole(to)));
   },
 };
@@ -58,10 +64,15 @@ for (const [name, options] of Object.entries(BROWSERS)) {
 
     async function open(screen: keyof typeof SCREENS, position: string, players = "human human") {
       const board = `<rollwright-board SERVED position="${position}" players="${players}"></rollwright-board>`;
-      visitor = await Visitor.at(browser, screen, embedding(`${board}<div style="height:200vh"></div>`));
+      visitor = await Visitor.at(
+        browser,
+        screen,
+        embedding(`${board}<div style="height:200vh"></div>`),
+      );
       await visitor.settled();
     }
-    const text = async (selector: string) => (await visitor.find(selector)).map(({ label }) => label).join();
+    const text = async (selector: string) =>
+      (await visitor.find(selector)).map(({ label }) => label).join();
     const slip = ([x, y]: Point, dx: number, dy: number) =>
       visitor.stroke([x, y], [x + dx / 2, y + dy / 2], [x + dx, y + dy]);
 
@@ -71,15 +82,17 @@ for (const [name, options] of Object.entries(BROWSERS)) {
         test(`the README's snippet plays a whole game of ${game} on a ${screen}`, async ({}, info) => {
           visitor = await Visitor.at(browser, screen, pageOf(snippet(game)));
           const { page } = visitor;
-          await page.evaluate(`addEventListener("rollwright-end", (event) => { window.ended = event.detail })`);
+          await page.evaluate(
+            `addEventListener("rollwright-end", (event) => { window.ended = event.detail })`,
+          );
           await visitor.settled();
           let turns = 0;
           for (let now = await visitor.game(); !now.result; now = await visitor.game()) {
             if (++turns === 8) await page.screenshot({ path: info.outputPath("middle.png") });
             if (now.phase === "PHASE_RESPOND") await visitor.pressPrimary();
             else await takeTurn(visitor, now.state);
-            const moved = (state: string) => (document.querySelector("rollwright-board")?.game as { state: string }).state !== state;
-            await page.waitForFunction(moved, { polling: 20 }, now.state);
+            const moved = `document.querySelector("rollwright-board").game.state !== "${now.state}"`;
+            await page.waitForFunction(moved, { polling: 20 });
             await visitor.settled();
           }
           await page.screenshot({ path: info.outputPath("end.png") });
@@ -94,7 +107,11 @@ for (const [name, options] of Object.entries(BROWSERS)) {
     }
 
     test("a tap on a target that slips moves the peg that was lifted", async () => {
-      for (const [dx, dy] of [[7, 0], [0, 15], [-10, -10]] as const) {
+      for (const [dx, dy] of [
+        [7, 0],
+        [0, 15],
+        [-10, -10],
+      ] as const) {
         await open("phone", NEIGHBOURS, "human human human human");
         await visitor.stroke(await visitor.hole("d22"));
         await visitor.waitFor('.target[aria-label="Move to d25"]');
@@ -113,13 +130,16 @@ for (const [name, options] of Object.entries(BROWSERS)) {
 
     test("a swipe from an empty part of the board moves nothing, and is left to scroll", async () => {
       const swipe = async (from: Point, to: Point) => {
-        await visitor.page.evaluate(`addEventListener("touchmove", (event) => { window.held ||= event.defaultPrevented })`);
+        await visitor.page.evaluate(
+          `addEventListener("touchmove", (event) => { window.held ||= event.defaultPrevented })`,
+        );
         const before = await text("desc");
         await visitor.stroke(from, [from[0], from[1] - 20], [from[0], from[1] - 50], to);
         expect(await visitor.page.evaluate("window.held")).toBe(false);
         expect([await text("desc"), await text(".selected")]).toEqual([before, ""]);
         // Firefox does not scroll for the touches that a driver makes.
-        if (name === "Chromium") await expect.poll(() => visitor.page.evaluate("scrollY")).toBeGreaterThan(0);
+        if (name === "Chromium")
+          await expect.poll(() => visitor.page.evaluate("scrollY")).toBeGreaterThan(0);
       };
       await open("phone", TANDEM_START, "human human human");
       await swipe(await visitor.hole("d3"), await visitor.hole("g5"));
@@ -132,7 +152,9 @@ for (const [name, options] of Object.entries(BROWSERS)) {
     test("a double Enter neither puts a peg down nor presses Done", async () => {
       const twice = async () => {
         // However slow the machine, the second then comes within half a second of the page's time.
-        await visitor.page.evaluate("{ const wait = setTimeout; setTimeout = (act, ms) => wait(act, ms > 100 ? 1e6 : ms) }");
+        await visitor.page.evaluate(
+          "{ const wait = setTimeout; setTimeout = (act, ms) => wait(act, ms > 100 ? 1e6 : ms) }",
+        );
         await visitor.page.keyboard.press("Enter");
         await visitor.waitFor(".target:focus, .primary:focus");
         await visitor.page.keyboard.press("Enter");
@@ -146,7 +168,9 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       await visitor.stroke((await visitor.find(".source"))[0]?.at ?? [0, 0]);
       await visitor.focus('[aria-label="Move to 13"]');
       await twice();
-      expect(await text('.stage[data-waiting="false"] .headline')).toBe("Press Done to end the turn");
+      expect(await text('.stage[data-waiting="false"] .headline')).toBe(
+        "Press Done to end the turn",
+      );
     });
   });
 }

@@ -29,7 +29,8 @@ test.beforeAll(() => {
 });
 
 test("it plays in plain HTML", async ({ page }) => {
-  const script = '<script type="module" src="project/node_modules/@rollwright/elements/dist/elements.js"></script>';
+  const script =
+    '<script type="module" src="project/node_modules/@rollwright/elements/dist/elements.js"></script>';
   const attributes = `server="${serverUrl()}" api-key="${API_KEY}" position="${opening("31")}" pace="0"`;
   await page.goto(pageOf(`${script}<rollwright-board ${attributes}></rollwright-board>`));
   await playTurn(page, "Done");

@@ -27,11 +27,14 @@ test("an opponent that follows the player gets weaker after a blunder", async ({
   await board.press("Resign single");
   await page.waitForFunction(() => localStorage.getItem("rollwright.pr.backgammon."));
   await board.button("New game").click();
-  const [, pr] = /lately played at PR ([\d.]+)/.exec(await page.locator(".setup").innerText()) ?? [];
+  const [, pr] =
+    /lately played at PR ([\d.]+)/.exec(await page.locator(".setup").innerText()) ?? [];
   expect(Number(pr)).toBeGreaterThan(15);
 });
 
-test("the AI offers to resign a lost game, and plays on once that is declined", async ({ board }) => {
+test("the AI offers to resign a lost game, and plays on once that is declined", async ({
+  board,
+}) => {
   await board.open("XGID=-D-----------------n------:0:0:1:21:0:0:0:1:0", ["person", "7"]);
   await board.moving(() => board.type("1/off 1/off"));
   await expect(board.status).toContainText("AI offers to resign");
@@ -39,7 +42,10 @@ test("the AI offers to resign a lost game, and plays on once that is declined", 
   await expect(board.status).toContainText(/Player 1 to play.*AI played/);
 });
 
-test("a puzzle is solved on the board, with the API's reasons, and its address repeats it", async ({ board, page }, info) => {
+test("a puzzle is solved on the board, with the API's reasons, and its address repeats it", async ({
+  board,
+  page,
+}, info) => {
   const options = { case: "backgammon", value: {} } as const;
   const [best] = (await client().ai.getPuzzle({ options, seed: 1n, difficulty: 1 })).candidates;
   const play = best?.move?.structure.case === "backgammon" ? best.move.structure.value.steps : [];
@@ -50,7 +56,9 @@ test("a puzzle is solved on the board, with the API's reasons, and its address r
     await board.click(board.spot(toPoint ? `Move to ${toPoint}` : "Bear off"));
   }
   await board.button("Done").click();
-  await expect(page.getByRole("alert")).toContainText(`Right!${best?.move?.notation} is the best move. ${best?.reasons[0]?.text}`);
+  await expect(page.getByRole("alert")).toContainText(
+    `Right!${best?.move?.notation} is the best move. ${best?.reasons[0]?.text}`,
+  );
 
   await page.reload();
   await board.sources.first().waitFor();

@@ -118,7 +118,8 @@ test("a rollout shows its progress, and Stop and Judge keep its figures", async 
   const ended = page.waitForEvent("requestfailed", (request) => request.url().endsWith("/Rollout"));
   await board.button("Stop").click();
   await ended;
-  const trials = async () => Number(/(\d+) trials/.exec(await board.candidates.first().innerText())?.[1]);
+  const trials = async () =>
+    Number(/(\d+) trials/.exec(await board.candidates.first().innerText())?.[1]);
   const before = await trials();
   expect(before).toBeGreaterThan(0);
 
@@ -280,7 +281,9 @@ test("a move made on a pasted position is judged", async ({ board, page }) => {
 
 test("an analysis that failed and was closed can be asked for again", async ({ board, page }) => {
   const json = { code: "resource_exhausted", message: "the AI is busy" };
-  await page.route("**/AnalysePosition", (route) => route.fulfill({ status: 429, json }), { times: 1 });
+  await page.route("**/AnalysePosition", (route) => route.fulfill({ status: 429, json }), {
+    times: 1,
+  });
   await page.goto(`/#state=${opening("31")}&study=1`);
   await board.button("Close").click();
   await board.button("Analyse this position").click();

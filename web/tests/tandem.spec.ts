@@ -45,7 +45,10 @@ test.describe("at the usual pace", () => {
   // Fast AIs could finish before a slow machine has pressed Pause.
   test.use({ fast: false });
 
-  test("once every person has resigned, the game can be paused and the resignation undone", async ({ board, page }) => {
+  test("once every person has resigned, the game can be paused and the resignation undone", async ({
+    board,
+    page,
+  }) => {
     await board.open(TANDEM_START, ["person", "1", "1"]);
     await expect(page.getByRole("tabpanel")).toContainText("Never touch another fence");
     await board.button("Resign").click();
@@ -86,7 +89,10 @@ test.describe("on a phone", () => {
     await expect(board.status).toContainText("played c1-g5 with 4");
   });
 
-  test("the buttons are in sight at 390 by 720, with four players or a match", async ({ board, page }, info) => {
+  test("the buttons are in sight at 390 by 720, with four players or a match", async ({
+    board,
+    page,
+  }, info) => {
     await page.setViewportSize({ width: 390, height: 720 });
     await board.start({ game: "Tandem", seats: ["person", "1", "1", "1"] });
     await page.screenshot({ path: info.outputPath("tandem.png") });

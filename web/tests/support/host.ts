@@ -37,7 +37,10 @@ export function pageOf(html: string, allowed = true): string {
 export function embedding(body: string, allowed = true): string {
   const served = body.replaceAll("SERVED", `server="${serverUrl()}" api-key="${API_KEY}" pace="0"`);
   const head = '<!doctype html><meta name="viewport" content="width=device-width">';
-  return pageOf(`${head}<script type="module" src="${serverUrl()}/elements.js"></script>${served}`, allowed);
+  return pageOf(
+    `${head}<script type="module" src="${serverUrl()}/elements.js"></script>${served}`,
+    allowed,
+  );
 }
 
 export default async function host(): Promise<() => void> {
@@ -48,7 +51,9 @@ export default async function host(): Promise<() => void> {
       const path = new URL(url ?? "", "http://host").pathname;
       const content = await readFile(join(folder, path)).catch(() => undefined);
       const type = path.endsWith(".js") ? "text/javascript" : "text/html";
-      response.writeHead(content ? 200 : 404, { "content-type": `${type}; charset=utf-8` }).end(content);
+      response
+        .writeHead(content ? 200 : 404, { "content-type": `${type}; charset=utf-8` })
+        .end(content);
     });
   const [friend, stranger] = [site(), site()];
   await listen(friend, Number(process.env.HOST_PORT));

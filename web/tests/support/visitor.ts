@@ -24,7 +24,10 @@ export const BROWSERS: Record<string, () => LaunchOptions> = {
   }),
 };
 
-export const SCREENS = { desktop: { width: 1280, height: 800 }, phone: { width: 390, height: 720 } };
+export const SCREENS = {
+  desktop: { width: 1280, height: 800 },
+  phone: { width: 390, height: 720 },
+};
 
 /** Someone at a page with one board: with a mouse at a desktop, and a finger on a phone. */
 export class Visitor {
