@@ -47,7 +47,7 @@ class MoveList:
             entropy=self._entropy if is_roll and table.wants_entropy else "",
         )
         if played.move.kind == MoveKind.ROLL:
-            _check_same(dice, played.after.state.dice)
+            _check_same(dice, played.move.dice or played.after.state.dice)
         self.table = played.after
         return played
 

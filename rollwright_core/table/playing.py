@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rollwright_core.games.errors import Reason, RuleError
-from rollwright_core.games.protocol import Dice, Move, MoveKind
+from rollwright_core.games.protocol import Dice, Move, MoveKind, Phase
 from rollwright_core.table.clock import (
     Clock,
     check_elapsed,
@@ -53,11 +53,15 @@ def play(
         if clock:
             table, lapsed = _without_offer(table)
         table, dice = take_dice(table, dice), ()
+        if not table.state.dice:
+            message = "these dice only say who starts, who then rolls afresh: send them with roll"
+            raise RuleError(Reason.DICE_NOT_EXPECTED, message, rule="opening")
     if clock is None or elapsed_ms is None:
         move = checked_move(table, read)
         if move.kind == MoveKind.TIMEOUT:
             raise RuleError(Reason.NO_CLOCK, "this game has no clock to run out", move="timeout")
-        return Played(move, table.state, make_move(table, move, dice, entropy))
+        after = make_move(table, move, dice, entropy)
+        return Played(_as_made(move, dice, after.state), table.state, after)
 
     running = running_player(table.game, table.state)
     if running is not None and elapsed_ms > clock.allowed_ms(running):
@@ -75,7 +79,13 @@ def play(
         elapsed_ms = 0  # A record would charge it to someone.
     game, state, dice_state, _ = make_move(table, move, dice, entropy)
     clock = clock_after(game, clock, table.state, move, elapsed_ms, state)
-    return Played(move, table.state, Table(game, state, dice_state, clock), elapsed_ms, lapsed)
+    after = Table(game, state, dice_state, clock)
+    return Played(_as_made(move, dice, state), table.state, after, elapsed_ms, lapsed)
+
+
+def _as_made(move: Any, dice: Dice, after: Any) -> Any:
+    """A caller's roll that only says who starts leaves no dice on the table, so it keeps them."""
+    return move._replace(dice=dice) if dice and after.phase == Phase.ROLL else move
 
 
 def _without_offer(table: Table) -> tuple[Table, Move | None]:
