@@ -10,7 +10,7 @@ import pytest
 
 from harness.servers import running_server
 from rollwright import Client
-from tests.golden.test_golden import as_json, assert_holds
+from tests.golden.test_golden import as_json, as_released, assert_holds
 
 HERE = Path(__file__).parent
 TOKENS = [json.loads(line) for line in (HERE / "later-tokens.jsonl").read_text().splitlines()]
@@ -36,5 +36,5 @@ def test_a_token_opens_and_goes_on_with_the_same_dice_and_time(client, stored):
     assert_holds(as_json(game), stored["game"])
     for step in stored["then"]:
         game = client.apply_move(game.state, **step["send"]).game
-        assert (game.position, list(game.dice)) == (step["position"], step["dice"])
+        assert (as_released(game.position), list(game.dice)) == (step["position"], step["dice"])
         assert list(game.clock.remaining_ms) == step["remainingMs"]

@@ -40,11 +40,11 @@ class Tandem:
                 Reason.INVALID_OPTIONS, "give a position or a board, not both", field="position"
             )
         text = None if position is None else _read_position(position)
-        players = text.players if text else _DEFAULTS.players
+        players, may_pass, max_turns = text.rules if text else _DEFAULTS
         rules = Rules(
             players if options.players is None else options.players,
-            bool(options.may_pass),
-            _DEFAULTS.max_turns if options.max_turns is None else options.max_turns,
+            may_pass if options.may_pass is None else bool(options.may_pass),
+            max_turns if options.max_turns is None else options.max_turns,
         )
         checked_rules(rules, Reason.INVALID_OPTIONS)
         if first_player is not None and not 0 <= first_player < rules.players:
@@ -178,7 +178,7 @@ def play_move(state: State, play: int) -> Move:
 
 def _read_position(position: str) -> notation.PositionText:
     text = notation.read_position(position)
-    checked_rules(Rules(text.players), Reason.IMPOSSIBLE_POSITION)
+    checked_rules(text.rules, Reason.IMPOSSIBLE_POSITION)
     if text.die > 6:
         raise RuleError(
             Reason.INVALID_DICE,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rollwright_core.games.errors import Reason, RuleError, quoted
 from rollwright_core.games.protocol import MoveKind
 from rollwright_core.games.tandem.board import FENCES, HOLES, on_board
-from rollwright_core.games.tandem.state import Colour, Fence, Fences, Hole, Move, State
+from rollwright_core.games.tandem.state import Colour, Fence, Fences, Hole, Move, Rules, State
 
 HOLE_NAMES = {hole: f"{ascii_lowercase[hole.x]}{hole.y + 1}" for hole in HOLES.values()}
 
@@ -18,14 +18,18 @@ _HEADING = re.compile(r"([0-9]{1,3}):([0-9]{1,3}):([0-9]{1,3}):")
 _FENCES = r"(?:,?[a-z][0-9]++[-\u2010-\u2015]?[a-z][0-9]++)*+"
 # Stopping short of a fence that is damaged, or on the next line, would give another position.
 _GOES_ON = r",?[a-z0-9/]|\s*+,\s*+[a-z][0-9]"
-_PASTED = re.compile(rf"tandem=[0-9:]++(?:{_FENCES}/){{3}}{_FENCES}(?!{_GOES_ON})")
+_PASTED = re.compile(
+    rf"tandem=[0-9:]++(?:{_FENCES}/){{3}}{_FENCES}(?::\w++=\w*+)*+(?!{_GOES_ON})", re.ASCII
+)
+_OPTION = re.compile(r"may_pass=(on|off)|max_turns=([0-9]{1,10})")
+_USUAL = Rules()
 _WORDS = {kind.name.lower(): kind for kind in MoveKind if kind != MoveKind.PLAY}
 
 
 class PositionText(NamedTuple):
     """What a `TANDEM=` line says, which may yet be impossible."""
 
-    players: int
+    rules: Rules
     player: int
     die: int
     fences: Fences
@@ -76,7 +80,8 @@ def read_position(text: str) -> PositionText:
             rule="heading",
             text=text,
         )
-    colours = bare[heading.end() :].split("/")
+    board, *options = bare[heading.end() :].split(":")
+    colours = board.split("/")
     if len(colours) != len(Colour):
         raise RuleError(
             Reason.INVALID_POSITION,
@@ -86,7 +91,7 @@ def read_position(text: str) -> PositionText:
         )
     fences = tuple(tuple(map(_read_fence, own.split(","))) if own else () for own in colours)
     players, player, die = map(int, heading.groups())
-    return PositionText(players, player, die, fences)
+    return PositionText(_read_rules(players, options), player, die, fences)
 
 
 def write_position(state: State) -> str:
@@ -96,7 +101,30 @@ def write_position(state: State) -> str:
             for own in state.fences
         ]
     )
-    return f"TANDEM={state.players}:{state.player}:{state.dice[0] if state.dice else 0}:{colours}"
+    players, may_pass, max_turns = state.rules
+    options = ":may_pass=on" * may_pass + f":max_turns={max_turns}" * (
+        max_turns != _USUAL.max_turns
+    )
+    die = state.dice[0] if state.dice else 0
+    return f"TANDEM={players}:{state.player}:{die}:{colours}{options}"
+
+
+def _read_rules(players: int, options: list[str]) -> Rules:
+    rules = Rules(players)
+    for option in options:
+        found = _OPTION.fullmatch(option)
+        if not found:
+            raise RuleError(
+                Reason.INVALID_POSITION,
+                f"{quoted(option)} is not an option of Tandem, such as may_pass=on or max_turns=60",
+                rule="option",
+                text=option,
+            )
+        if found[1]:
+            rules = rules._replace(may_pass=found[1] == "on")
+        else:
+            rules = rules._replace(max_turns=int(found[2]))
+    return rules
 
 
 def _found(text: str) -> str:

@@ -6,6 +6,7 @@ record in FOLDER, and prints the count of calls and those whose answers differ.
 
 import json
 import random
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -50,7 +51,10 @@ def answer(call, arguments, options):
         response = call(*arguments, **options)
     except RollwrightError as error:
         return None, [type(error).__name__, error.code.name, error.reason]
-    return response, MessageToDict(response)
+    # Position text has gained the options that it used to lose.
+    return response, re.sub(
+        r":[a-z_]+=\w+", "", json.dumps(MessageToDict(response), sort_keys=True)
+    )
 
 
 def play(both, options, chance):

@@ -124,7 +124,9 @@ def test_packed_bytes_never_change():
 def test_a_state_survives_text_and_bytes(state, may_pass, max_turns):
     assert TANDEM.parse_position(TANDEM.format_position(state)) == state
     rules = state.rules._replace(may_pass=may_pass, max_turns=max_turns)
-    state = state._replace(rules=rules, turn=max_turns - 1)
+    text = TANDEM.format_position(state := state._replace(rules=rules))
+    assert TANDEM.parse_position(text) == TANDEM.parse_position(f"Try {text}, please.") == state
+    state = state._replace(turn=max_turns - 1)
     assert_sound(state)
     assert_sound(TANDEM.apply(state, TANDEM.legal_moves(state)[0]))
     assert_sound(play(state, "resign"))
