@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from rollwright import Client, DeadlineError
-from rollwright.v1.backgammon_pb2 import BackgammonOptions
+from rollwright.v1.backgammon_pb2 import BackgammonOptions, BackgammonVariant
 from rollwright.v1.game_pb2 import PHASE_OVER
 from rollwright.v1.tandem_pb2 import TandemOptions
 
@@ -34,6 +34,8 @@ def precompile(level: str) -> None:
             with Client(f"127.0.0.1:{port}", timeout=900) as client:
                 wait_for_ai(client)
                 play(client, backgammon=BackgammonOptions(cube=True, gammons=True))
+                for variant in BackgammonVariant.values()[2:]:
+                    play(client, backgammon=BackgammonOptions(variant=variant))
                 play(client, tandem=TandemOptions(players=2))
         finally:
             server.terminate()

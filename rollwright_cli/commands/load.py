@@ -14,7 +14,7 @@ from rollwright_cli.commands.files import OutputFile, write_output
 from rollwright_cli.commands.options import Command, Number
 from rollwright_cli.load.display import live_progress, show
 from rollwright_cli.load.figures import StageFigures, breaches
-from rollwright_cli.load.plan import DEFAULT_MIX, GAMES, LoadError, Plan, parse_mix
+from rollwright_cli.load.plan import DEFAULT_MIX, GAMES, VARIANTS, LoadError, Plan, parse_mix
 from rollwright_cli.load.runner import run
 from rollwright_cli.outputs import PLOT, PLOT_TITLE
 
@@ -62,7 +62,7 @@ def _option(name: str, *names: str, **settings: Any) -> Callable[[Command], Comm
 @_option(
     "--game",
     "kinds",
-    type=click.Choice(GAMES),
+    type=click.Choice([*GAMES, *VARIANTS]),
     multiple=True,
     default=GAMES,
     help="What to play. May be repeated.",

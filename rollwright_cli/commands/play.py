@@ -90,18 +90,20 @@ def command() -> None:
 
 @command.command()
 @click.option("--match-length", type=Whole(), metavar="POINTS", help="Play a match.")
-@click.option("--cube/--no-cube", default=None, help="Use the doubling cube; on in a match.")
-@click.option("--gammons/--no-gammons", default=None, help="Count gammons; on with the cube.")
+@click.option("--cube/--no-cube", default=None, help="Use the cube; on in a backgammon match.")
+@click.option("--gammons/--no-gammons", default=None, help="Count a gammon as two points.")
 @click.option("--crawford/--no-crawford", default=None, help="The Crawford rule; on in a match.")
 @click.option("--jacoby/--no-jacoby", default=None, help="Count gammons only after a double.")
 @click.option("--beavers/--no-beavers", default=None, help="Allow beavers.")
 @click.option("--cube-limit", type=Whole(), metavar="N", help="The cube's highest value.")
 @click.option(
-    "--variant", type=click.Choice(list(_VARIANTS), case_sensitive=False), help="How to set up."
+    "--variant",
+    type=click.Choice(list(_VARIANTS), case_sensitive=False),
+    help="Which game of the family to play.",
 )
 @_common_flags
 def backgammon(variant: str | None, **flags: Any) -> None:
-    """Play backgammon: by default one game, with no cube."""
+    """Play backgammon, or a variant such as plakoto: by default one game, with no cube."""
     names = ("match_length", "cube", "gammons", "crawford", "jacoby", "beavers", "cube_limit")
     options = BackgammonOptions(
         variant=_VARIANTS.get(variant or "", BackgammonVariant.BACKGAMMON_VARIANT_UNSPECIFIED),
@@ -117,7 +119,7 @@ def backgammon(variant: str | None, **flags: Any) -> None:
 @_common_flags
 def tandem(players: int | None, may_pass: bool, max_turns: int | None, **flags: Any) -> None:
     """Play Tandem: race your fences to the far side."""
-    options = TandemOptions(players=players, may_pass=may_pass, max_turns=max_turns)
+    options = TandemOptions(players=players, may_pass=may_pass or None, max_turns=max_turns)
     _play("tandem", options, **flags)
 
 

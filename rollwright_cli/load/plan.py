@@ -2,10 +2,17 @@
 
 from dataclasses import dataclass, field
 
+from rollwright.v1.backgammon_pb2 import BackgammonVariant
 from rollwright.v1.engine_pb2 import NewGameRequest
 from rollwright_core.questions import DEFAULT_LEVEL, LEVELS
 
 GAMES = tuple(game.name for game in NewGameRequest.DESCRIPTOR.oneofs_by_name["options"].fields)
+VARIANTS = {
+    name.removeprefix("BACKGAMMON_VARIANT_").lower(): value
+    for name, value in BackgammonVariant.items()
+    if value > BackgammonVariant.BACKGAMMON_VARIANT_STANDARD
+}
+"""The other games of the backgammon family, which are played only when named."""
 
 Mix = dict[int | None, float]
 """The weight of each AI level among the calls. None stands for the rule calls."""

@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import grpc
@@ -11,7 +12,7 @@ from rollwright import ErrorReason, Game, Move, Phase
 from rollwright.v1 import ai_pb2, engine_pb2
 from rollwright.v1.ai_pb2_grpc import AiServiceStub
 from rollwright.v1.engine_pb2_grpc import EngineServiceStub
-from rollwright_cli.load.plan import LoadError, Plan
+from rollwright_cli.load.plan import VARIANTS, LoadError, Plan
 
 _CHANNEL_OPTIONS = (
     # Otherwise every channel shares one connection, and so reaches one process of the server.
@@ -21,6 +22,7 @@ _CHANNEL_OPTIONS = (
     ("grpc.max_reconnect_backoff_ms", 1000),
 )
 _CONNECT_SECONDS = 10.0
+_COMPILE_SECONDS = 300.0
 _PAUSE_AFTER_ERROR = 0.05
 _REASONS = {name: name.removeprefix("ERROR_REASON_") for name, _ in ErrorReason.items()}
 
@@ -76,6 +78,18 @@ class Traffic:
                 f"cannot use the server at {self._plan.address}: {advice}"
                 f" ({error.code().name}: {error.details()!r})"
             ) from None
+        for kind in VARIANTS.keys() & self._plan.kinds:
+            with suppress(grpc.aio.AioRpcError):  # The test itself reports what fails.
+                await self._load_on_server(kind)
+
+    async def _load_on_server(self, kind: str) -> None:
+        """A server compiles a variant at its first call, which is no measure of its capacity."""
+        (engine, ai), timeout, metadata = next(self._stubs), _COMPILE_SECONDS, self._metadata
+        for name in ("portes", "plakoto", "fevga") if kind == "tavli" else (kind,):
+            started = await engine.NewGame(_new_game(name, 0), timeout=timeout, metadata=metadata)
+            for level in filter(None, self._levels):
+                ask = ai_pb2.ChooseMoveRequest(state=started.game.state, level=level)
+                await ai.ChooseMove(ask, timeout=timeout, metadata=metadata)
 
     async def close(self) -> None:
         for channel in self._channels:
@@ -89,8 +103,7 @@ class Traffic:
         try:
             if not held.state:
                 call = "NewGame"
-                start = engine_pb2.NewGameRequest(seed=self._chance.getrandbits(63))
-                getattr(start, held.kind).SetInParent()
+                start = _new_game(held.kind, self._chance.getrandbits(63))
                 started = await engine.NewGame(start, timeout=timeout, metadata=metadata)
                 return Outcome(call, held.after(started.game))
             if level is not None:
@@ -111,6 +124,15 @@ class Traffic:
             return Outcome(call, held.after(applied.game))
         except grpc.aio.AioRpcError as error:
             return _failure(call, held, error)
+
+
+def _new_game(kind: str, seed: int) -> engine_pb2.NewGameRequest:
+    request = engine_pb2.NewGameRequest(seed=seed)
+    if kind in VARIANTS:
+        request.backgammon.variant = VARIANTS[kind]
+    else:
+        getattr(request, kind).SetInParent()
+    return request
 
 
 def _channel(plan: Plan) -> grpc.aio.Channel:

@@ -4,7 +4,9 @@ from rich.text import Text
 
 from rollwright import BackgammonTable, Ending, Game, Move, MoveKind, WinType
 from rollwright_cli.terminal.view import HOW_WON, points, seat_line, side_by_side
+from rollwright_core.games.backgammon.board import opposite
 from rollwright_core.games.backgammon.points import BAR, OFF
+from rollwright_core.games.backgammon.state import Variant
 
 _NAMES = ("Gold", "Blue")
 _CHECKERS = "●○"
@@ -22,26 +24,47 @@ _ACTIONS = {
     MoveKind.MOVE_KIND_DECLINE: "declines the resignation",
     MoveKind.MOVE_KIND_FORFEIT: "forfeits",
 }
+_RULES = {
+    Variant.PORTES: "Portes is backgammon in which no win is worth more than a gammon.",
+    Variant.PLAKOTO: """\
+In Plakoto nothing is hit: landing on a lone checker pins it, which is shown in
+brackets. You cannot bear off while pinned. If your last checker on 24 is
+pinned, you lose 2 points once the other side has left its own 24.""",
+    Variant.FEVGA: """\
+In Fevga both sides go the same way round, and one checker holds a point. Your
+first checker must pass the 12 before another leaves the 24. No turn may end
+with all of 24 to 19 held.""",
+    Variant.LONG_NARDI: """\
+In Long Nardi both sides go the same way round, and one checker holds a point.
+One checker a turn may leave the 24. Six points in a row are allowed only once
+an opposing checker is past them.""",
+}
 
 
 class BackgammonView:
-    help = """\
+    def help(self, game: Game) -> str:
+        playing = Variant(game.backgammon.playing)
+        sizes = [f"resign {size}" for size in ("single", "gammon", "backgammon")]
+        text = f"""\
 You move from 24 down to 1, as the board is numbered; the other side's moves are
 written in its own numbers. Type the whole turn on one line:
-  24/18 13/11   bar/22 13/9   6/off 5/off   8/5(2) 6/3(2)
+  24/18 13/11   {"bar/22 13/9" if playing.hits else "24/13"}   6/off 5/off   8/5(2) 6/3(2)
 With the cube: double, take, drop, beaver.
-To give up a game: resign single, resign gammon or resign backgammon.
+To give up a game: {", ".join(sizes[: playing.largest_win])}.
 To give up the whole match at once: forfeit."""
+        return f"{_RULES[playing]}\n{text}" if playing in _RULES else text
 
     def names(self, game: Game) -> list[Text]:
         return [Text(name, style) for name, style in zip(_NAMES, _STYLES, strict=True)]
 
     def picture(self, game: Game, viewer: int, roles: list[str], recent: list[Move]) -> list[Text]:
         table = game.backgammon
+        playing = Variant(table.playing)
         landings = {
-            step.to_point if move.player == viewer else BAR - step.to_point
+            step.to_point if move.player == viewer else opposite(playing, step.to_point)
             for move in recent
             for step in move.backgammon.steps
+            if step.to_point != OFF
         }
         top, bottom = range(13, 25), range(12, 0, -1)
         rule = "─" * 18
@@ -59,7 +82,7 @@ To give up the whole match at once: forfeit."""
             _numbers(bottom),
         ]
         far, near = (self._seat(game, seat, roles[seat]) for seat in (1 - viewer, viewer))
-        return side_by_side(board, ["", "", *far, "", *_stakes(table), "", *near])
+        return side_by_side(board, ["", "", *far, *_stakes(table), "", *near])
 
     def action(self, game: Game, move: Move) -> str:
         cube = game.backgammon.cube.value
@@ -73,11 +96,15 @@ To give up the whole match at once: forfeit."""
 
     def ending(self, game: Game) -> Text:
         result, table, names = game.result, game.backgammon, self.names(game)
+        if not result.HasField("winner"):
+            return Text("Both mothers are pinned: the game is drawn.")
         how = f" {HOW_WON[result.ending]}" if result.ending in HOW_WON else ""
         abandoned = result.ending in (Ending.ENDING_FORFEIT, Ending.ENDING_TIMEOUT)
         if abandoned and result.HasField("match_winner"):
             return Text.assemble(names[result.match_winner], f" wins the match{how}.")
         size = f"{_size(result.win_type)} and " if result.win_type > WinType.WIN_TYPE_SINGLE else ""
+        if result.ending == Ending.ENDING_FINISHED and table.sides[result.winner].pip_count:
+            size, how = "", " by pinning the mother"
         text = Text.assemble(names[result.winner], f" wins {size}{points(result.points)}{how}.")
         if result.HasField("match_winner"):
             winner = result.match_winner
@@ -113,14 +140,16 @@ def _row(
 ) -> Text:
     cells = []
     for point in numbers:
-        own, other = (
-            table.sides[viewer].checkers[point],
-            table.sides[1 - viewer].checkers[BAR - point],
-        )
-        cell = _stack(viewer if own else 1 - viewer, own or other, row)
-        if not cell:
+        places = {viewer: point, 1 - viewer: opposite(Variant(table.playing), point)}
+        counts = {player: table.sides[player].checkers[at] for player, at in places.items()}
+        pinned = [player for player, at in places.items() if at in table.sides[player].pinned]
+        top = 1 - pinned[0] if pinned else viewer if counts[viewer] else 1 - viewer
+        cell = _stack(top, counts[top], row - len(pinned), _HEIGHT - len(pinned))
+        if pinned and row == 0:
+            cell = Text.assemble((f"({_CHECKERS[pinned[0]]})", _STYLES[pinned[0]]))
+        elif not cell:
             cell = Text(f" {_POINTS[point % 2][row]} ")
-        elif point in landings and row == min(own or other, _HEIGHT) - 1:
+        elif point in landings and row == min(sum(counts.values()), _HEIGHT) - 1:
             cell.plain = cell.plain[:2] + "'"
         cell.stylize_before(_POINT_STYLES[point % 2])
         cells.append(cell)
@@ -129,11 +158,11 @@ def _row(
     return Text.assemble(wall, *cells[:6], wall, bar, wall, *cells[6:], wall)
 
 
-def _stack(player: int, count: int, row: int) -> Text | None:
+def _stack(player: int, count: int, row: int, height: int = _HEIGHT) -> Text | None:
     """One row of a stack of checkers. A stack that does not fit ends in its count."""
     if row >= count:
         return None
-    face = str(count) if row == _HEIGHT - 1 and count > _HEIGHT else _CHECKERS[player]
+    face = str(count) if row == height - 1 and count > height else _CHECKERS[player]
     return Text.assemble((f"{face:>2} ", _STYLES[player]))
 
 
@@ -142,7 +171,8 @@ def _middle(game: Game, viewer: int) -> Text:
     faces = " ".join(f"[{die}]" for die in game.dice)
     halves = [(" " * 18, _FELT), (f"{faces:^18}", f"{_STYLES[roller]} {_FELT}")]
     left, right = halves if roller == viewer else halves[::-1]
-    return Text.assemble(("│", _FRAME), left, ("│bar│", _FRAME), right, ("│", _FRAME))
+    bar = "│bar│" if Variant(game.backgammon.playing).hits else "│   │"
+    return Text.assemble(("│", _FRAME), left, (bar, _FRAME), right, ("│", _FRAME))
 
 
 def _stakes(table: BackgammonTable) -> list[str]:
@@ -154,4 +184,6 @@ def _stakes(table: BackgammonTable) -> list[str]:
     if table.HasField("cube") and not table.crawford_game:
         place = f"{_NAMES[cube.owner]}'s" if cube.HasField("owner") else "centred"
         stake = f"Cube [{cube.value}], {place}" + f"; {2 * cube.value} offered" * cube.offered
-    return [f"  {', '.join(rules)}".rstrip(), f"  {stake}".rstrip(), ""]
+    games = dict.fromkeys(Variant(game) for game in (options.variant, table.playing))
+    title = ": ".join(game.title for game in games if game is not Variant.STANDARD)
+    return [f"  {line}".rstrip() for line in (title, ", ".join(rules), stake, "")]

@@ -72,7 +72,7 @@ class Prompt:
                 case ("", _):
                     self._screen.say("Type a move, or hint, moves or help.")
                 case ("help" | "?", ""):
-                    self._screen.say(self._view.help, _COMMANDS)
+                    self._screen.say(self._view.help(game), _COMMANDS)
                 case ("moves", wanted):
                     self._list([move for move in moves if wanted.lower() in move.notation])
                 case ("hint", ""):

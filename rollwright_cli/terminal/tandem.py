@@ -28,7 +28,8 @@ Grid = list[list[tuple[str, str]]]
 
 
 class TandemView:
-    help = """\
+    def help(self, game: Game) -> str:
+        return """\
 Get both pegs of all your fences to the edge opposite your start. Lift one peg
 and put it as many holes from its partner as you rolled, along a row or column.
 Fences never share a hole. The first peg may reach the finish line with too high

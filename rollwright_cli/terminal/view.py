@@ -17,8 +17,8 @@ HOW_WON = {
 
 
 class View(Protocol):
-    help: str
-    """How moves are typed, and how the board is read."""
+    def help(self, game: Game) -> str:
+        """How moves are typed, and how the board is read."""
 
     def names(self, game: Game) -> list[Text]:
         """Indexed by player."""

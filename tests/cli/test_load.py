@@ -23,7 +23,7 @@ from rollwright import Game
 from rollwright.v1 import ai_pb2, ai_pb2_grpc, engine_pb2, engine_pb2_grpc
 from rollwright_cli.commands.connection import server_flags
 from rollwright_cli.commands.load import command
-from rollwright_cli.load.plan import GAMES, Plan
+from rollwright_cli.load.plan import GAMES, VARIANTS, Plan
 from rollwright_cli.load.traffic import HeldGame, Traffic
 from tests.support.carriers import gone
 from tests.support.certificates import make_certificate
@@ -108,6 +108,20 @@ async def test_games_of_both_kinds_are_played_to_the_end_and_start_again(server)
         assert outcome.call != "NewGame"
         assert (await traffic.step(outcome.held)).call == "NewGame"
     await traffic.close()
+
+
+@pytest.mark.parametrize("kind", VARIANTS)
+async def test_a_variant_is_loaded_when_it_is_named(server, client, kind):
+    traffic = Traffic(
+        Plan(server.address, {None: 1}, kinds=(kind,), deadline=240), random.Random(1)
+    )
+    await traffic.connect()
+    held = HeldGame(kind)
+    for _ in range(7):
+        held = (await traffic.step(held)).held
+    await traffic.close()
+    game = client.get_game(held.state).game
+    assert (game.backgammon.options.variant, game.turn) == (VARIANTS[kind], 3)
 
 
 def test_errors_and_cut_searches_are_shown_by_call_and_fail_the_run():

@@ -268,3 +268,31 @@ def test_leaving_saves_the_game_and_ends_the_private_server(client, tmp_path, en
     assert len(family) >= 2
     eventually(lambda: not psutil.wait_procs(family, 0)[1], 30)
     assert saved(client, tmp_path / "game.txt").games[0].turns
+
+
+def test_plakoto_shows_a_pinned_checker_under_those_that_pin_it(play):
+    pins = "PLAKOTO=24x8,13p,6x6/24x13,19p,12:dice=2-1"
+    lines = play(f"backgammon --position {pins}", "13/10", "help").splitlines()
+    top = lines.index(" 13 14 15 16 17 18      19 20 21 22 23 24 ")
+    assert [line[1:4] for line in lines[top + 2 : top + 5]] == ["(●)", " ○ ", " · "]
+    assert [line[24:27] for line in lines[top + 8 : top + 13]] == [" 6 ", *[" ● "] * 3, "(○)"]
+    assert any(line.endswith("  Plakoto") for line in lines)
+    assert any(line.endswith("the checker on 13 is pinned") for line in lines)
+    assert any(line.startswith("In Plakoto nothing is hit") for line in lines)
+    assert lines[-1] == f"To go on from here: --position '{pins}'"
+    assert max(map(len, lines[:-1])) <= 80
+
+
+def test_the_mother_wins_or_draws_a_game_of_plakoto(play):
+    won = play("backgammon --position PLAKOTO=4x15/24,6x14:dice=3-1", "4/1 4/3")
+    assert won.endswith("Gold wins 2 points by pinning the mother.\n")
+    drawn = play("backgammon --position PLAKOTO=24p,4x14/24,6x13,1:dice=3-1", "4/1 4/3")
+    assert drawn.endswith("Both mothers are pinned: the game is drawn.\n")
+
+
+def test_in_long_nardi_the_starter_rolls_afresh_and_the_other_side_starts_on_the_12(play):
+    flags = "backgammon --variant long_nardi --dice own --seat 0 --seat 1"
+    output = play(flags, "2 5", "6 6", "24/18(2)", "1 2")
+    assert "Blue rolls 6-6 and plays 24/18(2)." in output
+    bottom = output.splitlines()[-10:-5]
+    assert (bottom[0][1:4], bottom[3][24:27], bottom[4][24:27]) == ("13 ", " ○'", " ○ ")
