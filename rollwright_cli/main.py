@@ -15,6 +15,7 @@ COMMANDS = {
     "external": ("external", "Play for GNU Backgammon or a FIBS bot, over their protocol."),
     "load": ("load", "Load-test a server with real games."),
     "train": ("train", "Train a game's AI by self-play."),
+    "people": ("people", "Fit the opponent that errs like a person to a folder of matches."),
 }
 
 

@@ -90,6 +90,8 @@ class Choice(Answer, frozen=True):
     """How many turns past the move the search looked."""
     cube: CubeEquities | None = None
     """Set when the decision is whether to double, or how to answer a double."""
+    chances: tuple[float, ...] = ()
+    """For a person: how likely they were to make each of the first candidates. The rest have 0."""
 
 
 class Choose(Question[Choice], frozen=True):
@@ -97,9 +99,26 @@ class Choose(Question[Choice], frozen=True):
 
     max_candidates: int = 1
     seed: int | None = None
+    pr: float | None = None
+    """Play like a person of this PR, who works from the figures of `level`."""
+    may_resign: bool = False
 
     def workload(self) -> Workload:
         return Workload("choose", 1, _SEARCH_SECONDS.get(self.level, _SECONDS_WITHOUT_SEARCH))
+
+
+class CubeOutlook(Struct, frozen=True):
+    """What players weigh in a cube decision."""
+
+    take_point: float
+    """The wins that a take needs at this score, with no gammons and only automatic redoubles."""
+    take_point_with_gammons: float
+    cube_is_live: bool
+    """Whether the taker would have a redouble that those leave out."""
+    market_loss: float
+    """The chance that, after a roll and its reply, a double would be passed."""
+    market_losers: tuple[tuple[int, int], ...]
+    """The rolls after which that is more likely than not."""
 
 
 class Analysis(Answer, frozen=True):
@@ -114,6 +133,10 @@ class Analysis(Answer, frozen=True):
     """If asked for, after a roll: what it gave each player beyond the average roll, as a value."""
     stake: float = 1.0
     """What one unit of value is worth: match chances in a match, and else points."""
+    runner_up: Candidate | None = None
+    """With `explain`: the next best move, if there is one."""
+    outlook: CubeOutlook | None = None
+    """With `explain`, unless a double is out of the question."""
 
 
 class Analyse(Question[Analysis], frozen=True):
@@ -123,6 +146,8 @@ class Analyse(Question[Analysis], frozen=True):
     moves: tuple[str, ...] = ()
     """The notations of legal moves that must be judged as deeply as the best one."""
     luck: bool = False
+    explain: bool = False
+    """Also find what the coach needs. That changes no figure."""
 
     def workload(self) -> Workload:
         # A search deepens about four moves of its own accord.

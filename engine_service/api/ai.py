@@ -71,8 +71,10 @@ def _question(call: Call, request: pb.ChooseMoveRequest) -> tuple[Table, Choose]
         field = "entropy" if request.entropy else "elapsed_ms"
         raise bad_request(f"{field} goes only with apply", field=field)
     table = read_table(call, request.state, request.dice)
-    level, most, seed = (optional(request, field) for field in ("level", "max_candidates", "seed"))
-    question = choice_question(table, level, most, seed)
+    level, most, seed, pr = (
+        optional(request, field) for field in ("level", "max_candidates", "seed", "pr")
+    )
+    question = choice_question(table, level, most, seed, pr, request.may_resign)
     if request.apply:
         check_elapsed(table.clock, optional(request, "elapsed_ms"))
     return table, question

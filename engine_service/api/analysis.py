@@ -24,6 +24,7 @@ from rollwright_core.analysis.position import (
     rolls_to_come,
 )
 from rollwright_core.analysis.rollout import Progress, Rollout, settings_of
+from rollwright_core.coach.reasons import explained
 from rollwright_core.games.protocol import AnyGame, Move
 from rollwright_core.table.table import Table
 
@@ -33,16 +34,19 @@ async def analyse_position(
 ) -> pb.AnalysePositionResponse:
     table, level = read_table(call, request.state, request.dice), optional(request, "level")
     game, state = table.game, table.state
-    question = position_question(table, level, optional(request, "max_candidates"), request.moves)
+    most = optional(request, "max_candidates")
+    question = position_question(table, level, most, request.moves, request.explain)
     (reply,) = await call.ask([question])
-    found = position_analysis(game, answered(reply))
+    analysis = answered(reply)
+    found = position_analysis(game, analysis)
     response = pb.AnalysePositionResponse(
         named=found.named, cube=cube_analysis(found.cube), cut_short=found.cut_short
     )
     write_game(call, response.game, table)
     moves = []
-    for graded in found.candidates:
-        moves.append(_write_explained(response.candidates.add(), game, state, graded))
+    ranking = found.candidates
+    for graded in explained(game, state, analysis, ranking) if request.explain else ranking:
+        moves.append(_write_with_facts(response.candidates.add(), game, state, graded))
         await asyncio.sleep(0)  # A roll may have thousands of plays.
     rolls = rolls_to_come(table, moves[0]) if request.include_rolls else []
     questions = [position_question(roll.table, level, 1) for roll in rolls]
@@ -78,14 +82,14 @@ def _write_progress(response: pb.RolloutResponse, table: Table, progress: Progre
     response.named.extend(progress.named)
     for graded, standard_error, trials in progress.candidates:
         written = response.candidates.add(standard_error=standard_error, trials=trials)
-        _write_explained(written, table.game, table.state, graded)
+        _write_with_facts(written, table.game, table.state, graded)
     if progress.cube and (cube := cube_analysis(progress.cube.equities)):
         response.cube.CopyFrom(cube)
         response.cube.no_double_standard_error = progress.cube.no_double_error
         response.cube.double_take_standard_error = progress.cube.double_take_error
 
 
-def _write_explained(message: pb.Candidate, game: AnyGame, state: object, graded: Graded) -> Move:
+def _write_with_facts(message: pb.Candidate, game: AnyGame, state: object, graded: Graded) -> Move:
     move = write_candidate(message, game, state, graded)
     if facts := play_facts(game, state, move):
         message.facts.CopyFrom(BackgammonPlayFacts(**facts._asdict()))

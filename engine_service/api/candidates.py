@@ -13,13 +13,15 @@ from rollwright_core.questions import CubeEquities
 
 def write_candidate(message: pb.Candidate, game: AnyGame, state: object, graded: Graded) -> Move:
     """Fill `message`, and return its move, which the rules have checked again."""
-    candidate, message.loss, grade = graded
+    candidate, message.loss, grade, reasons = graded
     try:
         move: Move = game.parse_move(state, candidate.notation)
     except RuleError as error:
         why = f"the AI chose a move that is not legal: {error}"
         raise Refusal(Trouble.JOB_FAILED, why) from error
     write_move(message.move, game, move)
+    for code, facts, text in reasons:
+        message.reasons.add(code=code, facts=facts, text=text)
     message.depth = candidate.depth
     message.grade = pb.Grade.ValueType(grade)
     message.win_probabilities.extend(candidate.win_probabilities)

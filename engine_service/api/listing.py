@@ -10,12 +10,13 @@ from engine_service.api import limits
 from engine_service.api.call import Call
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS
 from rollwright.v1 import engine_pb2 as pb
-from rollwright_core.analysis.position import MAX_NAMED_MOVES
+from rollwright_core.analysis.position import MAX_NAMED_MOVES, STRENGTHS
 from rollwright_core.analysis.rollout import MAX_GAMES, MAX_TRIALS
 from rollwright_core.games.catalogue import CATALOGUE
 from rollwright_core.questions import DEFAULT_LEVEL, LEVELS
 from rollwright_core.records.builder import MAX_TURNS
 from rollwright_core.records.files import MAX_RECORD_BYTES
+from rollwright_core.strengths import BACKGAMMON, Strengths
 from rollwright_core.table.dice import MAX_ENTROPY_BYTES
 
 PROTOS = files("engine_service.api").joinpath("protos.binpb").read_bytes()
@@ -31,8 +32,8 @@ _LEVELS = (
     ("Expert", "Searches deeper where the choice is close."),
     ("Master", "The deepest and widest search."),
 )
-_PRS = (31.3, 18.5, 8.4, 3.9, 1.19, 0.69, 0.27, None)
-"""By level, against GNU Backgammon's 4-ply analysis of 12,000 decisions from real matches."""
+_PRS = (*BACKGAMMON.ranges[""].levels, 1.19, 0.69, 0.27, None)
+"""By level. From 5 up, against GNU Backgammon's 4-ply analysis of 12,000 real decisions."""
 
 
 async def list_games(request: pb.ListGamesRequest, call: Call) -> pb.ListGamesResponse:
@@ -49,6 +50,12 @@ def _offer() -> pb.ListGamesResponse:
                 min_players=entry.players[0],
                 max_players=entry.players[-1],
                 options=_options(name) if hasattr(pb.NewGameRequest(), name) else (),
+                pr_ranges=[
+                    pb.PrRange(variant=variant, min=least, max=most)
+                    for variant, (least, most, _) in STRENGTHS.get(
+                        name, Strengths({})
+                    ).ranges.items()
+                ],
             )
             for name, entry in CATALOGUE.items()
         ],

@@ -4,17 +4,18 @@ import random
 
 from engine_service.api.call import Call
 from engine_service.api.candidates import write_candidate
-from engine_service.api.fanout import ask_patiently
+from engine_service.api.fanout import ask_patiently, in_full
+from engine_service.api.fields import optional
 from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.tables import write_game
 from rollwright.v1 import ai_pb2 as pb
-from rollwright_core.coach.puzzles import DEFAULT_DIFFICULTY, Asking, Puzzle, find_puzzle
+from rollwright_core.coach.puzzles import Asking, Puzzle, find_puzzle
 from rollwright_core.table.tokens import game_asked_for
 
 
 async def get_puzzle(request: pb.GetPuzzleRequest, call: Call) -> pb.GetPuzzleResponse:
     game = game_asked_for(request.WhichOneof("options"), None)
-    difficulty = request.difficulty if request.HasField("difficulty") else DEFAULT_DIFFICULTY
+    difficulty = optional(request, "difficulty")
     start = game.new(MAPPINGS[game.name].read_options(getattr(request, game.name)))
     seed = request.seed if request.HasField("seed") else random.getrandbits(31)
     table, candidates = await _found(call, find_puzzle(game, start, seed, difficulty))
@@ -26,10 +27,12 @@ async def get_puzzle(request: pb.GetPuzzleRequest, call: Call) -> pb.GetPuzzleRe
 
 
 async def _found(call: Call, search: Asking[Puzzle]) -> Puzzle:
-    answers = await ask_patiently(call, next(search))
-    try:
-        while True:
-            answers = await ask_patiently(call, search.send(answers), admitted=True)
-    except StopIteration as end:
-        puzzle: Puzzle = end.value
-        return puzzle
+    questions, admitted = next(search), False
+    while True:
+        answers = zip(questions, await ask_patiently(call, questions, admitted), strict=True)
+        try:
+            questions = search.send([await in_full(call, *each) for each in answers])
+        except StopIteration as end:
+            puzzle: Puzzle = end.value
+            return puzzle
+        admitted = True

@@ -7,6 +7,7 @@ from engine_service.api.call import Call
 from engine_service.api.candidates import cube_analysis, write_candidate
 from engine_service.api.fanout import answers_in_order, in_full
 from engine_service.api.fields import optional
+from engine_service.api.pool import in_pool
 from engine_service.api.record_messages import from_message
 from engine_service.api.tables import write_game
 from rollwright.v1 import ai_pb2 as pb
@@ -21,6 +22,7 @@ from rollwright_core.analysis.review import (
     review_question,
 )
 from rollwright_core.analysis.summary import Performance, Summary
+from rollwright_core.coach.reasons import explained_finding, position_class
 from rollwright_core.games.protocol import AnyGame
 from rollwright_core.table.dice import CALLER_DICE
 from rollwright_core.table.table import Table
@@ -30,16 +32,20 @@ async def review_record(
     request: pb.ReviewRecordRequest, call: Call
 ) -> AsyncGenerator[pb.ReviewRecordResponse]:
     level = judging_level(optional(request, "level"))
-    record, callers_indexes = from_message(request.record)
-    decisions = decisions_of(record)
+    record, callers_indexes = await in_pool(from_message, request.record)
+    decisions = await in_pool(decisions_of, record)
     total = sum(decision.move is not None for decision in decisions)
     summary = Summary(record)
-    questions = (review_question(record.game, decision, level) for decision in decisions)
+    questions = (
+        review_question(record.game, decision, level, request.explain) for decision in decisions
+    )
     async with aclosing(answers_in_order(call, questions)) as analyses:
         for decision in decisions:
-            question = review_question(record.game, decision, level)
+            question = review_question(record.game, decision, level, request.explain)
             analysis = await in_full(call, question, await anext(analyses))
             finding = finding_at(record.game, decision, analysis)
+            if request.explain:
+                finding = explained_finding(record.game, finding)
             summary.add(finding)
             if finding.verdict:
                 verdict = _verdict(call, record.game, finding, finding.verdict)
@@ -62,6 +68,7 @@ def _verdict(call: Call, game: AnyGame, finding: Finding, verdict: Verdict) -> p
         luck=analysis.luck[verdict.player] if analysis.luck else None,
         cube=cube_analysis(analysis.cube),
         counted=verdict.counted,
+        position_class=position_class(game, decision.state),
         cube_mistake=pb.CubeMistake.ValueType(verdict.cube_mistake or 0),
     )
     write_game(call, message.game, Table(game, decision.state, CALLER_DICE))

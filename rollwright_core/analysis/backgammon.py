@@ -4,11 +4,13 @@ from itertools import permutations
 from typing import NamedTuple
 
 from rollwright_core.analysis.measures import Measures
-from rollwright_core.games.backgammon.board import pip_count
-from rollwright_core.games.backgammon.checkers import SIDE_SIZE, play_rows
+from rollwright_core.games.backgammon.board import counts, pinned, pip_count
+from rollwright_core.games.backgammon.checkers import SIDE_SIZE
 from rollwright_core.games.backgammon.points import BAR
+from rollwright_core.games.backgammon.scoring import points
 from rollwright_core.games.backgammon.state import Side, State
-from rollwright_core.games.protocol import AnyGame, Dice, Result
+from rollwright_core.games.backgammon.turns import turn_of
+from rollwright_core.games.protocol import AnyGame, Dice, Result, WinType
 
 _ROLLS_IN_36 = {
     (high, low): 1 if high == low else 2 for high in range(1, 7) for low in range(1, high + 1)
@@ -43,32 +45,52 @@ def winnings(result: Result, player: int) -> int:
 
 
 def play_facts(before: State, after: State) -> PlayFacts:
-    mover = before.on_roll
-    was, mine, theirs = before.sides[mover], after.sides[mover], after.sides[1 - mover]
+    """In Plakoto a pin counts as a hit. Where one checker holds a point, there are no blots."""
+    mover, variant = before.on_roll, before.playing
+    was, mine = counts(before.sides[mover]), after.sides[mover]
+    theirs, holds = after.sides[1 - mover], 1 if variant.same_direction else 2
     # Where the opponent's last checker stands, in the mover's numbering. It moves up from there.
-    last = BAR - _highest(theirs)
-    blots = [point for point in _POINTS if mine[point] == 1 and point > last]
+    last = BAR - rearmost(theirs)
+    alone = [point for point in _POINTS if mine[point] == 1 < holds and not theirs[BAR - point]]
+    blots, now = [point for point in alone if point > last], counts(mine)
+    new_pins = {*pinned(theirs)} - {*pinned(before.sides[1 - mover])}
     return PlayFacts(
         blots,
-        _shots(theirs, mine) if blots else 0,
-        points_made=[point for point in _POINTS if was[point] < 2 <= mine[point]],
-        points_given_up=[point for point in _POINTS if mine[point] < 2 <= was[point]],
-        hits=theirs[BAR] - before.sides[1 - mover][BAR],
+        _shots(after._replace(on_roll=1 - mover), blots) if blots else 0,
+        points_made=[point for point in _POINTS if was[point] < holds <= now[point]],
+        points_given_up=[point for point in _POINTS if now[point] < holds <= was[point]],
+        hits=theirs[BAR] - before.sides[1 - mover][BAR] + len(new_pins),
         pip_counts=[pip_count(side) for side in after.sides],
-        contact=_highest(mine) > last,
+        contact=has_contact(after),
     )
 
 
-def _highest(side: Side) -> int:
+def rearmost(side: Side) -> int:
     return len(side.rstrip(b"\0")) - 1
 
 
-def _shots(shooter: Side, target: Side) -> int:
+def has_contact(state: State) -> bool:
+    """Whether either side can still get in the other's way."""
+    first, second = map(rearmost, state.sides)
+    if state.playing.same_direction:
+        return max(first, second) > 12 and min(first, second) > 0
+    return first + second >= BAR and min(first, second) > 0
+
+
+def gammon_counts(state: State, winner: int) -> bool:
+    """Whether a gammon would give them more than a single win does, at the present cube."""
+    single, length = points(state, WinType.SINGLE), state.rules.match_length
+    enough = length and state.scores[winner] + single >= length
+    return points(state, WinType.GAMMON) > single and not enough
+
+
+def _shots(state: State, blots: list[int]) -> int:
     """Counted over legal plays, so blocks, the bar and the rule of both dice all have their say."""
+    columns = [SIDE_SIZE + point for point in blots]
     return sum(
         ways
         for dice, ways in _ROLLS_IN_36.items()
-        if play_rows(shooter, target, *dice)[:, SIDE_SIZE + BAR].max() > target[BAR]
+        if (turn_of(state._replace(dice=dice)).plays()[:, columns] != 1).any()
     )
 
 

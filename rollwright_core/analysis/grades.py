@@ -34,12 +34,21 @@ class CubeAction(IntEnum):
     DOUBLE_BEAVER = 6
 
 
+class MoveReason(NamedTuple):
+    """One thing that tells two moves apart. As `Reason` in the API."""
+
+    code: str
+    facts: dict[str, str]
+    text: str
+
+
 class Graded(NamedTuple):
     """A candidate beside the best one."""
 
     candidate: Candidate
     loss: float
     grade: Grade
+    reasons: tuple[MoveReason, ...] = ()
 
 
 def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:

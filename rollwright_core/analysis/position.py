@@ -8,14 +8,18 @@ from typing import Any, NamedTuple
 from rollwright_core.analysis.arguments import at_least, within
 from rollwright_core.analysis.games import MEASURES
 from rollwright_core.analysis.grades import Graded, best_first, graded
+from rollwright_core.games.catalogue import parts
 from rollwright_core.games.errors import Reason, RuleError, quoted
 from rollwright_core.games.protocol import UNLISTED, AnyGame, Dice, Move, MoveKind, Phase
 from rollwright_core.questions import DEFAULT_LEVEL, LEVELS, Analyse, Analysis, Choose, CubeEquities
+from rollwright_core.strengths import SIGHT, Strengths
 from rollwright_core.table.playing import checked_move
 from rollwright_core.table.table import Table, require_in_play
 
 JUDGING_LEVELS = range(5, LEVELS.stop)
 """The levels below these make mistakes on purpose."""
+
+STRENGTHS: dict[str, Strengths] = parts("strengths")
 
 MAX_NAMED_MOVES = 16
 DEFAULT_CANDIDATES = 5
@@ -61,22 +65,39 @@ def judging_level(level: int | None) -> int:
     return within("level", level, JUDGING_LEVELS, DEFAULT_LEVEL)
 
 
-def choice_question(table: Table, level: int | None, most: int | None, seed: int | None) -> Choose:
-    level, most = (
-        within("level", level, LEVELS, DEFAULT_LEVEL),
-        at_least("max_candidates", most, 1, 1),
-    )
+def choice_question(
+    table: Table,
+    level: int | None,
+    most: int | None,
+    seed: int | None,
+    pr: float | None = None,
+    may_resign: bool = False,
+) -> Choose:
+    game, state = table.game, table.state
+    if pr is not None:
+        if level is not None or game.name not in STRENGTHS:
+            why = "give level or pr, not both" if level is not None else f"{game.name} has no pr"
+            raise RuleError(Reason.INVALID_REQUEST, why, field="pr")
+        level, pr = SIGHT, STRENGTHS[game.name].checked(state, pr)
+    level = within("level", level, LEVELS, DEFAULT_LEVEL)
+    most = at_least("max_candidates", most, 1, 1)
     require_in_play(table)
-    position = table.game.pack(table.state)
-    return Choose(table.game.name, position, level, most, None if seed is None else index(seed))
+    seed = None if seed is None else index(seed)
+    return Choose(game.name, game.pack(state), level, most, seed, pr, may_resign)
 
 
 def position_question(
-    table: Table, level: int | None, most: int | None, notations: Sequence[str] = ()
+    table: Table,
+    level: int | None,
+    most: int | None,
+    notations: Sequence[str] = (),
+    explain: bool = False,
 ) -> Analyse:
     level, most = judging_level(level), at_least("max_candidates", most, 1, DEFAULT_CANDIDATES)
     moves = tuple(move.notation for move in named_moves(table, notations))
-    return Analyse(table.game.name, table.game.pack(table.state), level, most, moves)
+    return Analyse(
+        table.game.name, table.game.pack(table.state), level, most, moves, explain=explain
+    )
 
 
 def position_analysis(game: AnyGame, analysis: Analysis) -> PositionAnalysis:

@@ -81,10 +81,12 @@ def _decisions_of_game(game: AnyGame, index: int, played: GameRecord) -> list[De
     return decisions + unplayed
 
 
-def review_question(game: AnyGame, decision: Decision, level: int) -> Analyse:
+def review_question(
+    game: AnyGame, decision: Decision, level: int, explain: bool = False
+) -> Analyse:
     _, _, state, move = decision
     moves = (move.notation,) if move else ()
-    return Analyse(game.name, game.pack(state), level, 1, moves, luck=True)
+    return Analyse(game.name, game.pack(state), level, 1, moves, luck=True, explain=explain)
 
 
 def finding_at(game: AnyGame, decision: Decision, analysis: Analysis) -> Finding:

@@ -81,7 +81,7 @@ class Summary:
             player.luck += analysis.luck[verdict.player]
         if not verdict.counted:
             return
-        _, loss, grade = verdict.played
+        _, loss, grade, _ = verdict.played
         player.overall.add(loss)
         (player.cube if analysis.cube else player.checkers).add(loss)
         player.grades[grade] += 1

@@ -22,6 +22,10 @@ class Entry(NamedTuple):
     """A class that follows `ai.player.Player`. This one needs only the rules."""
     measures: str = ""
     """An `analysis.measures.Measures`: how its mistakes are graded."""
+    coach: str = ""
+    """A `coach.differences.Coach`. Without one, a move's only reason is its chance of winning."""
+    strengths: str = ""
+    """A `strengths.Strengths`, if its player heeds `Choose.pr`."""
     sequencer: str = ""
     """A class that follows `records.sequencing.Sequencer`. Without one there are no records."""
     formats: tuple[str, ...] = ()

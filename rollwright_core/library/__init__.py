@@ -1,7 +1,7 @@
 """What `import rollwright_core as rw` offers. No other name in the package is public."""
 
 from rollwright_core.ai.nets.files import WeightsError
-from rollwright_core.analysis.grades import CubeAction, Grade
+from rollwright_core.analysis.grades import CubeAction, Grade, MoveReason
 from rollwright_core.analysis.review import CubeMistake
 from rollwright_core.analysis.summary import Performance
 from rollwright_core.games.errors import Reason, RuleError
@@ -14,6 +14,7 @@ from rollwright_core.library.results import (
     Candidate,
     Choice,
     Cube,
+    Puzzle,
     Review,
     Rollout,
     Verdict,
@@ -34,8 +35,10 @@ __all__ = [
     "Grade",
     "Move",
     "MoveKind",
+    "MoveReason",
     "Performance",
     "Phase",
+    "Puzzle",
     "Reason",
     "Record",
     "Result",

@@ -1,9 +1,11 @@
 """The AI in a program's own process. It is asked the same questions as a server's workers."""
 
 import math
+import random
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from operator import index
 from os import PathLike
 from pathlib import Path
 from threading import Lock
@@ -15,6 +17,8 @@ from rollwright_core.analysis import position, review, rollout
 from rollwright_core.analysis.grades import Graded, graded, proper_action
 from rollwright_core.analysis.summary import Summary
 from rollwright_core.analysis.tally import ROUND
+from rollwright_core.coach.puzzles import find_puzzle
+from rollwright_core.coach.reasons import explained, explained_finding, position_class
 from rollwright_core.games.protocol import Move
 from rollwright_core.library.game import Game, table_of
 from rollwright_core.library.record import Record
@@ -23,13 +27,14 @@ from rollwright_core.library.results import (
     Candidate,
     Choice,
     Cube,
+    Puzzle,
     Review,
     Rollout,
     RollToCome,
     Verdict,
 )
 from rollwright_core.table.dice import CALLER_DICE
-from rollwright_core.table.table import Table
+from rollwright_core.table.table import Table, require_in_play
 
 
 class Engine:
@@ -54,13 +59,19 @@ class Engine:
         game: Game,
         level: int | None = None,
         *,
+        pr: float | None = None,
+        may_resign: bool = False,
         max_candidates: int | None = None,
         seed: int | None = None,
         seconds: float = math.inf,
     ) -> Choice:
-        """The move of a level from 1 to 8, or its best so far once `seconds` have passed."""
+        """The move of a level from 1 to 8, or of a person of this `pr`.
+
+        Once `seconds` have passed, it is the best so far.
+        """
         table = table_of(game)
-        choice = self._ask(position.choice_question(table, level, max_candidates, seed), seconds)
+        question = position.choice_question(table, level, max_candidates, seed, pr, may_resign)
+        choice = self._ask(question, seconds)
         candidates = [_candidate(table, each) for each in graded(table.game, choice.candidates)]
         cube = _cube(choice.cube)
         return Choice(candidates[0].move, candidates, cube, choice.depth, choice.cut_short)
@@ -73,12 +84,19 @@ class Engine:
         moves: Sequence[Move | str] = (),
         max_candidates: int | None = None,
         include_rolls: bool = False,
+        explain: bool = False,
     ) -> Analysis:
         """Rank the best moves, and `moves` with them, at a level from 5 to 8."""
         table = table_of(game)
-        question = position.position_question(table, level, max_candidates, _notations(moves))
-        found = position.position_analysis(table.game, self._ask(question))
-        candidates = [_with_facts(table, each) for each in found.candidates]
+        question = position.position_question(
+            table, level, max_candidates, _notations(moves), explain
+        )
+        analysis = self._ask(question)
+        found = position.position_analysis(table.game, analysis)
+        ranking = found.candidates
+        if explain:
+            ranking = [*explained(table.game, table.state, analysis, ranking)]
+        candidates = [_with_facts(table, each) for each in ranking]
         rolls = []
         for roll in position.rolls_to_come(table, candidates[0].move) if include_rolls else ():
             analysis = self._ask(position.position_question(roll.table, level, 1))
@@ -119,13 +137,15 @@ class Engine:
         named_candidates = [candidates[at] for at in places]
         return Rollout(candidates, named_candidates, cube and _cube(*cube), done, settings.seed)
 
-    def review(self, record: Record, level: int | None = None) -> Review:
+    def review(self, record: Record, level: int | None = None, *, explain: bool = False) -> Review:
         """Judge every decision of a record, at a level from 5 to 8."""
         checked, level = record._record, position.judging_level(level)
         rules, summary, verdicts = checked.game, Summary(checked), []
         for decision in review.decisions_of(checked):
-            analysis = self._ask(review.review_question(rules, decision, level))
+            analysis = self._ask(review.review_question(rules, decision, level, explain))
             finding = review.finding_at(rules, decision, analysis)
+            if explain:
+                finding = explained_finding(rules, finding)
             summary.add(finding)
             if verdict := finding.verdict:
                 table = Table(rules, decision.state, CALLER_DICE)
@@ -142,9 +162,26 @@ class Engine:
                         luck=analysis.luck[verdict.player] if analysis.luck else None,
                         match_chances_lost=summary.match_chances_lost(finding),
                         counted=verdict.counted,
+                        position_class=position_class(rules, decision.state),
                     )
                 )
         return Review(verdicts, summary.players)
+
+    def puzzle(
+        self, start: Game, difficulty: int | None = None, *, seed: int | None = None
+    ) -> Puzzle:
+        """A roll with one clearly best play, from self-play that begins at `start`."""
+        table = table_of(start)
+        require_in_play(table)
+        seed = random.getrandbits(31) if seed is None else index(seed)
+        search = find_puzzle(table.game, table.state, seed, difficulty)
+        asked = next(search)
+        try:
+            while True:
+                asked = search.send([self._ask(question) for question in asked])
+        except StopIteration as end:
+            table, ranking = end.value
+        return Puzzle(Game(table), [_with_facts(table, each) for each in ranking], seed)
 
     def _ask(
         self, question: questions.Question[questions.A], seconds: float = math.inf
@@ -174,6 +211,7 @@ def _candidate(table: Table, graded: Graded) -> Candidate:
         judged.backgammon_probabilities,
         judged.cubeless_equity,
         judged.depth,
+        graded.reasons,
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rollwright_core.analysis.backgammon import PlayFacts
-from rollwright_core.analysis.grades import CubeAction, Grade
+from rollwright_core.analysis.grades import CubeAction, Grade, MoveReason
 from rollwright_core.analysis.review import CubeMistake
 from rollwright_core.analysis.summary import Performance
 from rollwright_core.games.protocol import Dice, Move
@@ -27,6 +27,8 @@ class Candidate:
     cubeless_equity: float | None
     depth: int
     """How many turns past this move the search looked."""
+    reasons: Sequence[MoveReason] = ()
+    """With `explain`: what tells it from the best move, or the best from the next."""
     facts: PlayFacts | None = None
     """Of a backgammon play, in an analysis or a rollout."""
     standard_error: float | None = None
@@ -105,6 +107,15 @@ class Verdict:
     match_chances_lost: float | None
     counted: bool
     """Whether it is one of the player's decisions, and so counts in their PR."""
+    position_class: str
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    game: Game
+    candidates: Sequence[Candidate]
+    """Best first, with their reasons."""
+    seed: int
 
 
 @dataclass(frozen=True)

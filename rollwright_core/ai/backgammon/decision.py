@@ -1,18 +1,16 @@
 """One question, in whatever phase it finds the game."""
 
 from collections.abc import Sequence
-from random import Random
-
-import numpy as np
 
 from rollwright_core.ai.backgammon.candidates import board_for, candidate, ended, notation_of
 from rollwright_core.ai.backgammon.close_decisions import CloseDecisions
 from rollwright_core.ai.backgammon.cubeful import EQUITY, Evaluation, slot, turned
-from rollwright_core.ai.backgammon.levels import LEVELS, biases, random_errors
+from rollwright_core.ai.backgammon.levels import LEVELS
 from rollwright_core.ai.backgammon.lookahead import Workspace
 from rollwright_core.ai.backgammon.rolls import DICE, ROLL_CHANCES, roll_index
 from rollwright_core.ai.backgammon.search import Choices, Search
 from rollwright_core.ai.backgammon.stakes import stakes_of, worth_of_equity
+from rollwright_core.ai.people.backgammon import person_for
 from rollwright_core.games.backgammon import cube
 from rollwright_core.games.backgammon.board import STARTS
 from rollwright_core.games.backgammon.game import Backgammon
@@ -36,6 +34,7 @@ class Decision:
         self._question = question
         self._state = state = GAME.unpack(question.position)
         self._level = LEVELS[question.level]
+        self._person = person_for(question, state)
         self._stakes = stakes_of(state)
         self._search = Search(workspace, self._stakes, deadline)
         self._board = board_for(state, state.on_roll)
@@ -45,7 +44,8 @@ class Decision:
     def choice(self) -> Choice:
         search = self._search
         candidates, _ = self._plays(()) if self._rolled else self._words(())
-        return Choice(candidates, search.depth, self._cube, cut_short=search.cut_short)
+        chances = self._person.chances if self._person else ()
+        return Choice(candidates, search.depth, self._cube, chances, cut_short=search.cut_short)
 
     def analysis(self, notations: Sequence[str], with_luck: bool) -> Analysis:
         state = self._state
@@ -69,10 +69,9 @@ class Decision:
         if level.rolls_out and not self._search.cut_short:
             close = CloseDecisions(self._workspace, state, self._search)
             ranking = close.refine_plays(choices, ranking, named)
-        if level.noise and len(ranking) > 1:
-            seen = choices.evaluations[:, EQUITY] + biases(level, choices.boards)
-            seen += random_errors(level, len(seen), self._random())
-            ranking.insert(0, ranking.pop(ranking.index(int(seen.argmax()))))
+        if self._person:
+            equities = choices.evaluations[:, EQUITY]
+            ranking = self._person.play(state, self._board, choices.boards, equities, ranking)
 
         def described(index: int) -> Candidate:
             notation = notation_of(state, int(choices.plays[index]))
@@ -116,9 +115,8 @@ class Decision:
         if state.resignation:
             if options["accept"].value > options["decline"].value - _RESIGNATION_TOLERANCE:
                 ranking = [options["accept"], options["decline"]]
-        elif self._level.noise:
-            errors = random_errors(self._level, len(ranking), self._random())
-            ranking.insert(0, ranking.pop(int(np.argmax([o.value for o in ranking] + errors))))
+        elif self._person:
+            ranking = self._person.cube_action(state, ranking)
         named = tuple(options[move.notation] for move in moves)
         return tuple(ranking[: self._question.max_candidates]), named
 
@@ -168,8 +166,3 @@ class Decision:
                 self._cube_actions(state).values(), key=lambda each: float(each[EQUITY])
             )
         return evaluation if state.player == self._state.player else turned(evaluation)
-
-    def _random(self) -> Random:
-        """One seed gives different slips in different positions."""
-        seed = self._question.seed if isinstance(self._question, Choose) else None
-        return Random(None if seed is None else str(seed).encode() + self._question.position)

@@ -3,17 +3,6 @@
 from typing import NamedTuple
 
 
-class Handicap(NamedTuple):
-    """A level that ranks moves as a beginner would, by what they seem to save in turns."""
-
-    foresight: float
-    """The share that it notices of what obstacles, jams and tight finishes will cost it."""
-    rivalry: float
-    """The share that it notices of what a move does to the others."""
-    noise: float
-    """How far off its estimates are, in turns."""
-
-
 class MoveFilter(NamedTuple):
     """Which moves go on to a deeper search, and what that search is."""
 
@@ -32,13 +21,6 @@ class MoveFilter(NamedTuple):
     def depth(self, players: int) -> int:
         return self.turns or self.rounds * players
 
-
-HANDICAPS = {
-    1: Handicap(foresight=0.0, rivalry=0.0, noise=0.35),
-    2: Handicap(foresight=0.3, rivalry=0.0, noise=0.20),
-    3: Handicap(foresight=0.7, rivalry=0.2, noise=0.19),
-    4: Handicap(foresight=1.0, rivalry=0.6, noise=0.10),
-}
 
 FILTERS: dict[int, tuple[MoveFilter, ...]] = {
     6: (MoveFilter(8, 8, turns=1),),

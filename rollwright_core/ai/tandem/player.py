@@ -5,23 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from rollwright_core.ai.tandem.chances import (
-    DECISIVE,
-    DRAW,
-    STRENGTH,
-    plain_strength,
-    worth_of_a_turn,
-)
+from rollwright_core.ai.people import resigning
+from rollwright_core.ai.people.tandem import person_for
+from rollwright_core.ai.tandem.chances import DRAW, plain_strength
 from rollwright_core.ai.tandem.choices import HASTE, judge_roll, merit, new_choices
 from rollwright_core.ai.tandem.deepening import Option, Search, best_first
 from rollwright_core.ai.tandem.evaluator import PASS, build_evaluator, evaluate, new_judged
-from rollwright_core.ai.tandem.levels import (
-    HANDICAPS,
-    IMPATIENCE,
-    PATIENCE,
-    WAVE,
-    Handicap,
-)
+from rollwright_core.ai.tandem.levels import IMPATIENCE, PATIENCE, WAVE
 from rollwright_core.ai.tandem.rollout import roll_out, turn_of
 from rollwright_core.ai.tandem.weights import WEIGHTS, load_weights
 from rollwright_core.games.tandem.board import board_of
@@ -52,25 +42,27 @@ class Player:
         options = self._options(state, HASTE + IMPATIENCE * (overtime % WAVE))
         options, depth, cut_short = self._search.deepen(state, options, (), question, deadline)
         best = options[0]
-        if handicap := HANDICAPS.get(question.level):
-            options.insert(
-                0, options.pop(self._handicapped_choice(state, options, handicap, question))
-            )
+        if person := person_for(question, state):
+            options = person.play(state, options)
         shown = options[: question.max_candidates]
         candidates = tuple(_candidate(state, option, best) for option in shown)
-        return Choice(candidates, depth, cut_short=cut_short)
+        chances = person.chances if person else ()
+        choice = Choice(candidates, depth, chances=chances, cut_short=cut_short)
+        return resigning.tandem(state, choice) if question.may_resign else choice
 
     def analyse(self, question: Analyse, deadline: float) -> Analysis:
         state = _GAME.unpack(question.position)
         options = self._options(state, HASTE)
         notations = [_GAME.parse_move(state, move).notation for move in question.moves]
         named = [next(o for o in options if o.notation(state) == each) for each in notations]
-        options, _, cut_short = self._search.deepen(state, options, named, question, deadline)
-        best, shown = options[0], options[: question.max_candidates]
+        searched, _, cut_short = self._search.deepen(state, options, named, question, deadline)
+        best, shown = searched[0], searched[: question.max_candidates]
+        rival = next((each for each in (*searched, *options) if each is not best), None)
         return Analysis(
             tuple(_candidate(state, option, best) for option in shown),
             tuple(_candidate(state, option, best) for option in named),
             luck=self.luck(state) if question.luck and state.dice else (),
+            runner_up=_candidate(state, rival, best) if rival and question.explain else None,
             cut_short=cut_short,
         )
 
@@ -100,22 +92,6 @@ class Player:
             for play, final, evaluation, race in zip(plays, finals, evaluations, races, strict=True)
         ]
         return best_first(options)
-
-    def _handicapped_choice(
-        self, state: State, options: list[Option], handicap: Handicap, question: Choose
-    ) -> int:
-        """Even a beginner takes a win, and sees a move that would strand them."""
-        races, player = [option.race for option in options], state.player
-        strengths = np.array([option.evaluation[STRENGTH:] for option in options])
-        own, plain = strengths[:, player], np.array([plain_strength(race) for race in races])
-        seen = np.where(abs(own) > DECISIVE / 2, own, plain + handicap.foresight * (own - plain))
-        rivals = [seat for seat in range(state.players) if seat != player and state.fences[seat]]
-        # Stranding a rival is worth less than not being stranded.
-        threat = np.logaddexp.reduce(np.maximum(strengths[:, rivals], -DECISIVE / 2), axis=1)
-        seen += [option.haste for option in options] - handicap.rivalry * threat
-        seed = None if question.seed is None else [question.seed % 2**64, *question.position]
-        slips = np.random.default_rng(seed).gumbel(size=len(options))
-        return int(np.argmax(seen + handicap.noise * worth_of_a_turn(min(races)) * slips))
 
     def luck(self, state: State, depth: int = 0) -> tuple[float, ...]:
         """What the roll added to each player's chances. It averages zero.

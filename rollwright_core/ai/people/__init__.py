@@ -1,0 +1,1 @@
+"""The opponent that errs like a person, at any strength."""

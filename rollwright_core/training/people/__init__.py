@@ -1,0 +1,1 @@
+"""Fits the opponent that errs like a person, and sets its scale of PR."""
