@@ -180,7 +180,7 @@ def _warm_rules() -> None:
     """Load or compile every kernel now, and not in the middle of someone's call."""
     for name, game in GAMES.items():
         mapping = MAPPINGS[name]
-        state = game.new(mapping.read_options(getattr(NewGameRequest(), name)))
+        state = game.new(mapping.read_options(getattr(NewGameRequest(), name, None)))
         dice = itertools.cycle(range(1, 7))
         for _ in range(4):
             state = game.draw(game.unpack(game.pack(state)), dice) if not state.dice else state

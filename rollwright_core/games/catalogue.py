@@ -24,6 +24,7 @@ _OURS = (
             "rollwright_core.records.formats.sgf:FORMAT",
         ),
         drawing="rollwright_core.drawing.backgammon:board",
+        encoding="rollwright_core.pettingzoo.backgammon:BackgammonEncoding",
     ),
     Entry(
         tandem.GAME,
@@ -35,6 +36,7 @@ _OURS = (
         sequencer="rollwright_core.records.sequencing:TandemSequencer",
         formats=("rollwright_core.records.formats.tandem_text:FORMAT",),
         drawing="rollwright_core.drawing.tandem:board",
+        encoding="rollwright_core.pettingzoo.tandem:TandemEncoding",
     ),
 )
 

@@ -126,7 +126,7 @@ class Game:
         for a clock, and `entropy` goes with the first `roll` of checkable dice.
         """
         table = self._table
-        plain = dice is _NO_DICE and player is elapsed_ms is table.clock is None
+        plain = dice is _NO_DICE and player is None and elapsed_ms is None and table.clock is None
         if plain and not isinstance(move, str) and move in self._moves:
             played = Played(move, table.state, make_move(table, move, (), entropy))
         else:

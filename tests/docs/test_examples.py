@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[2]
 GUIDES = [
     "README.md",
     "docs/api.md",
+    "docs/library.md",
     "docs/analysis.md",
     "docs/clocks.md",
     "clients/python/README.md",
@@ -37,7 +38,8 @@ EXAMPLES = [
 def test_an_example_runs(server, language, code):
     ours = code.replace("127.0.0.1:50051", server.address)
     ours = ours.replace("http://127.0.0.1:8080", server.url)
-    assert ours != code, "an example must name its server, so that it can be pointed at ours"
+    in_process = "rollwright_core" in code
+    assert in_process or ours != code, "an example must name its server, to be pointed at ours"
     ended = subprocess.run([*INTERPRETERS[language], ours], capture_output=True, text=True)
     assert (ended.returncode, ended.stderr) == (0, "")
     assert ended.stdout

@@ -1,5 +1,6 @@
 """The packages as users get them: built, installed and run outside the checkout."""
 
+import re
 import subprocess
 import sys
 import zipfile
@@ -61,11 +62,21 @@ def test_an_installed_server_plays_every_game(rollwright, with_redis, redis_url,
         assert [fetch(server.url + path).status for path in ("/", "/openapi.json")] == [200, 200]
 
 
+def test_the_readmes_library_example_runs_from_an_install(rollwright, tmp_path):
+    examples = re.findall(r"^```python\n(.*?)^```", (ROOT / "README.md").read_text(), re.M | re.S)
+    (example,) = [code for code in examples if "import rollwright_core" in code]
+    where, outcome = run(
+        rollwright.with_name("python"), "-Ic", f"{example}print(rw.__file__)", cwd=tmp_path
+    ).splitlines()[::-1]
+    assert re.fullmatch("Player [01] wins", outcome)
+    assert Path(where).is_relative_to(rollwright.parents[1])
+
+
 def test_the_weights_in_the_wheel_are_under_10_mb(tmp_path):
     with zipfile.ZipFile(wheel_of(ROOT, tmp_path)) as wheel:
         files = [f for f in wheel.infolist() if f.filename.startswith("rollwright_core/")]
     weights = [f for f in files if not f.filename.endswith((".py", ".typed"))]
-    assert {f.filename.split("/")[1] for f in weights} >= {"backgammon", "tandem"}
+    assert {Path(f.filename).name for f in weights} >= {"backgammon.weights", "tandem.weights"}
     assert sum(f.file_size for f in weights) < 10e6
 
 

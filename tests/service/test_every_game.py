@@ -1,4 +1,4 @@
-"""What the service promises of any game, held against each one in the catalogue."""
+"""What the service promises of any game, held against each one that has messages."""
 
 import random
 
@@ -7,10 +7,10 @@ import pytest
 from google.protobuf.json_format import MessageToDict, ParseDict
 
 from rollwright.v1 import ai_pb2, engine_pb2
-from rollwright_core.games.catalogue import GAMES
 from tests.support.calls import post
 
-pytestmark = pytest.mark.parametrize("name", GAMES)
+OPTIONS = engine_pb2.NewGameRequest.DESCRIPTOR.oneofs_by_name["options"]
+pytestmark = pytest.mark.parametrize("name", [field.name for field in OPTIONS.fields])
 
 TURNS = 6
 

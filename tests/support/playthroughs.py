@@ -4,11 +4,12 @@ import random
 
 from rollwright_core.games.backgammon.state import Options as BackgammonOptions
 from rollwright_core.games.backgammon.state import Variant
+from rollwright_core.games.catalogue import CATALOGUE
 from rollwright_core.games.protocol import MoveKind, Phase
 from rollwright_core.games.tandem.state import Options as TandemOptions
 from rollwright_core.records.record import Roll
 
-SETUPS = {
+CHOSEN_SETUPS = {
     "backgammon": {
         "plain": BackgammonOptions(),
         "money": BackgammonOptions(cube=True, jacoby=True, beavers=True, cube_limit=16),
@@ -27,6 +28,7 @@ SETUPS = {
         "four": TandemOptions(players=4, max_turns=60),
     },
 }
+SETUPS = {name: {"default": entry.options()} for name, entry in CATALOGUE.items()} | CHOSEN_SETUPS
 """Each game's options that the conformance suite plays under."""
 
 

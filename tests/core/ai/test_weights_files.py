@@ -57,6 +57,7 @@ def test_a_file_is_given_to_the_game_whose_layout_it_has(tmp_path):
             .candidates[0]
             .value
             for name, game in GAMES.items()
+            if name in positions
         }
 
     nets = backgammon.load_nets()

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import FORFEITS, MoveKind, Phase
-from tests.support.playthroughs import SETUPS, playthrough
+from tests.support.playthroughs import CHOSEN_SETUPS, SETUPS, playthrough
 
 GOLDEN = Path(__file__).parent / "playthroughs"
 
@@ -161,7 +161,9 @@ def test_arbitrary_input_raises_nothing_but_a_rule_error(name, data, text):
             assert message.isprintable()
 
 
-@every_setup
+@pytest.mark.parametrize(
+    ("name", "setup"), [(name, setup) for name, setups in CHOSEN_SETUPS.items() for setup in setups]
+)
 def test_a_seeded_game_goes_as_it_always_has(name, setup):
     """Stored tokens and the order of moves depend on it. UPDATE_PLAYTHROUGHS=1 rewrites them."""
     game = GAMES[name]

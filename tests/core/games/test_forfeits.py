@@ -22,7 +22,7 @@ def test_any_player_may_forfeit_at_any_time_and_the_token_keeps_it(name, setup, 
     *steps, (end, _) = playthrough(game, SETUPS[name][setup], seed=4, resigning=0.005)
     for state, _ in steps:
         assert word not in [move.notation for move in game.legal_moves(state)]
-        seated = [p for p in range(state.players) if name == "backgammon" or state.fences[p]]
+        seated = [p for p in range(state.players) if name != "tandem" or state.fences[p]]
         for player in seated:
             after = make(game, state, word, player)
             assert game.unpack(game.pack(after)) == after

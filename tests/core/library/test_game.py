@@ -10,9 +10,10 @@ import pytest
 import rollwright_core as rw
 
 OPENING = "4HPwATDgc/ABMA"
-VARIANTS = ["standard", "nackgammon", "hypergammon"]
+VARIANTS = ["standard", "nackgammon", "hypergammon", "portes", "plakoto", "fevga", "long_nardi"]
 SETUPS = [
     *(("backgammon", {"variant": variant}) for variant in VARIANTS),
+    ("backgammon", {"variant": "tavli", "match_length": 3}),
     ("backgammon", {"match_length": 3}),
     ("tandem", {"players": 3, "max_turns": 40}),
 ]

@@ -47,7 +47,7 @@ def played_record(name, options, seed, position=None, names=(), stop=None):
     return builder.record(Notes(names))
 
 
-@pytest.mark.parametrize(("name", "setup"), [(n, setup) for n in SETUPS for setup in SETUPS[n]])
+@pytest.mark.parametrize(("name", "setup"), [(n, setup) for n in STYLES for setup in SETUPS[n]])
 def test_a_record_survives_writing_and_reading_wherever_it_stops(name, setup):
     for seed, stop in (1, None), (2, None), (3, 31), (4, 1):
         record = played_record(name, SETUPS[name][setup], seed, stop=stop)

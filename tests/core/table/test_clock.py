@@ -124,8 +124,9 @@ def test_the_answer_to_a_double_has_its_own_delay_and_a_take_gives_the_doubler_a
     assert table.clock.allowed_ms(1) == 64_000
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-def test_no_clock_runs_before_the_opening_roll(game):
+@pytest.mark.parametrize("name", ["backgammon", "tandem"])
+def test_no_clock_runs_before_the_opening_roll(name):
+    game = GAMES[name]
     state = game.new(next(iter(SETUPS[game.name].values())))
     table = start_table(game, state, new_dice_state(Source.CHECKABLE), CONTROL)
     assert running_player(game, table.state) is None
