@@ -15,18 +15,19 @@ class Cuda:
     """Each thread has a stream of its own: `wait` before one reads what another wrote."""
 
     is_gpu = True
+    half: Any = "float16"
 
     def __init__(self) -> None:
         # Matrix products then use the tensor cores. CuPy reads this as it loads.
         os.environ.setdefault("CUPY_TF32", "1")
         os.environ.setdefault("CUPY_CUDA_PER_THREAD_DEFAULT_STREAM", "1")
+        # Every batch has another size, and the pool would keep a block for each.
+        os.environ.setdefault("CUPY_GPU_MEMORY_LIMIT", "65%")
         import cupy  # type: ignore[import-not-found]
         from numba import cuda
 
         warnings.filterwarnings("ignore", ".*low occupancy")
         self.xp: Any = cupy
-        # Every batch has another size, and the pool would keep a block for each.
-        cupy.get_default_memory_pool().set_limit(fraction=0.65)
         self._cuda = cuda
         self._stream = cuda.per_thread_default_stream()
         self._activate = cupy.ElementwiseKernel(

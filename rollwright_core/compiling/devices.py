@@ -14,6 +14,8 @@ class Device(Protocol):
     is_gpu: bool
     xp: Any
     """NumPy, or the library with its interface whose arrays are on the device."""
+    half: Any
+    """The quickest kind of float, for sums that may be rough."""
 
     def run(self, kernel: Callable[..., None], count: int, *arguments: Any) -> None: ...
 
@@ -29,6 +31,7 @@ class Device(Protocol):
 class Cpu:
     is_gpu = False
     xp: Any = np
+    half: Any = np.float32
 
     def run(self, kernel: Callable[..., None], count: int, *arguments: Any) -> None:
         kernel(0, count, *arguments)

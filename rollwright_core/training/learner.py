@@ -43,7 +43,7 @@ def chances_from(device: Device, logits: Floats) -> Floats:
     """The softmax of each row."""
     xp = device.xp
     # Sums along short rows are slow.
-    columns = xp.ascontiguousarray(logits.T)
+    columns = xp.ascontiguousarray(logits.T, np.float32)
     shares: Floats = xp.exp(xp.maximum(columns - columns.max(axis=0), -25))
     shares /= shares.sum(axis=0)
     return shares.T

@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
+from rollwright_core.training.lockstep import TURNS
 from rollwright_core.training.replay_buffer import ReplayBuffer
 
-REUSE = 4
-"""How many times a target is learned from, on average."""
 PEAK_RATE = 1.2e-3
 TUNING_RATE = 4e-4
 """The peak when starting from trained weights."""
 STEADY_SHARE = 0.5
 """The part of a run in which the rate holds. Then it falls in a line, almost to nothing."""
-_ENOUGH = 200_000
+_ENOUGH, _ROUNDS_TO_MIX = 200_000, 6
 
 
 class Sizes(NamedTuple):
@@ -23,6 +22,13 @@ class Sizes(NamedTuple):
     batch: int
     window: int
     """How many of the newest positions are learned from, at most."""
+    reuse: int
+    """How many times a target is learned from, on average."""
+
+    @property
+    def steps(self) -> int:
+        """Of a round."""
+        return self.reuse * TURNS * self.actors * self.games // self.batch
 
 
 def rate_at(progress: float, tuning: bool) -> float:
@@ -30,11 +36,11 @@ def rate_at(progress: float, tuning: bool) -> float:
     return (TUNING_RATE if tuning else PEAK_RATE) * fall
 
 
-def window_at(buffer: ReplayBuffer, positions: int, tuning: bool) -> int:
+def window_at(sizes: Sizes, buffer: ReplayBuffer, positions: int, tuning: bool) -> int:
     """How many positions to draw from, or 0 while so few would only undo what the nets know."""
     # A young net changes fast, and soon outgrows its old targets.
-    window = (
-        buffer.capacity if tuning else min(buffer.capacity, buffer.capacity // 16 + positions // 2)
-    )
+    window = sizes.window if tuning else min(sizes.window, (sizes.window + positions) // 8)
     young = not tuning and positions < 4 * _ENOUGH
-    return window if buffer.added >= (1 if young else min(window // 2, _ENOUGH)) else 0
+    # All the games start together, so the first rounds hold only their openings.
+    enough = max(_ENOUGH, _ROUNDS_TO_MIX * TURNS * sizes.games)
+    return window if buffer.added >= (1 if young else min(window // 2, enough)) else 0

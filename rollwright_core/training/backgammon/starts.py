@@ -135,13 +135,13 @@ def _prime_ahead(random: Random) -> Layouts:
 Shares = dict[Callable[[Random], Layouts], float]
 
 _WITH_HITS: Shares = {
-    lambda _: (Layout(_STANDARD), Layout(_STANDARD)): 0.62,
+    lambda _: (Layout(_STANDARD), Layout(_STANDARD)): 0.59,
     lambda _: (Layout(_NACKGAMMON), Layout(_NACKGAMMON)): 0.04,
     _sent_back: 0.06,
-    _backgame: 0.11,
+    _backgame: 0.16,
     _containment: 0.04,
     _prime_to_roll_home: 0.04,
-    _anything: 0.09,
+    _anything: 0.07,
 }
 _HITLESS: Shares = {
     lambda _: (Layout(_ALL_ON_HEAD), Layout(_ALL_ON_HEAD)): 0.55,

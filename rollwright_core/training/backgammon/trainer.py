@@ -15,21 +15,22 @@ from rollwright_core.ai.nets.net import Net
 from rollwright_core.compiling.devices import Device
 from rollwright_core.games.backgammon.state import Variant
 from rollwright_core.training.backgammon.actor import Games, new_games, play
-from rollwright_core.training.backgammon.batches import BatchEvaluator, inputs_of, stages_of
+from rollwright_core.training.backgammon.batches import inputs_of, stages_of
+from rollwright_core.training.backgammon.gpu_turns import GpuTurns
+from rollwright_core.training.backgammon.turns import ProcessorTurns
 from rollwright_core.training.learner import NetLearner, random_net
-from rollwright_core.training.lockstep import TURNS, Played
+from rollwright_core.training.lockstep import Played
 from rollwright_core.training.replay_buffer import ReplayBuffer
 from rollwright_core.training.schedule import Sizes, rate_at, window_at
 
 HIDDEN_LAYERS = {"contact": (512, 128, 32), "scout": (128, 32), "race": (128, 32)}
-CPU_SIZES = Sizes(actors=16, games=16, batch=2048, window=5_000_000)
-GPU_SIZES = Sizes(actors=1, games=16_384, batch=8192, window=10_000_000)
-REUSE = 8
-"""How many times a target is learned from, on average."""
+CPU_SIZES = Sizes(actors=16, games=16, batch=2048, window=4_000_000, reuse=4)
+GPU_SIZES = Sizes(actors=1, games=8192, batch=8192, window=6_000_000, reuse=6)
 RATE_FACTOR = 2.5
-TD_LAMBDA = 0.6
-HITLESS_TD_LAMBDA = 0.9
-"""Those games are twice as long, and a pin or a prime pays only tens of turns later."""
+DEPTH, HITLESS_DEPTH = 2.2, 5.0
+"""Of targets at the end of a run; at its start they are twice as deep. The games without hits are
+twice as long, and in them a pin or a prime pays only tens of turns later."""
+_STEPS_PER_SCOUT_STEP, _STEPS_PER_RACE_STEP = 2, 4
 
 _PAYOFFS: list[list[float]] = [
     [-3, -2, -1, 1, 2, 3],
@@ -55,7 +56,9 @@ class BackgammonTrainer:
         self._sizes = sizes = GPU_SIZES if device.is_gpu else CPU_SIZES
         self._tuning = np.array(start is not None)
         self._learners = {name: NetLearner(device, net, payoffs) for name, net in nets.items()}
-        self._buffer = ReplayBuffer(device.xp, sizes.window, self._seed())
+        self._contact = ReplayBuffer(device.xp, sizes.window, self._seed())
+        self._races = ReplayBuffer(device.xp, sizes.window // _STEPS_PER_RACE_STEP, self._seed())
+        self._progress = 0.0
 
     def _seed(self) -> int:
         return int(self._random.integers(2**62))
@@ -69,29 +72,35 @@ class BackgammonTrainer:
 
     def actors(self, games: Sequence[Games]) -> Sequence[Callable[[], Played]]:
         nets = {name: learner.net for name, learner in self._learners.items()}
-        evaluator = BatchEvaluator(self._device, nets, self._variant)
-        td_lambda = TD_LAMBDA if self._variant.hits else HITLESS_TD_LAMBDA
-        return [
-            partial(play, self._device, evaluator, each, td_lambda, self._seed()) for each in games
-        ]
+        device, variant = self._device, self._variant
+        turns = GpuTurns(device, nets, variant) if device.is_gpu else ProcessorTurns(nets, variant)
+        depth = (DEPTH if variant.hits else HITLESS_DEPTH) * (2 - self._progress)
+        return [partial(play, device, turns, each, depth, self._seed()) for each in games]
 
     def remember(self, played: Sequence[Played]) -> None:
         for each in played:
-            self._buffer.add(each.positions, each.targets)
+            contact = stages_of(self._device, each.positions) == CONTACT
+            for buffer, rows in (self._contact, contact), (self._races, ~contact):
+                buffer.add(each.positions[rows], each.targets[rows])
 
     def learn(self, positions: int, progress: float) -> None:
-        device, sizes, tuning = self._device, self._sizes, bool(self._tuning)
-        window = window_at(self._buffer, positions, tuning)
+        self._progress, tuning = progress, bool(self._tuning)
+        window = window_at(self._sizes, self._contact, positions, tuning)
         rate = RATE_FACTOR * rate_at(progress, tuning)
-        for _ in range(REUSE * TURNS * sizes.actors * sizes.games // sizes.batch if window else 0):
-            boards, targets = self._buffer.sample(sizes.batch, window)
-            contact = stages_of(device, boards) == CONTACT
-            for name, learner in self._learners.items():
-                rows = ~contact if name == "race" else contact
-                if rows.any():
-                    width = len(inputs_by_net(self._variant)[name])
-                    inputs = inputs_of(device, self._variant, boards[rows], width)
-                    learner.step(inputs, targets[rows], rate)
+        for step in range(self._sizes.steps if window else 0):
+            scouting = step % _STEPS_PER_SCOUT_STEP == 0
+            self._step(["contact", "scout"][: 1 + scouting], self._contact, window, rate)
+            if step % _STEPS_PER_RACE_STEP == 1 and self._races.added >= self._sizes.batch:
+                self._step(["race"], self._races, window // _STEPS_PER_RACE_STEP, rate)
+
+    def _step(self, names: Sequence[str], buffer: ReplayBuffer, window: int, rate: float) -> None:
+        """The first net has the most inputs, and they begin with the others'."""
+        learners = [self._learners[name] for name in names]
+        widths = [int(learner.net.widths[0]) for learner in learners]
+        boards, targets = buffer.sample(self._sizes.batch, window)
+        inputs = inputs_of(self._device, self._variant, boards, widths[0])
+        for learner, width in zip(learners, widths, strict=True):
+            learner.step(inputs[:, :width], targets, rate)
 
     def state(self) -> Arrays:
         return {"tuning": self._tuning} | {

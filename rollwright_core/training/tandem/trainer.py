@@ -10,17 +10,17 @@ import numpy as np
 from rollwright_core.ai.nets.files import Arrays
 from rollwright_core.ai.tandem.weights import Weights, load_weights, save_weights
 from rollwright_core.compiling.devices import Device
-from rollwright_core.training.lockstep import TURNS, Played
+from rollwright_core.training.lockstep import Played
 from rollwright_core.training.replay_buffer import ReplayBuffer
-from rollwright_core.training.schedule import REUSE, Sizes, rate_at, window_at
+from rollwright_core.training.schedule import Sizes, rate_at, window_at
 from rollwright_core.training.tandem.actor import Games, finished_games, play
 from rollwright_core.training.tandem.calibration import calibrated_output
 from rollwright_core.training.tandem.learner import TandemLearner, random_weights
 
 PLAYERS = (2, 3, 2, 4)
 """They take turns at the actors and the learner. Two players' games have the most to learn."""
-CPU_SIZES = Sizes(actors=16, games=8, batch=1024, window=200_000)
-GPU_SIZES = Sizes(actors=4, games=2048, batch=8192, window=1_000_000)
+CPU_SIZES = Sizes(actors=16, games=8, batch=1024, window=200_000, reuse=4)
+GPU_SIZES = Sizes(actors=4, games=1024, batch=8192, window=2_000_000, reuse=6)
 TD_LAMBDA = 0.8
 CALIBRATION_GAMES = 10_000
 """For each number of players. With a fifth as many, stated chances can be 5 points out."""
@@ -60,10 +60,9 @@ class TandemTrainer:
 
     def learn(self, positions: int, progress: float) -> None:
         sizes, tuning = self._sizes, bool(self._tuning)
-        steps = REUSE * TURNS * sizes.actors * sizes.games // sizes.batch
-        for players in islice(cycle(PLAYERS), steps):
+        for players in islice(cycle(PLAYERS), sizes.steps):
             buffer = self._buffers[players]
-            if window := window_at(buffer, positions // len(PLAYERS), tuning):
+            if window := window_at(sizes, buffer, positions // len(PLAYERS), tuning):
                 sample = buffer.sample(sizes.batch, window)
                 self._learner.step(players, *sample, rate_at(progress, tuning))
         if progress == 1:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from rollwright_core.ai.backgammon.evaluator import OUTCOMES, POINTS_WON, evaluate
+from rollwright_core.ai.backgammon.evaluator import POINTS_WON, evaluate
 from rollwright_core.ai.backgammon.gammon_prices import gammon_price
 from rollwright_core.ai.backgammon.loading import build_evaluator
 from rollwright_core.ai.backgammon.replies import expand, new_play_buffers
@@ -13,8 +13,9 @@ from rollwright_core.games.backgammon.bits import OPPONENT
 from rollwright_core.games.backgammon.board import checked_sides, has_finished
 from rollwright_core.games.backgammon.state import Variant
 from rollwright_core.training.backgammon.actor import new_games, play
-from rollwright_core.training.backgammon.batches import BatchEvaluator
+from rollwright_core.training.backgammon.gpu_turns import GpuTurns
 from rollwright_core.training.backgammon.starts import starting_boards
+from rollwright_core.training.backgammon.turns import ProcessorTurns
 from tests.support.devices import GpuPath
 
 
@@ -36,7 +37,7 @@ def evaluator(nets, variant):
 @pytest.fixture(scope="module")
 def played(nets, variant):
     games = new_games(Cpu(), variant, 8, seed=1)
-    return play(Cpu(), BatchEvaluator(Cpu(), nets, variant), games, td_lambda=0, seed=1)
+    return play(Cpu(), ProcessorTurns(nets, variant), games, depth=0.1, seed=1)
 
 
 @pytest.mark.parametrize("each", PARTS)
@@ -65,8 +66,13 @@ def test_a_target_is_the_average_of_each_rolls_best_play(evaluator, played):
     assert np.mean(gaps) < 0.01
 
 
-def test_the_gpus_arithmetic_gives_the_evaluators_chances(variant, nets, evaluator, played):
-    expected = np.zeros((len(played.positions), OUTCOMES), np.float32)
-    evaluate(evaluator, evaluator.contact, played.positions, expected)
-    chances, _ = BatchEvaluator(GpuPath(), nets, variant).judge(played.positions)
-    assert chances == pytest.approx(expected, abs=0.005)
+def test_the_gpus_arithmetic_gives_the_processors_chances_and_targets(variant, nets, played):
+    gpu, processor = GpuTurns(GpuPath(), nets, variant), ProcessorTurns(nets, variant)
+    boards = played.positions[::4].copy()
+    assert gpu.chances(boards) == pytest.approx(processor.chances(boards), abs=0.005)
+    rolls, slips = np.arange(len(boards)) % 21, np.zeros(len(boards), np.float32)
+    one, other = (
+        each.take(boards, rolls, slips, np.random.default_rng(1)) for each in (gpu, processor)
+    )
+    assert np.mean(abs(one.chances - other.chances)) < 0.001
+    assert np.mean((one.boards == other.boards).all(axis=1)) > 0.8
