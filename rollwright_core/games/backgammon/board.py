@@ -12,6 +12,7 @@ HOME = 6
 """The highest point of a home board."""
 
 _POINTS = range(BAR + 1)
+_ONE_IF_ANY = b"\0" + b"\1" * 255
 _UNMARKED = bytes.maketrans(bytes([PINNED]), b"\1")
 
 STARTS: dict[Variant, Side] = {
@@ -93,7 +94,8 @@ def checked_sides(
     first = _checked_side(sides[0], pins[0], 0, variant)
     second = _checked_side(sides[1], pins[1], 1, variant)
     facing = second[13:BAR] + second[1:13] if variant.same_direction else second[BAR - 1 : 0 : -1]
-    if PINNED in first + second or any(map(mul, first[1:BAR], facing)):
+    # With a bit for each occupied point, one operation compares all 24.
+    if _occupied(first[1:BAR]) & _occupied(facing) or PINNED in first + second:
         for point, pair in enumerate(zip(first[1:BAR], facing, strict=True), 1):
             if all(pair) != pair.count(PINNED):
                 raise _not_shared_so(point, pair, variant)
@@ -107,6 +109,10 @@ def checked_sides(
             "both players are on the bar against a closed board", rule="both_closed_out"
         )
     return first, second
+
+
+def _occupied(points: bytes) -> int:
+    return int.from_bytes(points.translate(_ONE_IF_ANY))
 
 
 def _checked_side(side: Sequence[int], pins: Sequence[int], player: int, variant: Variant) -> Side:

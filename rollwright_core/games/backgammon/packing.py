@@ -7,6 +7,7 @@ Users keep these bytes inside tokens, so no field ever moves: new ones take spar
 
 from functools import lru_cache
 from struct import Struct
+from typing import Any
 
 from rollwright_core.games.backgammon import board, ids, options, scoring, validity
 from rollwright_core.games.backgammon.fields import Fields
@@ -23,7 +24,8 @@ _NO_SIDES = (b"", b"")
 
 
 def pack(state: State) -> bytes:
-    data = _LAYOUT.pack(ids.key(*state.sides), state.turn, _pack_situation(state))
+    situation = _situation_bits(state.rules, _NO_SIDES, state.on_roll, state.dice, 0, *state[5:])
+    data = _LAYOUT.pack(ids.key(*state.sides), state.turn, situation)
     return data if state.playing.hits else data + _pack_pins(state)
 
 
@@ -32,10 +34,9 @@ def unpack(data: bytes) -> State:
         raise board.impossible(f"a backgammon game is {_LAYOUT.size} bytes, not {len(data)}")
     key, turn, situation = _LAYOUT.unpack_from(data)
     bare, pins = _unpack_situation(situation), data[_LAYOUT.size :]
-    game, (rules, _, on_roll, dice, _, *rest) = bare.playing, bare
-    points = [[pin & 31 for pin in pins if pin >> 5 == player] for player in (0, 1)]
-    sides = board.checked_sides(ids.counts_in(key), game, points)
-    state = State(rules, sides, on_roll, dice, turn, *rest)  # type: ignore[arg-type]
+    game = bare.playing
+    sides = board.checked_sides(ids.counts_in(key), game, _unpack_pins(pins) if pins else ((), ()))
+    state = State(bare.rules, sides, bare.on_roll, bare.dice, turn, *bare[5:])
     if pins and pins != _pack_pins(state):
         raise board.impossible("its pins do not fit its checkers")
     result = state.result
@@ -46,9 +47,18 @@ def unpack(data: bytes) -> State:
     return state
 
 
+def _unpack_pins(pins: bytes) -> list[list[int]]:
+    return [[pin & 31 for pin in pins if pin >> 5 == player] for player in (0, 1)]
+
+
 def _pack_pins(state: State) -> bytes:
     sides = enumerate(state.sides)
     return bytes(player << 5 | point for player, side in sides for point in board.pinned(side))
+
+
+@lru_cache(maxsize=4096)
+def _situation_bits(*fields: Any) -> int:
+    return _pack_situation(State(*fields))
 
 
 def _pack_situation(state: State) -> int:

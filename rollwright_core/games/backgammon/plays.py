@@ -51,8 +51,16 @@ class _Plays(Sequence[Move]):
         return move
 
     def __iter__(self) -> Iterator[Move]:
-        state = self._state
-        return iter([_move(state, row) for (row,) in _ROW_STEPS.iter_unpack(self._rows)])
+        # `_move` spelt out for the usual play: a list of legal moves is most of a rule call.
+        state, moves = self._state, []
+        player, dice, opponent = state.on_roll, state.dice, state.sides[1 - state.on_roll]
+        for (row,) in _ROW_STEPS.iter_unpack(self._rows):
+            steps, text, rival = _described(row)
+            if not steps or (rival and opponent[rival] == 1):
+                moves.append(_move(state, row))
+            else:
+                moves.append(_new(Move, (_PLAY, player, dice, text, steps, None)))
+        return iter(moves)
 
     def __contains__(self, move: object) -> bool:
         if not isinstance(move, Move):

@@ -49,6 +49,7 @@ class Variant(IntEnum):
 
 
 TAVLI_GAMES = (Variant.PORTES, Variant.PLAKOTO, Variant.FEVGA)
+_TAVLI = Variant.TAVLI  # Looking up an enum's member costs as much as the rest of `playing`.
 _SAME_DIRECTION = frozenset({Variant.FEVGA, Variant.LONG_NARDI})
 _HITLESS = _SAME_DIRECTION | {Variant.PLAKOTO}
 
@@ -121,7 +122,7 @@ class State(NamedTuple):
     def playing(self) -> Variant:
         """This game's variant, which is never `TAVLI`."""
         variant = self.rules.variant
-        return TAVLI_GAMES[self.rotation] if variant is Variant.TAVLI else variant
+        return TAVLI_GAMES[self.rotation] if variant is _TAVLI else variant
 
     @property
     def players(self) -> int:
