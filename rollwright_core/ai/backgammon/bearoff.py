@@ -8,21 +8,15 @@ from contextlib import suppress
 from math import comb
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rollwright_core.ai.backgammon.rolls import DICE, ROLL_CHANCES, ROLLS
 from rollwright_core.ai.nets.files import Arrays, WeightsError, load_arrays, save_arrays
 from rollwright_core.ai.nets.net import Floats
 from rollwright_core.compiling.cache import cache_folder, source_key
-from rollwright_core.compiling.kernels import (
-    kernel,
-)
+from rollwright_core.compiling.kernels import kernel
 from rollwright_core.games.backgammon.bits import BOARD_SIZE, OPPONENT, Board
 from rollwright_core.games.backgammon.kernels import MAX_PLAYS, Plays, generate, make_play
 from rollwright_core.games.backgammon.points import BAR, OFF
-
-Successors = NDArray[np.uint16]
-"""By home board and roll: the row that the best play leads to."""
 
 HOME_BOARDS = comb(21, 6)
 LAST, NEXT, ROW_SIZE = 0, 26, 32
@@ -42,9 +36,7 @@ def home_index(board: Board, side: int) -> int:
 
 
 @kernel
-def _fill_row(
-    table: Floats, successors: Successors, means: Floats, board: Board, after: Board, plays: Plays
-) -> None:
+def _fill_row(table: Floats, means: Floats, board: Board, after: Board, plays: Plays) -> None:
     here = home_index(board, 0)
     for roll in range(ROLLS):
         for_last = for_next = -1
@@ -56,7 +48,6 @@ def _fill_row(
             there = 0 if after[OFF] else there
             if for_next < 0 or means[there, 1] < means[for_next, 1]:
                 for_next = there
-        successors[here, roll] = for_last
         for column in range(1, ROW_SIZE):
             if column != NEXT:
                 there = for_last if column < NEXT else for_next
@@ -76,12 +67,11 @@ def _compute() -> Arrays:
     boards[:, 1:7] = homes[np.argsort(homes @ np.arange(1, 7))]
     table = np.zeros((HOME_BOARDS, ROW_SIZE), np.float32)
     table[0] = 1
-    successors = np.zeros((HOME_BOARDS, ROLLS), np.uint16)
     means = np.zeros((HOME_BOARDS, 2), np.float32)
     after, plays = np.zeros(BOARD_SIZE, np.uint8), np.zeros(MAX_PLAYS, np.int64)
     for board in boards[1:]:
-        _fill_row(table, successors, means, board, after, plays)
-    return {"bearoff": table, "successors": successors}
+        _fill_row(table, means, board, after, plays)
+    return {"bearoff": table}
 
 
 def load_tables() -> Arrays:

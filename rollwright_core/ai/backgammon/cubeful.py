@@ -13,9 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rollwright_core.ai.backgammon.evaluator import LOSE, OUTCOMES, WIN
-from rollwright_core.compiling.kernels import (
-    kernel,
-)
+from rollwright_core.compiling.kernels import kernel
 
 Evaluation = NDArray[np.float64]
 
@@ -41,6 +39,8 @@ class Stakes(NamedTuple):
     """By player and level, whoever owns the cube."""
     owner: int
     """A player, or `CENTRED`."""
+    beavers: bool
+    """Whether a double of the present cube may be beavered."""
     serial: int
     """Tells these stakes from any others in the search's cache."""
 
@@ -106,6 +106,9 @@ def decide_cube(stakes: Stakes, player: int, evaluation: Evaluation) -> None:
                 taken = evaluation[slot(level + 1, 1 - player)]
             else:
                 taken = 2 * evaluation[slot(level, 1 - player)]
+            # Only under the Jacoby rule can it gain to double into a beaver.
+            if level == 0 and stakes.beavers:
+                taken = min(taken, evaluation[slot(2, 1 - player)])
             doubled = min(taken, stakes.payoffs[player, level, WIN])
             evaluation[slot(level, player)] = max(evaluation[slot(level, player)], doubled)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwright_core.ai.backgammon.bearoff import Successors, bearoff_chances
+from rollwright_core.ai.backgammon.bearoff import bearoff_chances
 from rollwright_core.ai.backgammon.marks import MARK_BYTE, NO_TRIPLES, PINS, SAME_DIRECTION
 from rollwright_core.ai.nets.net import Floats
 from rollwright_core.ai.nets.quantised import QuantisedNet, forward_quantised
@@ -40,7 +40,6 @@ class Evaluator(NamedTuple):
     """A small net for contact, which picks the plays worth a proper look."""
     race: QuantisedNet
     bearoff: Floats
-    successors: Successors
     list_plays: int
     """With the next two, the address of one of the game's own kernels."""
     write_quick: int

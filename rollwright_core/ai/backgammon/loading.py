@@ -43,7 +43,6 @@ def build_evaluator(nets: dict[str, Net], variant: Variant = Variant.STANDARD) -
         scout=quantise(nets["scout"], contact),
         race=quantise(nets["race"], races),
         bearoff=tables["bearoff"],
-        successors=tables["successors"],
         list_plays=address_of_lister(_lister(variant)),
         write_quick=address_of_writer(inputs.write_quick),
         write_tactics=address_of_writer(inputs.write_tactics),

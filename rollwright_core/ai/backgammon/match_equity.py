@@ -102,7 +102,8 @@ def match_equities(rules: Rules) -> Table:
     for behind in range(3, size):
         for ahead in range(2, behind):
             payoffs = match_chances(table, points, (behind, ahead))[None]
-            stakes = Stakes(payoffs, doubling_rights(rules, 1, (behind, ahead)), CENTRED, 0)
+            rights = doubling_rights(rules, 1, (behind, ahead))
+            stakes = Stakes(payoffs, rights, CENTRED, beavers=False, serial=0)
             fill_equities(stakes, 0, EFFICIENCY, evaluation)
             table[0, behind, ahead], table[0, ahead, behind] = (
                 evaluation[EQUITY],

@@ -1,14 +1,32 @@
 """Rollouts of plays and of cube actions."""
 
+import math
+
 import numpy as np
 
 from rollwright_core.ai.backgammon.candidates import board_for, ended
-from rollwright_core.ai.backgammon.cubeful import EQUITY, EVALUATION_SIZE, Evaluation, turned
+from rollwright_core.ai.backgammon.cubeful import (
+    EQUITY,
+    EVALUATION_SIZE,
+    Evaluation,
+    Stakes,
+    decide_cube,
+    turned,
+)
 from rollwright_core.ai.backgammon.evaluator import LOSE, WIN
 from rollwright_core.ai.backgammon.lookahead import Workspace
-from rollwright_core.ai.backgammon.rolls import roll_index
-from rollwright_core.ai.backgammon.stakes import gammon_prices, stakes_of
-from rollwright_core.ai.backgammon.trial import Cubes, Start, new_trial_buffers, play_trial
+from rollwright_core.ai.backgammon.rolls import OPENING_CHANCES, ROLL_CHANCES, roll_index
+from rollwright_core.ai.backgammon.search import Search
+from rollwright_core.ai.backgammon.stakes import cubeless_payoffs, gammon_prices, stakes_of
+from rollwright_core.ai.backgammon.trial import (
+    Cubes,
+    Start,
+    add_to_result,
+    cube_index,
+    new_trial_buffers,
+    play_trial,
+)
+from rollwright_core.ai.backgammon.two_sided import is_short, solve
 from rollwright_core.ai.rollouts import Integers, depths_of_play, play_slice, trial_rolls
 from rollwright_core.games.backgammon.bits import Board
 from rollwright_core.games.backgammon.game import Backgammon
@@ -17,9 +35,11 @@ from rollwright_core.questions import RollOut, Trial, Trials
 
 _GAME = Backgammon()
 _ROLLS = np.array([roll_index(die, other) for die in range(1, 7) for other in range(1, 7)])
+_OPENING_ROLLS = _ROLLS[OPENING_CHANCES[_ROLLS] > 0]
 _DOUBLES = {"roll": 0, "take": 1, "beaver": 2}
 _WORK_TO_START = 500
 """What a trial costs in Python, as `play_trial` counts work."""
+_WORK_TO_SOLVE = 2000
 
 
 class Rollout:
@@ -33,9 +53,10 @@ class Rollout:
         self._workspace = workspace
         self._buffers = new_trial_buffers()
         self._state = state
-        self._cubes = _cubes_from(state)
+        self._stakes, self._cubes = _cubes_from(state)
         self._seed = seed
         self._depths = depths
+        self._solved: dict[tuple[int, int, bytes], Evaluation | None] = {}
         self.work = 0
 
     def after_play(self, board: Board, trial: int) -> Evaluation:
@@ -49,16 +70,43 @@ class Rollout:
             return ended(stakes_of(state), state.on_roll, state.on_roll, 1)
         starters = (0, 1) if state.opening else (state.on_roll,)
         starts = [Start(board_for(state, each), each, _DOUBLES[action], False) for each in starters]
-        mean: Evaluation = np.mean([self._play(start, trial) for start in starts], axis=0)
+        no_double = state.opening and not state.playing.rolls_afresh
+        mean: Evaluation = np.mean([self._play(each, trial, no_double) for each in starts], axis=0)
         return mean
 
-    def _play(self, start: Start, trial: int) -> Evaluation:
+    def _play(self, start: Start, trial: int, opening_roll: bool = False) -> Evaluation:
+        cubes, result = self._cubes, np.zeros(EVALUATION_SIZE)
         rolls = _ROLLS[trial_rolls(self._seed, trial, len(_ROLLS), len(self._depths))]
-        result = np.zeros(EVALUATION_SIZE)
-        self.work += _WORK_TO_START + play_trial(
-            self._workspace, self._buffers, self._cubes, start, rolls, self._depths, result
-        )
+        at, player = cube_index(start.doubles, 1 - start.player), start.player
+        if opening_roll:
+            rolls[0] = _OPENING_ROLLS[trial_rolls(self._seed, trial, len(_OPENING_ROLLS), 1)[0]]
+            # A trial takes the first roll's luck against the average of all the rolls.
+            search = Search(self._workspace, self._stakes[at], math.inf)
+            shift = (OPENING_CHANCES - ROLL_CHANCES) @ search.each_roll(start.board, player)
+            add_to_result(result, 1.0, shift, player, 1.0)
+        evaluation = self._exact(at, player, start.board, start.may_double)
+        if evaluation is None:
+            work, at, player = play_trial(
+                self._workspace, self._buffers, cubes, start, rolls, self._depths, result
+            )
+            board, evaluation = self._buffers.board[0], self._buffers.evaluation[0]
+            if is_short(board) and (exact := self._exact(at, player, board, True)) is not None:
+                work, evaluation = work + _WORK_TO_SOLVE, exact
+            self.work += work
+        self.work += _WORK_TO_START
+        add_to_result(result, 1.0, evaluation, player, cubes.scales[at])
+        result[EQUITY] += cubes.offsets[at]
         return turned(result) if self._state.on_roll else result
+
+    def _exact(self, at: int, player: int, board: Board, may_double: bool) -> Evaluation | None:
+        """The player's evaluation by the two-sided table, if it has the position."""
+        stakes, key = self._stakes[at], (at, player, board.tobytes())
+        if key not in self._solved:
+            solved = solve(stakes, player, board)
+            self._solved[key] = solved.before_roll if solved else None
+        if (evaluation := self._solved[key]) is not None and may_double:
+            decide_cube(stakes, player, evaluation := evaluation.copy())
+        return evaluation
 
 
 def roll_out(workspace: Workspace, question: RollOut, deadline: float) -> Trials:
@@ -70,6 +118,8 @@ def roll_out(workspace: Workspace, question: RollOut, deadline: float) -> Trials
         if state.dice
     }
 
+    payoffs = cubeless_payoffs(state)[state.on_roll]
+
     def play(move: str, trial: int) -> Trial:
         if state.dice:
             result = rollout.after_play(boards[move], trial)
@@ -78,14 +128,15 @@ def roll_out(workspace: Workspace, question: RollOut, deadline: float) -> Trials
         # Each player's wins, gammons and backgammons, where the larger count among the smaller.
         sides = np.array([result[:EQUITY][:LOSE:-1], result[:WIN]]).cumsum(axis=1)[:, ::-1]
         chances = (sides[::-1] if state.on_roll else sides).T.tolist()
-        return Trial(
-            float(-result[EQUITY] if state.doubled else result[EQUITY]), *map(tuple, chances)
-        )
+        sign = -1 if state.doubled else 1
+        equity, cubeless = sign * result[EQUITY], sign * payoffs @ result[:EQUITY]
+        wins, gammons, backgammons = map(tuple, chances)
+        return Trial(float(equity), wins, gammons, backgammons, float(cubeless))
 
     return play_slice(question, deadline, play)
 
 
-def _cubes_from(state: State) -> Cubes:
+def _cubes_from(state: State) -> tuple[list[Stakes], Cubes]:
     stakes, prices = [stakes_of(state)], [gammon_prices(state)]
     scales, offsets = [1.0], [0.0]
     while stakes[-1].may_double[:, 0].any():
@@ -97,4 +148,4 @@ def _cubes_from(state: State) -> Cubes:
         stakes += map(stakes_of, owned)
         prices += map(gammon_prices, owned)
     columns = (np.array(column) for column in (*zip(*stakes, strict=True), scales, offsets))
-    return Cubes._make([*columns, np.array(prices, np.uint8)])
+    return stakes, Cubes._make([*columns, np.array(prices, np.uint8)])

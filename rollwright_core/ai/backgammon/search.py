@@ -8,7 +8,6 @@ import numpy as np
 
 from rollwright_core.ai.backgammon.bearoff import rolls_to_go
 from rollwright_core.ai.backgammon.cubeful import EQUITY, EVALUATION_SIZE, Evaluation, Stakes
-from rollwright_core.ai.backgammon.ending import solve_ending
 from rollwright_core.ai.backgammon.evaluator import FINISHED, OUTCOMES, POINTS_WON, stage_of
 from rollwright_core.ai.backgammon.levels import MoveFilter
 from rollwright_core.ai.backgammon.lookahead import (
@@ -19,13 +18,15 @@ from rollwright_core.ai.backgammon.lookahead import (
     judge_rolls,
     look_ahead,
 )
-from rollwright_core.ai.backgammon.rolls import ROLL_CHANCES
+from rollwright_core.ai.backgammon.rolls import DICE, OPENING_CHANCES, ROLL_CHANCES
+from rollwright_core.ai.backgammon.two_sided import solve
 from rollwright_core.games.backgammon.bits import OPPONENT, Board
 from rollwright_core.games.backgammon.kernels import MAX_PLAYS, Plays
 from rollwright_core.games.backgammon.points import PINNED
 from rollwright_core.games.protocol import Dice
 
 _TIE = 1e-9
+_DICE = [tuple(dice) for dice in DICE.tolist()]
 
 
 class _OutOfTimeError(Exception):
@@ -62,12 +63,9 @@ class Search:
 
     def before_roll(self, board: Board, player: int, depth: int) -> Evaluation:
         """The player's evaluation if they roll without doubling."""
-        successors = self._workspace.evaluator.successors
-        if depth > 1 and time.monotonic() < self.deadline:
-            solved = solve_ending(successors, self._stakes, player, board)
-            if solved is not None:
-                self.depth, self.solved = depth, True
-                return solved
+        if solved := solve(self._stakes, player, board):
+            self.depth, self.solved = depth, True
+            return solved.before_roll
         evaluation = self._ahead(board[None], player, 0)
         try:
             for deeper in range(1, depth + 1):
@@ -77,14 +75,35 @@ class Search:
             self.cut_short = True
         return evaluation.ravel()
 
+    def before_opening_roll(self, board: Board, player: int, depth: int) -> Evaluation:
+        """As `before_roll`, for a roll that cannot be a double."""
+        self.depth, evaluations = min(depth, 1), self.each_roll(board, player)
+        if depth > 1 and not solve(self._stakes, player, board):
+            line = judge_rolls(self._workspace, self._stakes, player, board)
+            try:
+                evaluations = self._after(self._workspace.replies[line].copy(), player, depth - 1)
+                self.depth = depth
+            except _OutOfTimeError:
+                self.cut_short = True
+        return OPENING_CHANCES @ evaluations
+
     def each_roll(self, board: Board, player: int) -> Evaluation:
         """The player's evaluation after their best play of each roll, with no more lookahead."""
+        if solved := solve(self._stakes, player, board):
+            by_roll = (solved.after(self._listed(board, player, dice).boards) for dice in _DICE)
+            return np.array([plays[plays[:, EQUITY].argmax()] for plays in by_roll])
         line = judge_rolls(self._workspace, self._stakes, player, board)
         evaluations: Evaluation = self._workspace.evaluations[line].copy()
         return evaluations
 
     def choices(self, board: Board, player: int, dice: Dice) -> Choices:
         """Every play, judged with no lookahead."""
+        choices = self._listed(board, player, dice)
+        if solved := solve(self._stakes, player, board):
+            choices.evaluations[:], self.solved = solved.after(choices.boards), True
+        return choices
+
+    def _listed(self, board: Board, player: int, dice: Dice) -> Choices:
         buffers = self._workspace.buffers
         evaluations: Evaluation = np.empty((MAX_PLAYS, EVALUATION_SIZE))
         count = judge_plays(
@@ -104,6 +123,10 @@ class Search:
     ) -> list[int]:
         """Improve the evaluations of the best plays and of those named; rank them all."""
         ranking = self.ranked(choices)
+        if self.solved:
+            self.depth = len(filters)
+            choices.depths[:] = [self.depth] * len(ranking)
+            return ranking
         for move_filter in filters:
             best = move_filter.select(ranking, choices.evaluations[:, EQUITY], self.swing)
             chosen = [*dict.fromkeys([*best, *named])]

@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import count
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rollwright_core.ai.backgammon.cubeful import CENTRED, Stakes
 from rollwright_core.ai.backgammon.evaluator import LOSE, WIN, WIN_GAMMON
@@ -25,6 +26,13 @@ _serials = count(1)
 def stakes_of(state: State) -> Stakes:
     """Scaled so that a single game at the present cube is worth 1 to its winner."""
     return _stakes(*_terms(state))
+
+
+def cubeless_payoffs(state: State) -> NDArray[np.float64]:
+    """By player and outcome, scaled as in `stakes_of`. With no cube, there is no Jacoby rule."""
+    if state.rules.jacoby:
+        state = state._replace(cube_owner=0)
+    return stakes_of(state).payoffs[:, 0]
 
 
 def gammon_prices(state: State) -> tuple[int, ...]:
@@ -75,5 +83,6 @@ def _stakes(
         payoffs=np.array([payoffs, -payoffs[:, ::-1]]),
         may_double=doubling_rights(rules, cube, away) & (not crawford_game),
         owner=CENTRED if owner is None else owner,
+        beavers=rules.beavers and 4 * cube <= rules.cube_limit,
         serial=next(_serials),
     )

@@ -31,6 +31,7 @@ from rollwright_core.ai.backgammon.lookahead import (
 )
 from rollwright_core.ai.backgammon.replies import CONTACT_WORK, Values, best_of, new_boards
 from rollwright_core.ai.backgammon.rolls import DICE, ROLLS
+from rollwright_core.ai.backgammon.two_sided import is_short
 from rollwright_core.compiling.kernels import kernel
 from rollwright_core.games.backgammon.bits import OPPONENT, Board, copy_board
 from rollwright_core.games.backgammon.kernels import MAX_PLAYS
@@ -50,6 +51,7 @@ class Cubes(NamedTuple):
     payoffs: NDArray[np.float64]
     may_double: NDArray[np.bool_]
     owners: NDArray[np.int64]
+    beavers: NDArray[np.bool_]
     serials: NDArray[np.int64]
     scales: Values
     """What an equity of 1 at that cube is worth at the first."""
@@ -98,11 +100,14 @@ def cube_index(doubles: int, owner: int) -> int:
 
 @kernel
 def _stakes_at(cubes: Cubes, at: int) -> Stakes:
-    return Stakes(cubes.payoffs[at], cubes.may_double[at], cubes.owners[at], cubes.serials[at])
+    payoffs, may_double = cubes.payoffs[at], cubes.may_double[at]
+    return Stakes(payoffs, may_double, cubes.owners[at], cubes.beavers[at], cubes.serials[at])
 
 
 @kernel
-def _add(result: Values, sign: float, evaluation: Evaluation, player: int, scale: float) -> None:
+def add_to_result(
+    result: Values, sign: float, evaluation: Evaluation, player: int, scale: float
+) -> None:
     """Add the player's evaluation to a result that is player 0's."""
     for outcome in range(OUTCOMES):
         result[outcome] += sign * evaluation[OUTCOMES - 1 - outcome if player else outcome]
@@ -158,10 +163,11 @@ def play_trial(
     rolls: NDArray[np.int64],
     depths: NDArray[np.int64],
     result: Values,
-) -> int:
-    """Play until the game or the rolls end, and add player 0's chances and equity to `result`.
+) -> tuple[int, int, int]:
+    """Play on `buffers.board`, and take each roll's luck from `result`, which is player 0's.
 
-    Returns the work, as `look_ahead` counts it.
+    Returns the work, as `look_ahead` counts it, the cube's index and the player on roll. Their
+    evaluation is left in `buffers.evaluation`, and is not yet in the result.
     """
     board, evaluation = buffers.board[0], buffers.evaluation[0]
     copy_board(start.board, board)
@@ -171,7 +177,7 @@ def play_trial(
         board[PRICE_BYTE] = cubes.prices[at, player]
         board[OPPONENT + PRICE_BYTE] = cubes.prices[at, 1 - player]
         stakes, stage = _stakes_at(cubes, at), stage_of(board)
-        last = stage == FINISHED or turn == len(rolls)
+        last = stage == FINISHED or turn == len(rolls) or is_short(board)
         if last:
             judge_boards(workspace, stakes, player, buffers.board, buffers.evaluation)
         else:
@@ -183,16 +189,17 @@ def play_trial(
         dropped = doubled and evaluation[EQUITY] >= stakes.payoffs[player, 0, WIN]
         settled = stage != CONTACT and evaluation[best_of(evaluation[:OUTCOMES])] > _SETTLED
         if last or dropped or settled:
-            break
+            return work, at, player
         if doubled:
             # The turn starts again, since its plays are now for other stakes.
-            doubles, may_double = doubles + 1, False
+            beaver, take = evaluation[slot(2, 1 - player)], evaluation[slot(1, 1 - player)]
+            doubles, may_double = doubles + (2 if stakes.beavers and beaver < take else 1), False
             at = cube_index(doubles, 1 - player)
             continue
 
         line, roll = judge_rolls(workspace, stakes, player, board), rolls[turn]
-        _add(result, 1.0, evaluation, player, cubes.scales[at])
-        _add(result, -1.0, workspace.evaluations[line, roll], player, cubes.scales[at])
+        add_to_result(result, 1.0, evaluation, player, cubes.scales[at])
+        add_to_result(result, -1.0, workspace.evaluations[line, roll], player, cubes.scales[at])
         # No play is chosen for a future that the truncation would not credit it with.
         left = len(rolls) - 1 - turn
         depth = min(depths[turn], left)
@@ -201,6 +208,3 @@ def play_trial(
         else:
             copy_board(workspace.replies[line, roll], board)
         player, may_double, turn = 1 - player, True, turn + 1
-    _add(result, 1.0, evaluation, player, cubes.scales[at])
-    result[EQUITY] += cubes.offsets[at]
-    return work

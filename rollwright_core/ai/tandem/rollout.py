@@ -3,7 +3,7 @@
 import numpy as np
 
 from rollwright_core.ai.rollouts import depths_of_play, play_slice, trial_rolls
-from rollwright_core.ai.tandem.chances import DRAW
+from rollwright_core.ai.tandem.chances import DRAW, Numbers
 from rollwright_core.ai.tandem.choices import Turn
 from rollwright_core.ai.tandem.evaluator import Evaluator
 from rollwright_core.ai.tandem.trial import new_trial_buffers, play_trial
@@ -20,22 +20,36 @@ def turn_of(state: State) -> Turn:
     return Turn(rules.players, state.player, rules.max_turns - state.turn, rules.may_pass)
 
 
+def possible_starts(state: State) -> list[State]:
+    """Before the roll for the start, each seat is as likely to win it."""
+    if not state.opening:
+        return [state]
+    seated = (seat for seat in range(state.players) if state.fences[seat])
+    return [state._replace(player=seat, opening=False) for seat in seated]
+
+
 def roll_out(evaluator: Evaluator, question: RollOut, deadline: float) -> Trials:
     state = _GAME.unpack(question.position)
     buffers, depths = new_trial_buffers(), depths_of_play(question)
     starts = {
-        move: _GAME.apply(state, _GAME.parse_move(state, move)) if state.dice else state
+        move: [_GAME.apply(state, _GAME.parse_move(state, move))]
+        if state.dice
+        else possible_starts(state)
         for move in question.moves
     }
 
-    def play(move: str, trial: int) -> Trial:
-        start, result = starts[move], np.zeros(DRAW)
+    def play_from(start: State, trial: int) -> Numbers:
+        result = np.zeros(DRAW)
         if not start.result:
             board, rolls = board_of(start.fences), trial_rolls(question.seed, trial, 6, len(depths))
             play_trial(evaluator, buffers, board, turn_of(start), start.turn, rolls, depths, result)
         elif start.result.winner is not None:
             result[start.result.winner] = 1
-        chances = tuple(result[: state.players].tolist())
+        return result[: state.players]
+
+    def play(move: str, trial: int) -> Trial:
+        results = [play_from(start, trial) for start in starts[move]]
+        chances = tuple(np.mean(results, axis=0).tolist())
         return Trial(chances[state.player], chances)
 
     return play_slice(question, deadline, play)

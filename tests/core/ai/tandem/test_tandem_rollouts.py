@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from rollwright_core.ai.tandem.player import Player
-from rollwright_core.questions import Choose, RollOut
+from rollwright_core.games.tandem.state import Options
+from rollwright_core.questions import Analyse, Choose, RollOut
 from tests.support.tandem import NORTH_AWAY, TANDEM, notations, play, position, random_position
 
 LAST_FENCES = (
@@ -85,3 +86,12 @@ def test_odd_positions_are_played_to_their_end():
     for seed in range(6):
         state = random_position(seed, may_pass=seed % 2, max_turns=(2000, 30, 2)[seed % 3])
         assert np.isfinite(chances(roll_out(state, notations(state)[0])[0])).all()
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_before_the_roll_for_the_start_no_seat_is_ahead(players):
+    state = TANDEM.new(Options(players=players))
+    even = pytest.approx([1 / players] * players, abs=0.002)
+    [roll] = player().analyse(Analyse("tandem", TANDEM.pack(state), 5), math.inf).candidates
+    assert roll.win_probabilities == even
+    assert chances(roll_out(state, count=6, truncate=1)[0]).mean(axis=0) == even
