@@ -23,6 +23,10 @@ Players = Mapping[str, Player]
 log = logging.getLogger(__name__)
 
 
+class StillCompilingError(Exception):
+    """The question is left unanswered for now, so its server sends it again."""
+
+
 def warm_players(weights: Sequence[str]) -> Players:
     """Make this process a worker, with every game's AI compiled, or raise `CarrierError`."""
     # One worker is one core, and a pool of threads does not survive a fork.
@@ -58,7 +62,10 @@ def answer_jobs(
             for question in job.questions:
                 if time.monotonic() >= min(deadline, stop):
                     break
-                outcomes.append(_traced_outcome(players, question, deadline, job))
+                try:
+                    outcomes.append(_traced_outcome(players, question, deadline, job))
+                except StillCompilingError:
+                    break
                 stop = start + 2 * SLICE_SECONDS
             results.append(JobResult(tuple(outcomes), overhead=overhead / len(jobs)))
             if log.isEnabledFor(logging.DEBUG):
@@ -100,6 +107,8 @@ def _outcome(players: Players, question: AnyQuestion, deadline: float, job: Job)
     start, cpu_start = time.monotonic(), time.process_time()
     try:
         answered = answer(players[question.game], question, deadline)
+    except StillCompilingError:
+        raise
     except Exception as error:
         log.exception(
             "The AI failed on the %s position %s at level %d",

@@ -1,11 +1,11 @@
 """What every game's AI offers, and the one way in which a question reaches it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Protocol, cast
+from typing import Protocol, cast, runtime_checkable
 
 from rollwright_core.ai.nets.files import LayoutError, WeightsError
 from rollwright_core.ai.playouts import PlayoutPlayer
@@ -36,6 +36,20 @@ class Player(Protocol):
     def roll_out(self, question: RollOut, deadline: float) -> Trials: ...
 
 
+@runtime_checkable
+class Family(Protocol):
+    """A `Player` of several variants. Each has its own weights, and is loaded when first asked."""
+
+    before_loading: Callable[[str], None]
+    """It is given a variant's name. What it raises, the question raises."""
+
+    def load(self, name: str) -> None:
+        """Load a variant now, compiling it if need be."""
+
+    def add_weights(self, file: Path) -> None:
+        """Use this file for the variant that it names."""
+
+
 def new_player(game: str, weights: Path | None = None) -> Player:
     """With the shipped weights, unless others are named. Another game's are a `LayoutError`."""
     new = resolve_name(CATALOGUE[game].player)
@@ -53,9 +67,12 @@ def players_of(weights: Iterable[Path]) -> dict[str, Player]:
     players: dict[str, Player] = {}
     for file in weights:
         game, player = _player_of(file)
-        if game in files:
+        if isinstance(family := players.get(game), Family):
+            family.add_weights(file)
+        elif game in files:
             raise WeightsError(f"{files[game]} and {file} are both for {game}")
-        files[game], players[game] = file, player
+        else:
+            files[game], players[game] = file, player
     return players
 
 
