@@ -149,6 +149,9 @@ class _Board(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
         response.headers.update(_BOARD_HEADERS)
+        if path == "elements.js":
+            # Any page may load it, so that one which may not call can be told why.
+            response.headers["access-control-allow-origin"] = "*"
         return response
 
 
