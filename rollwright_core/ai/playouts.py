@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from rollwright_core.ai.rollouts import play_slice
-from rollwright_core.games.protocol import AnyGame, Move, MoveKind
+from rollwright_core.games.protocol import AnyGame, Move, MoveKind, State
 from rollwright_core.questions import (
     Analyse,
     Analysis,
@@ -65,14 +65,19 @@ class PlayoutPlayer:
         moves = self._game.legal_moves(state)
         wanted = max(1, (_PLAYOUTS_AT_LEVEL_0 << question.level) // max(len(moves), 2))
         rounds: list[list[tuple[float, ...]]] = []
-        while not rounds or (len(rounds) < wanted and time.monotonic() < deadline):
+        while len(rounds) < wanted:
             luck = f"{seed} {question.position.hex()} {len(rounds)}"
-            rounds.append([self._playout(state, move, luck) for move in moves])
+            done = [self._playout(state, move, luck) for move in moves if time.monotonic() < deadline]
+            if len(done) < len(moves):
+                break
+            rounds.append(done)
+        cut_short = len(rounds) < wanted
+        rounds = rounds or [done + [_shared(state)] * (len(moves) - len(done))]
         judged = {}
         for move, playouts in zip(moves, zip(*rounds, strict=True), strict=True):
             wins = tuple(sum(won) / len(rounds) for won in zip(*playouts, strict=True))
             judged[move] = Candidate(move.notation, wins, wins[state.player])
-        return judged, len(rounds) < wanted
+        return judged, cut_short
 
     def _playout(self, state: Any, move: Move, seed: str) -> tuple[float, ...]:
         """What each player won. One seed gives every move the same dice."""
@@ -87,10 +92,14 @@ class PlayoutPlayer:
                 return tuple(float(state.result.winner == seat) for seat in range(state.players))
             moves = game.legal_moves(state)
             move = moves[int(len(moves) * random.random())]
-        return (1 / state.players,) * int(state.players)
+        return _shared(state)
 
     def _outcome(self, state: Any, move: Move) -> Any:
         return None if move.kind == MoveKind.ROLL else self._game.apply(state, move)
+
+
+def _shared(state: State) -> tuple[float, ...]:
+    return (1 / state.players,) * state.players
 
 
 def _best(candidates: Iterable[Candidate], count: int) -> tuple[Candidate, ...]:

@@ -25,6 +25,8 @@ Observation = dict[str, NDArray[Any]]
 class Environment(AECEnv[str, Observation, int]):
     """See `env`. `game` is the game as it stands, before any steps of an unfinished play."""
 
+    action_spaces: dict[str, spaces.Space[Any]]
+    observation_spaces: dict[str, spaces.Space[Any]]
     _taken: Taken
     _legal: list[int]
 
@@ -44,7 +46,7 @@ class Environment(AECEnv[str, Observation, int]):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         for field in options.keys() & {"seed", "dice_source", "clock"}:
             message = f"an environment takes no {field}: it rolls from reset's seed, with no clock"
             raise RuleError(Reason.INVALID_OPTIONS, message, field=field)
