@@ -67,7 +67,9 @@ class PlayoutPlayer:
         rounds: list[list[tuple[float, ...]]] = []
         while len(rounds) < wanted:
             luck = f"{seed} {question.position.hex()} {len(rounds)}"
-            done = [self._playout(state, move, luck) for move in moves if time.monotonic() < deadline]
+            done = [
+                self._playout(state, move, luck) for move in moves if time.monotonic() < deadline
+            ]
             if len(done) < len(moves):
                 break
             rounds.append(done)

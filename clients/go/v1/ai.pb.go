@@ -86,7 +86,7 @@ func (CubeMistake) EnumDescriptor() ([]byte, []int) {
 type Grade int32
 
 const (
-	// Never sent.
+	// In a rollout: the trials are too few to tell whether the move is good.
 	Grade_GRADE_UNSPECIFIED Grade = 0
 	// The best move, or close to it.
 	Grade_GRADE_GOOD Grade = 1
@@ -403,7 +403,7 @@ type Candidate struct {
 	// How much worse it is than the best candidate of the same reply; never negative. It is in equity
 	// for backgammon, and in the deciding player's win chance for Tandem.
 	Loss float64 `protobuf:"fixed64,7,opt,name=loss,proto3" json:"loss,omitempty"`
-	// The loss in a word.
+	// The loss in a word. In a rollout, that of the least loss that the trials allow.
 	Grade Grade `protobuf:"varint,8,opt,name=grade,proto3,enum=rollwright.v1.Grade" json:"grade,omitempty"`
 	// In a rollout: the standard error of `equity`, or for Tandem of the deciding player's win chance.
 	StandardError *float64 `protobuf:"fixed64,9,opt,name=standard_error,json=standardError,proto3,oneof" json:"standard_error,omitempty"`
@@ -1617,7 +1617,7 @@ type Verdict struct {
 	Forced bool `protobuf:"varint,10,opt,name=forced,proto3" json:"forced,omitempty"`
 	// Set for a cube decision.
 	Cube *CubeAnalysis `protobuf:"bytes,11,opt,name=cube,proto3" json:"cube,omitempty"`
-	// A deadline stopped the search before the level's full depth.
+	// Never set: a review searches again, with more time, if a search is cut short.
 	CutShort bool `protobuf:"varint,12,opt,name=cut_short,json=cutShort,proto3" json:"cut_short,omitempty"`
 	// It is one of the player's `decisions`. A forced move is not, nor an answer to a resignation,
 	// nor a roll when doubling would have lost 0.16 or more.

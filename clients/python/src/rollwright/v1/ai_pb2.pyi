@@ -63,7 +63,7 @@ class _Grade:
 class _GradeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Grade.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     GRADE_UNSPECIFIED: _Grade.ValueType  # 0
-    """Never sent."""
+    """In a rollout: the trials are too few to tell whether the move is good."""
     GRADE_GOOD: _Grade.ValueType  # 1
     """The best move, or close to it."""
     GRADE_DOUBTFUL: _Grade.ValueType  # 2
@@ -77,7 +77,7 @@ class Grade(_Grade, metaclass=_GradeEnumTypeWrapper):
     """How bad a decision was."""
 
 GRADE_UNSPECIFIED: Grade.ValueType  # 0
-"""Never sent."""
+"""In a rollout: the trials are too few to tell whether the move is good."""
 GRADE_GOOD: Grade.ValueType  # 1
 """The best move, or close to it."""
 GRADE_DOUBTFUL: Grade.ValueType  # 2
@@ -267,7 +267,7 @@ class Candidate(_message.Message):
     for backgammon, and in the deciding player's win chance for Tandem.
     """
     grade: Global___Grade.ValueType
-    """The loss in a word."""
+    """The loss in a word. In a rollout, that of the least loss that the trials allow."""
     standard_error: _builtins.float
     """In a rollout: the standard error of `equity`, or for Tandem of the deciding player's win chance."""
     trials: _builtins.int
@@ -940,7 +940,7 @@ class Verdict(_message.Message):
     forced: _builtins.bool
     """There was only one legal move."""
     cut_short: _builtins.bool
-    """A deadline stopped the search before the level's full depth."""
+    """Never set: a review searches again, with more time, if a search is cut short."""
     counted: _builtins.bool
     """It is one of the player's `decisions`. A forced move is not, nor an answer to a resignation,
     nor a roll when doubling would have lost 0.16 or more.

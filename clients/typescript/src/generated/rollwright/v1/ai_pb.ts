@@ -239,7 +239,7 @@ export type Candidate = Message<"rollwright.v1.Candidate"> & {
   loss: number;
 
   /**
-   * The loss in a word.
+   * The loss in a word. In a rollout, that of the least loss that the trials allow.
    *
    * @generated from field: rollwright.v1.Grade grade = 8;
    */
@@ -952,7 +952,7 @@ export type Verdict = Message<"rollwright.v1.Verdict"> & {
   cube?: CubeAnalysis | undefined;
 
   /**
-   * A deadline stopped the search before the level's full depth.
+   * Never set: a review searches again, with more time, if a search is cut short.
    *
    * @generated from field: bool cut_short = 12;
    */
@@ -1241,7 +1241,7 @@ export const CubeMistakeSchema: GenEnum<CubeMistake> = /*@__PURE__*/
  */
 export enum Grade {
   /**
-   * Never sent.
+   * In a rollout: the trials are too few to tell whether the move is good.
    *
    * @generated from enum value: GRADE_UNSPECIFIED = 0;
    */
