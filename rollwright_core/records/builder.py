@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from rollwright_core.games.errors import Reason, RuleError, out_of_turn
@@ -56,8 +57,8 @@ class RecordBuilder:
         self, turns: Iterable[tuple[int | None, Dice, str]], position: str = "", scores: Scores = ()
     ) -> None:
         """Start the game that these turns open. One with no player is by whoever must act."""
-        usual = self._starting_state(position, scores, None).player
-        named = ((usual if who is None else who, dice, words) for who, dice, words in turns)
+        usual = cache(lambda: self._starting_state(position, scores, None).player)
+        named = ((usual() if who is None else who, dice, words) for who, dice, words in turns)
         self.begin(position, scores, first_roll(named))
 
     def begin(self, position: str = "", scores: Scores = (), first: Roll | None = None) -> None:

@@ -8,7 +8,7 @@ from rollwright.v1 import backgammon_pb2 as pb
 from rollwright.v1 import engine_pb2, game_pb2
 from rollwright_core.games.backgammon.board import counts, pinned, pip_count
 from rollwright_core.games.backgammon.ids import match_id, position_id
-from rollwright_core.games.backgammon.state import Move, Options, Rules, State, Step, Variant
+from rollwright_core.games.backgammon.state import Move, Options, Rules, Side, State, Step, Variant
 from rollwright_core.games.backgammon.step_graph import step_graph
 from rollwright_core.games.errors import Reason
 from rollwright_core.games.protocol import MoveKind, Phase, WinType
@@ -32,26 +32,19 @@ class BackgammonMapping:
         options.MergeFromString(_encode_rules(state.rules))
 
     def write_table(self, game: game_pb2.Game, state: State) -> None:
-        table, playing = game.backgammon, state.playing
-        table.playing = pb.BackgammonVariant.ValueType(playing)
+        table, (first, second) = game.backgammon, state.sides
+        situation = _encode_situation(
+            state.rules,
+            playing := state.playing,
+            state.on_roll,
+            state.scores,
+            state.crawford_game,
+            (state.cube_value, state.cube_owner, state.doubled),
+        )
+        table.MergeFromString(_encode_side(first) + _encode_side(second) + situation)
         if playing.hits:
             table.position_id = position_id(state)
             table.match_id = match_id(state)
-            for side in state.sides:
-                table.sides.add(checkers=side, pip_count=pip_count(side))
-        else:
-            table.same_direction = playing.same_direction
-            for side in state.sides:
-                table.sides.add(
-                    checkers=counts(side), pip_count=pip_count(side), pinned=pinned(side)
-                )
-        self.write_options(table.options, state)
-        table.on_roll = state.on_roll
-        table.scores.extend(state.scores)
-        table.crawford_game = state.crawford_game
-        if state.rules.cube:
-            cube = pb.Cube(value=state.cube_value, owner=state.cube_owner, offered=state.doubled)
-            table.cube.CopyFrom(cube)
         if state.resignation:
             table.resignation.CopyFrom(pb.Resignation(**state.resignation._asdict()))
 
@@ -65,8 +58,8 @@ class BackgammonMapping:
             raise Refusal(
                 Reason.WRONG_DISTANCE, "a play has four steps at most", rule="steps", limit=4
             )
-        steps = [Step(s.from_point, s.to_point, s.die, False) for s in message.backgammon.steps]
-        return Move(MoveKind.PLAY, player, steps=tuple(steps))
+        steps = [_read_step(s.from_point, s.to_point, s.die) for s in message.backgammon.steps[:]]
+        return Move(MoveKind.PLAY, player, (), "", tuple(steps))
 
     def encode_structure(self, move: Move) -> bytes:
         if move.win_type:
@@ -89,6 +82,40 @@ class BackgammonMapping:
 @lru_cache(maxsize=256)
 def _encode_rules(rules: Rules) -> bytes:
     return pb.BackgammonOptions(**rules._asdict()).SerializeToString()
+
+
+@lru_cache(maxsize=256)
+def _encode_side(side: Side) -> bytes:
+    """One side is as it was before the last move, so this is worth keeping."""
+    message = pb.BackgammonTable()
+    message.sides.add(checkers=counts(side), pip_count=pip_count(side), pinned=pinned(side))
+    return message.SerializeToString()
+
+
+@lru_cache(maxsize=4096)
+def _encode_situation(
+    rules: Rules,
+    playing: Variant,
+    on_roll: int,
+    scores: tuple[int, int],
+    crawford_game: bool,
+    cube: tuple[int, int | None, bool],
+) -> bytes:
+    value, owner, offered = cube
+    return pb.BackgammonTable(
+        options=pb.BackgammonOptions(**rules._asdict()),
+        playing=pb.BackgammonVariant.ValueType(playing),
+        same_direction=playing.same_direction,
+        on_roll=on_roll,
+        scores=scores,
+        crawford_game=crawford_game,
+        cube=pb.Cube(value=value, owner=owner, offered=offered) if rules.cube else None,
+    ).SerializeToString()
+
+
+@lru_cache(maxsize=256)
+def _read_step(start: int, end: int, die: int) -> Step:
+    return Step(start, end, die, False)
 
 
 def _step(step: Step) -> pb.Step:

@@ -14,6 +14,8 @@ from rollwright_core.games.errors import Reason, RuleError
 Reading = Sequence[tuple[int, int]]
 """One way to take the legs: a starting point and a die for each step, in order."""
 
+_ENDS = {(start, die): step.end for (start, die, _), step in plays.STEPS.items()}
+
 
 class _Attempt(NamedTuple):
     """The steps of a reading that could be made, and why that is not a play, if it is not."""
@@ -55,6 +57,19 @@ def check_play(state: State, legs: Sequence[Leg], *, hits_are_marked: bool = Fal
     # gives the clearest sentence.
     _, furthest = max(failures, key=lambda failure: failure[0])
     raise next(error for _, error in failures if error.reason == furthest.reason)
+
+
+def whole_play(state: State, steps: Sequence[Step]) -> Move | None:
+    """A short cut for steps as we list them: the whole roll, with dice, in a legal order."""
+    die, other = state.dice
+    reading = [(start, named) for start, end, named, _ in steps if _ENDS.get((start, named)) == end]
+    dice = [named for _, named in reading]
+    if len(reading) != len(steps) or dice not in (
+        ([die] * 4,) if die == other else ([die, other], [other, die])
+    ):
+        return None
+    made, error = _attempt(state, turn_of(state), reading)
+    return None if error else plays.play_of(state, made)
 
 
 def check_pass(state: State) -> Move:

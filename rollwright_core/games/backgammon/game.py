@@ -125,6 +125,9 @@ class Backgammon:
         return _check(state, MoveKind.PLAY, player, notation.read(text))
 
     def check_move(self, state: State, move: Move) -> Move:
+        in_turn = move.kind is MoveKind.PLAY and move.player == state.on_roll and _is_moving(state)
+        if in_turn and (play := checking.whole_play(state, move.steps)):
+            return play
         legs = tuple(Leg(step.start, step.end, step.die) for step in move.steps)
         empty_play = move.kind == MoveKind.PLAY and not legs and _is_moving(state)
         kind = MoveKind.PASS if empty_play else move.kind
