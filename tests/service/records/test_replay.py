@@ -54,7 +54,14 @@ def play(client, seed, source, **new_game):
 
 
 def shown(game):
-    return game.position, game.phase, game.player, game.result, game.clock
+    # A record that starts midway counts its turns, and so its limit, from there.
+    return (
+        game.position.partition(":max_turns")[0],
+        game.phase,
+        game.player,
+        game.result,
+        game.clock,
+    )
 
 
 def round_trips(client, record):
