@@ -1,5 +1,6 @@
 """Positions of any backgammon variant, each before a roll, and the evaluator's figures for them."""
 
+import csv
 import math
 from contextlib import suppress
 from itertools import islice
@@ -61,6 +62,14 @@ def set_up_at_random(variant, count, seed):
             if not (state := GAME.new(options, first_player=0)).result:
                 positions.append(state)
     return positions
+
+
+def exact_hypergammon(path):
+    """The positions and equities of a file with the columns position_id and equity."""
+    with path.open(newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    states = [GAME.new(cubeless(Variant.HYPERGAMMON), row["position_id"]) for row in rows]
+    return states, np.array([float(row["equity"]) for row in rows])
 
 
 def equities(player, positions, level):

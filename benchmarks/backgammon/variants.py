@@ -14,7 +14,6 @@ Intervals are 95%. At full size the errors and the duels take about 5 minutes ea
 
 import argparse
 import asyncio
-import csv
 import math
 import time
 from pathlib import Path
@@ -70,10 +69,8 @@ def errors(player, variants, size, seed):
     yield "Game", "Positions", "Level 5's mean error", "The rollouts' own", "Target"
     for variant in variants:
         if variant is Variant.HYPERGAMMON:
-            with EXACT.open(newline="") as file:
-                rows = list(csv.DictReader(file, delimiter="\t"))
-            states = [GAME.new(cubeless(variant), row["position_id"]) for row in rows]
-            truths, noise, most = [float(row["equity"]) for row in rows], "exact values", 0.01
+            states, truths = positions.exact_hypergammon(EXACT)
+            noise, most = "exact values", 0.01
         else:
             states = positions.from_games(player, variant, size(120), seed, share=0.05)
             results = np.array(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rollwright_core.ai.backgammon.candidates import board_for, candidate, ended, notation_of
+from rollwright_core.ai.backgammon.candidates import board_for, candidate, ended
 from rollwright_core.ai.backgammon.close_decisions import CloseDecisions
 from rollwright_core.ai.backgammon.cubeful import EQUITY, Evaluation, slot, turned
 from rollwright_core.ai.backgammon.levels import LEVELS
@@ -11,7 +11,7 @@ from rollwright_core.ai.backgammon.rolls import DICE, ROLL_CHANCES, roll_index
 from rollwright_core.ai.backgammon.search import Choices, Search
 from rollwright_core.ai.backgammon.stakes import stakes_of, worth_of_equity
 from rollwright_core.ai.people.backgammon import person_for
-from rollwright_core.games.backgammon import cube
+from rollwright_core.games.backgammon import cube, plays
 from rollwright_core.games.backgammon.board import STARTS
 from rollwright_core.games.backgammon.game import Backgammon
 from rollwright_core.games.backgammon.state import Move, State
@@ -29,10 +29,13 @@ _RESIGNATION_TOLERANCE = 0.001
 
 
 class Decision:
-    def __init__(self, workspace: Workspace, question: Choose | Analyse, deadline: float) -> None:
+    def __init__(
+        self, workspace: Workspace, question: Choose | Analyse, state: State, deadline: float
+    ) -> None:
+        """`state` is the question's position, unpacked."""
         self._workspace = workspace
         self._question = question
-        self._state = state = GAME.unpack(question.position)
+        self._state = state
         self._level = LEVELS[question.level]
         self._person = person_for(question, state)
         self._stakes = stakes_of(state)
@@ -74,10 +77,8 @@ class Decision:
             ranking = self._person.play(state, self._board, choices.boards, equities, ranking)
 
         def described(index: int) -> Candidate:
-            notation = notation_of(state, int(choices.plays[index]))
-            return candidate(
-                notation, state.on_roll, choices.evaluations[index], choices.depths[index]
-            )
+            notation = plays.unpacked(state, int(choices.plays[index])).notation
+            return candidate(notation, state, choices.evaluations[index], choices.depths[index])
 
         best = ranking[: self._question.max_candidates]
         return tuple(map(described, best)), tuple(map(described, named))
@@ -91,8 +92,8 @@ class Decision:
         state = self._state
         equities = self._search.each_roll(self._board, state.on_roll)[:, EQUITY]
         average = ROLL_CHANCES @ equities
-        start = STARTS[state.rules.variant]
-        if state.turn == 0 and state.sides == (start, start) and state.dice[0] != state.dice[1]:
+        first = state.turn == 0 and not state.playing.rolls_afresh
+        if first and state.sides == (STARTS[state.playing],) * 2 and state.dice[0] != state.dice[1]:
             # The opening roll is no double, and might have been the opponent's.
             theirs = self._search.each_roll(self._board, 1 - state.on_roll)[:, EQUITY]
             average = (equities - theirs)[DICE[:, 0] != DICE[:, 1]].mean() / 2
@@ -110,7 +111,7 @@ class Decision:
         else:
             evaluations = self._cube_actions(state)
         depth = self._search.depth
-        options = {word: candidate(word, state.player, v, depth) for word, v in evaluations.items()}
+        options = {word: candidate(word, state, v, depth) for word, v in evaluations.items()}
         ranking = sorted(options.values(), key=lambda option: -round(option.value, _PLACES))
         if state.resignation:
             if options["accept"].value > options["decline"].value - _RESIGNATION_TOLERANCE:

@@ -74,7 +74,7 @@ class Player:
     def choose(self, question: Choose, deadline: float) -> Choice:
         state = GAME.unpack(question.position)
         workspace, deadline = self._ready_for(state, deadline)
-        choice = Decision(workspace, question, deadline).choice()
+        choice = Decision(workspace, question, state, deadline).choice()
         return resigning.backgammon(state, choice) if question.may_resign else choice
 
     def analyse(self, question: Analyse, deadline: float) -> Analysis:
@@ -82,7 +82,7 @@ class Player:
         workspace, deadline = self._ready_for(state, deadline)
         most = question.max_candidates
         asked = structs.replace(question, max_candidates=max(most, 2 if question.explain else 1))
-        found = Decision(workspace, asked, deadline).analysis(question.moves, question.luck)
+        found = Decision(workspace, asked, state, deadline).analysis(question.moves, question.luck)
         if not question.explain or len(found.candidates) == 1:
             return found
         outlook = cube_outlook(workspace, state, found)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from rollwright_core.ai.backgammon.candidates import board_for, ended
+from rollwright_core.ai.backgammon.candidates import board_for, ended, without_draws
 from rollwright_core.ai.backgammon.cubeful import (
     EQUITY,
     EVALUATION_SIZE,
@@ -126,7 +126,8 @@ def roll_out(workspace: Workspace, question: RollOut, deadline: float) -> Trials
         else:
             result = rollout.after_cube(move, trial)
         # Each player's wins, gammons and backgammons, where the larger count among the smaller.
-        sides = np.array([result[:EQUITY][:LOSE:-1], result[:WIN]]).cumsum(axis=1)[:, ::-1]
+        outcomes = without_draws(state, result)[0][:EQUITY]
+        sides = np.array([outcomes[:LOSE:-1], outcomes[:WIN]]).cumsum(axis=1)[:, ::-1]
         chances = (sides[::-1] if state.on_roll else sides).T.tolist()
         sign = -1 if state.doubled else 1
         equity, cubeless = sign * result[EQUITY], sign * payoffs @ result[:EQUITY]

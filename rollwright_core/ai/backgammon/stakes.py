@@ -11,14 +11,15 @@ from rollwright_core.ai.backgammon.evaluator import LOSE, WIN, WIN_GAMMON
 from rollwright_core.ai.backgammon.gammon_prices import price_byte
 from rollwright_core.ai.backgammon.match_equity import (
     doubling_rights,
+    games_of,
     match_chances,
     match_equities,
     points_at_stake,
 )
 from rollwright_core.games.backgammon.state import Rules, State
 
-Terms = tuple[Rules, tuple[int, int], bool, int, int | None]
-"""The rules, the scores, whether it is the Crawford game, the cube and its owner."""
+Terms = tuple[Rules, int, tuple[int, int], bool, int, int | None]
+"""The rules, Tavli's rotation, the scores, if it is the Crawford game, the cube and its owner."""
 
 _serials = count(1)
 
@@ -42,7 +43,14 @@ def gammon_prices(state: State) -> tuple[int, ...]:
 
 def _terms(state: State) -> Terms:
     scores = state.scores_before if state.result else state.scores
-    return state.rules, scores, state.crawford_game, state.cube_value, state.cube_owner
+    return (
+        state.rules,
+        state.rotation,
+        scores,
+        state.crawford_game,
+        state.cube_value,
+        state.cube_owner,
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -61,22 +69,27 @@ def worth_of_equity(state: State) -> float:
     if not length:
         return state.cube_value
     scores = state.scores_before if state.result else state.scores
-    points = points_at_stake(state.rules, state.cube_value)[0]
+    points = points_at_stake(state.rules, state.playing, state.cube_value)[0]
     away = length - scores[0], length - scores[1]
-    chances = match_chances(match_equities(state.rules), points, away)
+    chances = match_chances(match_equities(state.rules, state.rotation + 1), points, away)
     return float(chances[WIN] - chances[LOSE]) / 2
 
 
 @lru_cache(maxsize=4096)
 def _stakes(
-    rules: Rules, scores: tuple[int, int], crawford_game: bool, cube: int, owner: int | None
+    rules: Rules,
+    rotation: int,
+    scores: tuple[int, int],
+    crawford_game: bool,
+    cube: int,
+    owner: int | None,
 ) -> Stakes:
-    points = points_at_stake(rules, cube)
+    points = points_at_stake(rules, games_of(rules)[rotation], cube)
     if rules.jacoby and owner is None:
         points[0] = cube * np.sign(points[0])
     length = rules.match_length
     away = (length - scores[0], length - scores[1]) if length else (0, 0)
-    payoffs = match_chances(match_equities(rules), points, away) if length else points
+    payoffs = match_chances(match_equities(rules, rotation + 1), points, away) if length else points
     win, loss = payoffs[0, WIN], payoffs[0, LOSE]
     payoffs = 2 * (payoffs - loss) / (win - loss) - 1
     return Stakes(

@@ -78,7 +78,7 @@ def _play_example(workspace: Workspace, state: State, move: Move) -> Example | N
 
 def _cube_example(workspace: Workspace, state: State, move: Move) -> Example:
     question = Analyse(GAME.name, GAME.pack(state), SIGHT, 3)
-    ranking = Decision(workspace, question, math.inf).analysis((), False).candidates
+    ranking = Decision(workspace, question, state, math.inf).analysis((), False).candidates
     options, losses = cube_options(ranking)
     stopped = move.notation == options[1].notation
     return Example(partial(cube_facts, state, options[0]), losses, int(stopped))

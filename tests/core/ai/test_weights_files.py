@@ -7,12 +7,18 @@ import pytest
 
 from ai_worker.loading import load_players
 from rollwright_core.ai.backgammon import weights as backgammon
+from rollwright_core.ai.backgammon.decision import GAME
+from rollwright_core.ai.backgammon.variants import PARTS
 from rollwright_core.ai.nets.files import WeightsError, load_arrays, save_arrays
 from rollwright_core.ai.nets.net import matrices
+from rollwright_core.ai.player import players_of
 from rollwright_core.ai.tandem import weights as tandem
+from rollwright_core.games.backgammon.state import Options as BackgammonOptions
+from rollwright_core.games.backgammon.state import Variant
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.tandem.state import Options
 from rollwright_core.questions import Analyse
+from tests.support.backgammon_ai import shared_player
 
 RANDOM = np.random.default_rng(1)
 
@@ -67,6 +73,32 @@ def test_a_file_is_given_to_the_game_whose_layout_it_has(tmp_path):
     shipped, given = (values(load_players(f)) for f in ([], [tandem.WEIGHTS, tmp_path / "changed"]))
     assert given["backgammon"] != shipped["backgammon"]
     assert given["tandem"] == shipped["tandem"]
+
+
+def test_a_file_names_its_variant_and_replaces_no_others_weights(tmp_path):
+    def values(player):
+        states = (GAME.new(BackgammonOptions(each, gammons=True), None, 0) for each in PARTS)
+        questions = (Analyse(GAME.name, GAME.pack(state), 5) for state in states)
+        return np.array([player.analyse(each, math.inf).candidates[0].value for each in questions])
+
+    given = [Variant.HYPERGAMMON, Variant.STANDARD, Variant.LONG_NARDI]
+    files = [tmp_path / str(index) for index in range(len(given))]
+    for variant, file in zip(given, files, strict=True):
+        nets = backgammon.load_nets(variant=variant)
+        nets["contact"].weights[:] *= 0.9
+        backgammon.save_nets(file, nets, variant)
+    changed = values(players_of(files)[GAME.name]) != values(shared_player())
+    assert changed.tolist() == [variant in given for variant in PARTS]
+    with pytest.raises(WeightsError, match="both for long_nardi"):
+        players_of([files[-1]] * 2)
+
+
+def test_a_file_of_the_second_format_is_backgammons(tmp_path):
+    arrays = load_arrays(PARTS[Variant.HYPERGAMMON].weights)
+    del arrays["game"]
+    save_arrays(tmp_path / "old", arrays | {"layout": "db9a9b6776bda863"})
+    assert backgammon.variant_named(tmp_path / "old") is Variant.STANDARD
+    assert backgammon.load_nets(tmp_path / "old").keys() == {"contact", "scout", "race"}
 
 
 def test_two_files_for_one_game_or_one_for_none_are_refused(tmp_path):

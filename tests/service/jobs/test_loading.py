@@ -7,8 +7,12 @@ import pytest
 from loky import cpu_count
 
 from ai_worker import loading
+from ai_worker.answering import answer_jobs
+from engine_service.jobs.wire import Job
 from harness.servers import clean_environment, eventually
+from rollwright_core.games.backgammon.state import Options, Variant
 from rollwright_core.games.catalogue import GAMES
+from rollwright_core.questions import Choose
 
 LOAD = [sys.executable, "-c", "from ai_worker.loading import load_players; load_players()"]
 
@@ -17,6 +21,21 @@ def test_a_worker_with_compiled_kernels_starts_no_compiler(monkeypatch):
     loading.load_players()
     monkeypatch.delattr(subprocess, "Popen")
     assert list(loading.load_players()) == list(GAMES)
+
+
+def test_a_worker_hands_back_a_variants_job_while_it_compiles_and_answers_others(monkeypatch):
+    def job(variant):
+        state = GAMES["backgammon"].new(Options(variant))
+        return Job("", 60, (Choose("backgammon", GAMES["backgammon"].pack(state), 5),))
+
+    players = loading.load_players()
+    loading._compiled_mark("backgammon", "hypergammon").unlink(missing_ok=True)
+    monkeypatch.setattr(loading, "_compilers", {})
+    waiting, other = answer_jobs(players, [job(Variant.HYPERGAMMON), job(Variant.STANDARD)])
+    assert not waiting.outcomes
+    assert other.outcomes[0].answer
+    eventually(lambda: answer_jobs(players, [job(Variant.HYPERGAMMON)])[0].outcomes)
+    assert loading._compiled_mark("backgammon", "hypergammon").exists()
 
 
 def test_kernels_for_another_processor_do_not_count_as_compiled():
