@@ -66,7 +66,7 @@ test("a puzzle is solved on the board, with the API's reasons, and its address r
   await board.button("Done").click();
   await expect(page.getByRole("alert")).toContainText("Not quite");
   await expect(page.locator(".arrow.best")).toHaveCount(play.length);
-  await page.screenshot({ path: info.outputPath("puzzle.png") });
+  await page.screenshot({ path: info.outputPath("puzzle.png"), caret: "initial" });
 
   const address = page.url();
   await board.button("Next puzzle").click();

@@ -23,7 +23,7 @@ test("a pinned checker lies under the one that pins it, and says why it cannot m
   await board.click(board.checkers(1, 19));
   await expect(board.refusal).toContainText("pinned");
   await expect(page.getByRole("tabpanel")).toContainText("mother");
-  await page.screenshot({ path: info.outputPath("plakoto.png") });
+  await page.screenshot({ path: info.outputPath("plakoto.png"), caret: "initial" });
 });
 
 test("with both mothers pinned the game is a draw", async ({ board }) => {
@@ -46,7 +46,7 @@ test("in Long Nardi both sides move the same way round, each by their own number
   expect((await box(1, 18)).x).toBeGreaterThan(dark.x);
   await board.click(board.checkers(1, 24).last());
   await expect(board.refusal).toContainText("head");
-  await page.screenshot({ path: info.outputPath("nardi.png") });
+  await page.screenshot({ path: info.outputPath("nardi.png"), caret: "initial" });
 });
 
 const WHOLE = [

@@ -95,10 +95,10 @@ test.describe("on a phone", () => {
   }, info) => {
     await page.setViewportSize({ width: 390, height: 720 });
     await board.start({ game: "Tandem", seats: ["person", "1", "1", "1"] });
-    await page.screenshot({ path: info.outputPath("tandem.png") });
+    await page.screenshot({ path: info.outputPath("tandem.png"), caret: "initial" });
     await expect(board.button("Resign")).toBeInViewport({ ratio: 1 });
     await board.start({ options: { Stakes: "match", Clock: "delay" } });
-    await page.screenshot({ path: info.outputPath("match.png") });
+    await page.screenshot({ path: info.outputPath("match.png"), caret: "initial" });
     await expect(board.button("Resign")).toBeInViewport({ ratio: 1 });
   });
 

@@ -103,7 +103,10 @@ export class Viewer {
   }
 
   async record(signal: AbortSignal): Promise<Record> {
-    return this.file?.record ?? recordOf(this.session.server, this.session.entries.value, signal);
+    if (this.file) return this.file.record;
+    const { server, entries, seats } = this.session;
+    const record = await recordOf(server, entries.value, signal);
+    return { ...record, playerNames: seats.map(({ name }) => name) };
   }
 
   close(): void {
