@@ -7,6 +7,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import partial
@@ -14,12 +15,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+import clock
 from matches import SCHEMA, Refused, Visit, create
 
 from rollwright import Client, GameOverError, InvalidInputError, RollwrightError, TimeControl
 
 HERE = Path(__file__).parent
+# A site of your own would take it from the npm package, or from a server's /elements.js.
+ELEMENTS = HERE.parents[1] / "engine_service" / "server" / "static" / "elements.js"
 MAX_BODY_BYTES = 4096
+OUTAGE = "The game's server is away, and the clocks have stopped. Trying again."
 
 
 def route(
@@ -32,17 +37,19 @@ def route(
             return "text/html", (HERE / "page.html").read_bytes()
         case "GET", ["page.js"], _:
             return "text/javascript", (HERE / "page.js").read_bytes()
+        case "GET", ["elements.js"], _:
+            return "text/javascript", ELEMENTS.read_bytes()
         case "POST", ["matches"], {"game": game, "size": int(size), "seconds": int(seconds)}:
             if isinstance(size, bool) or not (0 < size <= 64 and 0 < seconds <= 86_400):
                 raise Refused(400, "the size is 1 to 64, and the time 1 second to a day")
             # Ten minutes come with the usual delay of 12 seconds, and less with less.
-            clock = TimeControl(reserve_ms=seconds * 1000, delay_ms=min(seconds * 20, 12_000))
-            answer = create(db, engine, game, size, clock)
+            control = TimeControl(reserve_ms=seconds * 1000, delay_ms=min(seconds * 20, 12_000))
+            answer = create(db, engine, game, size, control)
         case "GET", ["links", link], _:
             answer = Visit(db, engine, link).view()
-        case "POST", ["links", link], {"words": str(words)}:
+        case "POST", ["links", link], {"words": str(words), "name": str(name)}:
             visit = Visit(db, engine, link)
-            visit.give_words(words)
+            visit.give_words(words, name)
             answer = visit.view()
         case "POST", ["links", link], {"step": int(step), "move": str(move)} if move.isprintable():
             visit = Visit(db, engine, link)
@@ -57,6 +64,10 @@ def route(
     return "application/json", json.dumps(answer).encode()
 
 
+def refusal(message: str) -> tuple[str, bytes]:
+    return "application/json", json.dumps({"error": message}).encode()
+
+
 class Handler(BaseHTTPRequestHandler):
     def __init__(self, database: str, engine: Client, *arguments: Any) -> None:
         self.database, self.engine = database, engine
@@ -67,13 +78,13 @@ class Handler(BaseHTTPRequestHandler):
             with closing(sqlite3.connect(self.database, timeout=30)) as db:
                 status = 200
                 kind, content = route(db, self.engine, self.command, self.path, self.read_body())
-        except (Refused, RollwrightError) as error:
-            # Rollwright's sentences are for players to read, and never hold a token.
-            is_players_fault = isinstance(error, InvalidInputError | GameOverError)
-            status = (
-                error.status if isinstance(error, Refused) else 400 if is_players_fault else 503
-            )
-            kind, content = "application/json", json.dumps({"error": str(error)}).encode()
+        except Refused as error:
+            status, (kind, content) = error.status, refusal(str(error))
+        except (InvalidInputError, GameOverError) as error:
+            # These sentences are for players to read, and never hold a token.
+            status, (kind, content) = 400, refusal(str(error))
+        except RollwrightError:
+            status, (kind, content) = 503, refusal(OUTAGE)
         self.send_response(status)
         self.send_header("content-type", f"{kind}; charset=utf-8")
         self.send_header("content-length", str(len(content)))
@@ -117,7 +128,7 @@ def main() -> None:
     flags = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(sqlite3.connect(flags.database)) as db:
-        db.executescript(SCHEMA)
+        db.executescript(SCHEMA + clock.SCHEMA)
     with (
         suppress(KeyboardInterrupt),
         nullcontext(flags.engine) if flags.engine else own_engine() as address,
@@ -126,6 +137,7 @@ def main() -> None:
             ("127.0.0.1", flags.port), partial(Handler, flags.database, engine)
         ) as server,
     ):
+        threading.Thread(target=clock.keep_time, args=(flags.database, engine), daemon=True).start()
         print(f"Open http://127.0.0.1:{server.server_port}", flush=True)
         server.serve_forever()
 

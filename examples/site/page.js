@@ -1,78 +1,95 @@
 // The page holds no game: it asks for the view once a second, so reconnecting is just asking again.
+import "./elements.js";
+
 const $ = (id) => document.getElementById(id);
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const items = (texts) => texts.map((textContent) => make("li", { textContent }));
-const name = (player) => `Player ${player + 1}`;
 const link = location.hash.slice(1);
-const OFFLINE = "No connection. Trying again.";
+const board = $("board");
+const OFFLINE = "No connection to the site. Trying again.";
 let view;
 
+/** The reply, or `{ error, outage }`. An outage stays on show until the next reply comes. */
 async function ask(path, body) {
   const reply = await fetch(path, body && { method: "POST", body: JSON.stringify(body) })
-    .then((response) => response.json())
-    .catch(() => ({ error: OFFLINE }));
-  if (reply.error || body || $("error").textContent === OFFLINE) {
-    $("error").textContent = reply.error ?? "";
+    .then(async (response) => ({ outage: response.status >= 500, body: await response.json() }))
+    .catch(() => ({ outage: true, body: { error: OFFLINE } }));
+  if (reply.outage || $("error").outage || body) {
+    Object.assign($("error"), { textContent: reply.outage ? reply.body.error : "", outage: reply.outage });
   }
-  return reply.error ? undefined : reply;
+  return reply.body;
 }
 
 async function update(body) {
   const next = await ask(`links/${link}`, body);
-  if (!next || next.step < view?.step) return;
+  if (next.error) {
+    if ($("error").outage) board.elapsedMs = view?.elapsedMs;
+    if (body?.move) board.error = { message: next.error };
+    else $("error").textContent = next.error;
+    return;
+  }
+  if (next.step < view?.step) return;
   const changed = next.step !== view?.step || next.step === 0;
-  if (next.step > view?.step) $("error").textContent = "";
   view = next;
-  showClocks();
+  board.elapsedMs = view.elapsedMs;
   if (changed) show();
 }
 
 const move = (notation) => update({ step: view.step, move: notation });
 
-function status({ game, you, step }) {
-  if (step === 0) return "Waiting for everyone's words";
-  if (game.result) {
-    const ending = game.result.ending.replace("ENDING_", "").replace("_", " ").toLowerCase();
-    return `${game.result.winner === undefined ? "A draw" : `${name(game.result.winner)} wins`} (${ending})`;
-  }
-  const who = game.player === you ? "You" : name(game.player);
-  if (game.phase === "PHASE_RESPOND") return `${who} to answer: ${view.played.at(-1)[2]}`;
-  return `${who} to ${game.dice.length ? `play ${game.dice.join("-")}` : "roll"}`;
+function describeYou({ game, you, names }) {
+  if (you === null) return "You are watching.";
+  const hues = { SOUTH: "red", WEST: "blue", NORTH: "yellow", EAST: "green" };
+  const colours = game.tandem?.seats[you].colours.map((colour) => hues[colour.replace("COLOUR_", "")]);
+  const pieces = colours ? `${colours.join(" and ")} fences` : `${you ? "dark" : "light"} checkers`;
+  return `You are ${names[you]}, and play the ${pieces}.`;
 }
 
-function showClocks() {
-  const { clock, backgammon, tandem } = view.game;
-  const lines = clock.remainingMs.map((left, player) => {
-    const runs = player === clock.running && view.step > 0;
-    const used = runs ? Math.max(view.elapsedMs - clock.delayLeftMs, 0) : 0;
-    const seconds = Math.ceil(Math.max(left - used, 0) / 1000);
-    const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-    const colours = tandem?.seats[player].colours.join(", ").replaceAll("COLOUR_", "").toLowerCase();
-    const about = colours ?? `${backgammon.scores[player]} of ${backgammon.options.matchLength}`;
-    return `${name(player)}${player === view.you ? " (you)" : ""}, ${about}: ${time}${runs ? " ◀" : ""}`;
-  });
-  $("clocks").replaceChildren(...items(lines));
+function describeAlarm({ you, played, offered }) {
+  const own = played.findLast(({ player }) => player === you);
+  if (own?.kind === "MOVE_KIND_TIMEOUT") return "You ran out of time, and have lost.";
+  return offered ? "You have offered to resign. Your clock still runs, and a move takes the offer back." : "";
+}
+
+function leavingButtons({ game, you, step }) {
+  if (you === null || step === 0 || game.phase === "PHASE_OVER" || game.tandem?.seats[you].resigned) return [];
+  const offers = game.backgammon && !game.result ? ["single", "gammon", "backgammon"] : [];
+  const button = (textContent, question, notation) =>
+    make("button", { textContent, onclick: () => confirm(question) && move(notation) });
+  return [
+    ...offers.map((size) => button(`Resign ${size}`, `Offer to resign this game as a ${size}?`, `resign ${size}`)),
+    button("Forfeit", "Give up the whole match?", "forfeit"),
+  ];
 }
 
 function show() {
-  const { game, you, step } = view;
-  const over = game.phase === "PHASE_OVER";
-  const legal = game.phase === "PHASE_GAME_OVER" && you !== null ? ["next"] : view.legal;
+  const { game, you, step, names, played, waitingForWords } = view;
+  Object.assign(board, { game, names, moves: view.legal, lastMove: played.at(-1), hidden: step === 0 });
+  board.setAttribute("viewpoint", you ?? 0);
   $("match").hidden = false;
-  $("board").src = `data:image/svg+xml,${encodeURIComponent(view.board)}`;
-  $("status").textContent = status(view);
-  $("words").hidden = !view.waitingForWords.includes(you);
-  $("typed").hidden = you === null || step === 0 || over;
-  $("after").hidden = !over;
-  $("legal").replaceChildren(
-    ...legal.map((textContent) => make("button", { textContent, onclick: () => move(textContent) })),
-  );
-  const played = view.played.map(([player, dice, text]) => `${name(player)}: ${dice.join("-")} ${text}`);
-  $("played").replaceChildren(...items(played.reverse()));
-  $("proof").textContent = Object.entries(game.diceProof)
-    .filter(([, value]) => value)
-    .map(([key, value]) => `Dice ${key}: ${value}`)
-    .join("\n");
+  $("you").textContent = describeYou(view);
+  $("alarm").textContent = describeAlarm(view);
+  const absent = waitingForWords.map((player) => names[player]).join(", ");
+  $("waiting").textContent = absent && `Waiting for the words of ${absent}.`;
+  $("words").hidden = !waitingForWords.includes(you);
+  $("leave").replaceChildren(...leavingButtons(view));
+  $("after").hidden = game.phase !== "PHASE_OVER";
+  const lines = played.map(({ player, dice = [], notation }) => `${names[player]}: ${dice.join("-")} ${notation}`);
+  $("played").replaceChildren(...items(lines.reverse()));
+  const { commitment, entropy } = game.diceProof;
+  const words = entropy ? ` --entropy='${entropy.replaceAll("'", "'\\''")}'` : "";
+  $("check").textContent = `rollwright check-dice match.txt --commitment ${commitment}${words}`;
+}
+
+function diagram({ game, played, best, reasons }) {
+  const arrows = [{ move: played, tone: "played" }, { move: best, tone: "best" }];
+  const position = make("rollwright-board", { game, arrows, names: view.names });
+  position.setAttribute("viewpoint", game.player);
+  const name = ({ notation }) => (notation === "roll" ? "no double" : notation);
+  const textContent = `${view.names[game.player]} chose ${name(played)}, and ${name(best)} was best. ${reasons.join(" ")}`;
+  const figure = make("figure");
+  figure.append(position, make("figcaption", { textContent }));
+  return figure;
 }
 
 function onSubmit(id, act) {
@@ -84,8 +101,10 @@ function onSubmit(id, act) {
 
 onSubmit("create", async ({ kind, minutes }) => {
   const [game, size] = kind.split(" ");
-  const links = (await ask("matches", { game, size: Number(size), seconds: minutes * 60 })) ?? [];
-  const rows = items(links.map((_, seat) => (seat < links.length - 1 ? `${name(seat)}: ` : "Spectators: ")));
+  const links = await ask("matches", { game, size: Number(size), seconds: minutes * 60 });
+  $("error").textContent = links.error ?? "";
+  if (links.error) return;
+  const rows = items(links.map((_, seat) => (seat < links.length - 1 ? `Player ${seat + 1}: ` : "Spectators: ")));
   for (const [seat, row] of rows.entries()) {
     const href = `${location.origin}/#${links[seat]}`;
     row.append(make("a", { href, textContent: href, target: "_blank" }));
@@ -93,15 +112,13 @@ onSubmit("create", async ({ kind, minutes }) => {
   $("links").replaceChildren(...rows);
 });
 onSubmit("words", update);
-onSubmit("typed", (form) => move(form.move).then(() => $("typed").reset()));
-$("forfeit").onclick = () => confirm("Give up the whole match?") && move("forfeit");
+board.addEventListener("rollwright-move", ({ detail }) => move(detail.move.notation));
 $("save").href = `links/${link}/match.txt`;
 $("review").onclick = async () => {
-  const { pr = [], blunders = [] } = (await ask(`links/${link}/review`)) ?? {};
-  $("verdicts").replaceChildren(
-    ...items(pr.map((rating, player) => `${name(player)}: PR ${rating.toFixed(1)}`)),
-    ...items(blunders.map(([player, played, best]) => `${name(player)} played ${played}, not ${best}`)),
-  );
+  const { pr = [], blunders = [] } = await ask(`links/${link}/review`);
+  const rate = (rating) => (rating === null ? "made no decision" : `PR ${rating.toFixed(1)}`);
+  $("ratings").replaceChildren(...items(pr.map((rating, player) => `${view.names[player]}: ${rate(rating)}`)));
+  $("blunders").replaceChildren(...blunders.map(diagram));
 };
 onhashchange = () => location.reload();
 

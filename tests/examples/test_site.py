@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,7 @@ from harness.servers import clean_environment, eventually, running_server, stop
 from rollwright_cli.main import main
 
 SITE = Path(__file__).parents[2] / "examples" / "site"
+OUTAGE_SECONDS = 4
 
 
 class Site:
@@ -39,7 +41,8 @@ class Site:
     def start(self, game, size, seconds=3600):
         *seats, watch = self.ask("matches", {"game": game, "size": size, "seconds": seconds}).json
         for number, seat in enumerate(seats):
-            assert self.ask(f"links/{seat}", {"words": f"Zoë {number}"}).status == 200
+            ready = {"words": f"Zoë {number}", "name": "ABCD"[number] + "nn"}
+            assert self.ask(f"links/{seat}", ready).status == 200
         return seats, watch
 
     def play(self, client, seats, watch, moves=10_000):
@@ -54,7 +57,7 @@ class Site:
             reply = self.move(seats[game["player"]], view, move)
             assert reply.status == 200, reply.body
             view = self.view(watch)
-            assert (view["you"], view["legal"], view["game"]) == (None, [], reply.json["game"])
+            assert (view["you"], view["legal"], view["game"]) == (None, {}, reply.json["game"])
         return view
 
 
@@ -106,22 +109,44 @@ def test_of_many_moves_sent_at_once_one_counts(site):
     seats, watch = site.start("tandem", 2)
     seat = seats[site.view(watch)["game"]["player"]]
     view = site.view(seat)
-    moves = view["legal"][:4]
+    moves = [move["notation"] for move in view["legal"]["moves"][:4]]
     with ThreadPoolExecutor(len(moves)) as pool:
         statuses = [reply.status for reply in pool.map(lambda m: site.move(seat, view, m), moves)]
     assert sorted(statuses) == [200, 409, 409, 409]
-    assert [move for _, _, move in site.view(watch)["played"]] == [
+    assert [move["notation"] for move in site.view(watch)["played"]] == [
         "roll",
         moves[statuses.index(200)],
     ]
+
+
+def test_a_player_who_offers_to_resign_can_still_move(site, client):
+    seats, watch = site.start("backgammon", 5)
+    before = site.view(watch)
+    mover = before["game"]["player"]
+    offered = site.move(seats[mover], before, "resign single").json
+    assert (offered["offered"], offered["game"]["phase"]) == (True, "PHASE_MOVE")
+    assert "stepGraph" in offered["legal"]
+    answers = site.view(seats[1 - mover])["legal"]["moves"]
+    assert [move["notation"] for move in answers] == ["accept", "decline"]
+    play = client.legal_moves(before["game"]["position"]).moves[0].notation
+    assert site.move(seats[mover], offered, play).json["game"]["player"] == 1 - mover
+
+
+def test_a_forfeit_counts_although_the_opponent_has_moved(site, client):
+    seats, watch = site.start("backgammon", 5)
+    seen = site.view(watch)
+    site.play(client, seats, watch, moves=1)
+    assert site.move(seats[0], seen, "forfeit").json["game"]["result"]["matchWinner"] == 1
 
 
 def test_a_silent_player_loses_on_time(site, tmp_path):
     seats, watch = site.start("backgammon", 11, seconds=1)
     eventually(lambda: site.view(watch)["game"]["phase"] == "PHASE_OVER")
     end = site.view(seats[0])
-    (starter, _, _), (loser, _, last) = end["played"]
-    assert (loser, last) == (starter, "timeout")
+    first, last = end["played"]
+    starter = first["player"]
+    assert (last["player"], last["notation"]) == (starter, "timeout")
+    assert site.ask(f"links/{watch}/review").json == {"pr": [None, None], "blunders": []}
     result = end["game"]["result"]
     assert (result["ending"], result["matchWinner"]) == ("ENDING_TIMEOUT", 1 - starter)
     assert_checks(site, watch, end["game"], tmp_path)
@@ -134,8 +159,11 @@ def test_a_match_goes_on_after_the_site_and_the_server_restart(client, tmp_path)
     ):
         seats, watch = site.start("backgammon", 1)
         before = site.play(client, seats, watch, moves=6)
+    time.sleep(OUTAGE_SECONDS)
     with running_site(tmp_path / "db") as site:  # This time it starts a server of its own.
-        assert site.view(watch)["game"] == before["game"]
+        after = site.view(watch)
+        assert after["game"] == before["game"]
+        assert after["elapsedMs"] - before["elapsedMs"] < 1000 * OUTAGE_SECONDS
         end = site.play(client, seats, watch)
         assert end["played"][:7] == before["played"]
         assert_checks(site, watch, before["game"], tmp_path)
@@ -143,16 +171,17 @@ def test_a_match_goes_on_after_the_site_and_the_server_restart(client, tmp_path)
 
 def test_only_the_seat_to_act_moves_and_only_once_all_have_given_words(site):
     *seats, watch = site.ask("matches", {"game": "tandem", "size": 3, "seconds": 600}).json
-    assert site.ask(f"links/{seats[0]}", {"words": "mine alone"}).status == 200
-    assert site.ask(f"links/{seats[0]}", {"words": "better ones"}).status == 409
+    assert site.ask(f"links/{seats[0]}", {"words": "mine alone", "name": "Ann"}).status == 200
+    assert site.ask(f"links/{seats[0]}", {"words": "better ones", "name": ""}).status == 409
     assert b"mine alone" not in site.ask(f"links/{seats[1]}").body
     assert site.move(seats[0], site.view(watch), "roll").status == 409
     for seat in seats[1:]:
-        view = site.ask(f"links/{seat}", {"words": "x" * 30}).json
+        view = site.ask(f"links/{seat}", {"words": "x" * 30, "name": ""}).json
     to_act = view["game"]["player"]
-    move = site.view(seats[to_act])["legal"][0]
+    move = site.view(seats[to_act])["legal"]["moves"][0]["notation"]
     assert site.move(watch, view, move).status == 403
-    assert "turn" in site.move(seats[to_act - 1], view, move).json["error"]
+    name = ["Ann", "Player 2", "Player 3"][to_act]
+    assert f"{name}'s turn" in site.move(seats[to_act - 1], view, move).json["error"]
     assert site.view(watch)["step"] == view["step"]
 
 
