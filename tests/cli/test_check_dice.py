@@ -12,7 +12,7 @@ from rollwright_cli.commands.check_dice import command
 from rollwright_core.table.dice import commitment, dice_of_roll
 from tests.support.records import MATCH, recorded
 
-PAGE = (Path(__file__).parents[2] / "docs" / "dice.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "frontends.md").read_text(encoding="utf-8")
 
 
 def checkable(client, seed=1, **new_game):

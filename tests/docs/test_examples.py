@@ -13,7 +13,6 @@ GUIDES = [
     "docs/api.md",
     "docs/library.md",
     "docs/analysis.md",
-    "docs/clocks.md",
     "clients/python/README.md",
 ]
 PAGES = [
