@@ -18,8 +18,10 @@ class Kind(NamedTuple):
 
 REPORT = Kind("a report", rb"<!doctype html>.{,400}<title>Review: ")
 SEASON_TABLE = Kind("a season's table", rb'\xef\xbb\xbf"date","file","game","player",')
+DECK = Kind("a deck of mistakes", rb"#separator:tab\n.{,60}#deck:Rollwright\n")
 PLOT_TITLE = "Rollwright load test"
 PLOT = Kind("a load test's plot", rb"(\x89PNG|%PDF|<\?xml).*" + PLOT_TITLE.encode())
+HABITS = Kind("a file of people's habits", rb"PK.{28}habits_format")
 WEIGHTS = Kind("a file of Rollwright's weights", rb"rollwright arrays ")
 
 

@@ -10,6 +10,7 @@ from rollwright_cli.commands.judging import (
     refusals_worded_for_flags,
 )
 from rollwright_cli.report import json_output
+from rollwright_cli.report.across_scores import across_scores, scores_table
 from rollwright_cli.report.position_tables import analysis_tables
 from rollwright_cli.report.tables import output_console
 from rollwright_cli.terminal.screen import Screen
@@ -28,6 +29,17 @@ from rollwright_cli.terminal.views import show_position
     help="How many of the best moves to list.",
 )
 @click.option("--rolls", is_flag=True, help="Also list the best play of each roll to come.")
+@click.option(
+    "--scores", is_flag=True, help="Show the decision at each score and position of the cube."
+)
+@click.option(
+    "--away",
+    type=click.IntRange(2, 15),
+    default=4,
+    show_default=True,
+    metavar="N",
+    help="With --scores: the most points that a player still needs.",
+)
 @json_flag
 @server_flags()
 def command(
@@ -37,6 +49,8 @@ def command(
     level: int,
     candidates: int,
     rolls: bool,
+    scores: bool,
+    away: int,
     as_json: bool,
     server: Server,
 ) -> None:
@@ -44,6 +58,8 @@ def command(
 
     POSITION is an XGID or any other position text, or - for a paste on standard input.
     """
+    if scores and rolls:
+        raise click.UsageError("give --scores or --rolls, not both")
     with server.client() as client, refusals_worded_for_flags():
         analysis = client.analyse_position(
             position,
@@ -52,9 +68,16 @@ def command(
             level=level,
             max_candidates=candidates,
             include_rolls=rolls,
+            explain=True,
         )
+        game = analysis.game
+        if scores and (not game.HasField("backgammon") or game.HasField("result")):
+            raise click.UsageError("--scores takes a play or a cube decision of backgammon")
+        cells = across_scores(client, game.position, away, level, moves) if scores else []
     if as_json:
-        click.echo(json_output.as_json(analysis))
+        click.echo(json_output.as_json([cell._asdict() for cell in cells] if scores else analysis))
     else:
-        show_position(Screen(), analysis.game)
-        output_console().print(analysis_tables(analysis, level))
+        show_position(Screen(), game)
+        output_console().print(
+            scores_table(cells, level) if scores else analysis_tables(analysis, level)
+        )

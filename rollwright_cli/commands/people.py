@@ -8,10 +8,17 @@ from typing import Any
 
 import click
 
-from rollwright_cli.commands.files import OutputFile, read_content, record_files, shown
+from rollwright_cli.commands.files import (
+    OutputFile,
+    read_content,
+    record_files,
+    shown,
+    write_output,
+)
+from rollwright_cli.outputs import HABITS
 from rollwright_core.ai.nets.files import WeightsError
 from rollwright_core.ai.people.backgammon import FITTED, scale_of
-from rollwright_core.ai.people.model import Model, model_in_use, save_model, use_model
+from rollwright_core.ai.people.model import Model, model_bytes, model_in_use, use_model
 from rollwright_core.ai.player import new_player
 from rollwright_core.games.backgammon.state import Move, State, Variant
 from rollwright_core.games.errors import RuleError
@@ -22,7 +29,7 @@ from rollwright_core.training.people.fitting import choices_made, fitted, split
 _FEWEST_DECISIONS = 500
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-_out = click.option("--out", type=OutputFile(), required=True, help="The file to write.")
+_out = click.option("--out", type=OutputFile(HABITS), required=True, help="The file to write.")
 _decisions = click.option(
     "--decisions",
     type=click.IntRange(50),
@@ -51,7 +58,7 @@ def fit(folder: Path, out: Path, afresh: bool, decisions: int) -> None:
 
     Of every ten files, one is held out to set the scale of PR, and one to measure the result.
     """
-    model = _start(out)
+    model = _start()
     learning, scaling, _ = split(record_files([folder]))
     made = _choices_in(learning)
     if len(made) < _FEWEST_DECISIONS or (afresh and all(state.dice for state, _ in made)):
@@ -71,14 +78,12 @@ def fit(folder: Path, out: Path, afresh: bool, decisions: int) -> None:
 @_decisions
 def calibrate(scales: tuple[str, ...], out: Path, matches: Path | None, decisions: int) -> None:
     """Set the scale of PR again, as new weights need. By default, every game's."""
-    _start(out)
+    _start()
     _, scaling, _ = split(record_files([matches] if matches else []))
     _calibrate(scales or SCALES, _choices_in(scaling), decisions, out)
 
 
-def _start(out: Path) -> Model:
-    if out.suffix != ".npz":
-        raise click.UsageError("the name after --out must end in .npz")
+def _start() -> Model:
     try:
         return model_in_use()
     except WeightsError as error:
@@ -107,4 +112,4 @@ def _calibrate(
         states = list(islice(chain(real, self_play(player, SCALES[name])), decisions))
         prs, _ = model_in_use().dials[name] = dial(player, name, states)
         click.echo(f"{name}: from PR {prs[0]:.1f} to {prs[-1]:.1f}", err=True)
-    save_model(model_in_use(), out)
+    write_output(out, model_bytes(model_in_use()), HABITS, "The result")

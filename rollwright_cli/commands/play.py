@@ -13,7 +13,7 @@ from rollwright_cli.commands.files import OutputFile
 from rollwright_cli.commands.options import Command, Number, Whole
 from rollwright_cli.outputs import this_game
 from rollwright_cli.terminal.screen import Screen, clean
-from rollwright_cli.terminal.session import Session, Setup
+from rollwright_cli.terminal.session import Session, Setup, Strength
 from rollwright_cli.terminal.views import VIEWS
 from rollwright_core.questions import DEFAULT_LEVEL, LEVELS
 
@@ -35,10 +35,16 @@ _COMMON_FLAGS = (
         "levels",
         type=click.IntRange(LEVELS[0], LEVELS[-1]),
         multiple=True,
-        default=[DEFAULT_LEVEL],
-        show_default=True,
         metavar="N",
-        help="The AI's strength. Repeat it to give each of the AI's seats its own.",
+        help=f"The AI's strength, {DEFAULT_LEVEL} by default. Repeat it for each of the AI's seats.",
+    ),
+    click.option(
+        "--pr",
+        "prs",
+        type=Number(0),
+        multiple=True,
+        metavar="PR",
+        help="Or have it play like a person of this PR. Repeat it likewise.",
     ),
     click.option(
         "--seat",
@@ -129,6 +135,7 @@ def _play(
     *,
     server: Server,
     levels: tuple[int, ...],
+    prs: tuple[float, ...],
     seats: tuple[int, ...],
     watch: bool,
     pause: float | None,
@@ -143,10 +150,11 @@ def _play(
         raise click.UsageError("give --watch or --seat, not both")
     if entropy is not None and dice != "checkable":
         raise click.UsageError("--entropy needs --dice checkable")
+    strengths = (*map(Strength, levels), *(Strength(pr=pr) for pr in prs))
     screen = Screen()
     setup = Setup(
         people=() if watch else seats or (0,),
-        levels=levels,
+        strengths=strengths or (Strength(DEFAULT_LEVEL),),
         seed=seed,
         pause=0.4 * screen.is_terminal if pause is None else pause,
         entropy=entropy and clean(entropy),
@@ -164,6 +172,8 @@ def _play(
                 first_player=first_player,
                 position=position and clean(position),
             ).game
+            for pr in prs:  # So that a PR out of range is refused before anyone has moved.
+                client.choose_move(game.position, pr=pr)
             Session(client, screen, VIEWS[name], setup, game).run()
     except KeyboardInterrupt:
         sys.exit(130)

@@ -42,6 +42,8 @@ def season_json(seasons: Sequence[Season], notes: Sequence[str]) -> str:
                 }
                 for entry in season.entries
             ],
+            "byClass": [share._asdict() for share in season.by_class],
+            "byReason": [share._asdict() for share in season.by_reason],
             "worst": [{"file": entry.file, "verdict": verdict} for entry, verdict in season.worst],
         }
         for season in seasons

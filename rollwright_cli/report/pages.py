@@ -12,7 +12,7 @@ from rollwright_core.drawing.boards import board_svg
 from rollwright_core.table.tokens import read_state
 
 
-def _board(shown: Game, move: Move | None = None) -> str:
+def picture(shown: Game, move: Move | None = None) -> str:
     game, state, _, _ = read_state(shown.position)
     made = game.parse_move(state, move.notation) if move else None
     # A Tandem board is easier to follow if it does not turn.
@@ -28,7 +28,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.globals.update(words=words, plots=plots, board_svg=_board)
+_TEMPLATES.globals.update(words=words, plots=plots, board_svg=picture)
 
 
 def review_page(review: Review) -> str:

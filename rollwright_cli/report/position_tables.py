@@ -8,7 +8,6 @@ from rich.text import Text
 
 from rollwright import (
     AnalysePositionResponse,
-    BackgammonPlayFacts,
     Candidate,
     RollAnalysis,
     RolloutResponse,
@@ -43,13 +42,14 @@ def _key(judged: Judged) -> str:
 
 def _decision(judged: Judged) -> Iterator[RenderableType]:
     yield table([_candidate(judged, index) for index in range(len(judged.candidates))])
-    explained = [
-        {"Move": candidate.move.notation, "Facts": _facts(candidate.facts)}
+    whys = {
+        reason.text: None
         for index, candidate in enumerate(judged.candidates)
-        if candidate.HasField("facts") and (not index or index in judged.named)
-    ]
-    if explained:
-        yield table(explained)
+        if not index or index in judged.named
+        for reason in candidate.reasons
+    }
+    if whys:
+        yield table([{"Why": why} for why in whys])
     if judged.HasField("cube"):
         equities = words.cube_equities(judged.cube).items()
         yield table([{"": action, "Equity": f"{equity:+.3f}"} for action, equity in equities])
@@ -79,24 +79,6 @@ def _prospects(candidate: Candidate, player: int) -> dict[str, str]:
     if candidate.HasField("equity"):
         figures["Equity"] = f"{candidate.equity:+.3f}"
     return figures
-
-
-def _facts(facts: BackgammonPlayFacts) -> str:
-    said = [f"hits {facts.hits}"] if facts.hits else []
-    for verb, points in ("makes", facts.points_made), ("gives up", facts.points_given_up):
-        if points:
-            said.append(f"{verb} {_points(points)}")
-    if facts.blots:
-        blots = "blots" if len(facts.blots) > 1 else "a blot"
-        said.append(f"leaves {blots} on {_points(facts.blots)}, hit by {facts.shots} of 36 rolls")
-    else:
-        said.append("leaves no blot" if facts.contact else "a race")
-    return "; ".join(said)
-
-
-def _points(points: Sequence[int]) -> str:
-    *others, last = map(str, points)
-    return f"the {', '.join(others)} and {last} points" if others else f"the {last} point"
 
 
 def _rolls(rolls: Sequence[RollAnalysis], decider: int) -> Group:

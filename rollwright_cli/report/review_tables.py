@@ -1,5 +1,6 @@
 """A review, or a season of them, in the terminal."""
 
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from rich.console import Console
@@ -12,7 +13,7 @@ from rollwright_cli.report.season import Season
 from rollwright_cli.report.tables import figures_table, graded, table
 
 
-def print_review(console: Console, review: Review, show_all: bool) -> None:
+def print_review(console: Console, review: Review, listed: Sequence[Verdict]) -> None:
     names = review.names
     score = ", ".join(map("{} {}".format, names, review.final_scores))
     console.print(Text.assemble((review.title, "bold"), f": {score}"))
@@ -22,9 +23,9 @@ def print_review(console: Console, review: Review, show_all: bool) -> None:
             "Player": names[verdict.player],
             **_decision(verdict),
             "Luck": words.luck(verdict),
+            **_why(verdict),
         }
-        for verdict in review.verdicts
-        if show_all or words.is_mistake(verdict)
+        for verdict in listed
     ]
     console.print(table(decisions) if decisions else "\nNo mistakes.")
     figures = [words.figures(player, review.has_cube) for player in review.summary.players]
@@ -50,8 +51,10 @@ def print_season(console: Console, season: Season) -> None:
         for entry in season.entries
     ]
     console.print(table(files))
+    for title, rows in season.weaknesses.items():
+        console.print(Text(title, "bold"), table(rows))
     worst = [
-        {"File": names[entry.file], **_place(verdict), **_decision(verdict)}
+        {"File": names[entry.file], **_place(verdict), **_decision(verdict), **_why(verdict)}
         for entry, verdict in season.worst
     ]
     if worst:
@@ -62,6 +65,11 @@ def print_season(console: Console, season: Season) -> None:
 
 def _place(verdict: Verdict) -> dict[str, str]:
     return {"Game": str(verdict.game_index + 1), "Turn": str(verdict.turn_index + 1)}
+
+
+def _why(verdict: Verdict) -> dict[str, str]:
+    reasons = verdict.played.reasons if words.is_mistake(verdict) else ()
+    return {"Why": reasons[0].text if reasons else ""}
 
 
 def _decision(verdict: Verdict) -> dict[str, str | Text]:

@@ -34,7 +34,9 @@ def review_record(client: Client, read: ReadRecordResponse, level: int, label: s
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as progress:
         task = progress.add_task(label, total=None)
-        for response in client.review_record(read.record, level=level, timeout=math.inf):
+        for response in client.review_record(
+            read.record, level=level, explain=True, timeout=math.inf
+        ):
             if response.HasField("verdict"):
                 verdicts.append(response.verdict)
             else:

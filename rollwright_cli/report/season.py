@@ -1,6 +1,6 @@
 """One player's reviews over many files, summed up."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from heapq import nlargest
@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from rollwright import PlayerSummary, Record, Verdict
 from rollwright_cli.report.review import Review, player_names
-from rollwright_cli.report.words import is_mistake
+from rollwright_cli.report.words import is_mistake, main_reason
 
-_WORST = 10
+USUAL_MISTAKES = 10
 _PR_PER_ERROR_RATE = 500
 SUMS = (
     *("decisions", "checker_decisions", "cube_decisions"),
@@ -19,6 +19,18 @@ SUMS = (
     *("missed_doubles", "wrong_doubles", "wrong_takes", "wrong_passes"),
     "luck",
 )
+
+
+class Share(NamedTuple):
+    """The decisions of one kind."""
+
+    name: str
+    decisions: int
+    loss: float
+
+    @property
+    def pr(self) -> float:
+        return _PR_PER_ERROR_RATE * self.loss / self.decisions
 
 
 class FileSummary(NamedTuple):
@@ -33,7 +45,8 @@ class FileSummary(NamedTuple):
     opponent_score: int
     has_cube: bool
     summary: PlayerSummary
-    worst: list[Verdict]
+    mistakes: list[Verdict]
+    by_class: list[Share]
 
 
 class Season(NamedTuple):
@@ -43,6 +56,8 @@ class Season(NamedTuple):
     game: str
     level: int
     entries: list[FileSummary]
+    listed: int = USUAL_MISTAKES
+    """How many of the worst mistakes to list."""
 
     @property
     def title(self) -> str:
@@ -60,12 +75,63 @@ class Season(NamedTuple):
 
     @property
     def worst(self) -> list[tuple[FileSummary, Verdict]]:
-        mistakes = ((entry, verdict) for entry in self.entries for verdict in entry.worst)
-        return nlargest(_WORST, mistakes, key=lambda mistake: mistake[1].loss)
+        mistakes = ((entry, verdict) for entry in self.entries for verdict in entry.mistakes)
+        return nlargest(self.listed, mistakes, key=lambda mistake: mistake[1].loss)
+
+    @property
+    def by_class(self) -> list[Share]:
+        return _summed(share for entry in self.entries for share in entry.by_class)
+
+    @property
+    def by_reason(self) -> list[Share]:
+        """Each mistake counts once, under its main reason."""
+        mistakes = (verdict for entry in self.entries for verdict in entry.mistakes)
+        return _summed(Share(main_reason(verdict), 1, verdict.loss) for verdict in mistakes)
+
+    @property
+    def weaknesses(self) -> dict[str, list[dict[str, str]]]:
+        """Both as the rows of a table, under its title."""
+        total = self.total.total_loss or 1
+
+        def losses(share: Share) -> dict[str, str]:
+            return {"Loss": f"{share.loss:.3f}", "Of all loss": f"{share.loss / total:.0%}"}
+
+        tables = {
+            "Loss by kind of position": [
+                {
+                    "Position": _spaced(each),
+                    "Decisions": str(each.decisions),
+                    **losses(each),
+                    "PR": f"{each.pr:.1f}",
+                }
+                for each in self.by_class
+            ],
+            "Mistakes by reason": [
+                {"Reason": _spaced(each), "Mistakes": str(each.decisions), **losses(each)}
+                for each in self.by_reason
+            ],
+        }
+        return {title: rows for title, rows in tables.items() if rows}
 
     @property
     def method(self) -> str:
         return f"Judged at level {self.level}."
+
+
+def _summed(shares: Iterable[Share]) -> list[Share]:
+    """One for each name, the costliest first."""
+    named: defaultdict[str, list[Share]] = defaultdict(list)
+    for share in shares:
+        named[share.name or "other"].append(share)
+    sums = (
+        Share(name, sum(each.decisions for each in own), sum(each.loss for each in own))
+        for name, own in named.items()
+    )
+    return sorted(sums, key=lambda share: -share.loss)
+
+
+def _spaced(share: Share) -> str:
+    return share.name.replace("_", " ")
 
 
 def commonest_player(records: Iterable[Record]) -> str:
@@ -94,7 +160,8 @@ def summarise_file(file: str, review: Review, seat: int) -> FileSummary:
         opponent_score=max(scores[other] for other in others),
         has_cube=review.has_cube,
         summary=review.summary.players[seat],
-        worst=nlargest(_WORST, filter(is_mistake, own), key=lambda verdict: verdict.loss),
+        mistakes=list(filter(is_mistake, own)),
+        by_class=_summed(Share(each.position_class, 1, each.loss) for each in own),
     )
 
 

@@ -1,7 +1,7 @@
 """Tables for the terminal. Every cell is a `Text`, so a name is never read as markup."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from io import TextIOWrapper
 
 from rich import box
@@ -12,8 +12,8 @@ from rich.text import Text
 Row = Mapping[str, str | Text]
 
 _GRADE_STYLES = {"doubtful": "yellow", "error": "dark_orange", "blunder": "bold red"}
-_FOLDED = ("", "Player", "Played", "Best", "Move", "File", "Against", "Facts")
-_WORDS = (*_FOLDED, "Roll", "Grade", "Date")
+_FOLDED = ("", "Player", "Played", "Best", "Move", "File", "Against", "Why", "Position", "Reason")
+_WORDS = (*_FOLDED, "Roll", "Grade", "Date", "Away")
 _UNWRAPPED = 200
 
 
@@ -26,14 +26,17 @@ def output_console() -> Console:
     return console
 
 
-def table(rows: Sequence[Row]) -> Table:
-    """Its headings are the first row's keys. Words are set left, and figures right."""
+def table(rows: Sequence[Row], words: Collection[str] = ()) -> Table:
+    """Its headings are the first row's keys. Words are set left, and figures right.
+
+    `words` names more columns of words.
+    """
     columns = [
         Column(
             heading,
-            justify="left" if heading in _WORDS else "right",
+            justify="left" if heading in (*_WORDS, *words) else "right",
             overflow="fold",
-            no_wrap=heading not in _FOLDED,
+            no_wrap=heading not in (*_FOLDED, *words),
         )
         for heading in rows[0]
     ]

@@ -1,6 +1,15 @@
 """The words and figures in which the tables and the pages both put what the AI found."""
 
-from rollwright import Candidate, CubeAction, CubeAnalysis, Grade, PlayerSummary, Verdict
+from rollwright import (
+    Candidate,
+    CubeAction,
+    CubeAnalysis,
+    CubeMistake,
+    Game,
+    Grade,
+    PlayerSummary,
+    Verdict,
+)
 
 ABOUT_PR = "The error rate is the loss per decision, and PR is 500 times that: lower is better."
 
@@ -38,6 +47,24 @@ def move_name(candidate: Candidate, cube_decision: bool) -> str:
     """With the cube, a roll is the choice not to double."""
     notation = candidate.move.notation
     return "no double" if notation == "roll" and cube_decision else notation
+
+
+def main_reason(verdict: Verdict) -> str:
+    """The code under which a mistake is filed. The cube's reasons name no fault, so its kind does."""
+    if verdict.cube_mistake:
+        return CubeMistake.Name(verdict.cube_mistake).removeprefix("CUBE_MISTAKE_").lower()
+    return verdict.played.reasons[0].code if verdict.played.reasons else ""
+
+
+def stakes(game: Game) -> str:
+    """The score, for the player to act. The board shows the cube."""
+    if not game.HasField("backgammon"):
+        return ""
+    table = game.backgammon
+    if not (length := table.options.match_length):
+        return "For money." if table.options.gammons else ""
+    own, other = (length - table.scores[each] for each in (game.player, 1 - game.player))
+    return f"You need {own}, and they need {other}{', Crawford' * table.crawford_game}."
 
 
 def anchor(verdict: Verdict) -> str:

@@ -142,7 +142,7 @@ class Prompt:
     def _hint(self) -> None:
         game = self._sheet.game
         try:
-            reply = self._client.choose_move(game.state, max_candidates=_HINTS)
+            reply = self._client.analyse_position(game.state, max_candidates=_HINTS, explain=True)
         except RollwrightError as error:
             self._screen.complain(str(error))
             return
@@ -153,6 +153,8 @@ class Prompt:
             self._screen.say(
                 (f"{number:>3} ", "dim"), notation, _figures(candidate, self.speaker())
             )
+        for reason in reply.candidates[0].reasons:
+            self._screen.say(f"    {reason.text}")
         if reply.HasField("cube"):
             cube = reply.cube
             self._screen.say(

@@ -4,7 +4,7 @@ import re
 import secrets
 import time
 from contextlib import nullcontext, suppress
-from itertools import cycle
+from itertools import cycle, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,10 +28,20 @@ from rollwright_cli.terminal.view import View, roll_text
 _QUIET = (MoveKind.MOVE_KIND_ROLL, MoveKind.MOVE_KIND_NEXT)
 
 
+class Strength(NamedTuple):
+    """One or the other."""
+
+    level: int | None = None
+    pr: float | None = None
+
+    def __str__(self) -> str:
+        return f"level {self.level}" if self.pr is None else f"PR {self.pr:g}"
+
+
 class Setup(NamedTuple):
     people: tuple[int, ...]
-    """The seats at the keyboard. The AI takes the others, at each of `levels` in turn."""
-    levels: tuple[int, ...]
+    """The seats at the keyboard. The AI takes the others, at each of `strengths` in turn."""
+    strengths: tuple[Strength, ...]
     seed: int | None
     pause: float
     entropy: str | None
@@ -48,10 +58,13 @@ class Session:
         if max(setup.people, default=0) not in seats:
             raise click.UsageError(f"--seat is from 0 to {seats[-1]} in this game")
         ai_seats = [seat for seat in seats if seat not in setup.people]
-        self._levels = dict(zip(ai_seats, cycle(setup.levels), strict=False))
-        self._roles = [f"AI {self._levels[seat]}" if seat in ai_seats else "you" for seat in seats]
+        self._strengths = dict(zip(ai_seats, cycle(setup.strengths), strict=False))
+        self._roles = [
+            f"AI {self._strengths[seat]}".replace("level ", "") if seat in ai_seats else "you"
+            for seat in seats
+        ]
         recorded_names = [
-            f"Rollwright level {self._levels[seat]}" if seat in ai_seats else name.plain
+            f"Rollwright {self._strengths[seat]}" if seat in ai_seats else name.plain
             for seat, name in enumerate(self._names)
         ]
         self._sheet = Scoresheet(recorded_names, game)
@@ -93,8 +106,14 @@ class Session:
 
     def _ai_turn(self) -> None:
         game, setup = self._sheet.game, self._setup
+        level, pr = self._strengths[game.player]
+        this_game = takewhile(
+            lambda move: move.kind != MoveKind.MOVE_KIND_NEXT, self._sheet.moves[::-1]
+        )
+        declined = any(move.kind == MoveKind.MOVE_KIND_DECLINE for move in this_game)
+        may_resign = bool(setup.people) and not declined
         move = self._client.choose_move(
-            game.state, level=self._levels[game.player], seed=setup.seed
+            game.state, level=level, pr=pr, may_resign=may_resign, seed=setup.seed
         )
         watched = (
             any(not self._view.has_left(game, seat) for seat in setup.people) or not setup.people

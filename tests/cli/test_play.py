@@ -296,3 +296,12 @@ def test_in_long_nardi_the_starter_rolls_afresh_and_the_other_side_starts_on_the
     assert "Blue rolls 6-6 and plays 24/18(2)." in output
     bottom = output.splitlines()[-10:-5]
     assert (bottom[0][1:4], bottom[3][24:27], bottom[4][24:27]) == ("13 ", " ○'", " ○ ")
+
+
+def test_an_opponent_of_a_pr_offers_to_resign_once_and_a_hint_says_why(play):
+    lost = "XGID=--BB--------------o-------:0:0:-1:00:0:0:0:0:10"
+    output = play(f"backgammon --pr 12 --seed 1 --position {lost}", "decline", "quit")
+    assert "AI PR 12" in output
+    assert output.count("offers to resign") == 1
+    opening = "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10"
+    assert "8/5 6/5 makes the 5 point" in play(f"backgammon --position {opening}", "hint", "quit")

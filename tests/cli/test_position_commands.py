@@ -109,3 +109,16 @@ def test_ctrl_c_stops_a_rollout_and_prints_the_figures_so_far(server):
             process.kill()
     assert process.returncode == 130
     assert 0 < json.loads(output)["trials"] < 20736
+
+
+def test_a_decision_is_shown_across_scores_and_cube_positions(run):
+    shown = run("analyse", BEAR_OFF, "--scores", "--away", "3", "--level", "5")
+    assert re.search(r"Away +Centred +Owns 2 +Owns 4", shown)
+    assert re.search(r"^ money +double, take .* double, take .* double, take", shown, re.M)
+    assert re.search(r"^ 2-2 +double, pass \(0\.\d+\) *$", shown, re.M)
+    assert "1-2" not in shown
+    cells = json.loads(run("analyse", START, "--dice", "43", "--scores", "--json", "--level", "5"))
+    best = {(c["score"], c["cube"]): c["analysis"]["candidates"][0]["equity"] for c in cells}
+    assert best["money", "Owns 2"] > best["money", "Centred"] > best["money", "Opponent owns 2"]
+    assert ("2-1 Crawford", "Owns 2") not in best
+    assert "of backgammon" in run("analyse", LAST_FENCE, "--scores", status=2)

@@ -283,8 +283,39 @@ def test_a_name_like_a_number_or_a_date_stays_text_in_a_spreadsheet():
     plain = ["3Eve", "May", "Mark 5", "Jan Smit", "Player 2", "Зоя 7"]
     summary = PlayerSummary()
     files = [
-        FileSummary("a.mat", "backgammon", "", "", name, 0, 0, False, summary, [])
+        FileSummary("a.mat", "backgammon", "", "", name, 0, 0, False, summary, [], [])
         for name in converted + plain
     ]
     rows = csv.DictReader(season_csv([Season("Ann", "backgammon", 7, files)]).splitlines())
     assert [row["opponents"] for row in rows] == [f"'{name}" for name in converted] + plain
+
+
+def test_a_season_has_its_loss_by_kind_and_reason_and_as_many_mistakes_as_asked(run, tmp_path):
+    report = tmp_path / "season.html"
+    flags = "--player", "Bob", "--mistakes"
+    season = json.loads(run(MATCH, *flags, 99, "--json").stdout)["games"]["backgammon"]
+    total, worst = season["total"], [each["verdict"] for each in season["worst"]]
+    assert sum(each["loss"] for each in season["byClass"]) == pytest.approx(total["totalLoss"])
+    assert sum(each["decisions"] for each in season["byClass"]) == total["decisions"]
+    mistakes = total["doubtful"] + total["errors"] + total["blunders"]
+    assert sum(each["decisions"] for each in season["byReason"]) == len(worst) == mistakes > 1
+    shown = run(MATCH, *flags, 1, "--html", report).stdout
+    for text in shown, Page(report).text:
+        assert "Loss by kind of position" in text
+        assert "Mistakes by reason" in text
+    assert worst[0]["played"]["reasons"][0]["text"] in Page(report).text
+    assert [tag for tag, _ in Page(report).tags].count("article") == 1
+
+
+def test_mistakes_are_written_as_cards_with_pictures_and_tags(run, tmp_path):
+    file = tmp_path / "deck.tsv"
+    verdicts = json.loads(run(MATCH, "--json", "--cards", file).stdout)["verdicts"]
+    lines = [line for line in file.read_text().splitlines() if not line.startswith("#")]
+    cards = list(csv.reader(lines, delimiter="\t"))
+    assert len(cards) == sum(each["grade"] != "GRADE_GOOD" for each in verdicts)
+    assert {"play", "double"} <= {tags.split()[0] for *_, tags in cards}
+    assert all('<img src="data:image/svg+xml' in front for _, front, _, _ in cards)
+    assert run(MATCH, "--cards", file, "--mistakes", 1).exit_code == 0
+    assert file.read_text().count("<small>") == 1
+    assert "ends in .tsv" in run(MATCH, "--cards", tmp_path / "deck.apkg").stderr
+    assert "would overwrite" in run(MATCH, "--cards", tmp_path / "match.txt").stderr

@@ -2,6 +2,7 @@
 
 import math
 import os
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -47,7 +48,7 @@ def use_model(model: Model) -> None:
 def load_model(path: Path) -> Model:
     try:
         with np.load(path) as file:
-            if file["format"] != _FORMAT:
+            if file["habits_format"] != _FORMAT:
                 raise WeightsError(f"{path} is from a later version of Rollwright")
             arrays = {name: file[name].astype(np.float32) for name in file}
         plays, cube = (
@@ -62,13 +63,12 @@ def load_model(path: Path) -> Model:
     return Model(plays, cube, dials)
 
 
-def save_model(model: Model, path: Path) -> None:
+def model_bytes(model: Model) -> bytes:
     arrays = {f"dial.{scale}": dial for scale, dial in model.dials.items()} | {
         f"{kind}.{name}": matrix.astype(np.float16)
         for kind, habits in (("plays", model.plays), ("cube", model.cube))
         for name, matrix in habits._asdict().items()
     }
-    unfinished = path.with_name(f".{path.name}.part")
-    with unfinished.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, format=_FORMAT, **arrays)
-    unfinished.replace(path)
+    file = BytesIO()
+    np.savez_compressed(file, allow_pickle=False, habits_format=_FORMAT, **arrays)
+    return file.getvalue()
