@@ -36,7 +36,7 @@ _COMMON_FLAGS = (
         type=click.IntRange(LEVELS[0], LEVELS[-1]),
         multiple=True,
         metavar="N",
-        help=f"The AI's strength, {DEFAULT_LEVEL} by default. Repeat it for each of the AI's seats.",
+        help=f"The AI's strength, {DEFAULT_LEVEL} by default. Repeat it for each AI seat.",
     ),
     click.option(
         "--pr",

@@ -50,7 +50,7 @@ def move_name(candidate: Candidate, cube_decision: bool) -> str:
 
 
 def main_reason(verdict: Verdict) -> str:
-    """The code under which a mistake is filed. The cube's reasons name no fault, so its kind does."""
+    """The code under which a mistake is filed. For the cube, it is the kind of mistake."""
     if verdict.cube_mistake:
         return CubeMistake.Name(verdict.cube_mistake).removeprefix("CUBE_MISTAKE_").lower()
     return verdict.played.reasons[0].code if verdict.played.reasons else ""

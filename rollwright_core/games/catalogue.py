@@ -18,6 +18,8 @@ _OURS = (
         "The race of 15 checkers and two dice, plain or with the cube and matches.",
         player="rollwright_core.ai.backgammon.player:Player",
         measures="rollwright_core.analysis.backgammon:MEASURES",
+        coach="rollwright_core.coach.backgammon:COACH",
+        strengths="rollwright_core.strengths:BACKGAMMON",
         sequencer="rollwright_core.records.sequencing:BackgammonSequencer",
         formats=(
             "rollwright_core.records.formats.match_text:FORMAT",
@@ -33,6 +35,8 @@ _OURS = (
         players=range(2, 5),
         player="rollwright_core.ai.tandem.player:Player",
         measures="rollwright_core.analysis.tandem:MEASURES",
+        coach="rollwright_core.coach.tandem:COACH",
+        strengths="rollwright_core.strengths:TANDEM",
         sequencer="rollwright_core.records.sequencing:TandemSequencer",
         formats=("rollwright_core.records.formats.tandem_text:FORMAT",),
         drawing="rollwright_core.drawing.tandem:board",

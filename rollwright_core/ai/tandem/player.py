@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from rollwright_core.ai.people import resigning
-from rollwright_core.ai.people.tandem import person_for
 from rollwright_core.ai.tandem.chances import DRAW, plain_strength
 from rollwright_core.ai.tandem.choices import HASTE, judge_roll, merit, new_choices
 from rollwright_core.ai.tandem.deepening import Option, Search, best_first
 from rollwright_core.ai.tandem.evaluator import PASS, build_evaluator, evaluate, new_judged
 from rollwright_core.ai.tandem.levels import IMPATIENCE, PATIENCE, WAVE
+from rollwright_core.ai.tandem.person import person_for
 from rollwright_core.ai.tandem.rollout import roll_out, turn_of
 from rollwright_core.ai.tandem.weights import WEIGHTS, load_weights
 from rollwright_core.games.tandem.board import board_of

@@ -10,10 +10,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from rollwright_core.ai.nets.net import Floats
-from rollwright_core.ai.people import backgammon, tandem
+from rollwright_core.ai.people import backgammon
 from rollwright_core.ai.people.model import Model, model_in_use, use_model
 from rollwright_core.ai.people.person import MOST_MOVES
 from rollwright_core.ai.player import Player, answer
+from rollwright_core.ai.tandem import person as tandem
 from rollwright_core.analysis.review import Decision, Verdict, finding_at
 from rollwright_core.analysis.summary import PR_PER_ERROR_RATE
 from rollwright_core.games.backgammon.state import Options, Variant
