@@ -37,7 +37,9 @@ def position_class(state: State) -> str:
         return "contact_bearoff"
     if max(longest_block(state, player) for player in (0, 1)) >= 5:
         return "priming_game"
-    return "opening" if all(-start / 6 < each - start < 25 for each in pips) else "middle_game"
+    near_start = all(-start / 6 < each - start < 25 for each in pips)
+    unbuilt = all(sum(side[1:HOME]) <= 4 for side in sides)
+    return "opening" if near_start and unbuilt else "middle_game"
 
 
 def _plan(state: State, pips: list[int]) -> str:
@@ -46,7 +48,7 @@ def _plan(state: State, pips: list[int]) -> str:
     anchors = [{point for point in points if point >= FAR_HOME} for points in held]
     for defender, attacker in (0, 1), (1, 0):
         theirs, own = state.sides[attacker], state.sides[defender]
-        if len(anchors[defender]) > 1 and pips[defender] - pips[attacker] >= 60:
+        if len(anchors[defender]) > 1 and pips[defender] - pips[attacker] >= 50:
             return "backgame"
         if rearmost(theirs) <= HOME:
             continue

@@ -19,6 +19,8 @@ def cube_differences(comparison: Comparison) -> Iterator[Difference]:
     going_on = worse if better.notation == "drop" else better
     wins, gammons = going_on.win_probabilities, going_on.gammon_probabilities[doubler]
     too_good = action == CubeAction.TOO_GOOD and not state.doubled
+    favours_doubler = better.notation in ("double", "drop")
+    doubled = state._replace(cube_value=2 * state.cube_value)
     if too_good:
         yield difference(
             9,
@@ -28,17 +30,19 @@ def cube_differences(comparison: Comparison) -> Iterator[Difference]:
             equity=f"{analysis.cube.no_double:.3f}",
             gammons=percent(gammons),
         )
-    elif gammons >= 0.2 and gammon_counts(state._replace(cube_value=2 * state.cube_value), doubler):
+    elif favours_doubler and gammons >= 0.2 and gammon_counts(doubled, doubler):
         sentence = "The doubler wins a gammon in {gammons}% of games."
         yield difference(15 * gammons, "gammons", sentence, gammons=percent(gammons))
     if outlook := analysis.outlook:
         yield _take_point(state, outlook, wins[1 - doubler])
         if not (state.doubled or too_good):
-            yield _market(outlook, already_lost=action == CubeAction.DOUBLE_PASS)
+            yield _market(outlook, action, favours_doubler)
     elif not (state.doubled or too_good):
         sentence = "The player on roll wins {wins}% of games, too few for a double."
         yield difference(5, "too_early", sentence, wins=percent(wins[doubler]))
-    yield _race(state)
+    own, other = (pip_count(state.sides[player]) for player in (doubler, 1 - doubler))
+    if (own < other) == favours_doubler or not has_contact(state):
+        yield _race(state, own, other)
 
 
 def _take_point(state: State, outlook: CubeOutlook, wins: float) -> Difference:
@@ -58,16 +62,18 @@ def _take_point(state: State, outlook: CubeOutlook, wins: float) -> Difference:
     )
 
 
-def _market(outlook: CubeOutlook, already_lost: bool) -> Difference:
+def _market(outlook: CubeOutlook, action: CubeAction, doubles: bool) -> Difference:
+    already_lost = action == CubeAction.DOUBLE_PASS
     rolls = [f"{high}-{low}" for high, low in outlook.market_losers]
     count = sum(1 if high == low else 2 for high, low in outlook.market_losers)
     still = "still " * already_lost
-    sentence = f"Next turn a double would {still}be passed {{chance}}% of the time"
+    only = "only " * (not doubles and outlook.market_loss < 0.25)
+    sentence = f"Next turn a double would {still}be passed {only}{{chance}}% of the time"
     if rolls and not already_lost:
         which = "{rolls}" if len(rolls) <= _MOST_ROLLS_NAMED else "{count} rolls in 36"
         sentence += f": the market is usually lost after {which}"
     return difference(
-        2 if already_lost else 7,
+        2 if already_lost else 7 if doubles else 5,
         "market_losers",
         sentence + ".",
         chance=percent(outlook.market_loss),
@@ -76,8 +82,7 @@ def _market(outlook: CubeOutlook, already_lost: bool) -> Difference:
     )
 
 
-def _race(state: State) -> Difference:
-    own, other = (pip_count(state.sides[player]) for player in (state.on_roll, 1 - state.on_roll))
+def _race(state: State, own: int, other: int) -> Difference:
     pips = counted(abs(other - own), "pip")
     stands = (
         f"leads by {pips}" if own < other else f"trails by {pips}" if own > other else "is level"
@@ -88,4 +93,5 @@ def _race(state: State) -> Difference:
         f"The player on roll {stands} in the race, {{pips}} to {{other_pips}}.",
         pips=own,
         other_pips=other,
+        lead=other - own,
     )

@@ -63,9 +63,8 @@ def _compared(
     weight: float, codes: str, does: str, thing: str, better: int, worse: int, where: str = ""
 ) -> Difference:
     """Such as `A leaves 2 blots, and B leaves 3.` The facts are named for the thing counted."""
-    sentence = (
-        f"{{better}} {does} {counted(better, thing)}{where}, and {{worse}} {worse or 'none'}."
-    )
+    sentence = f"{{better}} {does} {counted(better, thing)}{where}, "
+    sentence += f"and {{worse}} {does} {worse or 'none'}."
     return Difference(
         weight, codes, sentence, {f"better_{thing}s": better, f"worse_{thing}s": worse}
     )
@@ -90,7 +89,7 @@ def _hits(state: State, good: Left, bad: Left) -> Iterator[Difference]:
         yield difference(
             8,
             "smaller_hit bigger_hit",
-            "{better} sets the opponent back {better_pips} pips, and {worse} only {worse_pips}.",
+            "{better} sets the opponent back {better_pips} pips, and {worse} by only {worse_pips}.",
             better_pips=sum(good.hit_on),
             worse_pips=sum(bad.hit_on),
         )
@@ -100,7 +99,11 @@ def _risks(state: State, good: Left, bad: Left) -> Iterator[Difference]:
     few, many = good.facts.shots, bad.facts.shots
     their_points = sum(count > 1 for count in bad.theirs[1 : HOME + 1])
     if many - few >= 2 or many > few == 0:
-        weight = (many - few + 3 * (few == 0)) * (0.25 + 0.1 * their_points)
+        weight = (min(many - few, 15) + 3 * (few == 0)) * (0.25 + 0.1 * their_points)
+        # A checker that has hardly started loses little by being hit.
+        weight *= max(
+            0.3, (BAR - min({*bad.facts.blots} - {*good.facts.blots} or bad.facts.blots)) / 16
+        )
         needless = bad.facts.hits > good.facts.hits and state.playing.hits
         yield difference(
             weight + 5 * needless,
@@ -161,15 +164,17 @@ def _shape(state: State, good: Left, bad: Left) -> Iterator[Difference]:
     few, many = both(lambda side: max(side[1:_HEAD]))
     if many > max(few, 4):
         sentence = (
-            "{worse} has a stack of {worse_checkers}, and {better} none above {better_checkers}."
+            "{worse} has a stack of {worse_checkers}, "
+            "and {better} has none above {better_checkers}."
         )
         yield difference(
             many - 3.5, "stacked unstacked", sentence, better_checkers=few, worse_checkers=many
         )
     many, few = both(lambda side: sum(count == 1 or count > 2 for count in side[5:12]))
-    if many > few and state.playing.hits and rearmost(good.theirs) > FAR_HOME:
+    to_make = any(at not in good.held and good.theirs[BAR - at] < 2 for at in (4, 5, 7))
+    if many > few and to_make and state.playing.hits and rearmost(good.theirs) > FAR_HOME:
         yield _compared(
-            2 * (many - few),
+            1.5 * (many - few),
             *("fewer_builders more_builders", "has builders on", "point", many, few),
             " from the 5 to the 11",
         )
@@ -194,7 +199,7 @@ def _back_checkers(state: State, good: Left, bad: Left) -> Iterator[Difference]:
                 "{better} brings a back checker up to the {point} point, and {worse} does not."
             )
             yield difference(3.6, "stays_deep steps_up", sentence, point=point)
-        elif bad.mine[point] > max(good.mine[point], was[point]):
+        elif bad.mine[point] == 1 > max(good.mine[point], was[point]):
             sentence = "{worse} brings a back checker up to the {point} point, and {better} waits."
             yield difference(2.6, "steps_up_too_soon waits", sentence, point=point)
 
@@ -238,7 +243,7 @@ def _bearing_off(state: State, good: Left, bad: Left) -> Iterator[Difference]:
 def _boldness(comparison: Comparison, good: Left, bad: Left) -> Iterator[Difference]:
     state, better, worse, _ = comparison
     wins = [each.win_probabilities[state.on_roll] for each in (better, worse)]
-    if good.facts.shots - bad.facts.shots >= 5 and wins[0] - wins[1] >= 0.01:
+    if good.facts.shots >= 2 * bad.facts.shots + 4 and wins[0] - wins[1] >= 0.01:
         yield difference(
             3.7,
             "too_safe bold",

@@ -52,7 +52,7 @@ def in_figures(comparison: Comparison) -> Iterator[Difference]:
         yield difference(
             0,
             "fewer_wins more_wins",
-            "{better} wins {better_wins}% of games, and {worse} {worse_wins}%.",
+            "{better} wins {better_wins}% of games, and {worse} wins {worse_wins}%.",
             better_wins=percent(wins[0]),
             worse_wins=percent(wins[1]),
         )

@@ -68,7 +68,7 @@ def _progress(state: State, good: Left, bad: Left) -> Iterator[Difference]:
             behind.distance - ahead.distance,
             "less_progress more_progress",
             "{better} leaves the mover's pegs {better_holes} holes from the finish in all, "
-            "and {worse} {worse_holes}.",
+            "and {worse} leaves them {worse_holes}.",
             better_holes=ahead.distance,
             worse_holes=behind.distance,
         )

@@ -299,7 +299,7 @@ def test_in_long_nardi_the_starter_rolls_afresh_and_the_other_side_starts_on_the
 
 
 def test_an_opponent_of_a_pr_offers_to_resign_once_and_a_hint_says_why(play):
-    lost = "XGID=--BB--------------o-------:0:0:-1:00:0:0:0:0:10"
+    lost = "XGID=--BB---------------k------:0:0:-1:00:0:0:0:0:10"
     output = play(f"backgammon --pr 12 --seed 1 --position {lost}", "decline", "quit")
     assert "AI PR 12" in output
     assert output.count("offers to resign") == 1

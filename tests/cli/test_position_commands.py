@@ -112,10 +112,18 @@ def test_ctrl_c_stops_a_rollout_and_prints_the_figures_so_far(server):
 
 
 def test_a_decision_is_shown_across_scores_and_cube_positions(run):
-    shown = run("analyse", BEAR_OFF, "--scores", "--away", "3", "--level", "5")
+    shown = run(
+        "analyse",
+        "XGID=--A--A------------------a-:0:0:1:00:0:0:0:0:10",
+        "--scores",
+        "--away",
+        "3",
+        "--level",
+        "5",
+    )
     assert re.search(r"Away +Centred +Owns 2 +Owns 4", shown)
     assert re.search(r"^ money +double, take .* double, take .* double, take", shown, re.M)
-    assert re.search(r"^ 2-2 +double, pass \(0\.\d+\) *$", shown, re.M)
+    assert re.search(r"^ 2-2 +double, take \(0\.\d+\) *$", shown, re.M)
     assert "1-2" not in shown
     cells = json.loads(run("analyse", START, "--dice", "43", "--scores", "--json", "--level", "5"))
     best = {(c["score"], c["cube"]): c["analysis"]["candidates"][0]["equity"] for c in cells}

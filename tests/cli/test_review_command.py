@@ -22,6 +22,7 @@ from rollwright_cli.report.season import FileSummary, Season
 from tests.support.records import MATCH, TANDEM, recorded
 
 NAME = "<script>[red]&amp;"
+SLOPPY = MATCH.replace("42: 8/4 6/4", "42: 6/2 6/4 ").replace("65: 24/13  ", "65: 13/2   ")
 
 
 @pytest.fixture
@@ -292,14 +293,14 @@ def test_a_name_like_a_number_or_a_date_stays_text_in_a_spreadsheet():
 
 def test_a_season_has_its_loss_by_kind_and_reason_and_as_many_mistakes_as_asked(run, tmp_path):
     report = tmp_path / "season.html"
-    flags = "--player", "Bob", "--mistakes"
-    season = json.loads(run(MATCH, *flags, 99, "--json").stdout)["games"]["backgammon"]
+    flags = "--player", "Ann", "--mistakes"
+    season = json.loads(run(SLOPPY, *flags, 99, "--json").stdout)["games"]["backgammon"]
     total, worst = season["total"], [each["verdict"] for each in season["worst"]]
     assert sum(each["loss"] for each in season["byClass"]) == pytest.approx(total["totalLoss"])
     assert sum(each["decisions"] for each in season["byClass"]) == total["decisions"]
     mistakes = total["doubtful"] + total["errors"] + total["blunders"]
     assert sum(each["decisions"] for each in season["byReason"]) == len(worst) == mistakes > 1
-    shown = run(MATCH, *flags, 1, "--html", report).stdout
+    shown = run(SLOPPY, *flags, 1, "--html", report).stdout
     for text in shown, Page(report).text:
         assert "Loss by kind of position" in text
         assert "Mistakes by reason" in text
@@ -309,7 +310,7 @@ def test_a_season_has_its_loss_by_kind_and_reason_and_as_many_mistakes_as_asked(
 
 def test_mistakes_are_written_as_cards_with_pictures_and_tags(run, tmp_path):
     file = tmp_path / "deck.tsv"
-    verdicts = json.loads(run(MATCH, "--json", "--cards", file).stdout)["verdicts"]
+    verdicts = json.loads(run(SLOPPY, "--json", "--cards", file).stdout)["verdicts"]
     lines = [line for line in file.read_text().splitlines() if not line.startswith("#")]
     cards = list(csv.reader(lines, delimiter="\t"))
     assert len(cards) == sum(each["grade"] != "GRADE_GOOD" for each in verdicts)
