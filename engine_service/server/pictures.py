@@ -78,7 +78,7 @@ def _read(query: QueryParams) -> tuple[RenderBoardRequest, dict[str, Any]]:
     request = RenderBoardRequest(
         state=position,
         dice=map(int, filter(str.isdigit, dice)),
-        notation=query.get("move"),
+        notation=query.get("move", ""),
         viewpoint=_number(query, "viewpoint"),
     )
     look = {"theme": query.get("theme") or None, "width": _number(query, "width")}

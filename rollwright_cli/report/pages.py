@@ -8,7 +8,7 @@ from rollwright import Game, Move
 from rollwright_cli.report import plots, words
 from rollwright_cli.report.review import Review
 from rollwright_cli.report.season import Season
-from rollwright_core.drawing.boards import board_svg
+from rollwright_core.drawing.boards import THEMES, board_svg
 from rollwright_core.table.tokens import read_state
 
 
@@ -28,7 +28,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.globals.update(words=words, plots=plots, board_svg=picture)
+_TEMPLATES.globals.update(words=words, plots=plots, board_svg=picture, theme=THEMES["light"])
 
 
 def review_page(review: Review) -> str:

@@ -60,9 +60,9 @@ class _Drawing:
 
     def felt(self, numbered_for: int) -> Iterator[Element]:
         theme = self._theme
-        for x in _LEFT, _RIGHT:
+        for left in _LEFT, _RIGHT:
             yield element(
-                "rect", x=x, y=_TOP, width=_HALF, height=_BOTTOM - _TOP, fill=theme["felt"]
+                "rect", x=left, y=_TOP, width=_HALF, height=_BOTTOM - _TOP, fill=theme["felt"]
             )
         for y in _TOP, _BOTTOM - _TRAY_HEIGHT:
             size = {"width": _TRAY_WIDTH, "height": _TRAY_HEIGHT}

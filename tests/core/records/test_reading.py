@@ -208,7 +208,7 @@ def test_a_cube_limit_of_one_means_no_cube():
         (TANDEM, "P3 wins", "P3 wins\nGame #2\nP1 4: c1-g5", "INVALID_RECORD: game 1, line 11: "),
         (MATCH, " 3 point", " 1 point", "the cube is dead"),
         (MATCH + "Game 4", "Game 4", "Game 4\nAnn : 2   Bob : 3", "already been won"),
-        (MATCH, 'Site "Our club"', 'Variation "Plakoto"', "UNSUPPORTED_FORMAT: 'Plakoto'"),
+        (MATCH, 'Site "Our club"', 'Variation "Gioul"', "UNSUPPORTED_FORMAT: 'Gioul'"),
         (TANDEM, "c1-g5", "c1-g4", "WRONG_DISTANCE: game 1, line 7: "),
         (TANDEM, "P3 2:", "P1 2:", "WRONG_PLAYER: game 1, line 6: "),
         (TANDEM, "P3 wins", "P1 wins", "INVALID_RECORD: game 1, line 9: "),
