@@ -20,8 +20,9 @@ from rollwright_core.ai.nets.files import WeightsError
 from rollwright_core.ai.people.backgammon import FITTED, scale_of
 from rollwright_core.ai.people.model import Model, model_bytes, model_in_use, use_model
 from rollwright_core.ai.player import new_player
-from rollwright_core.games.backgammon.state import Move, State, Variant
+from rollwright_core.games.backgammon.state import State, Variant
 from rollwright_core.games.errors import RuleError
+from rollwright_core.games.protocol import Move
 from rollwright_core.records.files import MAX_RECORD_BYTES, read_file
 from rollwright_core.training.people.calibration import SCALES, dial, self_play
 from rollwright_core.training.people.fitting import choices_made, fitted, split

@@ -60,11 +60,11 @@ def _patterns(board: Board, side: int, out: Floats) -> None:
         prime, row = prime + 1, row & row >> 1
     pips = back = zone = stacked = crossings = 0
     for point in range(1, BAR + 1):
-        count = board[side + point]
+        count = np.int64(board[side + point]).item()
         pips += point * count
         back += count * (point > 18)
         zone += count * (3 < point < 12)
-        stacked += max(np.int64(count) - 3, 0) ** 2
+        stacked += max(count - 3, 0) ** 2
         crossings += count * ((point - 1) // 6)
     out[0], out[1] = _shots(board, side) / 12, population(blots) / 2
     out[2], out[3] = population(blots & in_reach), population(blots & ~_FAR_HOME & in_reach)
@@ -96,7 +96,7 @@ def board_facts(before: Board, afters: Board) -> tuple[Floats, Floats]:
         after, row = afters[index], plays[index]
         rest = row[8 * 24 + 2 * _PATTERNS :]
         for at in range(24):
-            was, now = np.int64(before[at + 1]), np.int64(after[OPPONENT + at + 1])
+            was, now = np.int64(before[at + 1]).item(), np.int64(after[OPPONENT + at + 1]).item()
             hit = after[BAR - at - 1] < before[OPPONENT + BAR - at - 1]
             left, came, made, broken = was - now, now - was, was < 2 <= now, now < 2 <= was
             row[at], row[24 + at] = max(left, 0), max(came, 0)

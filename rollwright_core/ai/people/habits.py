@@ -36,11 +36,9 @@ class Habits(NamedTuple):
 
     def impressions(self, moves: Floats, setting: Floats, losses: Floats) -> Impressions:
         first = np.maximum(moves @ self.moves + setting @ self.setting, 0)
-        return impressions_of(np.maximum(first @ self.hidden, 0) @ self.heads, losses)
-
-
-def impressions_of(heads: Floats, losses: Floats) -> Impressions:
-    return Impressions(heads[:, 0], heads[:, 1], sum(costs_of(heads, losses), np.float32(0)))
+        heads = np.maximum(first @ self.hidden, 0) @ self.heads
+        slight, steep = costs_of(heads, losses)
+        return Impressions(heads[:, 0], heads[:, 1], slight + steep)
 
 
 def costs_of(heads: Floats, losses: Floats) -> tuple[Floats, Floats]:

@@ -18,7 +18,8 @@ from rollwright_core.ai.people.cube_facts import cube_facts
 from rollwright_core.ai.people.facts import board_facts
 from rollwright_core.ai.people.habits import Habits
 from rollwright_core.analysis.review import decisions_of
-from rollwright_core.games.backgammon.state import Move, State, Variant
+from rollwright_core.games.backgammon.state import State, Variant
+from rollwright_core.games.protocol import Move
 from rollwright_core.questions import Analyse
 from rollwright_core.records.record import Record
 from rollwright_core.strengths import SIGHT
@@ -69,7 +70,10 @@ def _play_example(workspace: Workspace, state: State, move: Move) -> Example | N
     ranking = search.ranked(choices)
     losses = losses_in_view(choices.evaluations[:, EQUITY], ranking)
     afters = choices.boards[ranking[: len(losses)]]
-    left = board_for(state._replace(sides=GAME.apply(state, move).sides), 1 - state.on_roll)
+    left = board_for(
+        state._replace(sides=GAME.apply(state, GAME.parse_move(state, move.notation)).sides),
+        1 - state.on_roll,
+    )
     made = (afters == left).all(axis=1)
     if len(losses) == 1 or not made.any():
         return None

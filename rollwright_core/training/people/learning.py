@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rollwright_core.ai.nets.net import Floats
 from rollwright_core.ai.people.habits import HEADS, Habits, costs_of
@@ -53,9 +52,9 @@ def gradients(habits: Habits, batch: Sequence[Example]) -> Habits:
 
     def slopes(scores: Floats) -> Floats:
         odds = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(counts))
-        chances: NDArray[np.float32] = odds / np.add.reduceat(odds, starts).repeat(counts)
+        chances = odds / np.add.reduceat(odds, starts).repeat(counts)
         chances[chosen] -= 1
-        return chances / len(batch)
+        return np.asarray(chances / len(batch), np.float32)
 
     first = np.maximum(moves @ habits.moves + (setting @ habits.setting).repeat(counts, 0), 0)
     second = np.maximum(first @ habits.hidden, 0)
