@@ -10,6 +10,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 
+import uvloop
 from msgspec.structs import replace
 from prometheus_client import REGISTRY, CollectorRegistry, make_asgi_app, multiprocess
 
@@ -53,7 +54,7 @@ def launch(settings: Settings, announce: Callable[[str], None]) -> None:
         page = make_asgi_app(registry)
         guarded = only_for_known_hosts(page, settings) if ports.is_loopback(host) else page
         scraping = HttpServer(guarded, _MAX_SCRAPERS).serve([socket])
-        threading.Thread(target=asyncio.run, args=[scraping], daemon=True).start()
+        threading.Thread(target=uvloop.run, args=[scraping], daemon=True).start()
         metrics = f", metrics on http://{ports.authority(host, socket.getsockname()[1])}/metrics"
 
     def report(step: News) -> None:
