@@ -1,6 +1,5 @@
 """The one way from a transport to a handler: keys, limits, decoding, errors, metrics and logs."""
 
-import asyncio
 import inspect
 import logging
 import math
@@ -9,7 +8,7 @@ import re
 import time
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 from google.protobuf.message import Message
@@ -22,7 +21,6 @@ from engine_service.jobs.contract import Carrier, Failure, Trouble
 from engine_service.processes import tracing
 from engine_service.server import metrics
 from engine_service.server.api_keys import ANYONE, ApiKeys
-from engine_service.server.bursts import Bursts
 from engine_service.server.encodings import Encoding
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.questions import A, Answer, Question
@@ -66,7 +64,6 @@ class Backend:
     token_keys: TokenKeys = NO_KEYS
     last_call: float = -math.inf
     """When the latest call began, as a `time.perf_counter()`."""
-    bursts: Bursts = field(default_factory=Bursts)
 
 
 class Exchange:
@@ -99,15 +96,10 @@ class Exchange:
 
     async def respond(self, body: bytes, encoding: Encoding) -> bytes:
         with self:
-            in_burst = await self._backend.bursts.join()
             if self._route.max_bytes > MAX_REQUEST_BYTES:
                 return await self._respond_at_length(body, encoding)
             request = await self._admit(body, encoding)
-            response = await self._route.handler(request, self)
-            reply = encoding.encode(response)
-        if in_burst:
-            await asyncio.sleep(0)  # The rest are answered first, and then all are sent.
-        return reply
+            return encoding.encode(await self._route.handler(request, self))
 
     async def _respond_at_length(self, body: bytes, encoding: Encoding) -> bytes:
         request, handler = await self._admit(body, encoding), self._route.handler

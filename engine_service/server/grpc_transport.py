@@ -1,16 +1,24 @@
-"""The API over gRPC, with health checks and reflection."""
+"""The API over gRPC, with health checks and reflection.
 
-from collections.abc import AsyncIterator
-from contextlib import aclosing
-from functools import lru_cache
-from typing import Any, NoReturn
+grpc.aio's server would take more CPU for each call than the rules do.
+"""
 
-import grpc
+import asyncio
+import re
+import struct
+import zlib
+from base64 import b64encode
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import aclosing, suppress
+from functools import lru_cache, partial
+from typing import Any, TypeVar, cast
+from urllib.parse import quote
+
 from google.protobuf import descriptor_pool
-from google.rpc import status_pb2
-from grpc_health.v1 import health, health_pb2_grpc
+from google.protobuf.message import DecodeError, Message
+from google.rpc import code_pb2, status_pb2
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_reflection.v1alpha import reflection, reflection_pb2
-from grpc_status import rpc_status
 
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, ROUTES, SERVICES, Route
@@ -23,41 +31,161 @@ from engine_service.server.exchange import (
     Exchange,
     grpc_trailers,
 )
-from engine_service.server.http_connections import HEADER_SECONDS
+from engine_service.server.health import Health
+from engine_service.server.http2 import Headers, Http2Server, Stream
 from rollwright_core.games.errors import Reason
 
-Context = grpc.aio.ServicerContext[bytes, bytes]
+M = TypeVar("M", bound=Message)
+Method = Callable[[Stream], Awaitable[Headers]]
+"""Sends its messages, and returns the trailers."""
 
-_REFLECTION_V1 = "grpc.reflection.v1.ServerReflection"
+_HEALTH = "grpc.health.v1.Health"
+_WATCH_SECONDS = 0.1
+_PREFIX = struct.Struct(">?I")
+"""Before each message: whether it is compressed, and its length."""
+_HEADERS = (
+    (b":status", b"200"),
+    (b"content-type", b"application/grpc"),
+    (b"grpc-accept-encoding", b"identity, deflate, gzip"),
+)
+_OK = ((b"grpc-status", b"0"),)
+_TIMEOUT = re.compile(r"([0-9]{1,8})([HMSmun])")
+_UNITS = {"H": 3600, "M": 60, "S": 1, "m": 1e-3, "u": 1e-6, "n": 1e-9}
 
 
-def grpc_server(
-    backend: Backend, health_servicer: Any, share_port: bool, max_connections: int
-) -> grpc.aio.Server:
-    server = grpc.aio.server(
-        options=[
-            ("grpc.so_reuseport", share_port),
-            ("grpc.enable_channelz", 0),
-            ("grpc.max_receive_message_length", READ_LIMIT),
-            # Past these, gRPC cancels calls that a busy loop has yet to take, and clients do not
-            # retry a cancelled call.
-            ("grpc.server.max_pending_requests", 100_000),
-            ("grpc.server.max_pending_requests_hard_limit", 100_000),
-            # Clients may ping every 10 s, with or without a call; half of that allows for jitter.
-            ("grpc.http2.min_ping_interval_without_data_ms", 5000),
-            ("grpc.keepalive_permit_without_calls", 1),
-            ("grpc.server_handshake_timeout_ms", round(HEADER_SECONDS * 1000)),
-            ("grpc.max_allowed_incoming_connections", max_connections),
-        ]
-    )
-    for service in SERVICES:
-        handlers = {r.method: _handler(backend, r) for r in ROUTES if r.service == service}
-        server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, handlers)])
-        # Then gRPC hands over a call to each method at once. Older versions ignore this.
-        server.add_registered_method_handlers(service, handlers)
-    health_pb2_grpc.add_HealthServicer_to_server(health_servicer, server)
-    _add_reflection(server)
-    return server
+class _StatusError(Exception):
+    """A failure of gRPC's own, which has a code and a message, but no reason."""
+
+
+def grpc_server(backend: Backend, health: Health, max_connections: int) -> Http2Server:
+    methods: dict[str, Method] = {route.path: partial(_call, backend, route) for route in ROUTES}
+    methods[f"/{_HEALTH}/Check"] = partial(_check, health)
+    methods[f"/{_HEALTH}/Watch"] = partial(_watch, health)
+    # grpcio has only v1alpha, whose messages are those of v1 under another name.
+    for version in ("v1", "v1alpha"):
+        methods[f"/grpc.reflection.{version}.ServerReflection/ServerReflectionInfo"] = _reflect
+
+    async def respond(stream: Stream) -> None:
+        if not stream.headers.get("content-type", "").startswith("application/grpc"):
+            stream.end([(b":status", b"415")], ())
+            return
+        try:
+            if not (method := methods.get(stream.headers.get(":path", ""))):
+                raise _StatusError(code_pb2.UNIMPLEMENTED, "there is no such call")
+            trailers = await method(stream)
+        except _StatusError as error:
+            trailers = _status(*error.args)
+        stream.end(_HEADERS, trailers)
+
+    return Http2Server(respond, max_connections, 2 * READ_LIMIT)
+
+
+async def _call(backend: Backend, route: Route, stream: Stream) -> Headers:
+    body, asks_ai = await _only_message(stream), route.service == AI_SERVICE
+    # A rule call is over too soon to need a deadline, and is not logged unless it fails.
+    given = _TIMEOUT.fullmatch(stream.headers.get("grpc-timeout", "")) if asks_ai else None
+    timeout = int(given[1]) * _UNITS[given[2]] if given else None
+    exchange = Exchange(backend, "grpc", route, stream.headers, timeout)
+    trailers: Headers = _OK
+    try:
+        if route.streams:
+            async with aclosing(exchange.stream(body, BINARY)) as responses:
+                async for response in responses:
+                    _send(stream, response)
+                    await stream.drain()
+        else:
+            _send(stream, await exchange.respond(body, BINARY))
+        if not asks_ai:
+            return trailers
+    except Refusal as why:
+        trailers = _refusal(why.cause, why.message, why.retry_after, *why.facts.items())
+    return (*trailers, (REQUEST_ID_HEADER.encode(), exchange.request_id.encode()))
+
+
+async def _next_message(stream: Stream) -> bytes | None:
+    body = stream.body
+    if not await stream.receive(_PREFIX.size) and not body:
+        return None
+    compressed, size = _PREFIX.unpack(body[: _PREFIX.size].ljust(_PREFIX.size, b"\0"))
+    if size <= READ_LIMIT:
+        if not await stream.receive(end := _PREFIX.size + size):
+            raise _StatusError(code_pb2.INTERNAL, "the request was cut short")
+        message = bytes(body[_PREFIX.size : end])
+        del body[:end]
+        message = _inflated(stream, message) if compressed else message
+        if len(message) <= READ_LIMIT:
+            return message
+    raise _StatusError(code_pb2.RESOURCE_EXHAUSTED, f"the request is over {READ_LIMIT} bytes")
+
+
+def _inflated(stream: Stream, message: bytes) -> bytes:
+    if stream.headers.get("grpc-encoding") not in ("deflate", "gzip"):
+        raise _StatusError(code_pb2.UNIMPLEMENTED, "grpc-encoding must be gzip or deflate")
+    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)  # With either's header
+    with suppress(zlib.error):
+        message = inflater.decompress(message, READ_LIMIT + 1)
+        if inflater.eof or len(message) > READ_LIMIT:
+            return message
+    raise _StatusError(code_pb2.INTERNAL, "the request's compression is broken")
+
+
+async def _only_message(stream: Stream) -> bytes:
+    message = await _next_message(stream)
+    if message is None or await stream.receive(1):
+        raise _StatusError(code_pb2.UNIMPLEMENTED, "this call takes exactly one message")
+    return message
+
+
+def _parsed(kind: type[M], message: bytes) -> M:
+    try:
+        return kind.FromString(message)
+    except DecodeError:
+        raise _StatusError(code_pb2.INTERNAL, f"the request is no {kind.__name__}") from None
+
+
+def _send(stream: Stream, message: bytes) -> None:
+    stream.send(_HEADERS, _PREFIX.pack(False, len(message)) + message)
+
+
+def _status(code: int, message: str, more: Iterable[tuple[str, str]] = ()) -> Headers:
+    fields = [("grpc-status", str(code)), ("grpc-message", quote(message.strip(), " :/,'")), *more]
+    return [(name.encode(), value.encode()) for name, value in fields]
+
+
+@lru_cache(maxsize=16)
+def _refusal(
+    cause: Reason | Trouble, message: str, retry_after: float | None, *facts: tuple[str, str]
+) -> Headers:
+    """Kept, since a full queue gives many calls in a row the same refusal."""
+    refusal = Refusal(cause, message, retry_after, **dict(facts))
+    status = status_pb2.Status(code=refusal.code, message=message)
+    for detail in refusal.details():
+        status.details.add().Pack(detail)
+    details = "grpc-status-details-bin", b64encode(status.SerializeToString()).decode().rstrip("=")
+    return _status(refusal.code, message, [details, *grpc_trailers(refusal)])
+
+
+def _health_of(health: Health, service: str) -> HealthCheckResponse:
+    if service not in ("", *SERVICES):
+        return HealthCheckResponse(status="SERVICE_UNKNOWN")
+    return HealthCheckResponse(status="NOT_SERVING" if health.trouble(service) else "SERVING")
+
+
+async def _check(health: Health, stream: Stream) -> Headers:
+    response = _health_of(health, _parsed(HealthCheckRequest, await _only_message(stream)).service)
+    if response.status == HealthCheckResponse.SERVICE_UNKNOWN:
+        raise _StatusError(code_pb2.NOT_FOUND, "there is no such service")
+    _send(stream, response.SerializeToString())
+    return _OK
+
+
+async def _watch(health: Health, stream: Stream) -> Headers:
+    service, told = _parsed(HealthCheckRequest, await _only_message(stream)).service, None
+    while True:
+        if (response := _health_of(health, service)) != told:
+            _send(stream, response.SerializeToString())
+            told = response
+        await asyncio.sleep(_WATCH_SECONDS)
 
 
 class _Symbols:
@@ -74,70 +202,14 @@ class _Symbols:
             return pool.FindMethodByName(symbol).containing_service.file
 
 
-def _add_reflection(server: grpc.aio.Server) -> None:
-    """grpcio has only v1alpha, whose messages are those of v1 under another name."""
-    names = [*SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME]
-    pool: Any = _Symbols()
-    reflection.enable_server_reflection(names, server, pool)
-    handler: Any = grpc.stream_stream_rpc_method_handler(
-        reflection.aio.ReflectionServicer(names, pool).ServerReflectionInfo,
-        reflection_pb2.ServerReflectionRequest.FromString,
-        reflection_pb2.ServerReflectionResponse.SerializeToString,
-    )
-    v1 = grpc.method_handlers_generic_handler(_REFLECTION_V1, {"ServerReflectionInfo": handler})
-    server.add_generic_rpc_handlers([v1])
+async def _reflect(stream: Stream) -> Headers:
+    async def requests() -> AsyncIterator[reflection_pb2.ServerReflectionRequest]:
+        while (message := await _next_message(stream)) is not None:
+            yield _parsed(reflection_pb2.ServerReflectionRequest, message)
 
-
-def _handler(backend: Backend, route: Route) -> "grpc.RpcMethodHandler[bytes, bytes]":
-    asks_ai = route.service == AI_SERVICE
-
-    def begin(context: Context) -> Exchange:
-        headers: dict[str, Any] = dict(context.invocation_metadata() or ())
-        # A rule call is over too soon to need a deadline, and is not logged unless it fails.
-        timeout = context.time_remaining() if asks_ai else None
-        exchange = Exchange(backend, "grpc", route, headers, timeout)
-        if asks_ai:
-            context.set_trailing_metadata(((REQUEST_ID_HEADER, exchange.request_id),))
-        return exchange
-
-    async def respond(body: bytes, context: Context) -> bytes:
-        exchange = begin(context)
-        try:
-            return await exchange.respond(body, BINARY)
-        except Refusal as refusal:
-            await _abort(context, exchange, refusal)
-
-    async def stream(body: bytes, context: Context) -> AsyncIterator[bytes]:
-        exchange = begin(context)
-        try:
-            async with aclosing(exchange.stream(body, BINARY)) as responses:
-                async for response in responses:
-                    yield response
-        except Refusal as refusal:
-            await _abort(context, exchange, refusal)
-
-    if route.streams:
-        return grpc.unary_stream_rpc_method_handler(stream)
-    return grpc.unary_unary_rpc_method_handler(respond)
-
-
-async def _abort(context: Context, exchange: Exchange, refusal: Refusal) -> NoReturn:
-    code, trailers = _status(
-        refusal.cause, refusal.message, refusal.retry_after, *refusal.facts.items()
-    )
-    await context.abort(
-        code, refusal.message, (*trailers, (REQUEST_ID_HEADER, exchange.request_id))
-    )
-
-
-@lru_cache(maxsize=16)
-def _status(
-    cause: Reason | Trouble, message: str, retry_after: float | None, *facts: tuple[str, str]
-) -> tuple[grpc.StatusCode, tuple[Any, ...]]:
-    """Kept, since a full queue gives many calls in a row the same refusal."""
-    refusal = Refusal(cause, message, retry_after, **dict(facts))
-    status = status_pb2.Status(code=refusal.code, message=refusal.message)
-    for detail in refusal.details():
-        status.details.add().Pack(detail)
-    rich = rpc_status.to_status(status)
-    return rich.code, (*rich.trailing_metadata, *grpc_trailers(refusal))
+    names, pool = [*SERVICES, _HEALTH, reflection.SERVICE_NAME], cast(Any, _Symbols())
+    servicer: Any = reflection.aio.ReflectionServicer(names, pool)
+    async for response in servicer.ServerReflectionInfo(requests(), None):
+        _send(stream, response.SerializeToString())
+        await stream.drain()
+    return _OK

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import math
-import os
 import signal
 import tempfile
 import threading
@@ -33,9 +32,6 @@ _log = logging.getLogger(__name__)
 
 def launch(settings: Settings, announce: Callable[[str], None]) -> None:
     """Serve until SIGTERM or SIGINT. `announce` gets the addresses once calls are answered."""
-    # We fork only to run another program, and gRPC's fork handlers may write to the log as we do.
-    # It reads this as it is imported.
-    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     host = ports.resolve(settings.host)
     settings = replace(settings, host=host)
     chosen = [p for p in (settings.grpc_port, settings.http_port, settings.metrics_port) if p]

@@ -86,29 +86,21 @@ async def _serve(settings: Settings, carrier: Carrier, tell: Tell, stop: asyncio
     backend = Backend(carrier, api_keys, TokenKeys(settings.token_keys, not settings.no_seal))
     health = Health(carrier)
     socket = ports.listen(host, settings.http_port, "--http-port", shared)
-    if not shared:
-        # gRPC would explain a taken port in several lines of its own.
-        ports.free_port(host, settings.grpc_port, "--grpc-port")
+    grpc_socket = ports.listen(host, settings.grpc_port, "--grpc-port", shared)
     await carrier.start()
     _warm_rules()
     max_connections = _connections_per_port()
-    grpc = grpc_server(backend, health.servicer, shared, max_connections)
-    try:
-        grpc_port = grpc.add_insecure_port(ports.authority(host, settings.grpc_port))
-    except RuntimeError:
-        where = ports.authority(host, settings.grpc_port)
-        raise StartError(f"cannot listen on {where} (--grpc-port)") from None
+    grpc = grpc_server(backend, health, max_connections)
     site = only_for_known_hosts(http_site(backend, health, settings.cors_origins), settings)
     http = HttpServer(site, max_connections, settings.drain_seconds)
-    await health.publish()
-    await grpc.start()
+    await grpc.start(grpc_socket)
     serving_http = asyncio.create_task(http.serve([socket]))
     # What is loaded by now stays for good, and walking it would make every full collection slow.
     gc.freeze()
-    tell(Listening(grpc_port, socket.getsockname()[1]))
+    tell(Listening(grpc_socket.getsockname()[1], socket.getsockname()[1]))
     duties = [
         asyncio.create_task(stop.wait()),
-        asyncio.create_task(_watch(carrier, health, shared=bool(settings.redis_url))),
+        asyncio.create_task(_watch(carrier, shared=bool(settings.redis_url))),
         asyncio.create_task(_await_ai(carrier, tell, stop)),
         asyncio.create_task(api_keys.keep_reloading()),
     ]
@@ -123,16 +115,16 @@ async def _serve(settings: Settings, carrier: Carrier, tell: Tell, stop: asyncio
             task.cancel()
         seconds = settings.drain_seconds
         give_up = time.perf_counter() + seconds - min(_EXIT_SECONDS, seconds / 3)
-        await health.stop()
+        health.stopping = True
         await _let_callers_leave(backend, min(_LEAVING_SECONDS, seconds / 2))
         http.should_exit = True
-        draining = [serving_http, asyncio.create_task(grpc.stop(seconds + 1))]
+        draining = [serving_http, asyncio.create_task(grpc.drain())]
         await asyncio.wait(draining, timeout=max(give_up - time.perf_counter(), 0))
         # Calls that still wait for the AI get an answer that invites a retry, not a cut line.
         await carrier.close()
         await asyncio.wait(draining, timeout=_LAST_REPLIES_SECONDS)
         http.close_all()
-        await grpc.stop(None)
+        grpc.close_all()
         await asyncio.wait(draining)
         tracing.stop(min(max(give_up - time.perf_counter(), _LAST_REPLIES_SECONDS), 2))
 
@@ -147,7 +139,7 @@ def _connections_per_port() -> int:
 
 
 async def _let_callers_leave(backend: Backend, seconds: float) -> None:
-    """Serve on while a proxy notices our health: stopping cancels calls that have just arrived."""
+    """Serve on while a proxy notices our health."""
     give_up = time.perf_counter() + seconds
     while (left := min(backend.last_call + _LULL_SECONDS, give_up) - time.perf_counter()) > 0:  # noqa: ASYNC110
         await asyncio.sleep(left)
@@ -165,11 +157,10 @@ async def _keep_pulsing(tell: Tell) -> None:
         await asyncio.sleep(1)
 
 
-async def _watch(carrier: Carrier, health: Health, shared: bool) -> None:
+async def _watch(carrier: Carrier, shared: bool) -> None:
     gauges = QueueGauges(shared)
     expect_bugs()
     while True:
-        await health.publish()
         gauges.update(carrier)
         due = time.perf_counter() + _WATCH_SECONDS
         await asyncio.sleep(_WATCH_SECONDS)
