@@ -13,9 +13,20 @@ import pytest
 from harness.http import fetch
 from harness.servers import clean_environment, eventually, running_server
 
-RELEASE = "6d4d838"
+RELEASES = ("6d4d838", "4e67123")
+RELEASE = RELEASES[-1]
 ROOT = Path(__file__).parents[2]
+KEY_FILE = ROOT / "tests/golden/token.key"
 PROGRAMS = Path(__file__).with_name("programs")
+
+
+def unpack(release, folder):
+    archive = subprocess.run(["git", "archive", release], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        pytest.skip(f"needs a clone with commit {release} in its history")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+    return folder
 
 
 @dataclass(frozen=True)
@@ -25,8 +36,7 @@ class Version:
 
     @property
     def rollwright(self):
-        # Otherwise the release's child processes would import the checkout that they start in.
-        return ["env", "PYTHONSAFEPATH=1", str(self.scripts / "rollwright")]
+        return [str(self.scripts / "rollwright")]
 
     def run(self, *command):
         done = subprocess.run(
@@ -56,11 +66,7 @@ def old(new):
     folder = ROOT / ".tools" / f"released-{RELEASE}"
     old = Version(folder / "source", folder / "venv/bin")
     if not (folder / "installed").exists():
-        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
-        if archive.returncode:
-            pytest.skip(f"needs a clone with commit {RELEASE} in its history")
-        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-            files.extractall(old.source, filter="data")
+        unpack(RELEASE, old.source)
         new.python("-m", "venv", "--clear", folder / "venv")
         lock = old.source / "requirements.lock"
         old.python("-m", "pip", "install", "--no-compile", "--constraint", lock, old.source)
@@ -69,7 +75,9 @@ def old(new):
 
 
 def serving(version):
-    with running_server("--metrics-port", 0, command=version.rollwright) as server:
+    """With one key, so that both give the same tokens."""
+    flags = "--metrics-port", 0, "--token-key-file", KEY_FILE
+    with running_server(*flags, command=version.rollwright) as server:
         eventually(lambda: fetch(f"{server.url}/healthz/ai").status == 200, 600)
         yield server
 

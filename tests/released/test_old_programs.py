@@ -174,7 +174,8 @@ def test_no_old_command_needs_anything_new(names):
 
 def test_variables_that_belong_to_no_flag_are_still_read(old, new, names):
     def variables(version):
-        files = [*version.source.glob("engine_service/**/*.py")]
+        packages = ("rollwright_core", "engine_service", "ai_worker", "rollwright_cli")
+        files = [file for name in packages for file in version.source.glob(f"{name}/**/*.py")]
         files += [*version.source.glob("deploy/*.yaml"), version.source / "deploy/image/rollwright"]
         return {name for file in files for name in re.findall(r"ROLLWRIGHT_\w+", file.read_text())}
 

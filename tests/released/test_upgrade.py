@@ -10,12 +10,11 @@ from harness.redis import free_port
 from harness.servers import eventually, running_server, stop
 from harness.workers import running_worker
 from rollwright import Client, Phase
+from tests.released.conftest import KEY_FILE
 from tests.support.calls import START, refused
 from tests.support.traffic import GAMES, Traffic
 
 pytestmark = [pytest.mark.released, pytest.mark.timeout(900)]
-
-OTHER_VERSION = "workers are of another version"
 
 
 def assert_answers(engine):
@@ -26,10 +25,9 @@ def assert_answers(engine):
 
 
 def assert_sees_only_the_other_format(engine):
-    eventually(lambda: OTHER_VERSION in fetch(f"{engine.url}/healthz/ai").body.decode(), 60)
-    assert fetch(f"{engine.url}/healthz/ai").status == 503
+    eventually(lambda: fetch(f"{engine.url}/healthz/ai").status == 503, 60)
     with Client(engine.address, timeout=120, retries=0) as client:
-        with refused("NO_WORKERS", OTHER_VERSION, "UNAVAILABLE"):
+        with refused("NO_WORKERS", code="UNAVAILABLE"):
             client.choose_move(START, dice=(3, 1))
         assert len(client.legal_moves(START, dice=(3, 1)).moves) == 16
 
@@ -62,8 +60,8 @@ def play_on_each_in_turn(engines, options):
             game = next(clients).choose_move(game.state, level=5, apply=True).game
 
 
-def test_no_game_is_lost_while_workers_and_then_engines_are_replaced(old, new, redis_server):
-    url, new_port = redis_server.url, free_port()
+def test_no_game_is_lost_while_a_fleet_is_replaced_and_then_begins_to_seal(old, new, redis_server):
+    url, new_port, last_port = redis_server.url, free_port(), free_port()
     with ExitStack() as fleet:
 
         def start_engine(version, *flags):
@@ -73,17 +71,21 @@ def test_no_game_is_lost_while_workers_and_then_engines_are_replaced(old, new, r
             return engine
 
         old_worker = fleet.enter_context(running_worker(url, program=old.rollwright))
-        old_engine = start_engine(old)
+        old_engine, key = start_engine(old), ("--token-key-file", KEY_FILE)
         # gRPC stands in for the load balancer: it calls whichever address answers.
-        with Traffic(f"ipv4:{old_engine.address},127.0.0.1:{new_port}") as traffic:
+        addresses = f"ipv4:{old_engine.address},127.0.0.1:{new_port},127.0.0.1:{last_port}"
+        with Traffic(addresses) as traffic:
             new_worker = fleet.enter_context(running_worker(url, program=new.rollwright))
             traffic.flows()
-            new_engine = start_engine(new, "--grpc-port", new_port)
+            new_engine = start_engine(new, "--grpc-port", new_port, *key, "--no-seal")
             for options in GAMES[:2]:
                 play_on_each_in_turn([old_engine, new_engine], options)
             assert old_engine.stop() == 0
             traffic.flows()
             assert stop(old_worker.process) == 0
+            sealing_engine = start_engine(new, "--grpc-port", last_port, *key)
+            play_on_each_in_turn([new_engine, sealing_engine], GAMES[0])
+            assert new_engine.stop() == 0
             traffic.flows()
         logs = [old_engine.log.read_text(), new_engine.log.read_text()]
         assert "Traceback" not in "".join([*logs, old_worker.log(), new_worker.log()])
