@@ -43,5 +43,7 @@ def quieten() -> None:
     """It logs twice a task, and calls a lost connection critical: the supervisor reports that."""
     for name in ("celery", "kombu"):
         logging.getLogger(name).setLevel(logging.ERROR)
-    consumer.logger.addFilter(lambda _: not isinstance(sys.exception(), _LOST_CONNECTION))
+    logging.getLogger(consumer.__name__).addFilter(
+        lambda _: not isinstance(sys.exception(), _LOST_CONNECTION)
+    )
     warnings.filterwarnings("ignore", module="celery")

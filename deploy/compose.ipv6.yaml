@@ -1,4 +1,4 @@
-# Lets the proxy see each IPv6 caller's own address, for the rate limit. See docs/deploy.md.
+# Lets the proxy see each IPv6 caller's own address, for the rate limit. See docs/operations.md.
 # To use it, put COMPOSE_FILE=compose.yaml:compose.public.yaml:compose.ipv6.yaml in deploy/.env.
 services:
   proxy:

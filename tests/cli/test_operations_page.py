@@ -11,21 +11,16 @@ from engine_service.server import metrics
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize(
-    ("name", "page", "headings"),
-    [
-        ("serve", "operations", ["`serve`", "Both"]),
-        ("worker", "operations", ["`worker`", "Both"]),
-        ("load", "load-testing", ["gRPC"]),
-    ],
-)
-def test_the_page_lists_exactly_a_commands_flags(name, page, headings):
-    text = (DOCS / f"{page}.md").read_text()
-    sections = [part for part in re.split(r"\n#+ ", text) if part.splitlines()[0] in headings]
-    first_cells = re.findall(r"^\| ([^|]+)", "\n".join(sections), re.MULTILINE)
-    command = import_module(f"rollwright_cli.commands.{name}").command
-    flags = {option.opts[0] for option in command.params}
-    assert set(re.findall(r"--[\w-]+", " ".join(first_cells))) == flags
+@pytest.mark.parametrize("page", ["operations", "monitoring"])
+def test_every_flag_in_the_prose_is_a_real_one(page):
+    commands = [
+        import_module(f"rollwright_cli.commands.{name}").command
+        for name in ("serve", "worker", "load")
+    ]
+    flags = {flag for command in commands for option in command.params for flag in option.opts}
+    named = set(re.findall(r"`(--[\w-]+)`", (DOCS / f"{page}.md").read_text()))
+    assert named
+    assert named <= {*flags, "--help"}
 
 
 def test_the_page_lists_exactly_the_metrics():

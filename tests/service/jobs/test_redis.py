@@ -158,7 +158,7 @@ async def test_a_full_redis_shows_before_any_call_fails_and_passes(fleet, carrie
 
 
 async def test_the_documented_rights_are_enough(redis_server, tmp_path):
-    page = (Path(__file__).parents[3] / "docs/queue.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/operations.md").read_text()
     url = f"redis://rollwright:PASSWORD@127.0.0.1:{redis_server.port}/1"
     with redis_server.client() as redis:
         redis.execute_command(*re.search(r"ACL SETUSER[^`]+", page)[0].split())
