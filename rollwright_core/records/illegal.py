@@ -59,7 +59,7 @@ def play_leaving(state: State, sides: Sides) -> Move | IllegalMove:
     after = state._replace(sides=sides, on_roll=1 - player, dice=(), turn=turn)
     kind = MoveKind.PLAY if legs else MoveKind.PASS
     return IllegalMove(
-        kind, player, state.dice, text or "pass", scoring.finished_if_borne_off(after)
+        kind, player, state.dice, text or "pass", scoring.finished_by_checkers(after)
     )
 
 

@@ -218,7 +218,7 @@ def _played(state: State, move: Move) -> State:
     sides = (opponent, mover) if player else (mover, opponent)
     turn = state.turn + (state.turn < packing.MAX_TURN)
     state = _new(State, (state.rules, sides, 1 - player, (), turn) + state[5:])  # noqa: RUF005
-    return scoring.finished_if_borne_off(state)
+    return scoring.finished_by_checkers(state)
 
 
 GAME: AnyGame = Backgammon()

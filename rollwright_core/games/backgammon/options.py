@@ -88,7 +88,7 @@ def set_up(options: Options, first_player: int | None) -> State:
         scores=scores,
         crawford_game=scoring.is_crawford_score(rules, scores),
     )
-    return scoring.finished_if_borne_off(state)
+    return scoring.finished_by_checkers(state)
 
 
 def set_up_from(written: State, options: Options) -> State:
@@ -129,7 +129,7 @@ def set_up_from(written: State, options: Options) -> State:
         )
     dropped = written.result and written.result.ending is Ending.DROPPED
     validity.check_situation(state._replace(doubled=True) if dropped else state)
-    state = scoring.finished_if_borne_off(state)
+    state = scoring.finished_by_checkers(state)
     if (result := written.result) and result.winner is not None and not state.result:
         return scoring.finished(
             state, result.winner, result.ending, result.win_type or WinType.SINGLE
@@ -142,7 +142,7 @@ def _before_scoring(written: State, result: Result, rules: Rules) -> State:
     played = written._replace(
         rules=rules, cube_value=written.cube_value if rules.cube else 1, result=None
     )
-    result = scoring.finished_if_borne_off(played).result or result
+    result = scoring.finished_by_checkers(played).result or result
     if result.winner is None or not result.win_type:
         raise board.impossible(
             "the Match ID says the game is over, and both have checkers", rule="not_finished"

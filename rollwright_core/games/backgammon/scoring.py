@@ -51,7 +51,7 @@ def forfeited(state: State, loser: int, ending: Ending) -> State:
     return finished(state, 1 - loser, ending, size)
 
 
-def finished_if_borne_off(state: State) -> State:
+def finished_by_checkers(state: State) -> State:
     """The game ended and scored, if the checkers end it."""
     outcome = board.outcome(state.sides, state.playing)
     return finished(state, outcome[0], Ending.FINISHED, outcome[1]) if outcome else state

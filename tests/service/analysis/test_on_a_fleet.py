@@ -1,5 +1,6 @@
 """Rollouts and reviews on real Celery workers, through Redis."""
 
+import random
 import re
 import secrets
 import time
@@ -11,7 +12,14 @@ from harness.http import fetch
 from harness.records import session
 from harness.servers import Server, eventually, running_server
 from harness.workers import running_worker
-from rollwright import ChooseMoveRequest, Client, TandemOptions
+from rollwright import (
+    BackgammonOptions,
+    BackgammonVariant,
+    ChooseMoveRequest,
+    Client,
+    Phase,
+    TandemOptions,
+)
 from tests.support.records import MATCH
 
 OPENING = "XGID=-b----E-C---eE---c-e----B-:0:0:1:43:0:0:0:0:10"
@@ -134,3 +142,32 @@ def test_batches_take_turns_with_a_level_8_review(fleet):
         assert [result.WhichOneof("outcome") for result in results] == ["response"] * 2
     assert next(verdicts).HasField("verdict")
     verdicts.close()
+
+
+@pytest.mark.parametrize(
+    ("variant", "games"), [("TAVLI", "PORTES PLAKOTO FEVGA"), ("LONG_NARDI", "LONG_NARDI")]
+)
+def test_a_tables_game_is_played_out_saved_read_back_and_reviewed(fleet, variant, games):
+    client, chance = fleet.client, random.Random(1)
+    options = BackgammonOptions(variant=f"BACKGAMMON_VARIANT_{variant}")
+    reply = client.new_game(backgammon=options, seed=1, include_moves=True)
+    first, made, played = reply.game.state, [], []
+    while (game := reply.game).phase != Phase.PHASE_OVER:
+        played.append(BackgammonVariant.Name(game.backgammon.playing))
+        if game.player == 0:
+            reply = client.apply_move(game.state, chance.choice(reply.moves), include_moves=True)
+        else:
+            reply = client.choose_move(game.state, level=5, apply=True, include_moves=True)
+        made.append(reply.move)
+    assert list(dict.fromkeys(played)) == [f"BACKGAMMON_VARIANT_{each}" for each in games.split()]
+
+    saved = client.write_record(client.apply_moves(first, made).record).content
+    record = client.read_record(saved).record
+    last = client.replay_record(record).games[-1]
+    assert (last.backgammon, last.result) == (game.backgammon, game.result)
+
+    *verdicts, end = client.review_record(record, level=5)
+    plays = [move.notation for move in made if move.dice]
+    assert [each.verdict.played.move.notation for each in verdicts] == plays
+    at_random, ai = end.summary.players
+    assert ai.pr < at_random.pr
