@@ -34,7 +34,7 @@ export function rangeOf({ prRanges }: GameInfo, variant: string): PrRange | unde
 }
 
 export function within({ min, max }: PrRange, pr: number | undefined): number {
-  const clubPlayer = min + 0.3 * (max - min);
+  const clubPlayer = Math.ceil(min + 0.3 * (max - min));
   return Math.min(max, Math.max(min, Math.round(2 * (pr ?? clubPlayer)) / 2));
 }
 

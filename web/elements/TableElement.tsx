@@ -122,8 +122,8 @@ export abstract class TableElement extends Base implements TableProperties {
     this.#opened.value = undefined;
     this.#server.value = undefined;
     this.#opening.stop();
-    const address = this.text("server");
-    if (!address) return;
+    const address = this.text("server") ?? "";
+    if (!address && !this.text("src") && !this.text("position")) return;
     this.fail(undefined);
     this.#opening.start(async (signal) => {
       const server = this.#connect(address);
@@ -134,9 +134,14 @@ export abstract class TableElement extends Base implements TableProperties {
   }
 
   #connect(address: string): Server {
-    const url = URL.canParse(address, document.baseURI) && new URL(address, document.baseURI);
+    const url =
+      address && URL.canParse(address, document.baseURI) && new URL(address, document.baseURI);
     if (!url || !/^https?:$/.test(url.protocol)) {
-      throw new PageFault("badSetting", { name: "server", value: address, wanted: "https://HOST" });
+      throw new PageFault("badSetting", {
+        name: "server",
+        value: `"${address}"`,
+        wanted: "https://HOST",
+      });
     }
     const apiKey = this.text("api-key");
     if (apiKey && !/^[!-~]+$/.test(apiKey)) {

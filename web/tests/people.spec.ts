@@ -1,5 +1,7 @@
 // The opponent that plays like a person, and puzzles.
 import { expect } from "@playwright/test";
+import type { Move } from "@rollwright/client";
+import { stepsOf } from "../elements/games/backgammon/table";
 import { test } from "./support/board";
 import { opening } from "./support/positions";
 import { client } from "./support/server";
@@ -47,25 +49,26 @@ test("a puzzle is solved on the board, with the API's reasons, and its address r
   page,
 }, info) => {
   const options = { case: "backgammon", value: {} } as const;
-  const [best] = (await client().ai.getPuzzle({ options, seed: 1n, difficulty: 1 })).candidates;
-  const play = best?.move?.structure.case === "backgammon" ? best.move.structure.value.steps : [];
+  const { candidates } = await client().ai.getPuzzle({ options, seed: 1n, difficulty: 1 });
+  const [best, second] = candidates;
+  const answer = async (move: Move | undefined) => {
+    await board.sources.first().waitFor();
+    for (const { fromPoint, toPoint } of stepsOf(move)) {
+      await board.click(board.spot(fromPoint === 25 ? "Bar" : `Point ${fromPoint}`));
+      await board.click(board.spot(toPoint ? `Move to ${toPoint}` : "Bear off"));
+    }
+    await board.button("Done").click();
+  };
   await page.goto("/#puzzle=1&difficulty=1");
-  await board.sources.first().waitFor();
-  for (const { fromPoint, toPoint } of play) {
-    await board.click(board.spot(fromPoint === 25 ? "Bar" : `Point ${fromPoint}`));
-    await board.click(board.spot(toPoint ? `Move to ${toPoint}` : "Bear off"));
-  }
-  await board.button("Done").click();
+  await answer(best?.move);
   await expect(page.getByRole("alert")).toContainText(
     `Right!${best?.move?.notation} is the best move. ${best?.reasons[0]?.text}`,
   );
 
   await page.reload();
-  await board.sources.first().waitFor();
-  await board.moveCheckers();
-  await board.button("Done").click();
+  await answer(second?.move);
   await expect(page.getByRole("alert")).toContainText("Not quite");
-  await expect(page.locator(".arrow.best")).toHaveCount(play.length);
+  await expect(page.locator(".arrow.best")).toHaveCount(stepsOf(best?.move).length);
   await page.screenshot({ path: info.outputPath("puzzle.png"), caret: "initial" });
 
   const address = page.url();

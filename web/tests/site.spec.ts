@@ -4,8 +4,16 @@ import { once } from "node:events";
 import { expect, test } from "@playwright/test";
 import { Board } from "./support/board";
 
-test("two strangers play by dragging, through an outage, to a forfeit and its review", async ({ browser }, info) => {
-  const site = spawn("../.venv/bin/python", ["../examples/site", "--port", "0", "--database", info.outputPath("db")]);
+test("two strangers play by dragging, through an outage, to a forfeit and its review", async ({
+  browser,
+}, info) => {
+  const site = spawn("../.venv/bin/python", [
+    "../examples/site",
+    "--port",
+    "0",
+    "--database",
+    info.outputPath("db"),
+  ]);
   try {
     const url = /http\S+/.exec(String(await once(site.stdout, "data")))?.[0];
     const [ann, bo] = [new Board(await browser.newPage()), new Board(await browser.newPage())];
@@ -17,11 +25,15 @@ test("two strangers play by dragging, through an outage, to a forfeit and its re
     for (const [seat, { page }] of [ann, bo].entries()) {
       await page.goto("about:blank");
       await page.goto(links[seat] ?? "");
-      await expect(page.locator("#waiting")).toContainText(seat ? "of Player 2." : "of Player 1, Player 2.");
+      await expect(page.locator("#waiting")).toContainText(
+        seat ? "of Player 2." : "of Player 1, Player 2.",
+      );
       await page.getByLabel("Your name").fill(seat ? "Bo" : "<b>Ann");
       await page.getByRole("button", { name: "Ready" }).click();
     }
-    await expect(ann.page.locator("#you")).toHaveText("You are <b>Ann, and play the light checkers.");
+    await expect(ann.page.locator("#you")).toHaveText(
+      "You are <b>Ann, and play the light checkers.",
+    );
     await expect(bo.status).toContainText("to play");
     const [mover, other] = (await bo.status.innerText()).startsWith("Bo") ? [bo, ann] : [ann, bo];
 
@@ -47,9 +59,13 @@ test("two strangers play by dragging, through an outage, to a forfeit and its re
     await mover.button("Forfeit").click();
     await expect(other.status).toContainText("and the match");
     await other.button("Review it").click();
-    await expect(other.page.locator("#ratings")).toContainText("made no decision", { timeout: 200_000 });
+    await expect(other.page.locator("#ratings")).toContainText("made no decision", {
+      timeout: 200_000,
+    });
     await expect(other.page.locator("figure .arrow.best").first()).toBeAttached();
-    await expect(other.page.locator("#check")).toContainText(/check-dice match.txt --commitment \w{64} --entropy/);
+    await expect(other.page.locator("#check")).toContainText(
+      /check-dice match.txt --commitment \w{64} --entropy/,
+    );
     await other.page.screenshot({ path: info.outputPath("site.png"), fullPage: true });
   } finally {
     site.kill();

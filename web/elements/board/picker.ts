@@ -127,8 +127,9 @@ export function usePicker(choices: Choices | undefined): Picker {
       const finger = event.pointerType === "touch";
       // An empty target may lie within the grip of the piece beside it.
       const aim = selected === undefined ? undefined : choices.placeAt(point, selected);
-      const onTarget = aim !== undefined && targets.includes(aim) && !sources.includes(aim);
-      const piece = onTarget ? undefined : choices.pieceAt(point);
+      const gripped = choices.pieceAt(point);
+      const piece =
+        aim !== undefined && targets.includes(aim) && gripped !== aim ? undefined : gripped;
       contact.current = { screen: onScreen(event), point, finger, piece };
       repeats.allow();
       (event.currentTarget as Element).setPointerCapture(event.pointerId);

@@ -25,7 +25,6 @@ import { isMistake, type Judgement, judge } from "./tutor";
 const DICE_MS = 900;
 const DECISION_MS = 400;
 const STEP_MS = 420;
-const DEFAULT_LEVEL = 7;
 
 export interface Settings {
   server: Server;
@@ -240,7 +239,7 @@ export class Session extends Served {
     const request = { state, mayResign, apply: true, elapsedMs: clock && 0 };
     return this.server.callAi(({ ai }, o) => {
       const max = this.server.maxLevel.value;
-      const allowed = max ? { level: Math.min(level ?? DEFAULT_LEVEL, max) } : { level };
+      const allowed = max ? { level: Math.min(level ?? max, max) } : { level };
       return ai.chooseMove({ ...request, ...(pr === undefined ? allowed : { pr }) }, o);
     }, signal);
   }
