@@ -64,10 +64,11 @@ _BARE = {
 }
 """What each game's line says if nothing is added."""
 
-# As in `pastes`, a damaged line is found too, so that its reader can say how.
+# As in `pastes`, a damaged line is found too, so that its reader can say how. Stopping at
+# a space after a comma would give another position.
 _FIELDS = r"(?::\w++=[-\w]*+)"
 _LINE = re.compile(
-    rf"\b({'|'.join(game.name for game in _BARE)})=((?:,?[-\w/])*+)({_FIELDS}*+)",
+    rf"\b({'|'.join(game.name for game in _BARE)})=((?:,?[-\w/]|,\s++[0-9])*+)({_FIELDS}*+)",
     re.ASCII | re.IGNORECASE,
 )
 _ADDED_TO_AN_XGID = re.compile(rf"(?:(?<=:[0-9])|(?<=:[0-9]{{2}})){_FIELDS}++", re.ASCII)

@@ -113,6 +113,7 @@ def test_other_programs_ids_refuse_a_game_that_they_cannot_hold_by_name(variant)
     [
         ("PLAKOTO=24x15", "both players' checkers"),
         ("PLAKOTO=24x16/24x15", "'24x16' cannot be"),
+        ("PLAKOTO=24x15/24x13, 18x2", "' 18x2' cannot be"),
         ("PLAKOTO=24,24/24x15", "name each point once"),
         ("PLAKOTO=24x15,3/24x15", "16 checkers"),
         ("PLAKOTO=3p/24x15", "no free opposing checker"),
