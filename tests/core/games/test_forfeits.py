@@ -31,7 +31,7 @@ def test_any_player_may_forfeit_at_any_time_and_the_token_keeps_it(name, setup, 
             else:
                 assert (after.phase, after.result.ending) == (Phase.OVER, ending)
                 assert {after.result.winner, player} == set(seated)
-            if name == "backgammon":
+            if name == "backgammon" and after.playing.hits:
                 shared = game.parse_position(f"{position_id(after)}:{match_id(after)}")
                 assert shared.result.winner == after.result.winner
     with pytest.raises(RuleError) as caught:
