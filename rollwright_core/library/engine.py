@@ -47,7 +47,8 @@ class Engine:
 
     def __init__(self, weights: Iterable[str | PathLike[str]] = ()) -> None:
         """Each of `weights` takes the place of the shipped file of its game."""
-        self._weights = [Path(file).absolute() for file in weights]
+        files = [weights] if isinstance(weights, str | PathLike) else weights
+        self._weights = [Path(file).absolute() for file in files]
         self._players = players_of(self._weights)
         self._lock = Lock()
 

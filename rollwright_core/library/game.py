@@ -234,6 +234,8 @@ def history_of(game: Game) -> tuple[Table, list[Played]]:
 def _written(move: Move | str, player: int | None = None) -> tuple[str, int | None]:
     if isinstance(move, str):
         return move, player
+    if not hasattr(move, "notation"):
+        raise TypeError(f"a move is one of legal_moves() or its notation, not {move!r}")
     return move.notation, move.player if player is None else player
 
 

@@ -51,6 +51,8 @@ class Record:
 
 def read_record(content: bytes, *, allow_illegal_plays: bool = False, encoding: str = "") -> Record:
     """From the content of a file. `encoding` is for one that is not Unicode and declares none."""
+    if not isinstance(content, bytes):
+        raise TypeError("a record is read from bytes, such as those of Path.read_bytes()")
     warnings: list[MoveWarning] = []
     return Record(read_file(content, warnings if allow_illegal_plays else None, encoding), warnings)
 

@@ -73,7 +73,7 @@ print(wins)
 
 
 def test_the_player_that_it_gets_for_nothing_beats_a_random_one(with_pig):
-    assert int(python(with_pig, "-c", AGAINST_RANDOM)) >= 36
+    assert int(python(with_pig, "-c", AGAINST_RANDOM)) >= 40
 
 
 def test_it_passes_the_tests_that_every_game_must(with_pig):

@@ -86,6 +86,15 @@ def test_a_bad_option_is_named(name, options, words):
     assert words in str(refusal(rw.new_game, name, **options))
 
 
+def test_an_index_for_a_move_or_a_name_for_a_file_is_explained():
+    with pytest.raises(TypeError, match="one of legal_moves"):
+        rw.open_game(OPENING, (3, 1)).play(0)
+    with pytest.raises(TypeError, match="read_bytes"):
+        rw.read_record("final.mat")
+    with pytest.raises(rw.WeightsError, match=r"missing\.weights"):
+        rw.Engine("missing.weights")
+
+
 def test_numpys_numbers_will_do():
     game = rw.new_game(
         "backgammon", match_length=np.int64(5), scores=np.array([1, 2]), seed=np.int8(3)
