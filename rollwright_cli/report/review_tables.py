@@ -10,7 +10,9 @@ from rollwright import Verdict
 from rollwright_cli.report import words
 from rollwright_cli.report.review import Review
 from rollwright_cli.report.season import Season
-from rollwright_cli.report.tables import figures_table, graded, table
+from rollwright_cli.report.tables import Row, figures_table, graded, table
+
+_ROOM_FOR_REASONS = 140
 
 
 def print_review(console: Console, review: Review, listed: Sequence[Verdict]) -> None:
@@ -27,7 +29,10 @@ def print_review(console: Console, review: Review, listed: Sequence[Verdict]) ->
         }
         for verdict in listed
     ]
-    console.print(table(decisions) if decisions else "\nNo mistakes.")
+    if decisions:
+        _print_decisions(console, decisions)
+    else:
+        console.print("\nNo mistakes.")
     figures = [words.figures(player, review.has_cube) for player in review.summary.players]
     console.print(figures_table(names, figures))
     console.print(review.method, style="dim")
@@ -58,9 +63,20 @@ def print_season(console: Console, season: Season) -> None:
         for entry, verdict in season.worst
     ]
     if worst:
-        console.print(Text("Worst mistakes", "bold"), table(worst))
+        console.print(Text("Worst mistakes", "bold"))
+        _print_decisions(console, worst)
     console.print(figures_table([season.player], [words.figures(season.total, season.has_cube)]))
     console.print(season.method, style="dim")
+
+
+def _print_decisions(console: Console, rows: Sequence[Row]) -> None:
+    """In a narrow terminal, the reasons have a table of their own."""
+    if console.width >= _ROOM_FOR_REASONS:
+        console.print(table(rows))
+        return
+    console.print(table([{key: row[key] for key in row if key != "Why"} for row in rows]))
+    if whys := [{key: row[key] for key in ("Game", "Turn", "Why")} for row in rows if row["Why"]]:
+        console.print(table(whys))
 
 
 def _place(verdict: Verdict) -> dict[str, str]:

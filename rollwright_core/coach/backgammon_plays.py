@@ -98,7 +98,7 @@ def _hits(state: State, good: Left, bad: Left) -> Iterator[Difference]:
 def _risks(state: State, good: Left, bad: Left) -> Iterator[Difference]:
     few, many = good.facts.shots, bad.facts.shots
     their_points = sum(count > 1 for count in bad.theirs[1 : HOME + 1])
-    if many - few >= 2 or many > few == 0:
+    if many - few >= max(2, few / 5) or many > few == 0:
         weight = (min(many - few, 15) + 3 * (few == 0)) * (0.25 + 0.1 * their_points)
         # A checker that has hardly started loses little by being hit.
         weight *= max(
