@@ -18,7 +18,8 @@ from benchmarks.report import cpu_seconds, exit_by_targets, print_table, verdict
 from engine_service.api.record_messages import to_message
 from harness.http import fetch, post
 from harness.records import session
-from harness.servers import ROLLWRIGHT, eventually, rollwright_of, running_server
+from harness.redis import RedisProcess
+from harness.servers import ROLLWRIGHT, rollwright_of, running_server
 from rollwright import Record
 from rollwright.v1.record_pb2 import ReadRecordRequest, ReplayRecordRequest, WriteRecordRequest
 from rollwright_core.games.catalogue import GAMES
@@ -100,13 +101,13 @@ def _cost(server, method, request, as_json, status):
     return Cost(used, risen, median(waits), max(waits))
 
 
-def costs(turns, release):
-    """Each call on a fresh server, whose rules one short record has loaded."""
+def costs(turns, release, redis_url):
+    """Each call on a fresh server. With a Redis, it starts no workers."""
     content, record = session(turns).encode(), Record()
     to_message(record, read_file(content))
     page, whole = ReplayRecordRequest(record=record, limit=10), ReplayRecordRequest(record=record)
     page.offset = turns
-    nested = ReadRecordRequest(content=b"(;GM[6]" + b"(;" * 1_000_000)
+    nested = ReadRecordRequest(content=b"(;GM[1]" + b"(;" * 1_000_000)
     too_long = ReadRecordRequest(content=session(MAX_TURNS + 72).encode())
     # Each with the share of the release's CPU that it may take.
     calls = {
@@ -122,8 +123,7 @@ def costs(turns, release):
     for name, (*call, share) in calls.items():
         both = []
         for command in rollwright_of(release), ROLLWRIGHT:
-            with running_server(command=command) as server:
-                eventually(lambda: fetch(f"{server.url}/healthz/ai").status == 200)
+            with running_server("--redis-url", redis_url, command=command) as server:
                 _cost(
                     server, "ReadRecord", ReadRecordRequest(content=session(60).encode()), True, 200
                 )
@@ -144,7 +144,8 @@ def main():
     parser.add_argument("--turns", type=int, default=MAX_TURNS)
     arguments = parser.parse_args()
     if arguments.release:
-        costs(arguments.turns, arguments.release)
+        with RedisProcess() as redis:
+            costs(arguments.turns, arguments.release, redis.url)
     else:
         scaling(arguments.turns)
     exit_by_targets()
