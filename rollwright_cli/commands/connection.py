@@ -16,6 +16,9 @@ from rollwright import Client, DeadlineError, RollwrightError, UnavailableError
 from rollwright_cli.commands.options import SECRET_FILE, Command, flag, read_secrets
 from rollwright_cli.commands.private_server import private_server
 
+_TIMEOUT_SECONDS = 180.0
+"""Longer than a server holds a question, as it does while a variant's AI first compiles."""
+
 
 class Server(NamedTuple):
     address: str | None
@@ -31,7 +34,7 @@ class Server(NamedTuple):
         tls = secure and grpc.ssl_channel_credentials(self.root_certificates)
         with (
             nullcontext(self.address) if self.address else private_server(workers) as address,
-            Client(address, api_key=self.api_key, tls=tls) as client,
+            Client(address, api_key=self.api_key, tls=tls, timeout=_TIMEOUT_SECONDS) as client,
         ):
             try:
                 if self.address:
