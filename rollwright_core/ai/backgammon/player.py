@@ -21,7 +21,7 @@ from rollwright_core.questions import Analyse, Analysis, Choice, Choose, RollOut
 
 # Between them these run every kernel: a settled race, reviewed, and a cube in a match.
 _WARM_UPS = (
-    ("XGID=---AB--------------ccc----:0:0:1:21:0:0:0:0:0", "4/2 3/2"),
+    ("XGID=---AB-----------------bbb-:0:0:1:21:0:0:0:0:0", "4/2 3/2"),
     ("XGID=-b----E-C---eE---c-e----B-:0:0:1:D:0:0:0:3:4", "take"),
 )
 

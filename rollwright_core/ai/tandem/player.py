@@ -12,7 +12,7 @@ from rollwright_core.ai.tandem.deepening import Option, Search, best_first
 from rollwright_core.ai.tandem.evaluator import PASS, build_evaluator, evaluate, new_judged
 from rollwright_core.ai.tandem.levels import IMPATIENCE, PATIENCE, WAVE
 from rollwright_core.ai.tandem.person import person_for
-from rollwright_core.ai.tandem.rollout import roll_out, turn_of
+from rollwright_core.ai.tandem.rollout import possible_starts, roll_out, turn_of
 from rollwright_core.ai.tandem.weights import WEIGHTS, load_weights
 from rollwright_core.games.tandem.board import board_of
 from rollwright_core.games.tandem.game import Tandem
@@ -36,6 +36,8 @@ class Player:
 
     def choose(self, question: Choose, deadline: float) -> Choice:
         state = _GAME.unpack(question.position)
+        if state.opening:
+            return self._opening(state, question, deadline)
         overtime = max(0, state.turn - PATIENCE)
         if overtime:
             state = state._replace(rules=state.rules._replace(may_pass=False))
@@ -52,8 +54,12 @@ class Player:
 
     def analyse(self, question: Analyse, deadline: float) -> Analysis:
         state = _GAME.unpack(question.position)
-        options = self._options(state, HASTE)
         notations = [_GAME.parse_move(state, move).notation for move in question.moves]
+        if state.opening:
+            even = self._opening(state, question, deadline)
+            named_rolls = even.candidates * len(notations)
+            return Analysis(even.candidates, named_rolls, cut_short=even.cut_short)
+        options = self._options(state, HASTE)
         named = [next(o for o in options if o.notation(state) == each) for each in notations]
         searched, _, cut_short = self._search.deepen(state, options, named, question, deadline)
         best, shown = searched[0], searched[: question.max_candidates]
@@ -68,6 +74,18 @@ class Player:
 
     def roll_out(self, question: RollOut, deadline: float) -> Trials:
         return roll_out(self._evaluator, question, deadline)
+
+    def _opening(self, state: State, question: Choose | Analyse, deadline: float) -> Choice:
+        """The roll, with its chances averaged over the seats that may win the start."""
+        answers = [
+            self.choose(Choose(_GAME.name, _GAME.pack(start), question.level), deadline)
+            for start in possible_starts(state)
+        ]
+        rolls = [answer.candidates[0] for answer in answers]
+        chances = tuple(np.mean([roll.win_probabilities for roll in rolls], axis=0).tolist())
+        depth, cut_short = min(roll.depth for roll in rolls), any(a.cut_short for a in answers)
+        roll = Candidate("roll", chances, chances[state.player], depth)
+        return Choice((roll,), depth, cut_short=cut_short)
 
     def _options(self, state: State, haste: float) -> list[Option]:
         """Every legal move, best first by the evaluator alone."""

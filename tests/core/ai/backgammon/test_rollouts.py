@@ -116,6 +116,37 @@ def test_the_opening_is_even_whoever_starts():
     assert values(GAME.new(Options(cube=True)), truncate=4, count=3) == pytest.approx(0, abs=1e-9)
 
 
+@pytest.mark.parametrize("sides", [({6: 1, 5: 1}, {2: 1}), ({7: 1, 2: 1}, {1: 1})])
+def test_the_opening_roll_is_no_double(sides):
+    # Player 1 wins with any roll, and player 0 needs a double or a 6-5 to be off first.
+    state = position(*sides)._replace(opening=True)
+    exact = 1 / 30 if 6 in sides[0] else 0
+    [trials] = roll_out(state, count=30).by_move
+    assert np.mean([trial.win_probabilities[0] for trial in trials]) == pytest.approx(exact)
+    for level in 5, 7:
+        assert ask(state, level).candidates[0].win_probabilities[0] == pytest.approx(exact)
+
+
+@pytest.mark.parametrize(
+    ("terms", "worth"),
+    [
+        ({"cube": True, "jacoby": True}, [1, 2, 3]),
+        ({"cube": True, "gammons": False}, [1, 1, 1]),
+        ({"match_length": 3, "scores": (2, 2)}, [1, 1, 1]),
+    ],
+)
+def test_the_cubeless_equity_is_what_the_chances_are_worth(terms, worth):
+    state = position(*LAST_SHOT[::-1], (2, 1), **terms)
+    mirrored = state._replace(sides=state.sides[::-1], on_roll=1)
+    for each, sign in (state, 1), (mirrored, -1):
+        [best] = ask(each, 5).candidates
+        [[trial]] = roll_out(each, best.notation).by_move
+        for it in best, trial:
+            chances = it.win_probabilities, it.gammon_probabilities, it.backgammon_probabilities
+            points = np.diff(worth, prepend=0) @ np.array(chances) @ [sign, -sign]
+            assert it.cubeless_equity == pytest.approx(points, abs=1e-6)
+
+
 def test_nobody_doubles_in_the_crawford_game():
     state = position({1: 4}, {1: 4}, match_length=3, scores=(2, 0))._replace(crawford_game=True)
     assert values(state, count=36).mean() == pytest.approx(ask(state).candidates[0].value, abs=1e-6)
