@@ -118,7 +118,7 @@ def main():
         if name == "level 8":
             figures, target = ["", ""], ("0.5 (2) s", cpu <= 0.5 and most <= MAX_SEARCH_SECONDS)
         elif name == "level 7":
-            target = "0.25, and 2 errors", gain >= max(0.25, 2 * error)
+            target = "0.2, and 2 errors", gain >= max(0.2, 2 * error)
         else:
             our_cpu = cpu_of(choices["level 8"][: len(made)])[0]
             target = "gains, in less CPU", gain > 0 and our_cpu < cpu

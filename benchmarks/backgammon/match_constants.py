@@ -20,6 +20,7 @@ from rollwright_core.ai.backgammon.cubeful import (
     EQUITY,
     EVALUATION_SIZE,
     fill_equities,
+    plain_terms,
     slot,
 )
 from rollwright_core.ai.backgammon.decision import GAME
@@ -71,8 +72,8 @@ def efficiency(workspace, games, start):
                     judge_boards(workspace, stakes, player, boards, evaluations[player])
                 gains += [gain_from_doubling(stakes, evaluations, player) for player in (0, 1)]
             dead, live = start.copy(), start.copy()
-            fill_equities(stakes, 0, 0.0, dead)
-            fill_equities(stakes, 0, 1.0, live)
+            fill_equities(stakes, 0, plain_terms(0), dead)
+            fill_equities(stakes, 0, plain_terms(1), live)
             found.append(np.mean(gains))
             perfect.append(live[EQUITY] - dead[EQUITY])
     return np.dot(found, perfect) / np.dot(perfect, perfect)

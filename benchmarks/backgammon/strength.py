@@ -72,7 +72,7 @@ def report(scores):
     cpu = {score.setting: score.milliseconds for score in scores}
     targets = {
         "level 5": (4.0, cpu.get("0-ply", math.nan) / 2),
-        "level 7": (1.0, cpu.get("2-ply", math.nan) / 5),
+        "level 7": (1.0, cpu.get("2-ply", math.nan) * 0.18),
         "level 8": (0.7, 500),
     }
     rows = []

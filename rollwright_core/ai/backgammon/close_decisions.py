@@ -1,4 +1,4 @@
-"""Level 8: truncated rollouts of the decisions that the search leaves close.
+"""Truncated rollouts of the decisions that the search leaves close.
 
 Work is counted in evaluations and not in time, and the dice are fixed, so the answer never varies.
 """
@@ -18,6 +18,7 @@ from rollwright_core.ai.backgammon.normal import expected_excess
 from rollwright_core.ai.backgammon.rollout import Rollout
 from rollwright_core.ai.backgammon.search import Choices, Search
 from rollwright_core.ai.backgammon.stakes import stakes_of
+from rollwright_core.ai.rollouts import Integers
 from rollwright_core.games.backgammon.state import State
 
 T = TypeVar("T")
@@ -27,23 +28,36 @@ DEPTHS_OF_PLAY = np.array([1, 1, 0, 0, 0, 0])
 
 Later turns would add as much noise as these do, and find little that tells the candidates apart.
 """
-MAX_WORK = 5_000_000
-"""For one decision, as `Rollout.work` counts it: a second or so."""
+DEPTHS_AFTER_CUBE = np.zeros(9, np.int64)
+"""A cube decision needs the position's own worth, and the nets' error in that fades slowly."""
+MAX_WORK = 9_000_000
+"""For one decision, as `Rollout.work` counts it: about a second and a half."""
 
 _CLOSE_PLAYS = MoveFilter(5, 0.03, 0.5)
-_CLOSE_CUBE = 0.04
+_CLOSE_CUBE = 0.08
+"""About twice the error of the search."""
 _ROUND = 36
-_SEARCH_WEIGHT = 30
+_SEARCH_WEIGHT, _SEARCH_WEIGHT_OF_CUBE = 30, 10
 """How many trials the search's own evaluation counts for."""
-_LEAST_GAIN = 2e-5
+_LEAST_GAIN = 1e-5
 """A move gets no more trials once knowing its true equity would gain less than this."""
+
+
+def is_close(actions: dict[str, Evaluation]) -> bool:
+    """Whether either player's choice is, so that both are given the same figures."""
+    best, second, *_ = sorted(each[EQUITY] for word, each in actions.items() if word != "roll")
+    # Whether to beaver matters only after a double that was a blunder.
+    gaps = abs(actions["roll"][EQUITY] - best), second - best if best > 0.5 else math.inf
+    return bool(min(gaps) <= _CLOSE_CUBE)
 
 
 class CloseDecisions:
     """Refines what `search` has found, and keeps its `depth` and `cut_short` true."""
 
-    def __init__(self, workspace: Workspace, state: State, search: Search) -> None:
-        self._rollout = Rollout(workspace, state, 0, DEPTHS_OF_PLAY)
+    def __init__(
+        self, workspace: Workspace, state: State, search: Search, depths: Integers
+    ) -> None:
+        self._rollout, self._turns = Rollout(workspace, state, 0, depths), len(depths)
         self._state = state
         self._search = search
         self._work_of_round = 0
@@ -67,7 +81,7 @@ class CloseDecisions:
             if (more := self._round(self._rollout.after_play, boards, trials.shape[1])) is None:
                 break
             trials = np.concatenate([trials, more], axis=1)
-            means = _mean(searched[alive], trials)
+            means = _mean(searched[alive], trials, _SEARCH_WEIGHT)
             # The plays that were left behind keep their distance from the one that beat them.
             evaluations += means[alive.index(leader)] - evaluations[leader]
             evaluations[alive] = means
@@ -84,18 +98,29 @@ class CloseDecisions:
             self._keep_possible(evaluations, searched)
         return self._search.ranked(choices)
 
-    def refine_cube(self, actions: dict[str, Evaluation]) -> dict[str, Evaluation]:
-        """Improve the doubler's evaluations of `roll` and each answer, if the choice is close."""
-        one, other = self._rivals(actions)
-        if abs(actions[one][EQUITY] - actions[other][EQUITY]) > _CLOSE_CUBE:
-            return actions
+    def refine_cube(self, actions: dict[str, Evaluation], rounds: int) -> dict[str, Evaluation]:
+        """Improve the doubler's evaluations of `roll` and each answer."""
         words = [word for word in actions if word != "drop"]
+        # So it is in money play, unless the cube is near its limit.
+        two_takes = "beaver" in words and math.isclose(
+            actions["beaver"][EQUITY], 2 * actions["take"][EQUITY], abs_tol=1e-6
+        )
         searched = np.array([actions[word] for word in words])
+        played = words[:2] if two_takes else words
         trials = np.empty((len(words), 0, searched.shape[1]))
-        while (more := self._round(self._rollout.after_cube, words, trials.shape[1])) is not None:
+        payoffs = stakes_of(self._state).payoffs[self._state.on_roll, 0]
+        for _ in range(rounds):
+            if (more := self._round(self._rollout.after_cube, played, trials.shape[1])) is None:
+                break
+            if two_takes:
+                more = more[[0, 1, 1]]
+                more[2, :, EQUITY] *= 2
             trials = np.concatenate([trials, more], axis=1)
-            means = _mean(searched, trials)
+            means = _mean(searched, trials, _SEARCH_WEIGHT_OF_CUBE)
             self._keep_possible(means, searched)
+            # Noise must not make a position too good to double, as only gammons can.
+            most = means[0, :OUTCOMES] @ np.maximum(payoffs, 1)
+            means[0, EQUITY] = min(means[0, EQUITY], most)
             actions = actions | dict(zip(words, means, strict=True))
             results = actions | dict(zip(words, trials, strict=True))
             one, other = self._rivals(actions)
@@ -124,7 +149,7 @@ class CloseDecisions:
                 return None
             results.append([play(move, trial) for move in moves])
         self._work_of_round = (self._rollout.work - before) // len(moves)
-        self._search.depth = len(DEPTHS_OF_PLAY)
+        self._search.depth = self._turns
         return np.array(results).swapaxes(0, 1)
 
     def _keep_possible(self, evaluations: Evaluation, searched: Evaluation) -> None:
@@ -137,9 +162,9 @@ class CloseDecisions:
             evaluations[:, EQUITY] = chances @ stakes.payoffs[self._state.on_roll, 0]
 
 
-def _mean(searched: Evaluation, trials: Evaluation) -> Evaluation:
-    total: Evaluation = _SEARCH_WEIGHT * searched + trials.sum(axis=1)
-    return total / (_SEARCH_WEIGHT + len(trials[0]))
+def _mean(searched: Evaluation, trials: Evaluation, weight: int) -> Evaluation:
+    total: Evaluation = weight * searched + trials.sum(axis=1)
+    return total / (weight + len(trials[0]))
 
 
 def _undecided(gap: Evaluation, gaps_by_trial: Evaluation) -> bool:

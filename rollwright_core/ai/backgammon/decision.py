@@ -3,7 +3,12 @@
 from collections.abc import Sequence
 
 from rollwright_core.ai.backgammon.candidates import board_for, candidate, ended
-from rollwright_core.ai.backgammon.close_decisions import CloseDecisions
+from rollwright_core.ai.backgammon.close_decisions import (
+    DEPTHS_AFTER_CUBE,
+    DEPTHS_OF_PLAY,
+    CloseDecisions,
+    is_close,
+)
 from rollwright_core.ai.backgammon.cubeful import EQUITY, Evaluation, slot, turned
 from rollwright_core.ai.backgammon.levels import LEVELS
 from rollwright_core.ai.backgammon.lookahead import Workspace
@@ -68,9 +73,10 @@ class Decision:
         state, level = self._state, self._level
         choices = self._search.choices(self._board, state.on_roll, state.dice)
         named = [self._index_of(choices, move) for move in moves]
-        ranking = self._search.deepen(choices, state.on_roll, level.filters, named)
-        if level.rolls_out and not self._search.cut_short:
-            close = CloseDecisions(self._workspace, state, self._search)
+        shown = self._question.max_candidates
+        ranking = self._search.deepen(choices, state.on_roll, level.filters, named, shown)
+        if level.rolls_out and not (self._search.cut_short or self._search.solved):
+            close = CloseDecisions(self._workspace, state, self._search, DEPTHS_OF_PLAY)
             ranking = close.refine_plays(choices, ranking, named)
         if self._person:
             equities = choices.evaluations[:, EQUITY]
@@ -80,8 +86,7 @@ class Decision:
             notation = plays.unpacked(state, int(choices.plays[index])).notation
             return candidate(notation, state, choices.evaluations[index], choices.depths[index])
 
-        best = ranking[: self._question.max_candidates]
-        return tuple(map(described, best)), tuple(map(described, named))
+        return tuple(map(described, ranking[:shown])), tuple(map(described, named))
 
     def _index_of(self, choices: Choices, play: Move) -> int:
         state = self._state
@@ -125,10 +130,12 @@ class Decision:
         """The evaluations of the player to act on each of their moves before a roll."""
         doubler, taker = state.on_roll, 1 - state.on_roll
         depth = len(self._level.filters)
-        rolled = self._search.before_roll(self._board, doubler, depth)
         if state.opening:
-            theirs = self._search.before_roll(board_for(state, taker), taker, depth)
-            return {"roll": (rolled + turned(theirs)) / 2}
+            search, afresh = self._search, state.playing.rolls_afresh
+            judge = search.before_roll if afresh else search.before_opening_roll
+            mine, theirs = (judge(board_for(state, each), each, depth) for each in (doubler, taker))
+            return {"roll": (mine + turned(theirs)) / 2}
+        rolled = self._search.before_roll(self._board, doubler, depth)
         if not (state.doubled or cube.may_double(state)):
             return {"roll": rolled}
 
@@ -140,9 +147,10 @@ class Decision:
         answers = {"take": with_cube(1), "drop": ended(self._stakes, doubler, doubler, 1)}
         if not cube.why_no_beaver(state):
             answers["beaver"] = with_cube(2)
-        if self._level.rolls_out and not (self._search.cut_short or self._search.solved):
-            close = CloseDecisions(self._workspace, state, self._search)
-            answers = close.refine_cube({"roll": rolled} | answers)
+        actions, rounds = {"roll": rolled} | answers, self._level.cube_rounds
+        if rounds and is_close(actions) and not (self._search.cut_short or self._search.solved):
+            close = CloseDecisions(self._workspace, state, self._search, DEPTHS_AFTER_CUBE)
+            answers = close.refine_cube(actions, rounds)
             rolled = answers.pop("roll")
         sign = -1 if state.doubled else 1
         if not self._state.resignation:

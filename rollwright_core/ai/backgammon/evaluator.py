@@ -115,6 +115,13 @@ def keep_possible(board: Board, guessed: Floats, chances: Floats) -> None:
 
 
 @kernel
+def write_inputs(evaluator: Evaluator, board: Board, row: Floats) -> None:
+    """All that the contact net reads."""
+    _write(evaluator.write_quick, (board, row))
+    _write(evaluator.write_tactics, (board, row))
+
+
+@kernel
 def evaluate(evaluator: Evaluator, contact: QuantisedNet, boards: Board, chances: Floats) -> None:
     """Fill a row of `chances` for each board. `contact` is the contact net or the scout."""
     inputs, outputs, waiting = evaluator.inputs, evaluator.outputs, evaluator.waiting

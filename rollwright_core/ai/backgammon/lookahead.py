@@ -8,17 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rollwright_core.ai.backgammon.cube_net import CubeNet, find_terms, load_cube_net, ready_to_run
 from rollwright_core.ai.backgammon.cubeful import (
-    CONTACT_EFFICIENCY,
     EVALUATION_SIZE,
     Evaluation,
     Stakes,
     decide_cube,
     fill_equities,
+    fill_without_cube,
     turn_evaluation,
 )
 from rollwright_core.ai.backgammon.evaluator import (
-    CONTACT,
     FINISHED,
     LOSE_GAMMON,
     OUTCOMES,
@@ -28,7 +28,6 @@ from rollwright_core.ai.backgammon.evaluator import (
     look_up,
     stage_of,
 )
-from rollwright_core.ai.backgammon.planes import checkers_left, pips
 from rollwright_core.ai.backgammon.replies import (
     PlayBuffers,
     expand,
@@ -38,11 +37,10 @@ from rollwright_core.ai.backgammon.replies import (
 )
 from rollwright_core.ai.backgammon.rolls import ROLL_CHANCES, ROLLS
 from rollwright_core.ai.backgammon.transpositions import evaluate_once, key_of
-from rollwright_core.ai.nets.net import Floats, aligned
-from rollwright_core.compiling.kernels import (
-    kernel,
-)
-from rollwright_core.games.backgammon.bits import OPPONENT, Board
+from rollwright_core.ai.nets.layers import TILE
+from rollwright_core.ai.nets.net import Floats, Net, aligned
+from rollwright_core.compiling.kernels import kernel
+from rollwright_core.games.backgammon.bits import Board
 
 SCOUT_MARGIN = 0.06
 CACHE_SIZE = 1 << 15
@@ -55,6 +53,7 @@ class Workspace(NamedTuple):
     """All that a search reads and writes: one thread may use it at a time."""
 
     evaluator: Evaluator
+    cube: CubeNet
     buffers: PlayBuffers
     chances: Floats
     roll_keys: NDArray[np.int64]
@@ -68,9 +67,10 @@ class Workspace(NamedTuple):
     work: NDArray[np.int64]
 
 
-def new_workspace(evaluator: Evaluator) -> Workspace:
+def new_workspace(evaluator: Evaluator, cube: Net | None = None) -> Workspace:
     return Workspace(
         evaluator,
+        ready_to_run(cube or load_cube_net()),
         new_play_buffers(),
         chances=aligned(ROLLS, OUTCOMES),
         roll_keys=np.zeros(ROLLS_CACHE_SIZE, np.int64),
@@ -84,18 +84,13 @@ def new_workspace(evaluator: Evaluator) -> Workspace:
 
 
 @kernel
-def _efficiency(board: Board, stage: int) -> float:
-    """The cube is used less exactly when single rolls swing more, as a race nears its end."""
-    if stage == CONTACT:
-        return CONTACT_EFFICIENCY
-    if stage == FINISHED or min(checkers_left(board, 0), checkers_left(board, OPPONENT)) <= 2:
-        return 0.0
-    return min(max(0.55 + 0.00125 * pips(board, 0), 0.6), 0.7)
-
-
-@kernel
 def _add_equities(
-    stakes: Stakes, player: int, boards: Board, chances: Floats, evaluations: Evaluation
+    workspace: Workspace,
+    stakes: Stakes,
+    player: int,
+    boards: Board,
+    chances: Floats,
+    evaluations: Evaluation,
 ) -> None:
     for index in range(len(boards)):
         stage = stage_of(boards[index])
@@ -106,7 +101,15 @@ def _add_equities(
             total += evaluations[index, outcome]
         for outcome in range(OUTCOMES):
             evaluations[index, outcome] /= total
-        fill_equities(stakes, player, _efficiency(boards[index], stage), evaluations[index])
+    live, cube = stakes.may_double[0, 0] or stakes.may_double[1, 0], workspace.cube
+    for index in range(len(boards)):
+        if live and index % TILE == 0:
+            tile = boards[index : index + TILE]
+            find_terms(cube, workspace.evaluator, tile, evaluations[index:])
+        if live and stage_of(boards[index]) != FINISHED:
+            fill_equities(stakes, player, cube.terms[index % TILE], evaluations[index])
+        else:
+            fill_without_cube(stakes, player, evaluations[index])
 
 
 @kernel
@@ -123,7 +126,7 @@ def judge_boards(
 ) -> None:
     """The player's evaluations with no lookahead, supposing that they do not double."""
     evaluate_once(workspace.evaluator, workspace.buffers.known, boards, workspace.buffers.chances)
-    _add_equities(stakes, player, boards, workspace.buffers.chances, evaluations)
+    _add_equities(workspace, stakes, player, boards, workspace.buffers.chances, evaluations)
 
 
 @kernel
@@ -167,7 +170,7 @@ def judge_rolls(workspace: Workspace, stakes: Stakes, player: int, board: Board)
     workspace.roll_work[line] = find_replies(
         workspace.evaluator, workspace.buffers, board, payoffs, margin, replies, chances
     )
-    _add_equities(stakes, 1 - player, replies, chances, workspace.evaluations[line])
+    _add_equities(workspace, stakes, 1 - player, replies, chances, workspace.evaluations[line])
     back_up(stakes, 1 - player, workspace.evaluations[line])
     workspace.roll_keys[line] = key
     return line
@@ -196,7 +199,9 @@ def look_ahead(
         if stage_of(board) == FINISHED:
             look_up(workspace.evaluator.bearoff, board, workspace.chances[0])
             finished = boards[index : index + 1]
-            _add_equities(stakes, player, finished, workspace.chances, evaluations[index:])
+            _add_equities(
+                workspace, stakes, player, finished, workspace.chances, evaluations[index:]
+            )
             continue
         key = _key(stakes, player, board)
         line = key & CACHE_SIZE - 1

@@ -15,6 +15,7 @@ from rollwright_core.ai.backgammon.cubeful import (
     EVALUATION_SIZE,
     Stakes,
     fill_equities,
+    plain_terms,
 )
 from rollwright_core.ai.backgammon.evaluator import (
     LOSE_BACKGAMMON,
@@ -137,7 +138,7 @@ def _tables(rules: Rules) -> Table:
                 payoffs = match_chances(later, points[at], away)[None]
                 rights = doubling_rights(rules, 1, away)
                 stakes = Stakes(payoffs, rights, CENTRED, beavers=False, serial=0)
-                fill_equities(stakes, 0, EFFICIENCY, evaluations[at])
+                fill_equities(stakes, 0, plain_terms(EFFICIENCY), evaluations[at])
                 chances = evaluations[at, EQUITY]
             tables[at, :, away[0], away[1]] = chances
     return tables

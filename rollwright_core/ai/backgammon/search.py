@@ -27,6 +27,13 @@ from rollwright_core.games.protocol import Dice
 
 _TIE = 1e-9
 _DICE = [tuple(dice) for dice in DICE.tolist()]
+_NARROWING = (
+    ([1, 6, 11, 16], 0.65),
+    ([4, 8, 13, 18], 0.45),
+    ([3, 10, 15, 19], 0.3),
+    ([7, 12, 17, 20], 0.15),
+)
+"""Groups of rolls, and the share of the filter's width that a play may trail by after each."""
 
 
 class _OutOfTimeError(Exception):
@@ -120,8 +127,12 @@ class Search:
         player: int,
         filters: tuple[MoveFilter, ...],
         named: Sequence[int] = (),
+        shown: int = 1,
     ) -> list[int]:
-        """Improve the evaluations of the best plays and of those named; rank them all."""
+        """Improve the evaluations of the best plays and of those named; rank them all.
+
+        Only the order of the first `shown` is to be relied on.
+        """
         ranking = self.ranked(choices)
         if self.solved:
             self.depth = len(filters)
@@ -129,11 +140,17 @@ class Search:
             return ranking
         for move_filter in filters:
             best = move_filter.select(ranking, choices.evaluations[:, EQUITY], self.swing)
-            chosen = [*dict.fromkeys([*best, *named])]
             # A depth counts only once it is complete: half of one would compare unlike things.
             deeper = choices._replace(evaluations=choices.evaluations.copy())
             try:
-                ranking = self._rejudge(deeper, player, chosen)
+                beaten = []
+                if move_filter.narrows and len(best) > shown:
+                    width = move_filter.width(self.swing)
+                    beaten = self._beaten(choices.boards, player, best, width, shown)
+                    beaten = [at for at in beaten if at not in named]
+                    best = [at for at in best if at not in beaten]
+                chosen = [*dict.fromkeys([*best, *named])]
+                ranking = self._rejudge(deeper, player, chosen, beaten)
             except _OutOfTimeError:
                 self.cut_short = True
                 break
@@ -145,13 +162,39 @@ class Search:
                 choices.depths[at] = self.depth
         return ranking
 
-    def _rejudge(self, choices: Choices, player: int, chosen: list[int]) -> list[int]:
+    def _beaten(
+        self, boards: Board, player: int, plays: list[int], width: float, kept: int
+    ) -> list[int]:
+        """The plays that a second turn of lookahead rules out before it has tried every roll."""
+        if any(stage_of(boards[at]) == FINISHED for at in plays):
+            return []
+        workspace, stakes, listed = self._workspace, self._stakes, []
+        for at in plays:
+            line = judge_rolls(workspace, stakes, 1 - player, boards[at])
+            listed.append((workspace.replies[line].copy(), workspace.evaluations[line].copy()))
+        replies, by_roll = map(np.array, zip(*listed, strict=True))
+        alive = np.arange(len(plays))
+        for rolls, share in _NARROWING:
+            if len(alive) > kept:
+                now = np.ix_(alive, rolls)
+                deeper = self._after(np.concatenate(replies[now]), 1 - player, 1)
+                by_roll[now] = deeper.reshape(len(alive), len(rolls), -1)
+                so_far = ROLL_CHANCES @ by_roll[alive]
+                back_up(stakes, 1 - player, so_far)
+                best_first = np.sort(so_far[:, EQUITY])[::-1]
+                least = min(best_first[0] - share * width, best_first[kept - 1])
+                alive = alive[so_far[:, EQUITY] >= least]
+        return [at for index, at in enumerate(plays) if index not in alive]
+
+    def _rejudge(
+        self, choices: Choices, player: int, chosen: list[int], beaten: list[int]
+    ) -> list[int]:
         """Adds to `chosen` any other play that it had to judge."""
         depth = self.depth + 1
         waiting = chosen
         while True:
             choices.evaluations[waiting] = self._after(choices.boards[waiting], player, depth)
-            ranking = self.ranked(choices)
+            ranking = [at for at in self.ranked(choices) if at not in beaten] + beaten
             if ranking[0] in chosen:
                 return ranking
             # A play that was left behind leads now, but must earn that at this depth.

@@ -9,6 +9,7 @@ from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.gammon_prices import gammon_price
 from rollwright_core.ai.backgammon.levels import MoveFilter
 from rollwright_core.ai.backgammon.player import Player
+from rollwright_core.ai.backgammon.search import Search
 from rollwright_core.ai.nets.files import WeightsError
 from rollwright_core.games.backgammon.bits import OPPONENT
 from rollwright_core.games.backgammon.state import Options, Variant
@@ -144,6 +145,20 @@ def test_named_moves_are_judged_as_deeply_as_the_best():
     assert bad.value != shallow.value
     assert best.value - bad.value > 0.2
     assert best == answer.candidates[0]
+
+
+def test_level_7_drops_beaten_plays_midway_but_none_that_it_shows(monkeypatch):
+    state, looked, after_plays = position(dice=(4, 3), gammons=True), [], Search._after
+
+    def counted(search, boards, mover, depth):
+        looked.extend([depth] * len(boards))
+        return after_plays(search, boards, mover, depth)
+
+    monkeypatch.setattr(Search, "_after", counted)
+    [best], finished = ask(state).candidates, looked.count(2)
+    shown = ask(state, max_candidates=6).candidates
+    assert shown[0] == best
+    assert [each.depth for each in shown].count(2) > finished
 
 
 def test_luck_averages_zero_and_favours_the_good_rolls():

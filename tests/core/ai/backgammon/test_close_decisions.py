@@ -4,14 +4,14 @@ import time
 import pytest
 
 from rollwright_core.ai.backgammon import close_decisions
-from rollwright_core.ai.backgammon.close_decisions import DEPTHS_OF_PLAY
+from rollwright_core.ai.backgammon.close_decisions import DEPTHS_AFTER_CUBE, DEPTHS_OF_PLAY
 from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.player import Player
 from rollwright_core.ai.backgammon.rollout import Rollout
 from rollwright_core.questions import Choose
 from tests.support.backgammon_ai import after, analysis, ask, position
 
-ROLLED_OUT = len(DEPTHS_OF_PLAY)
+ROLLED_OUT, CUBE_ROLLED_OUT = len(DEPTHS_OF_PLAY), len(DEPTHS_AFTER_CUBE)
 RACE = {12: 2, 9: 2, 8: 1, 6: 4, 5: 3, 4: 3}, {11: 2, 8: 3, 6: 4, 5: 3, 4: 3}
 CLOSE_CUBE = {6: 5, 5: 4, 4: 3, 3: 2, 2: 1}, {6: 6, 5: 4, 4: 3, 3: 2}
 
@@ -32,13 +32,21 @@ def test_rolled_out_plays_lead_the_rest_and_a_named_one_is_among_them():
         assert 0 <= each.backgammon_probabilities[0] <= each.gammon_probabilities[0]
 
 
-def test_a_close_cube_decision_is_rolled_out_and_stays_near_the_search():
+@pytest.mark.parametrize("level", [7, 8])
+def test_a_close_cube_decision_is_rolled_out_and_stays_near_the_search(level):
     state = position(*CLOSE_CUBE, cube=True, beavers=True)
-    searched, rolled = ask(state, 7).cube, ask(state, 8).cube
-    assert rolled != searched
+    answer = ask(state, level)
+    searched, rolled = ask(state, 6).cube, answer.cube
+    assert answer.depth == CUBE_ROLLED_OUT
     assert rolled.no_double == pytest.approx(searched.no_double, abs=0.05)
     assert rolled.double_take == pytest.approx(searched.double_take, abs=0.05)
     assert rolled.double_beaver == pytest.approx(2 * rolled.double_take)
+
+
+def test_level_7_gives_the_doubler_and_the_taker_the_same_figures():
+    state = position(*CLOSE_CUBE, cube=True)
+    doubler, taker = ask(state).cube, ask(after(state, "double")).cube
+    assert (doubler.no_double, doubler.double_take) == (-taker.no_double, -taker.double_take)
 
 
 def test_an_exact_answer_to_a_close_double_is_kept():
@@ -65,11 +73,12 @@ def test_the_work_is_bounded_and_does_not_depend_on_what_is_cached(state, monkey
     monkeypatch.setattr(close_decisions, "_LEAST_GAIN", -1)
     monkeypatch.setattr(close_decisions, "MAX_WORK", 2_000_000)
     first, second = ask(state, 8), ask(state, 8)
-    assert (first, first.depth, first.cut_short) == (second, ROLLED_OUT, False)
+    assert (first, first.cut_short) == (second, False)
+    assert first.depth == (ROLLED_OUT if state.dice else CUBE_ROLLED_OUT)
     assert 1_000_000 < rollouts[0].work == rollouts[1].work < 2_100_000
 
 
-@pytest.mark.parametrize(("looks", "depth"), [(20, 2), (60, ROLLED_OUT)])
+@pytest.mark.parametrize(("looks", "depth"), [(20, 2), (60, CUBE_ROLLED_OUT)])
 def test_at_the_deadline_the_rounds_that_were_finished_stand(looks, depth, monkeypatch):
     state = position(*CLOSE_CUBE, cube=True)
     monkeypatch.setattr(close_decisions, "_LEAST_GAIN", -1)
@@ -77,4 +86,4 @@ def test_at_the_deadline_the_rounds_that_were_finished_stand(looks, depth, monke
     answer = ask(state, 8, deadline=looks)
     monkeypatch.undo()
     assert (answer.depth, answer.cut_short) == (depth, True)
-    assert (answer.cube == ask(state, 7).cube) == (depth == 2)
+    assert (answer.cube == ask(state, 7).cube) == (depth > 2)

@@ -5,7 +5,13 @@ import pytest
 from msgspec.structs import astuple
 
 from harness.match_equity import MAX_GAP, MAX_RATIO, differences, tables
-from rollwright_core.ai.backgammon.cubeful import EQUITY, EVALUATION_SIZE, fill_equities, slot
+from rollwright_core.ai.backgammon.cubeful import (
+    EQUITY,
+    EVALUATION_SIZE,
+    fill_equities,
+    plain_terms,
+    slot,
+)
 from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.evaluator import LOSE, WIN
 from rollwright_core.ai.backgammon.match_equity import match_equities
@@ -118,7 +124,7 @@ def test_gammons_count_for_nothing_at_double_match_point():
 def test_the_cube_model_has_the_textbook_take_points(efficiency, take_point):
     evaluation = np.zeros(EVALUATION_SIZE)
     evaluation[WIN], evaluation[LOSE] = take_point, 1 - take_point
-    fill_equities(stakes_of(position(cube=True)), 0, efficiency, evaluation)
+    fill_equities(stakes_of(position(cube=True)), 0, plain_terms(efficiency), evaluation)
     assert evaluation[slot(1, 0)] == pytest.approx(-1)
     assert evaluation[EQUITY] < 0
 
