@@ -131,7 +131,8 @@ for (const [name, options] of Object.entries(BROWSERS)) {
     test("a swipe from an empty part of the board moves nothing, and is left to scroll", async () => {
       const swipe = async (from: Point, to: Point) => {
         await visitor.page.evaluate(
-          `addEventListener("touchmove", (event) => { window.held ||= event.defaultPrevented })`,
+          `addEventListener("touchmove", (event) => { window.held ||= event.defaultPrevented });
+           addEventListener("scroll", () => { window.scrolled = true })`,
         );
         const before = await text("desc");
         await visitor.stroke(from, [from[0], from[1] - 20], [from[0], from[1] - 50], to);
@@ -139,7 +140,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
         expect([await text("desc"), await text(".selected")]).toEqual([before, ""]);
         // Firefox does not scroll for the touches that a driver makes.
         if (name === "Chromium")
-          await expect.poll(() => visitor.page.evaluate("scrollY")).toBeGreaterThan(0);
+          await expect.poll(() => visitor.page.evaluate("window.scrolled")).toBe(true);
       };
       await open("phone", TANDEM_START, "human human human");
       await swipe(await visitor.hole("d3"), await visitor.hole("g5"));

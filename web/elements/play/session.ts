@@ -12,7 +12,7 @@ import {
 import { viewOf } from "../games";
 import { required } from "../required";
 import { isRefusal, problemOf } from "../server/problems";
-import type { Server } from "../server/server";
+import { LOWEST_JUDGING_LEVEL, type Server } from "../server/server";
 import { sleep } from "../server/task";
 import { describeJudged } from "../words/describe";
 import type { Phrase } from "../words/say";
@@ -240,7 +240,8 @@ export class Session extends Served {
     return this.server.callAi(({ ai }, o) => {
       const max = this.server.maxLevel.value;
       const allowed = max ? { level: Math.min(level ?? max, max) } : { level };
-      return ai.chooseMove({ ...request, ...(pr === undefined ? allowed : { pr }) }, o);
+      const likePerson = pr !== undefined && (!max || max >= LOWEST_JUDGING_LEVEL);
+      return ai.chooseMove({ ...request, ...(likePerson ? { pr } : allowed) }, o);
     }, signal);
   }
 

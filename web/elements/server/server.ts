@@ -14,7 +14,8 @@ import { GivenUp, isRefusal, PageFault, type Problem, problemOf } from "./proble
 
 /** A game's first call waits while the server compiles it. */
 const TIMEOUT_MS = 120_000;
-const LOWEST_JUDGING_LEVEL = 5;
+/** Analysis, reviews and playing like a person all need this level. */
+export const LOWEST_JUDGING_LEVEL = 5;
 
 export interface Stalled {
   problem: Problem;
