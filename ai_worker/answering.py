@@ -8,6 +8,7 @@ import signal
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import cast
 
 from msgspec import structs
 
@@ -16,26 +17,23 @@ from engine_service.jobs.contract import MAX_SEARCH_SECONDS, CarrierError, Failu
 from engine_service.jobs.wire import HUNG_SECONDS, SLICE_SECONDS, Job, JobResult, Outcome
 from engine_service.processes import tracing
 from rollwright_core.ai.player import Player, answer
-from rollwright_core.questions import AnyQuestion
+from rollwright_core.compiling.forbidding import NotCompiledError
+from rollwright_core.questions import AnyAnswer, AnyQuestion
 
 Players = Mapping[str, Player]
 
 log = logging.getLogger(__name__)
 
 
-class StillCompilingError(Exception):
-    """The question is left unanswered for now, so its server sends it again."""
-
-
 def warm_players(weights: Sequence[str]) -> Players:
-    """Make this process a worker, with every game's AI compiled, or raise `CarrierError`."""
+    """Make this process a worker, able to make a first move, or raise `CarrierError`."""
     # One worker is one core, and a pool of threads does not survive a fork.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
     try:
         from ai_worker import loading
 
-        players = loading.load_players(map(Path, weights))
+        players = loading.start_players(map(Path, weights))
     except Exception as error:
         log.debug("The AI cannot start", exc_info=True)
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
@@ -64,7 +62,8 @@ def answer_jobs(
                     break
                 try:
                     outcomes.append(_traced_outcome(players, question, deadline, job))
-                except StillCompilingError:
+                except NotCompiledError:
+                    # What is left unanswered, its server sends again.
                     break
                 stop = start + 2 * SLICE_SECONDS
             results.append(JobResult(tuple(outcomes), overhead=overhead / len(jobs)))
@@ -106,8 +105,8 @@ def _outcome(players: Players, question: AnyQuestion, deadline: float, job: Job)
         return Outcome(0.0, failure=Failure(Trouble.JOB_FAILED, message))
     start, cpu_start = time.monotonic(), time.process_time()
     try:
-        answered = answer(players[question.game], question, deadline)
-    except StillCompilingError:
+        answered = cast(AnyAnswer, answer(players[question.game], question, deadline))
+    except NotCompiledError:
         raise
     except Exception as error:
         log.exception(

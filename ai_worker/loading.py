@@ -1,109 +1,70 @@
-"""Loads every game's AI into a worker, having other processes compile it first."""
+"""Loads every game's AI into a worker, while other processes do all the compiling.
 
-import fcntl
-import hashlib
-import os
-import subprocess
-import sys
+numba never frees what it takes to compile, which would double a worker's memory for good. And a
+worker that was compiling would answer nothing, and be taken for hung.
+"""
+
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import cast
+from typing import Any
 
-from ai_worker.answering import StillCompilingError
+from ai_worker import compilers
 from engine_service.jobs.wire import SLICE_SECONDS
-from engine_service.processes.children import when_orphaned
-from rollwright_core.ai.player import Family, Player, new_player, players_of
-from rollwright_core.compiling.cache import cache_folder, source_key
-from rollwright_core.compiling.kernels import processor
+from rollwright_core.ai.player import Player, answer, new_player, players_of
+from rollwright_core.compiling.forbidding import NotCompiledError, compiling_forbidden
 from rollwright_core.games.catalogue import CATALOGUE
-
-_compilers: dict[str, subprocess.Popen[bytes]] = {}
-"""Those that this process has started for variants."""
+from rollwright_core.questions import A, Question
 
 
 def load_players(weights: Iterable[Path] = ()) -> dict[str, Player]:
-    """Each of `weights` takes the place of the shipped file of the game whose layout it has."""
-    if uncompiled := [game for game in CATALOGUE if not _compiled_mark(game).exists()]:
-        _compile_apart(uncompiled)
+    """Wait for every game. Each of `weights` takes the place of its own game's shipped file."""
+    compilers.run([("game", game) for game in compilers.uncompiled_games()])
     given = players_of(weights)
-    players = {game: given.get(game) or new_player(game) for game in CATALOGUE}
-    for game, player in players.items():
-        if isinstance(player, Family):
-            player.before_loading = partial(_require_compiled, game)
-    return players
+    return {game: given.get(game) or new_player(game) for game in CATALOGUE}
 
 
-def _require_compiled(game: str, variant: str) -> None:
-    """A variant compiles when it is first asked for. Until it has, the worker does other jobs."""
-    compiler = _compilers.get(variant)
-    has_ended = compiler and compiler.poll() is not None
-    if has_ended or _compiled_mark(game, variant).exists():
-        if compiler:
-            compiler.wait()
-        return
-    if not compiler:
-        # The compiler inherits the lock, so that the workers of a machine run one between them.
-        lock = os.open(cache_folder(), os.O_RDONLY)
-        with suppress(BlockingIOError):
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            _compilers[variant] = _start_compiler(game, variant, keeping=(lock,))
-        os.close(lock)
-    time.sleep(SLICE_SECONDS)
-    raise StillCompilingError
+def start_players(weights: Iterable[Path] = ()) -> dict[str, Player]:
+    """Wait only for a first move, unless there are weights to check. The rest follows."""
+    files, uncompiled = list(weights), compilers.uncompiled_games()
+    loaded: dict[str, Player] = {}
+    if files or not uncompiled:
+        loaded = load_players(files)
+    else:
+        steps = [step for game in uncompiled for step in CATALOGUE[game].first_move]
+        compilers.run([("call", step) for step in steps])
+        compilers.start_alone("game", *uncompiled)
+    return {game: _WithoutCompiling(game, loaded.get(game)) for game in CATALOGUE}
 
 
-def _compiled_mark(game: str, variant: str = "") -> Path:
-    """Named for all that numba's cache depends on: the sources, Python and the processor."""
-    module, _, _ = CATALOGUE[game].player.partition(":")
-    key = repr((source_key(module), sys.implementation.cache_tag, processor()))
-    return (
-        cache_folder()
-        / f"{variant or game}-{hashlib.sha256(key.encode()).hexdigest()[:16]}.compiled"
-    )
+class _WithoutCompiling:
+    """A `Player` that hands a question back, and has it compiled for, if it lacks a kernel."""
 
+    def __init__(self, game: str, player: Player | None) -> None:
+        self._game, self._player = game, player
+        with suppress(NotCompiledError), compiling_forbidden():
+            self._player = player or new_player(game)
+        self._asked_for: dict[str, compilers.Compiler] = {}
 
-def _compile_apart(games: Iterable[str]) -> None:
-    """numba never frees what it takes to compile, which would double a worker's memory for good.
+    def _answer(self, question: Question[A], deadline: float) -> A:
+        start = time.monotonic()
+        self._player = self._player or new_player(self._game)
+        return answer(self._player, question, deadline + time.monotonic() - start)
 
-    A failure is left for loading to meet again, and to explain.
-    """
-    from loky import cpu_count
+    def choose(self, question: Any, deadline: float) -> Any:
+        try:
+            with compiling_forbidden():
+                return self._answer(question, deadline)
+        except NotCompiledError as missing:
+            kernel = str(missing)
+        compiler = self._asked_for.get(kernel)
+        if compiler and compiler.poll() is not None:
+            # It failed. Compiling here either works or meets the cause, and explains it.
+            return self._answer(question, deadline)
+        if not compiler and (started := compilers.start_for(question)):
+            self._asked_for[kernel] = started
+        time.sleep(SLICE_SECONDS)
+        raise NotCompiledError(kernel)
 
-    compilers = []
-    for game in games:
-        compilers.append(_start_compiler(game))
-        # With one core, two at once would only take twice the memory.
-        if cpu_count() == 1:
-            compilers[-1].wait()
-    for compiler in compilers:
-        compiler.wait()
-
-
-def _start_compiler(
-    game: str, variant: str = "", keeping: tuple[int, ...] = ()
-) -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, game, variant, str(os.getpid())],
-        pass_fds=keeping,
-        env=os.environ | {"ROLLWRIGHT_CACHE_DIR": str(cache_folder())},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-
-
-def _compile(game: str, variant: str, parent: str) -> None:
-    when_orphaned(int(parent), lambda: os._exit(0))
-    player = new_player(game)
-    if variant:
-        cast(Family, player).load(variant)
-    _compiled_mark(game, variant).touch()
-    # A worker waits for this end, and has no use for numba's slow one.
-    os._exit(0)
-
-
-if __name__ == "__main__":
-    _compile(*sys.argv[1:])
+    analyse = roll_out = choose

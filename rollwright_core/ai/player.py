@@ -1,7 +1,7 @@
 """What every game's AI offers, and the one way in which a question reaches it."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
@@ -39,12 +39,6 @@ class Player(Protocol):
 @runtime_checkable
 class Family(Protocol):
     """A `Player` of several variants. Each has its own weights, and is loaded when first asked."""
-
-    before_loading: Callable[[str], None]
-    """It is given a variant's name. What it raises, the question raises."""
-
-    def load(self, name: str) -> None:
-        """Load a variant now, compiling it if need be."""
 
     def add_weights(self, file: Path) -> None:
         """Use this file for the variant that it names."""

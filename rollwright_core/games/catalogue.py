@@ -17,6 +17,10 @@ _OURS = (
         BackgammonOptions,
         "The race of 15 checkers and two dice, plain or with the cube and matches.",
         player="rollwright_core.ai.backgammon.player:Player",
+        first_move=(
+            "rollwright_core.ai.backgammon.first_move:compile_lookahead",
+            "rollwright_core.ai.backgammon.first_move:compile_evaluator",
+        ),
         measures="rollwright_core.analysis.backgammon:MEASURES",
         coach="rollwright_core.coach.backgammon:COACH",
         strengths="rollwright_core.strengths:BACKGAMMON",

@@ -20,6 +20,8 @@ class Entry(NamedTuple):
 
     player: str = "rollwright_core.ai.playouts:PlayoutPlayer"
     """A class that follows `ai.player.Player`. This one needs only the rules."""
+    first_move: tuple[str, ...] = ()
+    """Functions that between them compile what a first move needs. A worker waits for no more."""
     measures: str = ""
     """An `analysis.measures.Measures`: how its mistakes are graded."""
     coach: str = ""

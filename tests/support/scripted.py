@@ -65,7 +65,7 @@ class ScriptedPlayer:
         return Choice((candidate,), depth=1, cut_short=left < script["seconds"])
 
 
-def load_players(weights: object) -> dict[str, ScriptedPlayer]:
+def start_players(weights: object) -> dict[str, ScriptedPlayer]:
     time.sleep(float(os.environ.get("SCRIPTED_WARM_UP", 0)))
     if error := os.environ.get("SCRIPTED_START_ERROR"):
         raise ValueError(error)
@@ -73,7 +73,7 @@ def load_players(weights: object) -> dict[str, ScriptedPlayer]:
 
 
 if __name__ == "__main__":
-    ai_worker.loading = types.SimpleNamespace(load_players=load_players)
+    ai_worker.loading = types.SimpleNamespace(start_players=start_players)
     if sys.argv[1:2] == ["worker"]:
         from rollwright_cli.main import main
     else:

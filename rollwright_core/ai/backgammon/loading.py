@@ -30,6 +30,7 @@ from rollwright_core.games.backgammon.state import Variant
 
 _BATCH = 4 * TILE
 _SAMPLE_GAMES, _SAMPLE_RACES = 12, 100
+_tables = cache(load_tables)
 
 
 def load_evaluator(path: Path | None = None, variant: Variant = Variant.STANDARD) -> Evaluator:
@@ -37,7 +38,7 @@ def load_evaluator(path: Path | None = None, variant: Variant = Variant.STANDARD
 
 
 def build_evaluator(nets: dict[str, Net], variant: Variant = Variant.STANDARD) -> Evaluator:
-    inputs, tables, (contact, races) = PARTS[variant].inputs, load_tables(), _sample_inputs(variant)
+    inputs, tables, (contact, races) = PARTS[variant].inputs, _tables(), _sample_inputs(variant)
     return Evaluator(
         contact=quantise(nets["contact"], contact),
         scout=quantise(nets["scout"], contact),
