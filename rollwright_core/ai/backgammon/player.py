@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import structs
@@ -16,6 +16,7 @@ from rollwright_core.ai.backgammon.variants import PARTS, played_as
 from rollwright_core.ai.backgammon.weights import load_nets, variant_named
 from rollwright_core.ai.nets.files import WeightsError
 from rollwright_core.ai.people import resigning
+from rollwright_core.compiling.forbidding import NotCompiledError
 from rollwright_core.games.backgammon.state import State, Variant
 from rollwright_core.questions import Analyse, Analysis, Choice, Choose, RollOut, Trials
 
@@ -30,12 +31,16 @@ class Player:
     """See `Player` and `Family` in `rollwright_core.ai.player`."""
 
     def __init__(self, *weights: Path) -> None:
-        self.before_loading: Callable[[str], None] = lambda _name: None
         self._files: dict[Variant, Path] = {}
         self._workspaces: dict[Variant, Workspace] = {}
         for file in weights:
             self.add_weights(file)
-        self.load(PARTS[Variant.STANDARD].name)
+        self._load(Variant.STANDARD)
+        # A worker may start once it can make a first move.
+        with suppress(NotCompiledError):
+            self._warm_up()
+
+    def _warm_up(self) -> None:
         for position, played in _WARM_UPS:
             packed = GAME.pack(GAME.parse_position(position))
             self.analyse(Analyse(GAME.name, packed, moves=(played,), luck=True), math.inf)
@@ -52,10 +57,9 @@ class Player:
         if variant in self._workspaces:
             # The caches hold what the old weights found.
             self._workspaces.clear()
-            self.load(PARTS[Variant.STANDARD].name)
+            self._load(Variant.STANDARD)
 
-    def load(self, name: str) -> None:
-        variant = next(variant for variant, parts in PARTS.items() if parts.name == name)
+    def _load(self, variant: Variant) -> None:
         evaluator = build_evaluator(load_nets(self._files.get(variant), variant), variant)
         # Marks keep the games' boards apart, so they all use the first one's buffers and caches.
         shared = next(iter(self._workspaces.values()), None) or new_workspace(evaluator)
@@ -65,9 +69,8 @@ class Player:
         """The game's workspace, and the deadline put off by any time that it took to load."""
         variant = played_as(state.playing)
         if variant not in self._workspaces:
-            start, name = time.monotonic(), PARTS[variant].name
-            self.before_loading(name)
-            self.load(name)
+            start = time.monotonic()
+            self._load(variant)
             deadline += time.monotonic() - start
         return self._workspaces[variant], deadline
 
