@@ -6,7 +6,7 @@ gaps      the evaluator against its own one turn of lookahead
 errors    the evaluator against rollouts, or in Hypergammon against exact values
 duels     level 7 against level 5, and level 5 against a greedy player
 cost      the CPU of a level-7 move
-rates     how games end, by rollouts from the start; `match_equity.py` takes these
+rates     how games end, by rollouts from the start, with the lines for `match_equity.ENDINGS`
 memory    a worker that has played every game
 
 Intervals are 95%. At full size the errors and the duels take about 5 minutes each for a variant.
@@ -38,7 +38,6 @@ from rollwright_core.questions import RollOut
 
 EXACT = Path(__file__).parents[3] / "shared" / "cases" / "hypergammon.tsv"
 TRIALS = 144
-PUBLISHED = {Variant.PLAKOTO: "Palamedes: 40.5 double, 52.7 first"}
 
 
 def shown(values, places=4, unit=1):
@@ -119,7 +118,7 @@ def cost(player, variants, size, seed):
 
 
 def rates(player, variants, size, seed):
-    yield "Game", "Double or more (%)", "Triple (%)", "Draws (%)", "First player wins (%)", ""
+    yield "Game", "Double or more (%)", "Triple (%)", "Draws (%)", "First player wins (%)", "Entry"
     for variant in variants:
         first = 0 if variant.rolls_afresh else None
         start = GAME.new(cubeless(variant), first_player=first)
@@ -131,8 +130,13 @@ def rates(player, variants, size, seed):
         )
         if first is None:
             trials = _after_opening_rolls(player, start, size(36), seed)
-        wins = shown([trial.win_probabilities[0] for trial in trials], 1, 100)
-        yield variant.title, *(shown(s, 1, 100) for s in shares), wins, PUBLISHED.get(variant, "")
+        wins = [trial.win_probabilities[0] for trial in trials]
+        gammons, backgammons, draws, starter = map(np.mean, (*shares, wins))
+        decided = np.array([gammons, backgammons, starter]) / (1 - draws)
+        entry = (*decided[:2], 0.5 if first is None else decided[2])
+        line = f"Variant.{variant.name}: Endings({', '.join(f'{x:.3f}' for x in entry)}),"
+        yield variant.title, *(shown(each, 1, 100) for each in (*shares, wins)), line
+    yield "Plakoto, by Palamedes", "40.5", "", "", "52.7", ""
 
 
 def _after_opening_rolls(player, start, count, seed):
