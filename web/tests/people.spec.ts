@@ -30,7 +30,7 @@ test("an opponent that follows the player gets weaker after a blunder", async ({
   await page.waitForFunction(() => localStorage.getItem("rollwright.pr.backgammon."));
   await board.button("New game").click();
   const [, pr] =
-    /lately played at PR ([\d.]+)/.exec(await page.locator(".setup").innerText()) ?? [];
+    /lately played at PR (\d+\.\d)/.exec(await page.locator(".setup").innerText()) ?? [];
   expect(Number(pr)).toBeGreaterThan(15);
 });
 
