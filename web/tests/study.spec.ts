@@ -1,7 +1,14 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { type Board, PHONE, test } from "./support/board";
-import { CROWDED, CUBE_DECISION, DOUBLE_AND_DROP, opening, PROBLEM } from "./support/positions";
+import {
+  CROWDED,
+  CUBE_DECISION,
+  DOUBLE_AND_DROP,
+  LAST_ROLL,
+  opening,
+  PROBLEM,
+} from "./support/positions";
 import { client, LEVEL_5_KEY } from "./support/server";
 
 /** Two short games, with poor first plays, an illegal third one and a wrong drop. */
@@ -259,7 +266,7 @@ test("the tutor holds back a mistake, and lets a good move through", async ({ bo
   await board.tab("Moves");
   await expect(board.moves).toHaveText(["8/5 6/5", "Double"]);
 
-  await board.open(DOUBLE_AND_DROP);
+  await board.open(LAST_ROLL);
   await board.button("Roll").click();
   await expect(board.status).toContainText("No double: are you sure?");
 });

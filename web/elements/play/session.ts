@@ -32,6 +32,8 @@ export interface Settings {
   pace: ReadonlySignal<number>;
   /** A person's mistake is held back until they confirm it. */
   tutor: ReadonlySignal<boolean>;
+  /** Makes the AI's choices repeatable. */
+  seed?: bigint;
 }
 
 /** What a `roll` may bring. */
@@ -236,7 +238,10 @@ export class Session extends Served {
     const mayResign = lastGame(this.entries.value).every(
       ({ move }) => move.kind !== MoveKind.DECLINE,
     );
-    const request = { state, mayResign, apply: true, elapsedMs: clock && 0 };
+    const first = this.settings.seed;
+    const seed =
+      first === undefined ? first : BigInt.asIntN(64, first + BigInt(this.entries.value.length));
+    const request = { state, seed, mayResign, apply: true, elapsedMs: clock && 0 };
     return this.server.callAi(({ ai }, o) => {
       const max = this.server.maxLevel.value;
       const allowed = max ? { level: Math.min(level ?? max, max) } : { level };

@@ -64,5 +64,5 @@ export async function startSession(
   if (filled.length < seats.length) {
     throw new PageFault("badSetting", { name: "players", value: players, wanted: filled.length });
   }
-  return new Session(game, [], filled, settings);
+  return new Session(game, [], filled, { ...settings, seed: request.seed });
 }

@@ -28,5 +28,8 @@ export const HEMMED_IN = WALLED.replace(":1:", ":3:").replace("l25p25", "k25p25"
 /** The second player has 6-1 to play, for money with the Jacoby rule and beavers. */
 export const PROBLEM = "XGID=-aa---EBB---dDa--c-e----B-:1:-1:-1:16:0:0:3:0:8";
 
+/** For money, player 0 wins with 27 rolls of 36 and otherwise loses, so not to double is a blunder. */
+export const LAST_ROLL = "XGID=------A-----------------a-:0:0:1:00:0:0:0:0:10";
+
 /** A money game in which player 0 has a large lead in a race. */
 export const DOUBLE_AND_DROP = "XGID=-BBB---------------bbb----:0:0:1:00:0:0:0:0:10";
