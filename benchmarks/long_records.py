@@ -8,6 +8,7 @@ import argparse
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -86,18 +87,21 @@ def _megabytes(pid, field):
 def _cost(server, method, request, as_json, status):
     body = MessageToJson(request, indent=None).encode() if as_json else request.SerializeToString()
     headers = {"content-type": f"application/{'json' if as_json else 'proto'}"}
+    call = partial(post, server, f"RecordService/{method}", body, headers)
     pid, waits = server.process.pid, []
     Path(f"/proc/{pid}/clear_refs").write_text("5")  # Resets the peak.
     resident, used = _megabytes(pid, "VmRSS:"), cpu_seconds(pid)
+    reply = call()
+    used, risen = cpu_seconds(pid) - used, _megabytes(pid, "VmHWM:") - resident
+    assert reply.status == status, reply.body[:300]
+    # Again, so that the health checks' own CPU is not counted.
     with ThreadPoolExecutor() as pool:
-        running = pool.submit(post, server, f"RecordService/{method}", body, headers)
+        running = pool.submit(call)
         while not (waits and running.done()):
             started = time.perf_counter()
             fetch(f"{server.url}/healthz")
             waits.append(1000 * (time.perf_counter() - started))
             time.sleep(0.02)
-    assert running.result().status == status, running.result().body[:300]
-    used, risen = cpu_seconds(pid) - used, _megabytes(pid, "VmHWM:") - resident
     return Cost(used, risen, median(waits), max(waits))
 
 

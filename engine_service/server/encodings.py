@@ -136,11 +136,11 @@ def _encode_json(message: Message) -> bytes:
 
 
 def _write_json(message: Message, write: Callable[[bytes], object]) -> None:
-    data = message.SerializeToString()
-    if len(data) <= _PIECE:
+    # Serialising a long list, only to learn its size, would take more memory than its JSON.
+    is_long = any(len(getattr(message, name)) > _PIECE for name in _lists(message.DESCRIPTOR))
+    if not is_long and len(data := message.SerializeToString()) <= _PIECE:
         write(_as_json(message, data))
         return
-    del data
     fields = dict(message.ListFields())
     inner = [f for f in fields if f.message_type and not f.message_type.GetOptions().map_entry]
     rest = type(message)(**{f.name: value for f, value in fields.items() if f not in inner})
@@ -159,6 +159,11 @@ def _write_json(message: Message, write: Callable[[bytes], object]) -> None:
             _write_json(item, write)
         write(b"]" * field.is_repeated)
     write(b"}")
+
+
+@cache
+def _lists(kind: Any) -> list[str]:
+    return [field.name for field in kind.fields if field.message_type and field.is_repeated]
 
 
 def _as_json(message: Message, data: bytes) -> bytes:
