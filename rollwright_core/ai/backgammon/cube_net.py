@@ -95,7 +95,8 @@ def find_terms(net: CubeNet, evaluator: Evaluator, boards: Board, evaluations: E
     for index in range(count):
         if stage_of(boards[index]) != FINISHED:
             write_row(evaluator, boards[index], evaluations[index], net.inputs[index])
-    source, width, weights = net.inputs.ctypes.data, INPUTS, np.int64(net.weights.ctypes.data)
+    source, width = net.inputs.ctypes.data, INPUTS
+    weights = np.int64(net.weights.ctypes.data).item()
     for depth in range(3):
         last = depth == 2
         target = net.terms.ctypes.data if last else net.signals[depth].ctypes.data

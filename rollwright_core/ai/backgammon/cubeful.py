@@ -71,10 +71,8 @@ def plain_terms(efficiency: float) -> Floats:
 @kernel
 def _nearness(chance: float, start: float, point: float, end: float) -> float:
     """1 at `point`, and falling evenly to 0 at either end."""
-    rising, falling = (
-        (chance - start) / max(point - start, 1e-12),
-        (end - chance) / max(end - point, 1e-12),
-    )
+    rising = (chance - start) / max(point - start, 1e-12)
+    falling = (end - chance) / max(end - point, 1e-12)
     return max(min(rising, falling), 0.0)
 
 
@@ -89,7 +87,7 @@ def _share(
     """
     efficiency = terms[0] + terms[1] * (near * near) ** 2 + terms[2] * safety + terms[3] * centred
     efficiency += (1 - near) * ((terms[4] if past else terms[5]) + terms[6] * safety)
-    return near * min(max(efficiency, 0.0), _MOST_EFFICIENT) + terms[7] * rival
+    return float(near * min(max(efficiency, 0.0), _MOST_EFFICIENT) + terms[7] * rival)
 
 
 @kernel

@@ -176,7 +176,7 @@ class Search:
         alive = np.arange(len(plays))
         for rolls, share in _NARROWING:
             if len(alive) > kept:
-                now = np.ix_(alive, rolls)
+                now = np.ix_(alive, np.array(rolls))
                 deeper = self._after(np.concatenate(replies[now]), 1 - player, 1)
                 by_roll[now] = deeper.reshape(len(alive), len(rolls), -1)
                 so_far = ROLL_CHANCES @ by_roll[alive]

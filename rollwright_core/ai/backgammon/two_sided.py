@@ -1,8 +1,8 @@
 """The two-sided bear-off table: exact chances and equities, with the best plays and cube actions.
 
 Every score and cube has a table of its own, so a position gets only the part that it leads to.
-That is a millisecond's work in most games, and a fifth of a second with six checkers on both
-six-points.
+That is a millisecond's work with the checkers on the low points, and a third of a second with six
+on both six-points.
 """
 
 from itertools import accumulate

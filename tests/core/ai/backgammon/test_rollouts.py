@@ -3,8 +3,15 @@ import math
 import numpy as np
 import pytest
 
+from rollwright_core.ai.backgammon.candidates import board_for
+from rollwright_core.ai.backgammon.cube_net import PLAIN, load_cube_net
+from rollwright_core.ai.backgammon.cubeful import turned
 from rollwright_core.ai.backgammon.decision import GAME
+from rollwright_core.ai.backgammon.loading import load_evaluator
+from rollwright_core.ai.backgammon.lookahead import new_workspace
 from rollwright_core.ai.backgammon.player import Player
+from rollwright_core.ai.backgammon.rollout import Rollout
+from rollwright_core.ai.nets.net import build_net, matrices
 from rollwright_core.games.backgammon.state import Options
 from rollwright_core.questions import RollOut
 from tests.support.backgammon_ai import (
@@ -57,6 +64,20 @@ def test_a_double_is_worth_the_opposite_to_the_player_who_answers_it():
     doublers = values(state, *actions, count=6)
     assert values(after(state, "double"), *actions, count=6) == pytest.approx(-doublers)
     assert doublers[3] == pytest.approx(2 * doublers[1])
+
+
+@pytest.mark.parametrize(("beavers", "answer"), [(True, "beaver"), (False, "take")])
+def test_inside_a_trial_an_underdogs_double_is_beavered(beavers, answer):
+    # Such a double is seldom right, so this net has a cube in the middle favour whoever rolls next.
+    net = build_net(load_cube_net().widths[:-1].tolist(), 1)
+    matrices(net)[-1][-1] = PLAIN + 5 * (np.arange(len(PLAIN)) == 7)
+    underdog = position({9: 4, 7: 4, 6: 7}, {9: 4, 7: 4, 6: 4, 5: 3}, cube=True, beavers=beavers)
+    workspace, depths = new_workspace(load_evaluator(), net), np.zeros(2, np.int64)
+    [played, answered] = (
+        Rollout(workspace, underdog._replace(on_roll=mover), 1, depths) for mover in (1, 0)
+    )
+    expected = turned(answered.after_cube(answer, 0))
+    assert played.after_play(board_for(underdog, 0), 0) == pytest.approx(expected)
 
 
 def test_either_player_gets_the_same_figures_from_the_same_side_of_the_board():
