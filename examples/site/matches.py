@@ -142,7 +142,7 @@ class Visit:
                     "reasons": [reason.text for reason in verdict.played.reasons],
                 }
                 for verdict in (part.verdict for part in parts)
-                if verdict.grade == Grade.GRADE_BLUNDER
+                if verdict.counted and verdict.grade == Grade.GRADE_BLUNDER
             ],
         }
 

@@ -46,7 +46,7 @@ test("two strangers play by dragging, through an outage, to a forfeit and its re
     await mover.button("Resign single").click();
     await expect(other.button("Accept")).toBeVisible();
     await expect(mover.page.locator("#alarm")).toContainText("Your clock still runs");
-    // From the home board, which is a blunder with any roll.
+    // From the home board, which is nearly always a blunder.
     while (await mover.sources.count()) {
       await mover.click(mover.sources.last());
       await mover.drag(mover.page.locator(".spot.selected"), mover.targets.first());
@@ -58,11 +58,11 @@ test("two strangers play by dragging, through an outage, to a forfeit and its re
 
     await mover.button("Forfeit").click();
     await expect(other.status).toContainText("and the match");
+    const reviewed = other.page.waitForResponse("**/review", { timeout: 200_000 });
     await other.button("Review it").click();
-    await expect(other.page.locator("#ratings")).toContainText("made no decision", {
-      timeout: 200_000,
-    });
-    await expect(other.page.locator("figure .arrow.best").first()).toBeAttached();
+    const { blunders } = await (await reviewed).json();
+    await expect(other.page.locator("#ratings")).toContainText("made no decision");
+    await expect(other.page.locator("figure .arrow.played")).toHaveCount(2 * blunders.length);
     await expect(other.page.locator("#check")).toContainText(
       /check-dice match.txt --commitment \w{64} --entropy/,
     );

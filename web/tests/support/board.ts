@@ -78,9 +78,9 @@ export class Board {
     await this.settled();
   }
 
-  /** Waits until a person must act or the game is over. */
+  /** Waits until a person must act or the game is over. A game may have to be compiled first. */
   async settled() {
-    await this.page.locator('.stage[data-waiting="false"]').waitFor();
+    await this.page.locator('.stage[data-waiting="false"]').waitFor({ timeout: 120_000 });
   }
 
   button(name: string | RegExp): Locator {
