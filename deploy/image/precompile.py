@@ -32,7 +32,6 @@ def precompile(level: str) -> None:
             if not server.stdout.readline():
                 sys.exit("the server did not start")
             with Client(f"127.0.0.1:{port}", timeout=900) as client:
-                wait_for_ai(client)
                 play(client, backgammon=BackgammonOptions(cube=True, gammons=True))
                 for variant in BackgammonVariant.values()[2:]:
                     play(client, backgammon=BackgammonOptions(variant=variant))
@@ -41,17 +40,17 @@ def precompile(level: str) -> None:
             server.terminate()
 
 
-def wait_for_ai(client: Client) -> None:
+def wait_for_ai(client: Client, state: str) -> None:
     """The server holds a question for only so long, and a slow builder compiles for longer."""
-    state = client.new_game(backgammon=BackgammonOptions()).game.state
     for _ in range(10):
         with contextlib.suppress(DeadlineError):
-            client.choose_move(state)
+            client.choose_move(state, level=5)
             return
 
 
 def play(client: Client, **options: object) -> None:
     game = client.new_game(seed=1, **options).game
+    wait_for_ai(client, game.state)
     while game.phase != PHASE_OVER:
         client.legal_moves(game.state, step_by_step=True)
         move = client.choose_move(game.state, level=game.turn % 7 + 1).move
