@@ -143,7 +143,7 @@ class Supervisor:
             self._false_starts += 1
             if self._false_starts >= _MAX_FALSE_STARTS * len(self._statuses):
                 raise CarrierError("Celery cannot start: the log above says why")
-        return process.exitcode if worked else None
+        return process.exitcode if worked and not self._stopping else None
 
     def _work(self, status: Status, players: Players, parent: int) -> None:
         _on_stop(celery_internals.drain)

@@ -2,11 +2,14 @@
 
 import subprocess
 import sys
+from importlib.metadata import requires
 
 import pytest
 from celery.exceptions import WorkerShutdown
 from celery.worker import state
 from msgspec import json
+from packaging.requirements import Requirement
+from packaging.version import Version
 from redis import Redis
 
 from ai_worker import celery_internals
@@ -53,3 +56,11 @@ print(*sys.modules)
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "engine_service.jobs.local" in loaded
     assert not {"celery", "kombu", "redis", "opentelemetry.sdk"} & set(loaded)
+
+
+def test_we_allow_no_later_redis_than_kombu_does():
+    def upper_bounds(package):
+        needs = [need for need in map(Requirement, requires(package)) if need.name == "redis"]
+        return {Version(s.version) for need in needs for s in need.specifier if s.operator == "<"}
+
+    assert max(upper_bounds("rollwright")) <= min(upper_bounds("kombu"))
