@@ -1,6 +1,7 @@
 """One Celery worker process: it takes a task from Redis, answers it, and posts the result."""
 
 import logging
+import math
 import os
 import time
 from typing import Any
@@ -18,6 +19,7 @@ from engine_service.jobs import broker, task_message
 from engine_service.jobs.wire import JobResult, Lane, Task, TaskResult, Ticket
 
 _TASK = json.Decoder(Task)
+_CLOCK_SECONDS = 1.0
 _MOST_OVERHEAD_SECONDS = 0.005
 """More than this between two tasks is the cost of a long idle spell, and no customer's."""
 
@@ -35,16 +37,24 @@ class Link:
         self._reply = self._redis.register_script(broker.REPLY)
         self._heartbeat = self._redis.register_script(broker.HEARTBEAT)
         self._farewell = self._redis.register_script(broker.FAREWELL)
+        self._redis_time, self._read_at = 0, -math.inf
 
     def seconds_since(self, stamp: int) -> float:
-        seconds, microseconds = self._redis.time()
-        return max(0.0, (seconds * 1_000_000 + microseconds - stamp) / 1e6)
+        """By Redis's clock. A busy worker has read that with its last result, and saves a trip."""
+        if time.monotonic() > self._read_at + _CLOCK_SECONDS:
+            seconds, microseconds = self._redis.time()
+            self._note_time(seconds * 1_000_000 + microseconds)
+        return max(0.0, (self._redis_time - stamp) / 1e6 + time.monotonic() - self._read_at)
+
+    def _note_time(self, microseconds: int) -> None:
+        self._redis_time, self._read_at = microseconds, time.monotonic()
 
     def post(self, ticket: Ticket, results: tuple[JobResult, ...] | None) -> None:
-        self._reply(
+        now = self._reply(
             [*self.keys.script_keys, self.keys.replies(ticket.sender)],
             [broker.ledger_entry(ticket), json.encode(TaskResult(ticket.serial, results))],
         )
+        self._note_time(now)
 
     def vouch_for(self, names: list[str]) -> None:
         self._heartbeat(self.keys.script_keys, names)

@@ -48,6 +48,8 @@ class Supervisor:
         name = f"{socket.gethostname()}-{secrets.token_hex(4)}"
         self._statuses = {f"{name}-{number}": Status() for number in range(concurrency)}
         self._processes: set[BaseProcess] = set()
+        self._proven: set[Status] = set()
+        """The places whose last process worked. They count while its replacement starts."""
         self._false_starts = 0
         self._health_file = health_file
         self._start_without_redis = start_without_redis
@@ -100,7 +102,11 @@ class Supervisor:
                     keeper.result()
 
     def _vouch(self) -> None:
-        started = [name for name, status in self._statuses.items() if status.has_started()]
+        started = [
+            name
+            for name, status in self._statuses.items()
+            if status.has_started() or status in self._proven
+        ]
         try:
             self._link.vouch_for(started)
         except RedisError as error:
@@ -133,9 +139,10 @@ class Supervisor:
                 process.kill()
         process.join()
         self._processes.remove(process)
-        self._vouch()  # It still counts, so this covers its replacement's start.
         worked, ticket = status.has_started(), status.ticket()
+        self._proven = self._proven | {status} if worked else self._proven - {status}
         status.wipe()
+        self._vouch()  # If it ended for want of Redis, the next must wait.
         if ticket:
             with contextlib.suppress(RedisError):  # Its sender has lost Redis too, and knows.
                 self._link.post(ticket, None)

@@ -177,8 +177,9 @@ REPLY = f"""{_PRELUDE}
 release(ARGV[1])
 redis.call('RPUSH', KEYS[#KEYS], ARGV[2])
 keep(KEYS[#KEYS])
+return now
 """
-"""Takes a task off the ledger, and adds its result to the list that is the last key."""
+"""Takes a task off the ledger, adds its result to the last key's list, and gives the time."""
 
 DROP = f"""{_PRELUDE}
 local dropped = {{}}

@@ -127,8 +127,8 @@ def test_log_entries_have_every_field(ai_answers, old_server, new_server):
 def test_every_route_still_answers(old_server, new_server):
     for path in ("/", "/healthz", "/healthz/ai", "/openapi.json"):
         assert fetch(new_server.url + path).status == 200
-    for path, item in fetch(f"{old_server.url}/openapi.json").json["paths"].items():
-        (kind,) = item["post"]["requestBody"]["content"]
+    paths = fetch(f"{old_server.url}/openapi.json").json["paths"]
+    for path, kind in [(p, k) for p in paths for k in paths[p]["post"]["requestBody"]["content"]]:
         # In a stream, each message follows a flag and its length.
         prefix = b"\0\0\0\0\2" if kind == "application/connect+json" else b""
         before, now = (
