@@ -28,10 +28,10 @@ from rollwright_core.games.protocol import Dice
 _TIE = 1e-9
 _DICE = [tuple(dice) for dice in DICE.tolist()]
 _NARROWING = (
-    ([1, 6, 11, 16], 0.65),
-    ([4, 8, 13, 18], 0.45),
-    ([3, 10, 15, 19], 0.3),
-    ([7, 12, 17, 20], 0.15),
+    ([1, 6, 11, 16], 0.55),
+    ([4, 8, 13, 18], 0.35),
+    ([3, 10, 15, 19], 0.22),
+    ([7, 12, 17, 20], 0.12),
 )
 """Groups of rolls, and the share of the filter's width that a play may trail by after each."""
 
