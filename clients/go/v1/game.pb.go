@@ -590,7 +590,7 @@ type Clock struct {
 	// What is left of each reserve, indexed by player.
 	RemainingMs []int32 `protobuf:"varint,1,rep,packed,name=remaining_ms,json=remainingMs,proto3" json:"remaining_ms,omitempty"`
 	// The player whose clock runs. It is `Game.player`, except that an offer to resign does not change
-	// it. Unset in `PHASE_GAME_OVER` and `PHASE_OVER`.
+	// it. Unset while `Game.opening` is set, and in `PHASE_GAME_OVER` and `PHASE_OVER`.
 	Running *int32 `protobuf:"varint,2,opt,name=running,proto3,oneof" json:"running,omitempty"`
 	// What is left of that player's delay in this turn.
 	DelayLeftMs int32 `protobuf:"varint,3,opt,name=delay_left_ms,json=delayLeftMs,proto3" json:"delay_left_ms,omitempty"`

@@ -363,7 +363,7 @@ class Clock(_message.Message):
     CONTROL_FIELD_NUMBER: _builtins.int
     running: _builtins.int
     """The player whose clock runs. It is `Game.player`, except that an offer to resign does not change
-    it. Unset in `PHASE_GAME_OVER` and `PHASE_OVER`.
+    it. Unset while `Game.opening` is set, and in `PHASE_GAME_OVER` and `PHASE_OVER`.
     """
     delay_left_ms: _builtins.int
     """What is left of that player's delay in this turn."""

@@ -193,7 +193,7 @@ export type Clock = Message<"rollwright.v1.Clock"> & {
 
   /**
    * The player whose clock runs. It is `Game.player`, except that an offer to resign does not change
-   * it. Unset in `PHASE_GAME_OVER` and `PHASE_OVER`.
+   * it. Unset while `Game.opening` is set, and in `PHASE_GAME_OVER` and `PHASE_OVER`.
    *
    * @generated from field: optional int32 running = 2;
    */
