@@ -1,10 +1,17 @@
 """The PRs at which the AI can play a game like a person."""
 
+import math
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from rollwright_core.games.backgammon.state import Variant
+import numpy as np
+
+from rollwright_core.games.backgammon.state import TAVLI_GAMES, Variant
 from rollwright_core.games.errors import Reason, RuleError
+
+SHIPPED = Path(__file__).parent / "ai" / "people" / "people.npz"
+"""People's habits, and each game's scale of PR: see `ai.people.model`."""
 
 JUDGE = 7
 """The level whose reviews define PR."""
@@ -39,14 +46,25 @@ class Strengths(NamedTuple):
         return float(pr)
 
 
+def _backgammon_ranges() -> dict[str, PrRange]:
+    """Backgammon's, and for each variant as much of it as the shipped scale reaches."""
+    usual = PrRange(2, 35, (30, 18, 8, 4))
+    ranges = {"": usual}
+    with np.load(SHIPPED) as file:
+        for variant in Variant:
+            if variant is not Variant.STANDARD:
+                games = TAVLI_GAMES if variant is Variant.TAVLI else (variant,)
+                scales = [file[f"dial.{_name(game)}"][0] for game in games]
+                least = math.ceil(max(usual.least, *(prs[0] for prs in scales)))
+                most = math.floor(min(usual.most, *(prs[-1] for prs in scales)))
+                levels = np.interp(usual.levels, usual[:2], (least, most)).tolist()
+                ranges[_name(variant)] = PrRange(least, most, tuple(levels))
+    return ranges
+
+
 def _name(variant: Variant) -> str:
     return "" if variant is Variant.STANDARD else variant.name.lower()
 
 
-_AS_BACKGAMMON = PrRange(2, 35, (30, 18, 8, 4))
-
-BACKGAMMON = Strengths(
-    {_name(variant): _AS_BACKGAMMON for variant in Variant},
-    lambda state: _name(state.rules.variant),
-)
+BACKGAMMON = Strengths(_backgammon_ranges(), lambda state: _name(state.rules.variant))
 TANDEM = Strengths({"": PrRange(4, 13, (12, 9, 6, 4))})

@@ -20,7 +20,6 @@ from rollwright_core.ai.nets.files import WeightsError
 from rollwright_core.ai.people.backgammon import FITTED, scale_of
 from rollwright_core.ai.people.model import Model, model_bytes, model_in_use, use_model
 from rollwright_core.ai.player import new_player
-from rollwright_core.analysis.position import STRENGTHS
 from rollwright_core.games.backgammon.state import State, Variant
 from rollwright_core.games.errors import RuleError
 from rollwright_core.games.protocol import Move
@@ -113,9 +112,5 @@ def _calibrate(
             real = [state for state, _ in random.Random(0).sample(made, min(decisions, len(made)))]
         states = list(islice(chain(real, self_play(player, SCALES[name])), decisions))
         prs, _ = model_in_use().dials[name] = dial(player, name, states)
-        least, most, _ = STRENGTHS[SCALES[name].game.name].range_at(states[0])
-        short = f", which is short of the {least:g} to {most:g} that is offered" * bool(
-            prs[0] > least or prs[-1] < most
-        )
-        click.echo(f"{name}: from PR {prs[0]:.1f} to {prs[-1]:.1f}{short}", err=True)
+        click.echo(f"{name}: from PR {prs[0]:.1f} to {prs[-1]:.1f}", err=True)
     write_output(out, model_bytes(model_in_use()), HABITS, "The result")

@@ -53,7 +53,8 @@ def scale_of(variant: Variant) -> str:
 def losses_in_view(equities: NDArray[np.float64], ranking: list[int]) -> Floats:
     """Of the first plays of the ranking: those that anyone might make."""
     losses = equities[ranking[0]] - equities[ranking[:MOST_MOVES]]
-    return np.maximum(losses[losses <= _WORST_PLAY], 0, dtype=np.float32)
+    in_view: Floats = np.maximum(losses[losses <= _WORST_PLAY], 0, dtype=np.float32)
+    return in_view
 
 
 def cube_options(ranking: Sequence[Candidate]) -> tuple[list[Candidate], Floats]:

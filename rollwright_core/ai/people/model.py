@@ -12,8 +12,8 @@ import numpy as np
 from rollwright_core.ai.nets.files import WeightsError
 from rollwright_core.ai.nets.net import Floats
 from rollwright_core.ai.people.habits import Habits
+from rollwright_core.strengths import SHIPPED
 
-SHIPPED = Path(__file__).with_name("people.npz")
 VARIABLE = "ROLLWRIGHT_PEOPLE"
 """Names a file to use in place of the shipped one."""
 
