@@ -22,7 +22,7 @@ SIGHT = 5
 class PrRange(NamedTuple):
     least: float
     most: float
-    levels: tuple[float, float, float, float]
+    levels: tuple[float, ...]
     """The PRs of levels 1 to 4."""
 
 
