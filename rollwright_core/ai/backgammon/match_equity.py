@@ -39,12 +39,13 @@ class Endings(NamedTuple):
     """The chance of the last game's winner, who starts; or a half, where they roll for it."""
 
 
-# From self-play: `python -m benchmarks.backgammon.variants rates`.
+# `python -m benchmarks.backgammon.variants rates` measures these by self-play.
 ENDINGS = {
     Variant.STANDARD: Endings(0.274, 0.014, 0.5),
     Variant.NACKGAMMON: Endings(0.274, 0.014, 0.5),
-    Variant.HYPERGAMMON: Endings(0.5, 0.04, 0.5),
-    Variant.PORTES: Endings(0.274, 0, 0.527),
+    Variant.HYPERGAMMON: Endings(0.627, 0.047, 0.5),
+    Variant.PORTES: Endings(0.278, 0, 0.522),
+    # Plakoto's are those published for Palamedes, and the last two games' are estimates.
     Variant.PLAKOTO: Endings(0.405, 0, 0.527),
     Variant.FEVGA: Endings(0.17, 0, 0.52),
     Variant.LONG_NARDI: Endings(0.15, 0, 0.52),
