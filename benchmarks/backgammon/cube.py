@@ -105,7 +105,7 @@ def main():
     workspaces = [new_workspace(evaluator, net) for net in (fixed_efficiency(), load_cube_net())]
     for name, length in [("for money", 0), ("in matches to 7", 7)] * bool(options.positions):
         found = errors(player, workspaces, length, options)
-        target = verdict("two thirds", found[-1] <= found[0] * 2 / 3)
+        target = verdict("two thirds", 0 < found[-1] <= found[0] * 2 / 3)
         rows.append([f"Error {name}", *(f"{error:.4f}" for error in found), target])
     # With the starter named, a trial is one game.
     opening = GAME.new(Options(cube=True), first_player=0)
