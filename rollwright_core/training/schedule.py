@@ -10,7 +10,7 @@ TUNING_RATE = 4e-4
 """The peak when starting from trained weights."""
 STEADY_SHARE = 0.5
 """The part of a run in which the rate holds. Then it falls in a line, almost to nothing."""
-_ENOUGH, _ROUNDS_TO_MIX = 200_000, 6
+_ENOUGH, _ROUNDS_TO_MIX, _WINDOWS_IN_A_RUN = 200_000, 6, 16
 
 
 class Sizes(NamedTuple):
@@ -26,9 +26,14 @@ class Sizes(NamedTuple):
     """How many times a target is learned from, on average."""
 
     @property
+    def positions(self) -> int:
+        """Of a round."""
+        return TURNS * self.actors * self.games
+
+    @property
     def steps(self) -> int:
         """Of a round."""
-        return self.reuse * TURNS * self.actors * self.games // self.batch
+        return self.reuse * self.positions // self.batch
 
 
 def rate_at(progress: float, tuning: bool) -> float:
@@ -38,9 +43,10 @@ def rate_at(progress: float, tuning: bool) -> float:
 
 def window_at(sizes: Sizes, buffer: ReplayBuffer, positions: int, tuning: bool) -> int:
     """How many positions to draw from, or 0 while so few would only undo what the nets know."""
-    # A young net changes fast, and soon outgrows its old targets.
-    window = sizes.window if tuning else min(sizes.window, (sizes.window + positions) // 8)
-    young = not tuning and positions < 4 * _ENOUGH
-    # All the games start together, so the first rounds hold only their openings.
-    enough = max(_ENOUGH, _ROUNDS_TO_MIX * TURNS * sizes.games)
-    return window if buffer.added >= (1 if young else min(window // 2, enough)) else 0
+    if tuning:
+        # All the games start together, so the first rounds hold only their openings.
+        enough = max(_ENOUGH, _ROUNDS_TO_MIX * TURNS * sizes.games)
+        return sizes.window if buffer.added >= min(sizes.window // 2, enough) else 0
+    # Results pass back only a few turns each time that the window fills anew, so it starts small.
+    window = min(sizes.window, sizes.positions + positions // _WINDOWS_IN_A_RUN)
+    return window if buffer.added > min(positions // _WINDOWS_IN_A_RUN // 2, _ENOUGH) else 0
