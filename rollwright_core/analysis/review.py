@@ -62,6 +62,9 @@ def decisions_of(record: Record) -> list[Decision]:
     decisions: list[Decision] = []
     for index, played in enumerate(record.games):
         decisions += _decisions_of_game(record.game, index, played)
+    if record.notes.clock:
+        # There a `decline` is also what stands for an offer that was withdrawn, or that lapsed.
+        return [each for each in decisions if not each.move or each.move.kind != MoveKind.DECLINE]
     return decisions
 
 

@@ -25,7 +25,7 @@ from rollwright_core.training.schedule import Sizes, rate_at, window_at
 
 HIDDEN_LAYERS = {"contact": (512, 128, 32), "scout": (128, 32), "race": (128, 32)}
 CPU_SIZES = Sizes(actors=16, games=16, batch=1024, window=4_000_000, reuse=4)
-GPU_SIZES = Sizes(actors=1, games=8192, batch=8192, window=6_000_000, reuse=6)
+GPU_SIZES = Sizes(actors=1, games=4096, batch=8192, window=6_000_000, reuse=6)
 RATE_FACTOR = 2.5
 DEPTH, HITLESS_DEPTH = 2.2, 5.0
 """Of targets at the end of a run; at its start they are twice as deep. The games without hits are

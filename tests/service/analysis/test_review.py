@@ -151,6 +151,15 @@ def test_answers_to_resignations_are_no_decisions(client):
     assert pestered == review(client, money_game(*plays))[1]
 
 
+def test_an_offer_that_may_have_been_withdrawn_is_not_the_other_players_mistake(client):
+    turns = (0, (3, 1), "8/5 6/5"), (0, (), "resign backgammon"), (1, (), "decline")
+    record = money_game(*turns)
+    record.clock.CopyFrom(TimeControl(reserve_ms=60_000))
+    for turn in record.games[0].turns:
+        turn.elapsed_ms = 0
+    assert [verdict.played.move.notation for verdict in review(client, record)[0]] == ["8/5 6/5"]
+
+
 def test_a_result_that_was_all_luck_leaves_the_equity_that_there_was_before(client):
     last_roll = "XGID=--A--A------------------a-:1:1:1:00:0:0:0:0:1"
     _, summary = review(client, money_game((0, (6, 5), "5/off 2/off"), position=last_roll))
