@@ -10,7 +10,7 @@ class NotCompiledError(Exception):
     """Its message names the kernel."""
 
 
-class _Refusal(event.Listener):
+class _Refusal(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
         raise NotCompiledError(started.data["dispatcher"].py_func.__qualname__)
 
