@@ -18,7 +18,7 @@ from rollwright_cli.commands.files import (
 from rollwright_cli.outputs import HABITS
 from rollwright_core.ai.nets.files import WeightsError
 from rollwright_core.ai.people.backgammon import FITTED, scale_of
-from rollwright_core.ai.people.model import Model, model_bytes, model_in_use, use_model
+from rollwright_core.ai.people.model import Model, load_model, model_bytes, model_in_use, use_model
 from rollwright_core.ai.player import new_player
 from rollwright_core.games.backgammon.state import State, Variant
 from rollwright_core.games.errors import RuleError
@@ -44,8 +44,8 @@ _decisions = click.option(
 def command() -> None:
     """Fit the opponent that errs like a person.
 
-    A server, a worker or a program uses the file that ROLLWRIGHT_PEOPLE names, and so do these
-    commands, as their start.
+    A server, a worker or a program uses the file that ROLLWRIGHT_PEOPLE names. These commands
+    start from --out if it exists, and else from that file.
     """
 
 
@@ -59,7 +59,7 @@ def fit(folder: Path, out: Path, afresh: bool, decisions: int) -> None:
 
     Of every ten files, one is held out to set the scale of PR, and one to measure the result.
     """
-    model = _start()
+    model = _start(out)
     learning, scaling, _ = split(record_files([folder]))
     made = _choices_in(learning)
     if len(made) < _FEWEST_DECISIONS or (afresh and all(state.dice for state, _ in made)):
@@ -79,13 +79,15 @@ def fit(folder: Path, out: Path, afresh: bool, decisions: int) -> None:
 @_decisions
 def calibrate(scales: tuple[str, ...], out: Path, matches: Path | None, decisions: int) -> None:
     """Set the scale of PR again, as new weights need. By default, every game's."""
-    _start()
+    _start(out)
     _, scaling, _ = split(record_files([matches] if matches else []))
     _calibrate(scales or SCALES, _choices_in(scaling), decisions, out)
 
 
-def _start() -> Model:
+def _start(out: Path) -> Model:
     try:
+        if out.is_file() and out.stat().st_size:
+            use_model(load_model(out))
         return model_in_use()
     except WeightsError as error:
         raise click.ClickException(str(error)) from None

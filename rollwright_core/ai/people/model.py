@@ -4,7 +4,7 @@ import math
 import os
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
@@ -64,11 +64,11 @@ def load_model(path: Path) -> Model:
 
 
 def model_bytes(model: Model) -> bytes:
-    arrays = {f"dial.{scale}": dial for scale, dial in model.dials.items()} | {
+    arrays: dict[str, Any] = {f"dial.{scale}": dial for scale, dial in model.dials.items()} | {
         f"{kind}.{name}": matrix.astype(np.float16)
         for kind, habits in (("plays", model.plays), ("cube", model.cube))
         for name, matrix in habits._asdict().items()
     }
     file = BytesIO()
-    np.savez_compressed(file, allow_pickle=False, habits_format=_FORMAT, **arrays)
+    np.savez_compressed(file, habits_format=_FORMAT, **arrays)
     return file.getvalue()
