@@ -102,17 +102,17 @@ class BackgammonPerson(Person):
         sharpness = _BEGINNERS_CUBE_SHARPNESS + skill * (1 - _BEGINNERS_CUBE_SHARPNESS)
         scores = sharpness * (look + skill * bias - self.care * cost)
         scores[0] += (1 - skill) * _BEGINNERS_INERTIA
+        favourite = options[0].win_probabilities[state.player] > 0.5  # If the game goes on.
         odds = {
             option.notation: score
             for option, score, loss in zip(options, scores, losses, strict=True)
-            if not (loss and _is_absurd(state, option, loss))
+            if not (loss and _is_absurd(option, loss, favourite))
         }
         return self.pick(ranking, np.array([odds.get(each.notation, -np.inf) for each in ranking]))
 
 
-def _is_absurd(state: State, mistake: Candidate, loss: float) -> bool:
+def _is_absurd(mistake: Candidate, loss: float, favourite: bool) -> bool:
     """Nobody doubles as the underdog, or passes as the favourite, by mistake."""
-    favourite = mistake.win_probabilities[state.player] > 0.5
     backwards = mistake.notation == ("drop" if favourite else "double")
     return backwards or loss > _WORST_CUBE_ACTION[mistake.notation]
 

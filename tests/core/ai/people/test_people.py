@@ -8,10 +8,13 @@ from click.testing import CliRunner
 
 import rollwright_core as rw
 from rollwright import TandemOptions
+from rollwright_cli.commands import people
 from rollwright_cli.main import main
 from rollwright_core.ai.people import model
+from rollwright_core.ai.people.backgammon import BackgammonPerson
 from rollwright_core.ai.player import new_player
 from rollwright_core.analysis.position import STRENGTHS
+from rollwright_core.questions import Candidate, Choose
 from rollwright_core.training.people import learning
 from rollwright_core.training.people.calibration import SCALES, outcomes, pr_of, self_play
 from tests.support.calls import refused
@@ -36,6 +39,22 @@ def test_no_strength_redoubles_when_closed_out_or_buries_a_checker_in_the_openin
     opening = moves(OPENING, pr=pr)
     assert opening.most_common(1)[0][0] == "8/5 6/5"
     assert "6/2" not in opening
+
+
+@pytest.mark.parametrize(("wins", "may_pass"), [(0.49, True), (0.51, False)])
+def test_only_the_underdog_passes_by_mistake(wins, may_pass):
+    state = rw.open_game(OPENING.replace(":31:", ":D:")).table
+    chances = [(each, 1 - each) if state.player == 0 else (1 - each, each) for each in (wins, 0)]
+    ranking = [
+        Candidate("take", chances[0], -0.99, 0, (0, 0)),
+        Candidate("drop", chances[1], -1, 0, (0, 0)),
+    ]
+    takers = (
+        BackgammonPerson(Choose("backgammon", b"", seed=n), "backgammon", 30) for n in range(200)
+    )
+    assert (
+        any(each.cube_action(state, ranking)[0].notation == "drop" for each in takers) == may_pass
+    )
 
 
 def test_a_seed_repeats_a_move_and_a_low_level_is_its_pr():
@@ -131,6 +150,20 @@ def test_a_folder_of_matches_is_fitted_to_a_file_that_plays(tmp_path, monkeypatc
     monkeypatch.setenv(model.VARIABLE, str(out))
     assert engine().choose(rw.open_game(OPENING), pr=5, seed=1).move.notation == "8/5 6/5"
     assert (model.model_in_use().plays.heads != model.load_model(model.SHIPPED).plays.heads).any()
+
+
+def test_calibrating_a_file_keeps_its_habits(tmp_path, monkeypatch):
+    shipped, out = model.load_model(model.SHIPPED), tmp_path / "club.npz"
+    club = shipped._replace(plays=shipped.plays._replace(heads=-shipped.plays.heads))
+    out.write_bytes(model.model_bytes(club))
+    monkeypatch.setattr(model, "_in_use", [])
+    monkeypatch.setattr(people, "self_play", lambda *_: ())
+    monkeypatch.setattr(people, "dial", lambda *_: np.ones((2, 2)))
+    result = CliRunner().invoke(main, ["people", "calibrate", "backgammon", "--out", str(out)])
+    assert result.exit_code == 0, result.output
+    after = model.load_model(out)
+    assert (after.plays.heads == club.plays.heads).all()
+    assert (after.dials["backgammon"] == 1).all()
 
 
 @pytest.mark.parametrize("content", [b"", b"text", model.SHIPPED.read_bytes()[:5000]], ids=len)
