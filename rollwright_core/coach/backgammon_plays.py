@@ -164,7 +164,9 @@ def _shape(state: State, good: Left, bad: Left) -> Iterator[Difference]:
     few, many = both(lambda side: max(side[1:_HEAD]))
     if many > max(few, 4):
         sentence = (
-            "{worse} has a stack of {worse_checkers}, "
+            "Apart from the 24 point, "
+            * (good.mine[_HEAD] > few)
+            + "{worse} has a stack of {worse_checkers}, "
             "and {better} has none above {better_checkers}."
         )
         yield difference(
@@ -194,14 +196,13 @@ def _back_checkers(state: State, good: Left, bad: Left) -> Iterator[Difference]:
     elif good.mine[FAR_HOME:] != bad.mine[FAR_HOME:] and not good.mine[BAR]:
         point = next(at for at in range(FAR_HOME, BAR + 1) if good.mine[at] != bad.mine[at])
         was = counts(state.sides[state.on_roll])
-        if good.mine[point] > max(bad.mine[point], was[point]):
-            sentence = (
-                "{better} brings a back checker up to the {point} point, and {worse} does not."
-            )
+        brings = " brings a back checker up to the {point} point, and "
+        if good.mine[point] > was[point] >= bad.mine[point]:
+            sentence = "{better}" + brings + "{worse} does not."
             yield difference(3.6, "stays_deep steps_up", sentence, point=point)
         elif bad.mine[point] == 1 > max(good.mine[point], was[point]):
-            sentence = "{worse} brings a back checker up to the {point} point, and {better} waits."
-            yield difference(2.6, "steps_up_too_soon waits", sentence, point=point)
+            sentence = "{worse}" + brings + "{better} does not."
+            yield difference(2.6, "steps_up_too_far further_back", sentence, point=point)
 
 
 def _head(state: State, good: Left, bad: Left) -> Iterator[Difference]:
@@ -215,7 +216,7 @@ def _race(state: State, good: Left, bad: Left) -> Iterator[Difference]:
         return
     racing = bad if good.facts.contact else good
     own, other = (racing.facts.pip_counts[each] for each in (state.on_roll, 1 - state.on_roll))
-    if racing is good and own < other:
+    if racing is good and 0 < own < other:
         sentence = (
             "{better} makes it a race while ahead, {pips} pips to {other_pips}, "
             "and {worse} does not."

@@ -8,12 +8,15 @@ from itertools import combinations_with_replacement, islice
 import pytest
 
 import rollwright_core as rw
+from rollwright_core.coach.backgammon_plays import play_differences
+from rollwright_core.coach.differences import Comparison
 from rollwright_core.coach.reasons import position_class
 from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.tandem.board import distance_to_finish, holes_between, seats
 from rollwright_core.games.tandem.game import GAME as TANDEM
 from rollwright_core.games.tandem.notation import fence_name
 from rollwright_core.games.tandem.standing import standings
+from rollwright_core.questions import Candidate
 
 OPENING = "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10"
 
@@ -147,6 +150,9 @@ def play_claim_holds(reason, before, good, bad):
     def back(board):
         return board.within(24 if board.variant.same_direction else 19, 25)
 
+    def brings_up(board):
+        return board.mine.count(point) > before.mine.count(point)
+
     match reason.code:
         case "missed_hit" | "hit":
             return hit(good) and not hit(bad)
@@ -174,7 +180,10 @@ def play_claim_holds(reason, before, good, bad):
         case "buried_checkers" | "checkers_in_play":
             return lower("checkers", lambda board: board.within(1, 2))
         case "stacked" | "unstacked":
-            return lower("checkers", lambda b: max(map(b.mine.count, range(1, 24))))
+            points = range(1, 24 if "Apart from the 24 point" in reason.text else 25)
+            tallest = max(map(good.mine.count, points))
+            stacks = map(bad.mine.count, points)
+            return facts["better_checkers"] == tallest < facts["worse_checkers"] in stacks
         case "fewer_builders" | "more_builders":
             return higher("points", lambda board: board.builders)
         case "stays_back" | "escapes":
@@ -182,11 +191,11 @@ def play_claim_holds(reason, before, good, bad):
         case "runs_too_soon" | "stays":
             return higher("checkers", back)
         case "stays_deep" | "steps_up":
-            return good.mine.count(point) > max(each.mine.count(point) for each in (bad, before))
-        case "steps_up_too_soon" | "waits":
-            return bad.mine.count(point) > max(each.mine.count(point) for each in (good, before))
+            return brings_up(good) and not brings_up(bad) and reason.text.endswith("does not.")
+        case "steps_up_too_far" | "further_back":
+            return brings_up(bad) and not brings_up(good) and reason.text.endswith("does not.")
         case "missed_race" | "race":
-            pips = facts["pips"] == sum(good.mine) < sum(good.theirs) == facts["other_pips"]
+            pips = 0 < facts["pips"] == sum(good.mine) < sum(good.theirs) == facts["other_pips"]
             return pips and bad.contact and not good.contact
         case "losing_race" | "contact_kept":
             pips = (facts["pips"], facts["other_pips"]) == (sum(bad.mine), sum(bad.theirs))
@@ -260,6 +269,37 @@ def test_no_reason_in_the_backgammon_family_is_false(options, count, kinds):
                 assert play_claim_holds(reason, *boards), (game.position, reason)
                 assert figures_hold(reason, game, better, worse), (game.position, reason)
     assert len(codes) >= kinds
+
+
+def sentences(state, *plays):
+    better, worse = (Candidate(play, (0.5, 0.5), 0, 0, (0, 0)) for play in plays)
+    return " ".join(
+        each.sentence.format(better="A", worse="B", **each.facts)
+        for each in play_differences(Comparison(state, better, worse, None))
+    )
+
+
+def test_a_play_that_moves_a_back_checker_is_not_said_to_leave_it():
+    state = GAME.parse_position(OPENING.replace(":31:", ":43:"))
+    said = sentences(state, "24/21 13/9", "24/20 13/10")
+    assert "B brings a back checker up to the 20 point, and A does not." in said
+    assert "brings" not in sentences(
+        state._replace(dice=(4, 4)), "24/20(2) 8/4(2)", "24/20 13/9(3)"
+    )
+
+
+def test_a_play_that_wins_the_game_does_not_make_it_a_race():
+    state = GAME.parse_position("XGID=-aA--A-------------n------:0:0:1:52:0:0:0:0:10")
+    said = sentences(state, "5/off 2/off", "5/off")
+    assert "A bears off 2 checkers" in said
+    assert "race" not in said
+
+
+def test_a_stack_is_not_said_to_be_the_tallest_beside_a_taller_one_on_the_24_point():
+    state = GAME.parse_position("XGID=-o------------------D-C-H-:0:0:1:42:0:0:0:0:10")
+    assert "Apart from the 24 point, B has a stack of 6" in sentences(
+        state, "24/22 20/16", "24/20 22/20"
+    )
 
 
 def free_holes(state, name):
