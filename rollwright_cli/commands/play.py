@@ -148,6 +148,8 @@ def _play(
 ) -> None:
     if watch and seats:
         raise click.UsageError("give --watch or --seat, not both")
+    if levels and prs:
+        raise click.UsageError("give --level or --pr, not both")
     if entropy is not None and dice != "checkable":
         raise click.UsageError("--entropy needs --dice checkable")
     strengths = (*map(Strength, levels), *(Strength(pr=pr) for pr in prs))
