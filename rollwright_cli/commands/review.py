@@ -126,7 +126,7 @@ def _one_file(server: Server, file: Path, encoding: str, level: int, wanted: Wan
     else:
         print_review(output_console(), review, review.verdicts if show_all else mistakes)
     if html:
-        write_output(html, review_page(review).encode(), REPORT, "The report")
+        write_output(html, review_page(review, mistakes).encode(), REPORT, "The report")
     if cards:
         write_output(cards, deck(mistakes).encode(), DECK, "The deck")
 

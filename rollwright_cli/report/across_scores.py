@@ -64,8 +64,9 @@ def _variations(state: State, most_away: int) -> Iterator[tuple[str, str, State]
     if has_cube:
         cubes["Owns 2"] = 2, mover
         cubes |= {"Opponent owns 2": (2, 1 - mover)} if state.dice else {"Owns 4": (4, mover)}
-    money = Rules(variant, gammons=True, cube=has_cube)
-    match = money._replace(match_length=most_away, crawford=True)
+    plain = Rules(variant, gammons=True, cube=has_cube)
+    money = plain._replace(jacoby=state.rules.jacoby, beavers=state.rules.beavers)
+    match = plain._replace(match_length=most_away, crawford=True)
     scores = {"money": (money, (0, 0), False)}
     for own, other in product(range(1, most_away + 1), repeat=2):
         away = (other, own) if mover else (own, other)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rollwright import Game, Move
+from rollwright import Game, Move, Verdict
 from rollwright_cli.report import plots, words
 from rollwright_cli.report.review import Review
 from rollwright_cli.report.season import Season
@@ -31,8 +31,9 @@ _TEMPLATES = Environment(
 _TEMPLATES.globals.update(words=words, plots=plots, board_svg=picture, theme=THEMES["light"])
 
 
-def review_page(review: Review) -> str:
-    return _TEMPLATES.get_template("review.html").render(review=review)
+def review_page(review: Review, mistakes: Sequence[Verdict]) -> str:
+    listed = {*map(words.anchor, mistakes)}
+    return _TEMPLATES.get_template("review.html").render(review=review, listed=listed)
 
 
 def season_page(seasons: Sequence[Season], notes: Sequence[str]) -> str:

@@ -1,6 +1,6 @@
 """The pages' plots, as SVG that their style sheet colours."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import accumulate
 from math import ceil
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from rollwright import Verdict
 from rollwright_cli.report.season import Season, added
-from rollwright_cli.report.words import anchor, grade, is_mistake
+from rollwright_cli.report.words import anchor, grade
 from rollwright_core.drawing.svg import Point, document, element, points, text
 
 _WIDTH, _HEIGHT = 960, 220
@@ -43,8 +43,8 @@ class _Axes(NamedTuple):
         return element("a", circle, href=f"#{target}")
 
 
-def win_chances(verdicts: Sequence[Verdict]) -> str:
-    """Each player's chance after every decision. A mistake is a dot that links to its boards."""
+def win_chances(verdicts: Sequence[Verdict], listed: Container[str]) -> str:
+    """Each player's chance after every decision. A listed mistake is a dot that links to it."""
     axes = _Axes(
         [f"{'turn ' * (not index)}{v.turn_index + 1}" for index, v in enumerate(verdicts)],
         {percent / 100: f"{percent}%" for percent in range(0, 101, 25)},
@@ -60,7 +60,7 @@ def win_chances(verdicts: Sequence[Verdict]) -> str:
             anchor(verdict),
         )
         for index, verdict in enumerate(verdicts)
-        if is_mistake(verdict)
+        if anchor(verdict) in listed
     ]
     label = "Each player's chance of winning, turn by turn"
     return document("plot", label, _WIDTH, _HEIGHT, axes.grid(), lines, dots)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rollwright import Ending, Record, RecordWarning, ReviewSummary, Verdict
+from rollwright_core.games.backgammon.state import Variant
 
 _OCCASION_HEADERS = ("Event", "Round", "Site", "EventDate")
 _ENDINGS = {
@@ -24,6 +25,9 @@ class Review(NamedTuple):
 
     @property
     def game(self) -> str:
+        """A variant goes by its own name, such as `long_nardi`."""
+        if (variant := self.record.backgammon.variant) > Variant.STANDARD:
+            return Variant(variant).name.lower()
         return self.record.WhichOneof("options") or ""
 
     @property
@@ -60,7 +64,7 @@ class Review(NamedTuple):
     def title(self) -> str:
         length, games = self.record.backgammon.match_length, len(self.record.games)
         what = f", match to {length}" if length else f", {games} games" if games > 1 else ""
-        return self.game.capitalize() + what
+        return game_title(self.game) + what
 
     @property
     def occasion(self) -> list[str]:
@@ -92,6 +96,10 @@ class Review(NamedTuple):
         points = f" {result.points} point{'s' * (result.points > 1)}" if result.win_type else ""
         match = ", and the match" if result.HasField("match_winner") else ""
         return f"{self.names[result.winner]} wins{points}{_ENDINGS.get(result.ending, '')}{match}"
+
+
+def game_title(game: str) -> str:
+    return game.replace("_", " ").title()
 
 
 def player_names(record: Record) -> list[str]:

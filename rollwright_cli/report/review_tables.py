@@ -31,7 +31,7 @@ def print_review(console: Console, review: Review, listed: Sequence[Verdict]) ->
     ]
     if decisions:
         _print_decisions(console, decisions)
-    else:
+    elif not any(map(words.is_mistake, review.verdicts)):
         console.print("\nNo mistakes.")
     figures = [words.figures(player, review.has_cube) for player in review.summary.players]
     console.print(figures_table(names, figures))
@@ -75,7 +75,8 @@ def _print_decisions(console: Console, rows: Sequence[Row]) -> None:
         console.print(table(rows))
         return
     console.print(table([{key: row[key] for key in row if key != "Why"} for row in rows]))
-    if whys := [{key: row[key] for key in ("Game", "Turn", "Why")} for row in rows if row["Why"]]:
+    kept = ("File", "Game", "Turn", "Why")
+    if whys := [{key: row[key] for key in row if key in kept} for row in rows if row["Why"]]:
         console.print(table(whys))
 
 

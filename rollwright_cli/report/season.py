@@ -7,11 +7,11 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from rollwright import PlayerSummary, Record, Verdict
-from rollwright_cli.report.review import Review, player_names
+from rollwright_cli.report.review import Review, game_title, player_names
 from rollwright_cli.report.words import is_mistake, main_reason
+from rollwright_core.analysis.summary import PR_PER_ERROR_RATE
 
 USUAL_MISTAKES = 10
-_PR_PER_ERROR_RATE = 500
 SUMS = (
     *("decisions", "checker_decisions", "cube_decisions"),
     *("total_loss", "checker_loss", "cube_loss"),
@@ -30,7 +30,7 @@ class Share(NamedTuple):
 
     @property
     def pr(self) -> float:
-        return _PR_PER_ERROR_RATE * self.loss / self.decisions
+        return PR_PER_ERROR_RATE * self.loss / self.decisions
 
 
 class FileSummary(NamedTuple):
@@ -62,7 +62,7 @@ class Season(NamedTuple):
     @property
     def title(self) -> str:
         count = len(self.entries)
-        return f"{self.game.capitalize()}, {count} file{'s' * (count > 1)}"
+        return f"{game_title(self.game)}, {count} file{'s' * (count > 1)}"
 
     @property
     def has_cube(self) -> bool:
@@ -179,7 +179,7 @@ def added(first: PlayerSummary, second: PlayerSummary) -> PlayerSummary:
     sums = {name: getattr(first, name) + getattr(second, name) for name in SUMS}
     total = PlayerSummary(name=first.name, **sums)
     total.error_rate = total.total_loss / (total.decisions or 1)
-    total.pr = _PR_PER_ERROR_RATE * total.error_rate
-    total.checker_pr = _PR_PER_ERROR_RATE * total.checker_loss / (total.checker_decisions or 1)
-    total.cube_pr = _PR_PER_ERROR_RATE * total.cube_loss / (total.cube_decisions or 1)
+    total.pr = PR_PER_ERROR_RATE * total.error_rate
+    total.checker_pr = PR_PER_ERROR_RATE * total.checker_loss / (total.checker_decisions or 1)
+    total.cube_pr = PR_PER_ERROR_RATE * total.cube_loss / (total.cube_decisions or 1)
     return total

@@ -130,3 +130,12 @@ def test_a_decision_is_shown_across_scores_and_cube_positions(run):
     assert best["money", "Owns 2"] > best["money", "Centred"] > best["money", "Opponent owns 2"]
     assert ("2-1 Crawford", "Owns 2") not in best
     assert "of backgammon" in run("analyse", LAST_FENCE, "--scores", status=2)
+
+
+def test_the_money_row_keeps_the_positions_jacoby_rule_and_beavers(run):
+    position = "XGID=-b----E-C---eE---c-e----B-:0:0:1:D:0:0:3:0:10"
+    flags = "--json", "--level", "5"
+    money, *_ = json.loads(run("analyse", position, "--scores", "--away", "2", *flags))
+    alone = json.loads(run("analyse", position, *flags))
+    assert money["analysis"]["cube"] == alone["cube"]
+    assert money["analysis"]["candidates"][0]["move"]["notation"] == "beaver"

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import rollwright_core as rw
 from harness.records import session
 from rollwright import (
     Client,
@@ -257,11 +258,17 @@ def test_a_review_that_fails_or_is_stopped_loses_none_of_the_others(
     assert "b.TXT: " in result.stderr
 
 
-def test_each_game_is_summed_up_apart(season, folder):
+def test_each_game_and_variant_is_summed_up_apart(season, folder):
     (folder / "tandem.txt").write_text(TANDEM)
-    games = json.loads(season(folder / "a.mat", folder / "tandem.txt", "--json").stdout)["games"]
+    game = rw.new_game("backgammon", variant="nackgammon", seed=1)
+    record = rw.record_game(game.play(game.legal_moves()[0]))
+    (folder / "nack.txt").write_bytes(record.write().replace(b"Player 1", b"Ann"))
+    files = [folder / name for name in ("a.mat", "tandem.txt", "nack.txt")]
+    assert "Ann: Nackgammon, 1 file" in season(*files).stdout
+    games = json.loads(season(*files, "--json").stdout)["games"]
     assert {game: len(own["files"]) for game, own in games.items()} == {
         "backgammon": 1,
+        "nackgammon": 1,
         "tandem": 1,
     }
 
@@ -301,11 +308,21 @@ def test_a_season_has_its_loss_by_kind_and_reason_and_as_many_mistakes_as_asked(
     mistakes = total["doubtful"] + total["errors"] + total["blunders"]
     assert sum(each["decisions"] for each in season["byReason"]) == len(worst) == mistakes > 1
     shown = run(SLOPPY, *flags, 1, "--html", report).stdout
+    assert re.search(r"File +Game +Turn .*Why", shown)
     for text in shown, Page(report).text:
         assert "Loss by kind of position" in text
         assert "Mistakes by reason" in text
     assert worst[0]["played"]["reasons"][0]["text"] in Page(report).text
     assert [tag for tag, _ in Page(report).tags].count("article") == 1
+
+
+@pytest.mark.parametrize("most", [0, 1])
+def test_one_file_lists_as_many_mistakes_as_asked_and_denies_none(run, tmp_path, most):
+    shown = run(SLOPPY, "--mistakes", most, "--html", tmp_path / "report.html").stdout
+    assert "No mistakes" not in shown
+    page = Page(tmp_path / "report.html")
+    assert [tag for tag, _ in page.tags].count("article") == most
+    assert {*page.values("href")} == {f"#{name}" for name in page.values("id")}
 
 
 def test_mistakes_are_written_as_cards_with_pictures_and_tags(run, tmp_path):
