@@ -41,16 +41,19 @@ def check_output(path: Path, kind: Kind) -> None:
 
 
 def write_output(path: Path, content: bytes, kind: Kind) -> None:
-    """A write that fails leaves the earlier output whole."""
+    """A write that fails leaves the earlier output whole, or no file if there was none."""
     check_output(path, kind)
     target = Path(os.path.realpath(path))
-    if not (target.is_file() and target.stat().st_size and os.access(target.parent, os.W_OK)):
+    new = not path.exists()
+    replaceable = new or (target.is_file() and target.stat().st_size)
+    if not (replaceable and os.access(target.parent, os.W_OK)):
         path.write_bytes(content)
         return
     partial = target.with_name(f".rollwright-{os.getpid()}.partial")
     try:
         partial.write_bytes(content)
-        shutil.copymode(target, partial)
+        if not new:
+            shutil.copymode(target, partial)
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)

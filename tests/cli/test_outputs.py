@@ -17,7 +17,7 @@ def test_a_game_replaces_only_what_was_last_saved_of_it(tmp_path):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"ours, longer"]
 
 
-def test_a_write_that_fails_leaves_the_earlier_output(tmp_path, monkeypatch):
+def test_a_write_that_fails_leaves_the_earlier_output_and_no_fragment(tmp_path, monkeypatch):
     def fill_the_disk(path, content):
         path.write_text("half")
         raise OSError
@@ -25,8 +25,9 @@ def test_a_write_that_fails_leaves_the_earlier_output(tmp_path, monkeypatch):
     file, earlier = tmp_path / "r.html", b"<!doctype html><title>Review: 1"
     file.write_bytes(earlier)
     monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
-    with pytest.raises(OSError):  # noqa: PT011
-        write_output(file, b"later", REPORT)
+    for path in (file, tmp_path / "new.html"):
+        with pytest.raises(OSError):  # noqa: PT011
+            write_output(path, b"later", REPORT)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [earlier]
 
 
