@@ -23,7 +23,7 @@ from ai_worker.answering import Players, warm_players
 from ai_worker.status import Status
 from engine_service.jobs import broker
 from engine_service.jobs.contract import CarrierError
-from engine_service.jobs.wire import HUNG_SECONDS
+from engine_service.jobs.wire import HUNG_SECONDS, Ticket
 from engine_service.processes import tracing
 from engine_service.processes.children import keep_running, readable, when_orphaned
 
@@ -143,14 +143,17 @@ class Supervisor:
         self._proven = self._proven | {status} if worked else self._proven - {status}
         status.wipe()
         self._vouch()  # If it ended for want of Redis, the next must wait.
-        if ticket:
-            with contextlib.suppress(RedisError):  # Its sender has lost Redis too, and knows.
-                self._link.post(ticket, None)
+        self._post_loss(ticket)
         if not (worked or self._announced) and self._connected:
             self._false_starts += 1
             if self._false_starts >= _MAX_FALSE_STARTS * len(self._statuses):
                 raise CarrierError("Celery cannot start: the log above says why")
         return process.exitcode if worked and not self._stopping else None
+
+    def _post_loss(self, ticket: Ticket | None) -> None:
+        if ticket:
+            with contextlib.suppress(RedisError):  # Its sender has lost Redis too, and knows.
+                self._link.post(ticket, None)
 
     def _work(self, status: Status, players: Players, parent: int) -> None:
         _on_stop(celery_internals.drain)
@@ -174,6 +177,8 @@ class Supervisor:
             process.join(max(0.0, give_up - time.monotonic()))
             process.kill()
             process.join()
+        for status in self._statuses.values():
+            self._post_loss(status.ticket())
 
 
 def _on_stop(action: Callable[[], object]) -> None:
