@@ -94,8 +94,8 @@ class CallSpan(Span):
     """Of a call to the API, by OpenTelemetry's conventions for RPC."""
 
     def __init__(self, method: str, headers: Mapping[str, str]) -> None:
-        # gRPC's own port hides the content type. gRPC-Web is gRPC too.
-        self._grpc = headers.get("content-type", _GRPC).startswith(_GRPC)
+        # gRPC-Web is gRPC too.
+        self._grpc = headers.get("content-type", "").startswith(_GRPC)
         system = "grpc" if self._grpc else "connectrpc"
         super().__init__(
             method, "SERVER", headers, {"rpc.system.name": system, "rpc.method": method}
