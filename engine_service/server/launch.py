@@ -20,7 +20,7 @@ from engine_service.server.child import Child
 from engine_service.server.hosts import only_for_known_hosts
 from engine_service.server.http_connections import HttpServer
 from engine_service.server.settings import AiReady, Listening, News, Settings, StartError
-from engine_service.server.token_keys import default_token_keys
+from engine_service.server.token_keys import default_token_keys, kept_token_keys
 
 FROZEN_SECONDS = 15.0
 """A serving process that is silent for this long is replaced."""
@@ -37,8 +37,9 @@ def launch(settings: Settings, announce: Callable[[str], None]) -> None:
     chosen = [p for p in (settings.grpc_port, settings.http_port, settings.metrics_port) if p]
     if len(set(chosen)) < len(chosen):
         raise StartError("--grpc-port, --http-port and --metrics-port must differ")
-    if not (settings.token_keys or settings.no_seal):
-        settings = replace(settings, token_keys=default_token_keys(host))
+    if not settings.token_keys:
+        own = kept_token_keys(host) if settings.no_seal else default_token_keys(host)
+        settings = replace(settings, token_keys=own)
     if not (settings.api_keys or settings.api_keys_file) and not ports.is_loopback(host):
         _log.warning("Open to the network with no API keys: anyone can call", extra={"host": host})
     if settings.weights and settings.redis_url:
@@ -48,7 +49,8 @@ def launch(settings: Settings, announce: Callable[[str], None]) -> None:
     if settings.metrics_port is not None:
         socket = ports.listen(host, settings.metrics_port, "--metrics-port")
         page = make_asgi_app(registry)
-        guarded = only_for_known_hosts(page, settings) if ports.is_loopback(host) else page
+        keyless = replace(settings, api_keys=(), api_keys_file=None)  # The page asks for none.
+        guarded = only_for_known_hosts(page, keyless) if ports.is_loopback(host) else page
         scraping = HttpServer(guarded, _MAX_SCRAPERS).serve([socket])
         threading.Thread(target=uvloop.run, args=[scraping], daemon=True).start()
         metrics = f", metrics on http://{ports.authority(host, socket.getsockname()[1])}/metrics"

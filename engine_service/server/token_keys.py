@@ -35,7 +35,7 @@ def default_token_keys(address: str) -> tuple[bytes, ...]:
     """The user's own, made on first use. Replicas would each make another, so only on loopback."""
     if not is_loopback(address):
         raise StartError(f"a server on {address} needs a token key: {_FLAGS}")
-    file = user_state_path("rollwright") / "token.key"
+    file = _own_file()
     try:
         if not file.exists():
             _make_key(file)
@@ -44,6 +44,18 @@ def default_token_keys(address: str) -> tuple[bytes, ...]:
             f"cannot keep a token key in {file} ({error.strerror}): {_FLAGS}"
         ) from None
     return read_token_keys(file)
+
+
+def kept_token_keys(address: str) -> tuple[bytes, ...]:
+    """The user's own if there is one, for a server that seals nothing but opens earlier tokens."""
+    with suppress(OSError):
+        if is_loopback(address) and _own_file().exists():
+            return read_token_keys(_own_file())
+    return ()
+
+
+def _own_file() -> Path:
+    return user_state_path("rollwright") / "token.key"
 
 
 def _make_key(file: Path) -> None:

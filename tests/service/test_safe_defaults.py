@@ -100,3 +100,19 @@ def test_a_proxys_name_may_be_allowed(redis_url):
         assert fetch(server.metrics_url, headers={"host": "example.org"}).status == 403
         assert status_under(server, "games.example.org:443") == 200
         assert status_under(server, "example.org") == 403
+
+
+def test_metrics_refuse_other_names_though_calls_need_a_key(redis_url, tmp_path):
+    (keys := tmp_path / "keys").write_text("a-key")
+    flags = "--redis-url", redis_url, "--metrics-port", 0, "--api-keys-file", keys
+    with running_server(*flags) as server:
+        assert fetch(server.metrics_url, headers={"host": "example.org"}).status == 403
+        assert fetch(server.metrics_url).status == 200
+
+
+def test_with_sealing_off_the_users_own_key_still_opens_tokens(redis_url):
+    with running_server("--redis-url", redis_url) as server, Client(server.address) as client:
+        sealed = client.new_game(backgammon={}).game.state
+    flags = "--redis-url", redis_url, "--no-seal"
+    with running_server(*flags) as server, Client(server.address) as client:
+        assert (sealed[:4], client.get_game(sealed).game.state[:4]) == ("rw3_", "rw1_")
