@@ -7,6 +7,7 @@ import random
 import re
 import time
 from collections.abc import AsyncGenerator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -14,7 +15,7 @@ from functools import cached_property, partial
 from google.protobuf.message import Message
 
 from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_REQUEST_BYTES, MAX_WAIT_SECONDS
-from engine_service.api.pool import in_pool
+from engine_service.api.pool import MESSAGES, RECORDS, in_pool
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, Route
 from engine_service.jobs.contract import Carrier, Failure, Trouble
@@ -30,7 +31,7 @@ REQUEST_ID_HEADER = "x-request-id"
 REASON_HEADER = "rollwright-reason"
 
 READ_LIMIT = MAX_RECORD_REQUEST_BYTES + 4 * 1024 * 1024
-"""Transports read a little past the limit, so that we can refuse in our own words."""
+"""HTTP reads a little past the limit, so that we can refuse in our own words."""
 
 _DECODED_AT_ONCE = 4096
 _REQUEST_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
@@ -39,11 +40,13 @@ _REQUEST_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 _log = logging.getLogger("engine_service.server.dispatch")
 
 
-def too_large(route: Route, size: int, ceiling: int = MAX_RECORD_REQUEST_BYTES) -> Refusal:
+def too_large(route: Route, size: int | None, ceiling: int = MAX_RECORD_REQUEST_BYTES) -> Refusal:
     limit = min(route.max_bytes, ceiling)
     in_binary = " in binary protobuf" * (limit < route.max_bytes)
-    message = f"a request to {route.method} is {limit} bytes at most{in_binary}, not {size}"
-    return Refusal(Reason.TOO_LARGE, message, limit=limit, size=size)
+    message = f"a request to {route.method} is {limit} bytes at most{in_binary}"
+    if size is None:
+        return Refusal(Reason.TOO_LARGE, message, limit=limit)
+    return Refusal(Reason.TOO_LARGE, f"{message}, not {size}", limit=limit, size=size)
 
 
 def grpc_trailers(refusal: Refusal) -> list[tuple[str, str]]:
@@ -83,6 +86,7 @@ class Exchange:
         self._route = route
         self._authorization = headers.get("authorization")
         self._customer = ANYONE
+        self._needs_key = backend.api_keys.needed
         self._span = tracing.call_span(route.service, route.method, headers)
         self._traceparent = self._span.traceparent if self._span else None
         self._started = backend.last_call = time.perf_counter()
@@ -94,6 +98,10 @@ class Exchange:
         given = self._given_id
         return given if given and _REQUEST_ID.fullmatch(given) else f"{random.getrandbits(64):016x}"
 
+    @property
+    def _pool(self) -> ThreadPoolExecutor:
+        return RECORDS if self._route.max_bytes == MAX_RECORD_REQUEST_BYTES else MESSAGES
+
     async def respond(self, body: bytes, encoding: Encoding) -> bytes:
         with self:
             if self._route.max_bytes > MAX_REQUEST_BYTES:
@@ -104,7 +112,7 @@ class Exchange:
     async def _respond_at_length(self, body: bytes, encoding: Encoding) -> bytes:
         request, handler = await self._admit(body, encoding), self._route.handler
         if inspect.iscoroutinefunction(handler):
-            return await in_pool(encoding.encode, await handler(request, self))
+            return await in_pool(encoding.encode, await handler(request, self), pool=self._pool)
         return await in_pool(lambda: encoding.encode(handler(request, self)))
 
     async def stream(self, body: bytes, encoding: Encoding) -> AsyncGenerator[bytes]:
@@ -154,7 +162,7 @@ class Exchange:
         return self._backend.carrier.backlog().workers
 
     def authenticate(self) -> None:
-        if not self._backend.api_keys.needed:
+        if not self._needs_key:
             return
         scheme, _, key = (self._authorization or "").partition(" ")
         if scheme.lower() != "bearer":
@@ -163,14 +171,14 @@ class Exchange:
         if not (customer := self._backend.api_keys.customer(key.strip())):
             message = "the API key is not one of this server's"
             raise Refusal(Reason.UNAUTHENTICATED, message, rule="wrong_key")
-        self._customer = customer
+        self._customer, self._needs_key = customer, False
 
     async def _admit(self, body: bytes, encoding: Encoding) -> Message:
         self.authenticate()
         if len(body) > min(self._route.max_bytes, encoding.max_bytes):
             raise too_large(self._route, len(body), encoding.max_bytes)
         if len(body) > _DECODED_AT_ONCE:
-            return await in_pool(encoding.decode, body, self._route.request_type)
+            return await in_pool(encoding.decode, body, self._route.request_type, pool=self._pool)
         return encoding.decode(body, self._route.request_type)
 
     def __enter__(self) -> None:

@@ -3,7 +3,6 @@
 grpc.aio's server would take more CPU for each call than the rules do.
 """
 
-import asyncio
 import re
 import struct
 import zlib
@@ -20,16 +19,17 @@ from google.rpc import code_pb2, status_pb2
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_reflection.v1alpha import reflection, reflection_pb2
 
+from engine_service.api.limits import MAX_REQUEST_BYTES
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, ROUTES, SERVICES, Route
 from engine_service.jobs.contract import Trouble
 from engine_service.server.encodings import BINARY
 from engine_service.server.exchange import (
-    READ_LIMIT,
     REQUEST_ID_HEADER,
     Backend,
     Exchange,
     grpc_trailers,
+    too_large,
 )
 from engine_service.server.health import Health
 from engine_service.server.http2 import Headers, Http2Server, Stream
@@ -40,7 +40,6 @@ Method = Callable[[Stream], Awaitable[Headers]]
 """Sends its messages, and returns the trailers."""
 
 _HEALTH = "grpc.health.v1.Health"
-_WATCH_SECONDS = 0.1
 _PREFIX = struct.Struct(">?I")
 """Before each message: whether it is compressed, and its length."""
 _HEADERS = (
@@ -55,6 +54,12 @@ _UNITS = {"H": 3600, "M": 60, "S": 1, "m": 1e-3, "u": 1e-6, "n": 1e-9}
 
 class _StatusError(Exception):
     """A failure of gRPC's own, which has a code and a message, but no reason."""
+
+
+class _TooLargeError(_StatusError):
+    def __init__(self, limit: int, size: int | None) -> None:
+        super().__init__(code_pb2.RESOURCE_EXHAUSTED, f"the request is over {limit} bytes")
+        self.size = size
 
 
 def grpc_server(backend: Backend, health: Health, max_connections: int) -> Http2Server:
@@ -75,19 +80,22 @@ def grpc_server(backend: Backend, health: Health, max_connections: int) -> Http2
             trailers = await method(stream)
         except _StatusError as error:
             trailers = _status(*error.args)
+        except TimeoutError:
+            trailers = _status(code_pb2.DEADLINE_EXCEEDED, "the request took too long to come")
         stream.end(_HEADERS, trailers)
 
-    return Http2Server(respond, max_connections, 2 * READ_LIMIT)
+    return Http2Server(respond, max_connections)
 
 
 async def _call(backend: Backend, route: Route, stream: Stream) -> Headers:
-    body, asks_ai = await _only_message(stream), route.service == AI_SERVICE
+    asks_ai = route.service == AI_SERVICE
     # A rule call is over too soon to need a deadline, and is not logged unless it fails.
     given = _TIMEOUT.fullmatch(stream.headers.get("grpc-timeout", "")) if asks_ai else None
     timeout = int(given[1]) * _UNITS[given[2]] if given else None
     exchange = Exchange(backend, "grpc", route, stream.headers, timeout)
     trailers: Headers = _OK
     try:
+        body = await _request(exchange, route, stream)
         if route.streams:
             async with aclosing(exchange.stream(body, BINARY)) as responses:
                 async for response in responses:
@@ -102,35 +110,49 @@ async def _call(backend: Backend, route: Route, stream: Stream) -> Headers:
     return (*trailers, (REQUEST_ID_HEADER.encode(), exchange.request_id.encode()))
 
 
-async def _next_message(stream: Stream) -> bytes | None:
+async def _request(exchange: Exchange, route: Route, stream: Stream) -> bytes:
+    """Nothing is awaited or inflated for a caller with no key, or past the route's limit."""
+    try:
+        exchange.authenticate()
+        return await _only_message(stream, min(route.max_bytes, BINARY.max_bytes))
+    except _TooLargeError as error:
+        with exchange:  # Which counts and logs it
+            raise too_large(route, error.size, BINARY.max_bytes) from None
+    except Refusal:
+        with exchange:
+            raise
+
+
+async def _next_message(stream: Stream, limit: int = MAX_REQUEST_BYTES) -> bytes | None:
     body = stream.body
     if not await stream.receive(_PREFIX.size) and not body:
         return None
     compressed, size = _PREFIX.unpack(body[: _PREFIX.size].ljust(_PREFIX.size, b"\0"))
-    if size <= READ_LIMIT:
+    if size <= limit:
         if not await stream.receive(end := _PREFIX.size + size):
             raise _StatusError(code_pb2.INTERNAL, "the request was cut short")
         message = bytes(body[_PREFIX.size : end])
         del body[:end]
-        message = _inflated(stream, message) if compressed else message
-        if len(message) <= READ_LIMIT:
+        message = _inflated(stream, message, limit) if compressed else message
+        if len(message) <= limit:
             return message
-    raise _StatusError(code_pb2.RESOURCE_EXHAUSTED, f"the request is over {READ_LIMIT} bytes")
+    raise _TooLargeError(limit, None if compressed else size)
 
 
-def _inflated(stream: Stream, message: bytes) -> bytes:
+def _inflated(stream: Stream, message: bytes, limit: int) -> bytes:
     if stream.headers.get("grpc-encoding") not in ("deflate", "gzip"):
         raise _StatusError(code_pb2.UNIMPLEMENTED, "grpc-encoding must be gzip or deflate")
     inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)  # With either's header
     with suppress(zlib.error):
-        message = inflater.decompress(message, READ_LIMIT + 1)
-        if inflater.eof or len(message) > READ_LIMIT:
+        message = inflater.decompress(message, limit + 1)
+        if inflater.eof or len(message) > limit:
+            stream.hold(len(message))
             return message
     raise _StatusError(code_pb2.INTERNAL, "the request's compression is broken")
 
 
-async def _only_message(stream: Stream) -> bytes:
-    message = await _next_message(stream)
+async def _only_message(stream: Stream, limit: int = MAX_REQUEST_BYTES) -> bytes:
+    message = await _next_message(stream, limit)
     if message is None or await stream.receive(1):
         raise _StatusError(code_pb2.UNIMPLEMENTED, "this call takes exactly one message")
     return message
@@ -182,10 +204,11 @@ async def _check(health: Health, stream: Stream) -> Headers:
 async def _watch(health: Health, stream: Stream) -> Headers:
     service, told = _parsed(HealthCheckRequest, await _only_message(stream)).service, None
     while True:
+        health.poll()  # Or a change that only this call saw could be undone unnoticed.
         if (response := _health_of(health, service)) != told:
             _send(stream, response.SerializeToString())
             told = response
-        await asyncio.sleep(_WATCH_SECONDS)
+        await health.changed.wait()
 
 
 class _Symbols:

@@ -6,6 +6,7 @@ import gc
 import itertools
 import resource
 import signal
+import sys
 import time
 from collections.abc import Callable
 
@@ -36,10 +37,13 @@ _LULL_SECONDS = 1.0
 _LAST_REPLIES_SECONDS = 0.2
 _EXIT_SECONDS = 0.8
 _SPARE_FILES = 64
+_SWITCH_SECONDS = 0.0001
+"""The loop waits this long for a busy thread's GIL after each system call. Python's own is 5 ms."""
 
 
 def run(settings: Settings, tell: Tell) -> None:
     """Serve until SIGTERM or SIGINT."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
     try:
         uvloop.run(_run(settings, tell))
     except CarrierError as error:
@@ -100,7 +104,7 @@ async def _serve(settings: Settings, carrier: Carrier, tell: Tell, stop: asyncio
     tell(Listening(grpc_socket.getsockname()[1], socket.getsockname()[1]))
     duties = [
         asyncio.create_task(stop.wait()),
-        asyncio.create_task(_watch(carrier, shared=bool(settings.redis_url))),
+        asyncio.create_task(_watch(carrier, health, shared=bool(settings.redis_url))),
         asyncio.create_task(_await_ai(carrier, tell, stop)),
         asyncio.create_task(api_keys.keep_reloading()),
     ]
@@ -116,6 +120,7 @@ async def _serve(settings: Settings, carrier: Carrier, tell: Tell, stop: asyncio
         seconds = settings.drain_seconds
         give_up = time.perf_counter() + seconds - min(_EXIT_SECONDS, seconds / 3)
         health.stopping = True
+        health.poll()
         await _let_callers_leave(backend, min(_LEAVING_SECONDS, seconds / 2))
         http.should_exit = True
         draining = [serving_http, asyncio.create_task(grpc.drain())]
@@ -157,11 +162,12 @@ async def _keep_pulsing(tell: Tell) -> None:
         await asyncio.sleep(1)
 
 
-async def _watch(carrier: Carrier, shared: bool) -> None:
+async def _watch(carrier: Carrier, health: Health, shared: bool) -> None:
     gauges = QueueGauges(shared)
     expect_bugs()
     while True:
         gauges.update(carrier)
+        health.poll()
         due = time.perf_counter() + _WATCH_SECONDS
         await asyncio.sleep(_WATCH_SECONDS)
         count_lag(max(time.perf_counter() - due, 0))

@@ -10,7 +10,7 @@ import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
-from engine_service.server.exchange import READ_LIMIT
+from engine_service.api.limits import MAX_BINARY_REQUEST_BYTES
 from harness.servers import running_server
 from rollwright import GetGameRequest, GetGameResponse, ReadRecordRequest
 from tests.support.calls import START
@@ -84,16 +84,15 @@ def test_a_request_may_be_compressed(channel, compression):
 
 
 @pytest.mark.parametrize("compression", [None, grpc.Compression.Gzip])
-@pytest.mark.parametrize(
-    ("size", "code"), [(READ_LIMIT - 9, "INVALID_ARGUMENT"), (READ_LIMIT, "RESOURCE_EXHAUSTED")]
-)
-def test_a_huge_request_is_refused_and_its_connection_goes_on(channel, size, code, compression):
+@pytest.mark.parametrize("size", [MAX_BINARY_REQUEST_BYTES, 6 * MAX_BINARY_REQUEST_BYTES])
+def test_a_huge_request_is_refused_and_its_connection_goes_on(channel, size, compression):
     request = ReadRecordRequest(content=bytes(size)).SerializeToString()
     with pytest.raises(grpc.RpcError) as caught:
         channel.unary_unary("/rollwright.v1.RecordService/ReadRecord")(
             request, compression=compression
         )
-    assert caught.value.code().name == code
+    assert caught.value.code() == grpc.StatusCode.INVALID_ARGUMENT
+    assert f"{MAX_BINARY_REQUEST_BYTES} bytes at most" in caught.value.details()
     assert channel.unary_unary(GET_GAME)(REQUEST)
 
 
