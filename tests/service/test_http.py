@@ -79,7 +79,7 @@ def test_an_illegal_move_has_the_same_error_as_over_grpc(server):
         (b'{"state": ', "not JSON"),
         (b"\xff\xfe\xff", "not JSON"),
         (b"[]", "JSON object"),
-        pytest.param(b"[" * 16_000, "nested too deeply", id="deep"),
+        pytest.param(b'{"move":' + b"[" * 16_000, "nested too deeply", id="deep"),
         (b'{"stat": "x"}', '"stat"'),
         (b'{"dice": "many"}', "dice"),
         (b'{"state": "\\ud800"}', "state"),

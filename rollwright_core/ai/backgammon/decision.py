@@ -19,6 +19,7 @@ from rollwright_core.ai.people.backgammon import person_for
 from rollwright_core.games.backgammon import cube, plays
 from rollwright_core.games.backgammon.board import STARTS
 from rollwright_core.games.backgammon.game import Backgammon
+from rollwright_core.games.backgammon.scoring import points
 from rollwright_core.games.backgammon.state import Move, State
 from rollwright_core.games.protocol import WinType
 from rollwright_core.questions import Analyse, Analysis, Candidate, Choice, Choose, CubeEquities
@@ -148,7 +149,11 @@ class Decision:
         if not cube.why_no_beaver(state):
             answers["beaver"] = with_cube(2)
         actions, rounds = {"roll": rolled} | answers, self._level.cube_rounds
-        if rounds and is_close(actions) and not (self._search.cut_short or self._search.solved):
+        if 0 < state.rules.match_length <= state.scores[taker] + points(state, WinType.SINGLE):
+            # Any loss ends the match, so waiting cannot beat a take, whatever the model says.
+            rolled = rolled.copy()
+            rolled[EQUITY] = min(rolled[EQUITY], answers["take"][EQUITY])
+        elif rounds and is_close(actions) and not (self._search.cut_short or self._search.solved):
             close = CloseDecisions(self._workspace, state, self._search, DEPTHS_AFTER_CUBE)
             answers = close.refine_cube(actions, rounds)
             rolled = answers.pop("roll")

@@ -156,7 +156,7 @@ def test_an_offer_that_may_have_been_withdrawn_is_not_the_other_players_mistake(
     record = money_game(*turns)
     record.clock.CopyFrom(TimeControl(reserve_ms=60_000))
     for turn in record.games[0].turns:
-        turn.elapsed_ms = 0
+        turn.move.elapsed_ms = 0
     assert [verdict.played.move.notation for verdict in review(client, record)[0]] == ["8/5 6/5"]
 
 
@@ -293,5 +293,5 @@ async def test_a_search_that_no_worker_can_finish_ends_the_review():
 
 async def test_trouble_with_the_workers_ends_the_review_with_its_reason():
     with pytest.raises(Refusal) as caught:
-        await responses(shuffling(20), judges(Trouble.NO_WORKERS))
-    assert caught.value.reason == "ERROR_REASON_NO_WORKERS"
+        await responses(shuffling(20), judges(Trouble.JOB_FAILED))
+    assert caught.value.reason == "ERROR_REASON_JOB_FAILED"

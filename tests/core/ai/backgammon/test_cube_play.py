@@ -204,3 +204,10 @@ def test_the_whole_match_equity_table_is_close_to_gnu_backgammons():
         gaps, ratios = differences(*pair)
         assert gaps.max() < MAX_GAP
         assert ratios.max() < MAX_RATIO
+
+
+@pytest.mark.parametrize("level", [5, 6, 7])
+@pytest.mark.parametrize("score", [2, 3, 4])
+def test_the_trailer_doubles_at_once_after_the_crawford_game_at_any_score(level, score):
+    state = GAME.parse_position(f"XGID=-b----E-C---eE---c-e----B-:0:0:1:00:{score}:6:0:7:10")
+    assert ask(state, level).candidates[0].notation == "double"
