@@ -22,8 +22,8 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.report import exit_by_targets, print_table, verdict
+from harness.variant_positions import VARIANTS, cubeless
 from rollwright_core.ai.player import Player, new_player
-from rollwright_core.games.backgammon.state import Options as BackgammonOptions
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.tandem.standing import standings
 from rollwright_core.games.tandem.state import Options as TandemOptions
@@ -153,7 +153,8 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("game", choices=GAMES)
+    variants = {each.name.lower().replace("standard", "backgammon"): each for each in VARIANTS}
+    parser.add_argument("game", choices=[*variants, "tandem"])
     parser.add_argument("--weights", type=Path, help="the entrant's (default: shipped)")
     parser.add_argument("--rival-weights", type=Path, help="(default: shipped)")
     parser.add_argument("--level", type=int, choices=LEVELS, default=5)
@@ -164,19 +165,18 @@ def main():
     parser.add_argument("--cores", type=int, default=1)
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
-    game = GAMES[given.game]
-    options = {
-        "backgammon": BackgammonOptions(gammons=True),
-        "tandem": TandemOptions(given.players),
-    }
+    if given.game == "tandem":
+        game, options = GAMES["tandem"], TandemOptions(given.players)
+    else:
+        game, options = GAMES["backgammon"], cubeless(variants[given.game])
     entrant, rival = (
         Entrant(new_player(game.name, weights), level or given.level)
         for weights, level in ((given.weights, None), (given.rival_weights, given.rival_level))
     )
     gain = GAINS[game.name] if given.gain is None else given.gain
-    sides = game, options[game.name], entrant, rival
+    sides = game, options, entrant, rival
     result = duel(*sides, given.games, given.seed, gain, given.cores)
-    even = 1 / game.new(options[game.name]).players
+    even = 1 / game.new(options).players
     better = result.evidence >= DECIDED if gain else result.without_luck.low > even
     target = verdict("wins more", better)
     print_table(

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from ai_worker import compilers
 from harness.servers import eventually, running_server
 from rollwright import Client
 from tests.support.calls import fetch
@@ -61,6 +62,8 @@ def cases():
 @pytest.fixture(scope="session")
 def server():
     """One `rollwright serve` with a local worker, for every test that leaves it as it was."""
+    # A server is ready before all has compiled, and many tests have no time to wait for the rest.
+    compilers.run([("game", game) for game in compilers.uncompiled_games()])
     # The bound on its queue is in seconds, and a slow machine must not make it refuse a call.
     with running_server("--max-queue-seconds", 60) as server:
         eventually(lambda: fetch(f"{server.url}/healthz/ai").status == 200)
