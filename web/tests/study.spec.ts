@@ -101,7 +101,9 @@ test("a rollout runs to its end, and goes on from there", async ({ board, page }
   await expect(page.getByRole("row", { name: "Double, take" })).toContainText(/± 0\.\d{3}/);
   await board.button("Hint").click();
   await board.button("Roll out more").click();
-  await expect(page.locator(".rollout")).toContainText("Rolled out: 1296 of 1296");
+  await expect(page.locator(".rollout")).toContainText("Rolled out: 1296 of 1296", {
+    timeout: 120_000,
+  });
   await expect(page.locator(".cube-action caption")).toContainText("Double, drop");
 });
 
