@@ -43,7 +43,7 @@ class Endings(NamedTuple):
 ENDINGS = {
     Variant.STANDARD: Endings(0.274, 0.014, 0.5),
     Variant.NACKGAMMON: Endings(0.274, 0.014, 0.5),
-    Variant.HYPERGAMMON: Endings(0.627, 0.047, 0.5),
+    Variant.HYPERGAMMON: Endings(0.582, 0.038, 0.5),
     Variant.PORTES: Endings(0.278, 0, 0.522),
     # Plakoto's are those published for Palamedes, and the last two games' are estimates.
     Variant.PLAKOTO: Endings(0.405, 0, 0.527),

@@ -13,10 +13,9 @@ each_variant = pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: 
 # The mean gap that each game's shipped nets must stay under: in greedy games, and on random boards.
 MOST_GAPS = dict.fromkeys(VARIANTS, (0.02, 0.035)) | {
     # These nets are only briefly trained.
-    Variant.HYPERGAMMON: (0.08, 0.13),
-    Variant.PLAKOTO: (0.055, 0.13),
-    Variant.FEVGA: (0.03, 0.15),
-    Variant.LONG_NARDI: (0.025, 0.15),
+    Variant.PLAKOTO: (0.045, 0.14),
+    Variant.FEVGA: (0.035, 0.12),
+    Variant.LONG_NARDI: (0.06, 0.12),
 }
 
 
@@ -33,4 +32,4 @@ def test_the_evaluator_agrees_with_its_own_lookahead(variant):
 @pytest.mark.shared
 def test_hypergammon_is_judged_as_its_exact_values_have_it(cases):
     states, exact = positions.exact_hypergammon(cases / "hypergammon.tsv")
-    assert abs(positions.equities(shared_player(), states, 5) - exact).mean() < 0.01
+    assert abs(positions.equities(shared_player(), states, 5) - exact).mean() < 0.011

@@ -43,7 +43,7 @@ def test_a_rollout_agrees_with_the_search_and_has_little_luck_left(variant):
     state = positions.from_games(shared_player(), variant, 1, seed=3)[0]
     values = [trial.value for trial in trials(state, truncate=12)]
     assert np.mean(values) == pytest.approx(ask(state, 6).candidates[0].value, abs=0.08)
-    assert 0 < np.std(values) < (0.35 if variant is Variant.HYPERGAMMON else 0.15)
+    assert 0 < np.std(values) < (0.2 if variant.rolls_afresh else 0.15)
 
 
 @pytest.mark.parametrize(
