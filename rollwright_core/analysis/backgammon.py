@@ -52,7 +52,8 @@ def play_facts(before: State, after: State) -> PlayFacts:
     # Where the opponent's last checker stands, in the mover's numbering. It moves up from there.
     last = BAR - rearmost(theirs)
     alone = [point for point in _POINTS if mine[point] == 1 < holds and not theirs[BAR - point]]
-    blots, now = [point for point in alone if point > last], counts(mine)
+    # Pinning the mother ends a game with checkers still about, which nobody can hit.
+    blots, now = [point for point in alone if point > last and not after.result], counts(mine)
     new_pins = {*pinned(theirs)} - {*pinned(before.sides[1 - mover])}
     return PlayFacts(
         blots,

@@ -106,6 +106,8 @@ class Board:
 
     @property
     def blots(self):
+        if self.state.result:
+            return []
         lone = [p for p in self.mine if 0 < p < 25 and self.mine.count(p) == 1]
         return [p for p in lone if 25 - p < max(self.theirs) and 25 - p not in self.theirs]
 
