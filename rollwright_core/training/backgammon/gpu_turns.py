@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from rollwright_core.ai.backgammon.bearoff import load_tables
 from rollwright_core.ai.backgammon.evaluator import OUTCOMES, RACE, keep_possible, look_up, stage_of
+from rollwright_core.ai.backgammon.lookahead import SCOUT_MARGIN
 from rollwright_core.ai.backgammon.replies import MAX_SHORTLIST
 from rollwright_core.ai.backgammon.rolls import DICE, ROLLS
 from rollwright_core.ai.backgammon.variants import PARTS
@@ -25,7 +26,6 @@ from rollwright_core.games.backgammon.kernels import MAX_PLAYS, Plays, generate,
 from rollwright_core.games.backgammon.state import Variant
 from rollwright_core.training.backgammon.batches import inputs_of, local_board, stages_of
 from rollwright_core.training.backgammon.turns import (
-    SCOUT_MARGIN,
     Taken,
     local_payoffs,
     worth_to_mover,

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from rollwright_core.ai.backgammon.evaluator import OUTCOMES, WIN, Evaluator, evaluate
 from rollwright_core.ai.backgammon.gammon_prices import gammon_price
 from rollwright_core.ai.backgammon.loading import build_evaluator
+from rollwright_core.ai.backgammon.lookahead import SCOUT_MARGIN
 from rollwright_core.ai.backgammon.marks import MARK_BYTE, PINS
 from rollwright_core.ai.backgammon.replies import (
     PlayBuffers,
@@ -27,8 +28,6 @@ from rollwright_core.games.backgammon.bits import OPPONENT, Board, copy_board
 from rollwright_core.games.backgammon.kernels import MAX_PLAYS
 from rollwright_core.games.backgammon.state import Variant
 from rollwright_core.training.lockstep import Indexes
-
-SCOUT_MARGIN = 0.06
 
 local_payoffs = local_array(np.float64, OUTCOMES)
 
