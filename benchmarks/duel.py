@@ -22,7 +22,8 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.report import exit_by_targets, print_table, verdict
-from harness.variant_positions import VARIANTS, cubeless
+from harness.variant_positions import cubeless
+from rollwright_core.ai.backgammon.variants import PARTS
 from rollwright_core.ai.player import Player, new_player
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.tandem.standing import standings
@@ -153,7 +154,7 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    variants = {each.name.lower().replace("standard", "backgammon"): each for each in VARIANTS}
+    variants = {parts.name: variant for variant, parts in PARTS.items()}
     parser.add_argument("game", choices=[*variants, "tandem"])
     parser.add_argument("--weights", type=Path, help="the entrant's (default: shipped)")
     parser.add_argument("--rival-weights", type=Path, help="(default: shipped)")

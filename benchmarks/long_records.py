@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from google.protobuf.json_format import MessageToJson
 
-from benchmarks.report import cpu_seconds, exit_by_targets, print_table, verdict
+from benchmarks.report import cpu_seconds, exit_by_targets, megabytes, print_table, verdict
 from engine_service.api.record_messages import to_message
 from harness.http import fetch, post
 from harness.records import session
@@ -80,19 +80,15 @@ class Cost(NamedTuple):
     longest_health_ms: float
 
 
-def _megabytes(pid, field):
-    return int(Path(f"/proc/{pid}/status").read_text().partition(field)[2].split()[0]) / 1024
-
-
 def _cost(server, method, request, as_json, status):
     body = MessageToJson(request, indent=None).encode() if as_json else request.SerializeToString()
     headers = {"content-type": f"application/{'json' if as_json else 'proto'}"}
     call = partial(post, server, f"RecordService/{method}", body, headers)
     pid, waits = server.process.pid, []
     Path(f"/proc/{pid}/clear_refs").write_text("5")  # Resets the peak.
-    resident, used = _megabytes(pid, "VmRSS:"), cpu_seconds(pid)
+    resident, used = megabytes(pid, "VmRSS"), cpu_seconds(pid)
     reply = call()
-    used, risen = cpu_seconds(pid) - used, _megabytes(pid, "VmHWM:") - resident
+    used, risen = cpu_seconds(pid) - used, megabytes(pid, "VmHWM") - resident
     assert reply.status == status, reply.body[:300]
     # Again, so that the health checks' own CPU is not counted.
     with ThreadPoolExecutor() as pool:

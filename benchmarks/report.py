@@ -1,7 +1,8 @@
-"""What the benchmarks share: a fine CPU clock, targets, and tables that paste into the docs."""
+"""What the benchmarks share: CPU and memory, targets, and tables that paste into the docs."""
 
 import sys
 import time
+from pathlib import Path
 
 _missed = []
 
@@ -10,6 +11,12 @@ def cpu_seconds(pid):
     """The CPU that a process has used, all threads together. Linux only."""
     # The id that clock_getcpuclockid(3) gives; /proc counts only in ticks of 10 ms.
     return time.clock_gettime((~pid << 3) | 2)
+
+
+def megabytes(pid, field):
+    """A process's resident memory: `VmRSS` now, or `VmHWM` at its peak. Linux only."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition(f"{field}:")[2].split()[0]) * 1024 / 1e6
 
 
 def verdict(target, met):

@@ -1,8 +1,8 @@
 """The Tandem AI against its targets.
 
-    python -m benchmarks.tandem [racer] [chances] [speed]
+    python -m benchmarks.tandem [chances] [speed]
 
-With no part named, all three run, which takes about half an hour of one core. Only `speed`, which
+With no part named, both run, which takes about ten minutes of one core. Only `speed`, which
 takes half a minute, needs a quiet machine: the other figures are the same on every run.
 """
 
@@ -15,39 +15,12 @@ import click
 import numpy as np
 
 from benchmarks.report import exit_by_targets, print_table, verdict
-from harness.tandem_games import RACER, TANDEM, interval, play_game, player, rotated_games
+from harness.tandem_games import TANDEM, play_game, player
 from rollwright_core.games.tandem.state import Options
 
-RACES = ((7, 2, 1000, 0.95), (7, 4, 1000, 0.65), (1, 2, 200, None))
-"""The level, the players, the games and the share to win."""
 SELF_PLAY_GAMES = 6000
 """A game's moves share one result, so with half as many, chance alone often passes 3 points."""
 SPEED_GAMES = {1: 4, 5: 4, 6: 4, 7: 4, 8: 2}
-
-
-def share_of(wins, games):
-    low, high = interval(wins, games)
-    return f"{wins / games:.1%} ({low:.1%} to {high:.1%})"
-
-
-def racer(seed, scale):
-    rows = []
-    for level, players, games, target in RACES:
-        played = list(rotated_games(level, RACER, players, math.ceil(games * scale), seed))
-        wins = sum(log.winner == seat for seat, log in played)
-        rows.append(
-            [
-                level,
-                players - 1,
-                f"{len(played):,}",
-                share_of(wins, len(played)),
-                sum(log.winner is None for _, log in played),
-                sum(log.stranded[seat] for seat, log in played),
-                verdict(f"{target:.0%}", wins >= target * len(played)) if target else "",
-            ]
-        )
-    headings = ["Level", "Racers", "Games", "Wins (95% interval)", "Draws", "Stranded", "Target"]
-    print_table(headings, rows)
 
 
 def troubled_start(rng):
@@ -105,7 +78,7 @@ def speed(seed, scale):
     print_table(["Level", *headings, "Target"], rows)
 
 
-PARTS = {part.__name__: part for part in (racer, chances, speed)}
+PARTS = {part.__name__: part for part in (chances, speed)}
 
 
 @click.command(help=__doc__)

@@ -88,11 +88,3 @@ def rotated_games(level, other, players, games, seed):
         seat = index % players
         levels = [level if place == seat else other for place in range(players)]
         yield seat, play_game(levels, f"{seed} {level} {other} {players} {index // players}")
-
-
-def interval(wins, games):
-    """Wilson's 95% interval."""
-    z, share = 1.96, wins / games
-    half = z * math.sqrt(share * (1 - share) / games + (z / games / 2) ** 2)
-    centre, scale = share + z * z / games / 2, 1 + z * z / games
-    return (centre - half) / scale, (centre + half) / scale

@@ -7,25 +7,20 @@ errors    the evaluator against rollouts, or in Hypergammon against exact values
 duels     level 7 against level 5, and level 5 against a greedy player
 cost      the CPU of a level-7 move
 rates     how games end, by rollouts from the start, with the lines for `match_equity.ENDINGS`
-memory    a worker that has played every game
 
 Intervals are 95%. At full size the errors and the duels take about 5 minutes each for a variant.
 """
 
 import argparse
-import asyncio
 import math
 import time
 from pathlib import Path
 from random import Random
 
 import numpy as np
-import psutil
 
-from benchmarks import worker_memory
 from benchmarks.duel import Entrant, Estimate, duel
 from benchmarks.report import exit_by_targets, print_table, verdict
-from engine_service.jobs.local import LocalCarrier
 from harness import variant_positions as positions
 from harness.backgammon_games import ask
 from harness.greedy import Greedy
@@ -33,7 +28,6 @@ from harness.variant_positions import VARIANTS, cubeless
 from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.player import Player
 from rollwright_core.games.backgammon.state import Variant
-from rollwright_core.games.catalogue import GAMES
 from rollwright_core.questions import RollOut
 
 EXACT = Path(__file__).parents[3] / "shared" / "cases" / "hypergammon.tsv"
@@ -149,26 +143,7 @@ def _after_opening_rolls(player, start, count, seed):
             yield from trials_of(player, after, count, seed + 6 * die + other)
 
 
-def memory(_player, variants, _size, seed):
-    async def peak():
-        carrier = LocalCarrier(1, 30.0)
-        await carrier.start()
-        try:
-            await carrier.ready()
-            tables = [("backgammon", cubeless(variant)) for variant in variants]
-            for name, options in (*worker_memory.TABLES, *tables):
-                await worker_memory.play(carrier, GAMES[name], options, Random(seed))
-            [worker] = psutil.Process().children()
-            return worker_memory.peak_megabytes(worker.pid)
-        finally:
-            await carrier.close()
-
-    yield "A worker's peak resident memory (MB)", "Target"
-    megabytes = asyncio.run(peak())
-    yield f"{megabytes:.0f}", verdict("400", megabytes < 400)
-
-
-PARTS = {part.__name__: part for part in (gaps, errors, duels, cost, rates, memory)}
+PARTS = {part.__name__: part for part in (gaps, errors, duels, cost, rates)}
 
 
 def main():

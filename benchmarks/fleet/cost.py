@@ -21,9 +21,9 @@ import grpc
 import uvloop
 
 from benchmarks.fleet.decisions import OPTIONS
+from benchmarks.fleet.empty_server import empty_server
 from benchmarks.fleet.stack import running_fleet
 from benchmarks.report import cpu_seconds, exit_by_targets, print_table, verdict
-from benchmarks.server import empty_server
 from harness.servers import rollwright_of, running_server
 from rollwright import AsyncClient, Phase
 from rollwright.v1.ai_pb2 import ChooseMoveRequest

@@ -27,7 +27,7 @@ HIDDEN_LAYERS = {"contact": (512, 128, 32), "scout": (128, 32), "race": (128, 32
 CPU_SIZES = Sizes(actors=16, games=16, batch=1024, window=4_000_000, reuse=4)
 GPU_SIZES = Sizes(actors=1, games=4096, batch=8192, window=6_000_000, reuse=6)
 RATE_FACTOR = 2.5
-DEPTH, HITLESS_DEPTH = 2.2, 5.0
+DEPTH, HITLESS_DEPTH = 2.2, 3.5
 """Of targets at the end of a run; at its start they are twice as deep. The games without hits are
 twice as long, and in them a pin or a prime pays only tens of turns later."""
 _STEPS_PER_SCOUT_STEP, _STEPS_PER_RACE_STEP = 2, 4
