@@ -12,7 +12,6 @@ from typing import cast
 
 from msgspec import structs
 
-from ai_worker.priority import give_way
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS, CarrierError, Failure, Trouble
 from engine_service.jobs.wire import HUNG_SECONDS, SLICE_SECONDS, Job, JobResult, Outcome
 from engine_service.processes import tracing
@@ -40,7 +39,6 @@ def warm_players(weights: Sequence[str]) -> Players:
         raise CarrierError(f"the AI cannot start: {cause}") from error
     # The collector would stall searches to walk numba's objects, and unshare a fork's pages.
     gc.freeze()
-    give_way()
     return players
 
 

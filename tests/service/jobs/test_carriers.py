@@ -1,9 +1,7 @@
 """What both carriers promise, each with one real worker."""
 
 import asyncio
-import os
 import time
-from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -280,19 +278,6 @@ async def test_closing_fails_what_waits_and_leaves_no_task(carrier, tmp_path):
     (tmp_path / "key").touch()
     assert gist(await call) == gist(await ask(carrier, question())) == [Trouble.SHUTTING_DOWN]
     assert asyncio.all_tasks() == {asyncio.current_task()}
-
-
-def session_niceness(pid):
-    """None where the kernel does not schedule by session."""
-    path = Path(f"/proc/{pid}/autogroup")
-    return int(path.read_text().split()[-1]) if path.exists() else None
-
-
-async def test_a_search_gives_way_to_the_engines_on_its_machine(carrier, tmp_path):
-    await ask(carrier, question(diary=tmp_path / "diary"))
-    (worker,) = tries(tmp_path / "diary")
-    assert os.getpriority(os.PRIO_PROCESS, worker) == min(os.nice(0) + 5, 19)
-    assert session_niceness(worker) in (5, None)
 
 
 async def test_a_question_with_overtime_is_neither_cut_short_nor_given_up_for_lost(
