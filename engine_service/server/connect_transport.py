@@ -4,24 +4,18 @@ import math
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
-import protobuf
 from connectrpc.code import Code
 from connectrpc.compression.gzip import GzipCompression
 from connectrpc.errors import ConnectError
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import Headers, RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
-from google.protobuf import duration_pb2
-from google.protobuf.message import Message
-from google.rpc import error_details_pb2
-from protobuf.wkt import FileDescriptorProto, FileDescriptorSet
 
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import ROUTES, Route
-from engine_service.server.encodings import BINARY, JSON, Encoding
+from engine_service.server.encodings import BINARY, JSON, Encoding, protobuf_py_type
 from engine_service.server.exchange import (
     READ_LIMIT,
     REASON_HEADER,
@@ -167,25 +161,9 @@ def _error(refusal: Refusal, context: Context, headers: Headers) -> ConnectError
 
 
 def connect_error(refusal: Refusal) -> ConnectError:
-    details = map(_readable, refusal.details())
+    # Given a message of its own protobuf library, Connect adds it as plain JSON, in `debug`.
+    details = [
+        protobuf_py_type(detail.DESCRIPTOR).from_binary(detail.SerializeToString())
+        for detail in refusal.details()
+    ]
     return ConnectError(Code(refusal.status.lower()), refusal.message, details)
-
-
-def _readable(detail: Message) -> protobuf.Message:
-    """Given a message of its own protobuf library, Connect adds it as plain JSON, in `debug`."""
-    descriptor = _detail_types().message(detail.DESCRIPTOR.full_name)
-    assert descriptor
-    return descriptor.type.from_binary(detail.SerializeToString())
-
-
-@cache
-def _detail_types() -> protobuf.Registry:
-    files = []
-    for descriptor in (duration_pb2.DESCRIPTOR, error_details_pb2.DESCRIPTOR):
-        files.append(FileDescriptorProto.from_binary(descriptor.serialized_pb))
-        # Generated Python leaves out the JSON names, which the other library does not work out.
-        for message in files[-1].message_type:
-            fields = descriptor.message_types_by_name[message.name].fields_by_name
-            for field in message.field:
-                field.json_name = fields[field.name].json_name
-    return FileDescriptorSet(file=files).to_registry()

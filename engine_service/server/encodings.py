@@ -1,17 +1,22 @@
-"""Messages to and from bytes: binary protobuf, and proto JSON."""
+"""Messages to and from bytes: binary protobuf, and proto JSON.
+
+Long JSON is converted in pieces, because native code holds the GIL even in a pool. In one go, the
+replay of 30,000 turns would stop every other call for 3 s, and take five times the memory.
+"""
 
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from io import BytesIO
+from functools import cache, partial
+from operator import methodcaller
 from typing import Any, NamedTuple
 
 import msgspec
 import protobuf
-from google.protobuf import json_format
+from google.protobuf import duration_pb2, json_format
 from google.protobuf.message import DecodeError, Message
-from protobuf.wkt import FileDescriptorSet
+from google.rpc import error_details_pb2
+from protobuf.wkt import FileDescriptorProto, FileDescriptorSet
 
 from engine_service.api.limits import MAX_BINARY_REQUEST_BYTES, MAX_RECORD_REQUEST_BYTES
 from engine_service.api.listing import PROTOS
@@ -20,7 +25,7 @@ from rollwright_core.games.errors import Reason
 from rollwright_core.records.builder import MAX_TURNS
 
 _PIECE = 4096
-"""The most bytes of a message that native code converts in one go, since it holds the GIL."""
+"""The most bytes of a message that are converted in one go."""
 # A turn of four steps, after a turn for its roll, is ten objects with 34 commas in all.
 _MOST_OBJECTS = 12 * MAX_TURNS
 _MOST_COMMAS = 40 * MAX_TURNS
@@ -81,7 +86,7 @@ def _merge(text: bytes, message: Message, where: str) -> None:
 
 
 def _merge_list(text: msgspec.Raw, messages: Any, where: str) -> None:
-    """protobuf-py is four times as fast as json_format, which explains itself better.
+    """protobuf-py is four times as fast as json_format, which is stricter and explains more.
 
     Deep nesting would overflow its stack, but msgspec has refused that by now.
     """
@@ -94,7 +99,8 @@ def _merge_list(text: msgspec.Raw, messages: Any, where: str) -> None:
             _merge(item, message, where)
         else:
             with _refusing(message, where):
-                message.MergeFromString(_twin_type(message.DESCRIPTOR).from_json(item).to_binary())
+                parsed = protobuf_py_type(message.DESCRIPTOR).from_json(item)
+                message.MergeFromString(parsed.to_binary())
 
 
 @contextmanager
@@ -129,36 +135,20 @@ def _message_fields(message: Any) -> dict[str, Any]:
     return {name: field for field in fields for name in (field.name, field.json_name)}
 
 
-def _encode_json(message: Message) -> bytes:
-    text = BytesIO()
-    _write_json(message, text.write)
-    return text.getvalue()
-
-
-def _write_json(message: Message, write: Callable[[bytes], object]) -> None:
+def _as_json(message: Message) -> msgspec.Raw | dict[str, object]:
+    """A short message's text, or a long one's fields, whose messages msgspec brings back here."""
     # Serialising a long list, only to learn its size, would take more memory than its JSON.
     is_long = any(len(getattr(message, name)) > _PIECE for name in _lists(message.DESCRIPTOR))
     if not is_long and len(data := message.SerializeToString()) <= _PIECE:
-        write(_as_json(message, data))
-        return
-    fields = dict(message.ListFields())
-    inner = [f for f in fields if f.message_type and not f.message_type.GetOptions().map_entry]
-    rest = type(message)(**{f.name: value for f, value in fields.items() if f not in inner})
-    plain = msgspec.json.decode(
-        _as_json(rest, rest.SerializeToString()), type=dict[str, msgspec.Raw]
-    )
-    for field in inner:
-        plain.pop(field.json_name, None)
-    write(msgspec.json.encode(plain)[:-1])
-    for count, field in enumerate(inner, len(plain)):
-        write(
-            b'%b"%b":%b' % (b"," * bool(count), field.json_name.encode(), b"[" * field.is_repeated)
-        )
-        for index, item in enumerate(fields[field] if field.is_repeated else [fields[field]]):
-            write(b"," * bool(index))
-            _write_json(item, write)
-        write(b"]" * field.is_repeated)
-    write(b"}")
+        return msgspec.Raw(_binary_to_json(message.DESCRIPTOR, data))
+    inner, plain = {}, {}
+    for field, value in message.ListFields():
+        if field.message_type and not field.message_type.GetOptions().map_entry:
+            inner[field.json_name] = value[:] if field.is_repeated else value
+        else:
+            plain[field.name] = value
+    text = _binary_to_json(message.DESCRIPTOR, type(message)(**plain).SerializeToString())
+    return {**msgspec.json.decode(text, type=dict[str, msgspec.Raw]), **inner}
 
 
 @cache
@@ -166,14 +156,14 @@ def _lists(kind: Any) -> list[str]:
     return [field.name for field in kind.fields if field.message_type and field.is_repeated]
 
 
-def _as_json(message: Message, data: bytes) -> bytes:
+def _binary_to_json(kind: Any, data: bytes) -> str:
     # protobuf-py writes JSON in native code, eight times as fast as json_format.
-    twin = _twin_type(message.DESCRIPTOR).from_binary(data)
-    return twin.to_json(always_emit_implicit=True).encode()
+    return protobuf_py_type(kind).from_binary(data).to_json(always_emit_implicit=True)
 
 
 @cache
-def _twin_type(kind: Any) -> type[protobuf.Message]:
+def protobuf_py_type(kind: Any) -> type[protobuf.Message]:
+    """The class that Connect's protobuf library has for one of Google's descriptors."""
     descriptor = _registry().message(kind.full_name)
     assert descriptor, f"protos.binpb lacks {kind.full_name}: run scripts/generate"
     return descriptor.type
@@ -181,12 +171,18 @@ def _twin_type(kind: Any) -> type[protobuf.Message]:
 
 @cache
 def _registry() -> protobuf.Registry:
-    return FileDescriptorSet.from_binary(PROTOS).to_registry()
+    files = FileDescriptorSet.from_binary(PROTOS).file
+    for descriptor in (duration_pb2.DESCRIPTOR, error_details_pb2.DESCRIPTOR):
+        files.append(FileDescriptorProto.from_binary(descriptor.serialized_pb))
+        # Generated Python leaves out the JSON names, which the other library does not work out.
+        for message in files[-1].message_type:
+            fields = descriptor.message_types_by_name[message.name].fields_by_name
+            for field in message.field:
+                field.json_name = fields[field.name].json_name
+    return FileDescriptorSet(file=files).to_registry()
 
 
-def _encode_binary(message: Message) -> bytes:
-    return message.SerializeToString()
-
-
-BINARY = Encoding(_decode_binary, _encode_binary, MAX_BINARY_REQUEST_BYTES)
-JSON = Encoding(_decode_json, _encode_json, MAX_RECORD_REQUEST_BYTES)
+BINARY = Encoding(_decode_binary, methodcaller("SerializeToString"), MAX_BINARY_REQUEST_BYTES)
+JSON = Encoding(
+    _decode_json, partial(msgspec.json.encode, enc_hook=_as_json), MAX_RECORD_REQUEST_BYTES
+)
