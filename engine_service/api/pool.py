@@ -8,11 +8,9 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 RECORDS = ThreadPoolExecutor(4, "records")
-MESSAGES = ThreadPoolExecutor(2, "messages")
+BATCHES = ThreadPoolExecutor(2, "batches")
 """For calls that carry no record, and must not wait for one."""
 
 
-async def in_pool(
-    function: Callable[..., T], *arguments: Any, pool: ThreadPoolExecutor = RECORDS
-) -> T:
+async def in_pool(pool: ThreadPoolExecutor, function: Callable[..., T], *arguments: Any) -> T:
     return await asyncio.get_running_loop().run_in_executor(pool, function, *arguments)

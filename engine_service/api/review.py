@@ -7,7 +7,7 @@ from engine_service.api.call import Call
 from engine_service.api.candidates import cube_analysis, write_candidate
 from engine_service.api.fanout import answers_in_order, in_full
 from engine_service.api.fields import optional
-from engine_service.api.pool import in_pool
+from engine_service.api.pool import RECORDS, in_pool
 from engine_service.api.record_messages import from_message
 from engine_service.api.tables import write_game
 from rollwright.v1 import ai_pb2 as pb
@@ -32,8 +32,8 @@ async def review_record(
     request: pb.ReviewRecordRequest, call: Call
 ) -> AsyncGenerator[pb.ReviewRecordResponse]:
     level = judging_level(optional(request, "level"))
-    record, callers_indexes = await in_pool(from_message, request.record)
-    decisions = await in_pool(decisions_of, record)
+    record, callers_indexes = await in_pool(RECORDS, from_message, request.record)
+    decisions = await in_pool(RECORDS, decisions_of, record)
     total = sum(decision.move is not None for decision in decisions)
     summary = Summary(record)
     questions = (

@@ -23,7 +23,7 @@ from engine_service.api.call import Call
 from rollwright.v1 import ai_pb2, engine_pb2, record_pb2
 
 Handler = Callable[[Any, Call], Any]
-"""A coroutine function, or an async generator function for a call that streams."""
+"""A coroutine function; an async generator if it streams; a plain function, to run in a pool."""
 
 _HANDLERS: dict[str, Handler] = {
     "ListGames": listing.list_games,
@@ -68,8 +68,8 @@ class Route(NamedTuple):
         return f"/{self.service}/{self.method}"
 
 
-ROUTES = [
-    Route(
+ROUTES = {
+    method.name: Route(
         service.full_name,
         method.name,
         GetMessageClass(method.input_type),
@@ -81,7 +81,7 @@ ROUTES = [
     for module in (engine_pb2, ai_pb2, record_pb2)
     for service in module.DESCRIPTOR.services_by_name.values()
     for method in service.methods
-]
+}
 
-SERVICES = sorted({route.service for route in ROUTES})
+SERVICES = sorted({route.service for route in ROUTES.values()})
 AI_SERVICE = ai_pb2.DESCRIPTOR.services_by_name["AiService"].full_name

@@ -3,6 +3,7 @@
 import math
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +11,7 @@ from connectrpc.code import Code
 from connectrpc.compression.gzip import GzipCompression
 from connectrpc.errors import ConnectError
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
-from connectrpc.request import Headers, RequestContext
+from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
 
 from engine_service.api.refusals import Refusal
@@ -34,7 +35,7 @@ GRPC_WEB = "application/grpc-web"
 _FRAMED = (GRPC_WEB, "application/connect")
 _FRAME_HEADER_BYTES = 5
 _LAST_MESSAGE_IS_THE_RESULT = {"Rollout"}
-_ROUTES = {route.method: route for route in ROUTES}
+_EXCHANGE = ContextVar[Exchange]("exchange")
 
 
 @dataclass(frozen=True)
@@ -54,27 +55,45 @@ class _Codec:
         return bytes(data), self.encoding
 
 
-class _SizeCheck:
-    """Refuses a request before its body is read, in the form that its protocol has for errors."""
+@dataclass(frozen=True)
+class _Interceptor:
+    """Runs before a call's body is read, and gives any refusal the form of its protocol."""
+
+    backend: Backend
 
     async def on_start(self, context: Context) -> None:
-        route, headers = _ROUTES[context.method.name], context.request_headers
+        route, headers = ROUTES[context.method.name], context.request_headers
+        timeout = None if context.timeout_ms is None else context.timeout_ms / 1000
+        exchange = Exchange(self.backend, "http", route, headers, timeout)
+        context.response_headers[REQUEST_ID_HEADER] = exchange.request_id
+        _EXCHANGE.set(exchange)
         size = int(headers.get("content-length", 0))
-        if size > route.max_bytes:
-            size -= _FRAME_HEADER_BYTES if headers["content-type"].startswith(_FRAMED) else 0
-        if size > route.max_bytes:
-            raise _error(too_large(route, size), context, context.response_headers)
+        size -= _FRAME_HEADER_BYTES if headers["content-type"].startswith(_FRAMED) else 0
+        try:
+            exchange.authenticate()
+            if size > route.max_bytes:
+                raise too_large(route, size)
+        except Refusal as refusal:
+            await self.on_end(None, context, exchange.refused(refusal))
 
     async def on_end(self, token: None, context: Context, error: Exception | None) -> None:
-        pass
+        if not isinstance(error, Refusal):
+            return
+        if context.request_headers["content-type"].startswith(GRPC_WEB):
+            context.response_trailers.update(grpc_trailers(error))
+        else:
+            context.response_headers.update(refusal_headers(error))
+            if context.method.stream_type is StreamType.SERVER_STREAM:  # Its headers may have gone.
+                context.response_trailers.update(refusal_headers(error))
+        raise connect_error(error)
 
 
 class ConnectApp(ConnectASGIApplication[Backend]):
-    def __init__(self, backend: Backend, endpoint: Callable[[Backend, Route], Any]) -> None:
+    def __init__(self, backend: Backend, endpoint: Callable[[Route], Any]) -> None:
         super().__init__(
             service=backend,
-            endpoints=lambda _: {route.path: endpoint(backend, route) for route in ROUTES},
-            interceptors=[_SizeCheck()],
+            endpoints=lambda _: {route.path: endpoint(route) for route in ROUTES.values()},
+            interceptors=[_Interceptor(backend)],
             read_max_bytes=READ_LIMIT,
             # Replies are small and repetitive: a higher level costs CPU and saves little.
             compressions=[GzipCompression(level=1)],
@@ -86,42 +105,29 @@ class ConnectApp(ConnectASGIApplication[Backend]):
         return "/"
 
 
-def as_declared(backend: Backend, route: Route) -> Any:
+def as_declared(route: Route) -> Any:
     async def respond(body: Body, context: Context) -> bytes:
-        try:
-            return await _begin(backend, route, context).respond(*body)
-        except Refusal as refusal:
-            raise _error(refusal, context, context.response_headers) from None
+        return await _EXCHANGE.get().respond(*body)
 
-    async def stream(body: Body, context: Context) -> AsyncIterator[bytes]:
-        headers = context.response_headers
-        try:
-            async with aclosing(_begin(backend, route, context).stream(*body)) as responses:
-                async for response in responses:
-                    headers = context.response_trailers
-                    yield response
-        except Refusal as refusal:
-            raise _error(refusal, context, headers) from None
+    def stream(body: Body, context: Context) -> AsyncIterator[bytes]:
+        return _EXCHANGE.get().stream(*body)
 
     if route.streams:
         return Endpoint.server_stream(_method(route, StreamType.SERVER_STREAM), stream)
     return Endpoint.unary(_method(route, StreamType.UNARY), respond)
 
 
-def as_one_json_reply(backend: Backend, route: Route) -> Any:
+def as_one_json_reply(route: Route) -> Any:
     """A stream for a client that knows no framing. One that fails midway is only its error."""
 
     async def respond(body: Body, context: Context) -> bytes:
         only_last = route.method in _LAST_MESSAGE_IS_THE_RESULT
         messages: list[bytes] = []
-        try:
-            async with aclosing(_begin(backend, route, context).stream(*body)) as responses:
-                async for response in responses:
-                    if only_last:
-                        messages.clear()
-                    messages.append(response)
-        except Refusal as refusal:
-            raise _error(refusal, context, context.response_headers) from None
+        async with aclosing(_EXCHANGE.get().stream(*body)) as responses:
+            async for response in responses:
+                if only_last:
+                    messages.clear()
+                messages.append(response)
         return messages[-1] if only_last else b'{"messages":[%b]}' % b",".join(messages)
 
     return Endpoint.unary(_method(route, StreamType.UNARY), respond)
@@ -138,26 +144,11 @@ def _method(route: Route, stream_type: StreamType) -> MethodInfo[Any, Any]:
     )
 
 
-def _begin(backend: Backend, route: Route, context: Context) -> Exchange:
-    timeout = None if context.timeout_ms is None else context.timeout_ms / 1000
-    exchange = Exchange(backend, "http", route, context.request_headers, timeout)
-    context.response_headers[REQUEST_ID_HEADER] = exchange.request_id
-    return exchange
-
-
 def refusal_headers(refusal: Refusal) -> dict[str, str]:
     headers = {REASON_HEADER: refusal.reason}
     if refusal.retry_after is not None:
         headers["retry-after"] = str(math.ceil(refusal.retry_after))
     return headers
-
-
-def _error(refusal: Refusal, context: Context, headers: Headers) -> ConnectError:
-    if context.request_headers["content-type"].startswith(GRPC_WEB):
-        context.response_trailers.update(grpc_trailers(refusal))
-    else:
-        headers.update(refusal_headers(refusal))
-    return connect_error(refusal)
 
 
 def connect_error(refusal: Refusal) -> ConnectError:

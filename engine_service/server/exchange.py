@@ -7,7 +7,6 @@ import random
 import re
 import time
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -15,7 +14,7 @@ from functools import cached_property, partial
 from google.protobuf.message import Message
 
 from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_REQUEST_BYTES, MAX_WAIT_SECONDS
-from engine_service.api.pool import MESSAGES, RECORDS, in_pool
+from engine_service.api.pool import BATCHES, RECORDS, in_pool
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, Route
 from engine_service.jobs.contract import Carrier, Failure, Trouble
@@ -84,6 +83,7 @@ class Exchange:
         self._backend = backend
         self._transport = transport
         self._route = route
+        self._pool = RECORDS if route.max_bytes == MAX_RECORD_REQUEST_BYTES else BATCHES
         self._authorization = headers.get("authorization")
         self._customer = ANYONE
         self._needs_key = backend.api_keys.needed
@@ -98,22 +98,14 @@ class Exchange:
         given = self._given_id
         return given if given and _REQUEST_ID.fullmatch(given) else f"{random.getrandbits(64):016x}"
 
-    @property
-    def _pool(self) -> ThreadPoolExecutor:
-        return RECORDS if self._route.max_bytes == MAX_RECORD_REQUEST_BYTES else MESSAGES
-
     async def respond(self, body: bytes, encoding: Encoding) -> bytes:
         with self:
-            if self._route.max_bytes > MAX_REQUEST_BYTES:
-                return await self._respond_at_length(body, encoding)
-            request = await self._admit(body, encoding)
-            return encoding.encode(await self._route.handler(request, self))
-
-    async def _respond_at_length(self, body: bytes, encoding: Encoding) -> bytes:
-        request, handler = await self._admit(body, encoding), self._route.handler
-        if inspect.iscoroutinefunction(handler):
-            return await in_pool(encoding.encode, await handler(request, self), pool=self._pool)
-        return await in_pool(lambda: encoding.encode(handler(request, self)))
+            request, handler = await self._admit(body, encoding), self._route.handler
+            if self._route.max_bytes == MAX_REQUEST_BYTES:
+                return encoding.encode(await handler(request, self))
+            if inspect.iscoroutinefunction(handler):
+                return await in_pool(self._pool, encoding.encode, await handler(request, self))
+            return await in_pool(self._pool, lambda: encoding.encode(handler(request, self)))
 
     async def stream(self, body: bytes, encoding: Encoding) -> AsyncGenerator[bytes]:
         with self:
@@ -178,8 +170,13 @@ class Exchange:
         if len(body) > min(self._route.max_bytes, encoding.max_bytes):
             raise too_large(self._route, len(body), encoding.max_bytes)
         if len(body) > _DECODED_AT_ONCE:
-            return await in_pool(encoding.decode, body, self._route.request_type, pool=self._pool)
+            return await in_pool(self._pool, encoding.decode, body, self._route.request_type)
         return encoding.decode(body, self._route.request_type)
+
+    def refused(self, refusal: Refusal) -> Refusal:
+        """Count and log a call that its transport ends before reading the request."""
+        self._record(refusal.status, refusal.reason)
+        return refusal
 
     def __enter__(self) -> None:
         pass

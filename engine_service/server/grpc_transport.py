@@ -63,7 +63,7 @@ class _TooLargeError(_StatusError):
 
 
 def grpc_server(backend: Backend, health: Health, max_connections: int) -> Http2Server:
-    methods: dict[str, Method] = {route.path: partial(_call, backend, route) for route in ROUTES}
+    methods: dict[str, Method] = {r.path: partial(_call, backend, r) for r in ROUTES.values()}
     methods[f"/{_HEALTH}/Check"] = partial(_check, health)
     methods[f"/{_HEALTH}/Watch"] = partial(_watch, health)
     # grpcio has only v1alpha, whose messages are those of v1 under another name.
@@ -116,11 +116,9 @@ async def _request(exchange: Exchange, route: Route, stream: Stream) -> bytes:
         exchange.authenticate()
         return await _only_message(stream, min(route.max_bytes, BINARY.max_bytes))
     except _TooLargeError as error:
-        with exchange:  # Which counts and logs it
-            raise too_large(route, error.size, BINARY.max_bytes) from None
-    except Refusal:
-        with exchange:
-            raise
+        raise exchange.refused(too_large(route, error.size, BINARY.max_bytes)) from None
+    except Refusal as refusal:
+        raise exchange.refused(refusal) from None
 
 
 async def _next_message(stream: Stream, limit: int = MAX_REQUEST_BYTES) -> bytes | None:

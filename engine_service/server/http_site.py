@@ -37,7 +37,7 @@ from engine_service.server.pictures import Pictures
 from rollwright_core.games.errors import quoted
 
 _HERE = Path(__file__).parent
-_ROUTES = {route.path: route for route in ROUTES}
+_ROUTES = {route.path: route for route in ROUTES.values()}
 _GRPC_WEB_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin")
 _STATUSES = {
     "UNAUTHENTICATED": HTTPStatus.UNAUTHORIZED,

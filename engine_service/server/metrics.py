@@ -57,9 +57,9 @@ def count_demand(seconds: float) -> None:
 
 def expect_bugs() -> None:
     """Start these series at 0: one that starts at 1 has no rate, and would raise no alert."""
-    for route in ROUTES:
+    for method in ROUTES:
         for transport in ("grpc", "http"):
-            _CALLS.labels(transport, route.method, "INTERNAL")
+            _CALLS.labels(transport, method, "INTERNAL")
 
 
 def count_lag(seconds: float) -> None:

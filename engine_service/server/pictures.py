@@ -20,7 +20,6 @@ from engine_service.server.exchange import Backend, Exchange
 from rollwright.v1.engine_pb2 import RenderBoardRequest
 from rollwright_core.games.errors import quoted
 
-_ROUTE = next(route for route in ROUTES if route.method == "RenderBoard")
 _DAY = 86_400
 _MOST_WAITING = 32
 _GNU_IDS = re.compile(r"[A-Za-z0-9+/ ]{14}(:[A-Za-z0-9+/ ]{12})?")
@@ -35,7 +34,7 @@ class Pictures:
 
     async def respond(self, request: Request) -> Response:
         """Raises `Refusal`."""
-        exchange = Exchange(self._backend, "http", _ROUTE, request.headers, None)
+        exchange = Exchange(self._backend, "http", ROUTES["RenderBoard"], request.headers, None)
         with exchange:
             exchange.authenticate()
             wanted, look = _read(request.query_params)

@@ -150,7 +150,7 @@ def fields_of(message):
     return st.fixed_dictionaries(state, optional=fields)
 
 
-@pytest.mark.parametrize("route", ROUTES, ids=lambda route: route.method)
+@pytest.mark.parametrize("route", ROUTES.values(), ids=list(ROUTES))
 def test_no_request_is_our_fault(channel, route):
     @settings(max_examples=80)
     @given(fields_of(route.request_type.DESCRIPTOR))

@@ -191,4 +191,4 @@ def test_the_board_is_served_and_may_load_nothing_from_elsewhere(server):
 
 def test_the_openapi_description_has_every_call(server):
     paths = fetch(f"{server.url}/openapi.json").json["paths"]
-    assert set(paths) == {route.path for route in ROUTES}
+    assert set(paths) == {route.path for route in ROUTES.values()}

@@ -1,5 +1,7 @@
+import http.client
 import json
 import logging
+from contextlib import closing
 
 import grpc
 import pytest
@@ -63,6 +65,16 @@ def test_a_missing_or_wrong_key_is_refused_on_both_transports(guarded, key):
             next(client.review_record({}))
     reply = post(guarded, "EngineService/ListGames", {}, key and {"authorization": f"Bearer {key}"})
     assert (reply.status, reply.json["code"]) == (401, "unauthenticated")
+
+
+def test_http_refuses_and_counts_a_caller_with_no_key_before_its_body_is_sent(guarded):
+    connection = http.client.HTTPConnection(guarded.url.removeprefix("http://"), timeout=30)
+    headers = {"content-type": "application/json", "content-length": 100}
+    with closing(connection):
+        connection.request("POST", "/rollwright.v1.RecordService/ReadRecord", headers=headers)
+        assert connection.getresponse().status == 401
+    labels = {"transport": "http", "method": "ReadRecord", "code": "UNAUTHENTICATED"}
+    assert sample(guarded, "rollwright_calls_total", **labels) == 1
 
 
 def test_a_key_opens_both_transports(guarded, keyed):
