@@ -21,7 +21,7 @@ from rollwright_core.table.table import Table
 
 
 async def choose_move(request: pb.ChooseMoveRequest, call: Call) -> pb.ChooseMoveResponse:
-    table, question = _question(call, request)
+    table, question = await _question(call, request)
     (answer,) = await call.ask([question])
     return _response(call, request, table, answer)
 
@@ -36,13 +36,13 @@ async def choose_moves(request: pb.ChooseMovesRequest, call: Call) -> pb.ChooseM
     for one in request.requests:
         result = response.results.add()
         try:
-            table, question = _question(call, one)
+            table, question = await _question(call, one)
         except (Refusal, RuleError) as error:
             result.error.CopyFrom(Refusal.of(error).as_error())
         else:
             waiting.append((one, table, result))
             questions.append(question)
-        await _let_other_calls_run()
+        await asyncio.sleep(0)  # Other calls run meanwhile.
     answers = await call.ask(questions, bulk=True) if questions else []
     # With nothing to lose, the whole call fails, so that clients retry it.
     refusals = [Refusal.of(answer) for answer in answers if isinstance(answer, Failure)]
@@ -58,19 +58,15 @@ async def choose_moves(request: pb.ChooseMovesRequest, call: Call) -> pb.ChooseM
             result.response.CopyFrom(_response(call, one, table, answer))
         except (Refusal, RuleError) as error:
             result.error.CopyFrom(Refusal.of(error).as_error())
-        await _let_other_calls_run()
+        await asyncio.sleep(0)  # Other calls run meanwhile.
     return response
 
 
-async def _let_other_calls_run() -> None:
-    await asyncio.sleep(0)
-
-
-def _question(call: Call, request: pb.ChooseMoveRequest) -> tuple[Table, Choose]:
+async def _question(call: Call, request: pb.ChooseMoveRequest) -> tuple[Table, Choose]:
     if not request.apply and (request.entropy or request.HasField("elapsed_ms")):
         field = "entropy" if request.entropy else "elapsed_ms"
         raise bad_request(f"{field} goes only with apply", field=field)
-    table = read_table(call, request.state, request.dice)
+    table = await read_table(call, request.state, request.dice)
     level, most, seed, pr = (
         optional(request, field) for field in ("level", "max_candidates", "seed", "pr")
     )

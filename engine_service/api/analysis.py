@@ -5,10 +5,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from engine_service.api.call import Call
-from engine_service.api.candidates import (
-    cube_analysis,
-    write_candidate,
-)
+from engine_service.api.candidates import cube_analysis, write_candidate
 from engine_service.api.fanout import answered, answers_in_order
 from engine_service.api.fields import optional
 from engine_service.api.rollouts import play_out
@@ -32,7 +29,8 @@ from rollwright_core.table.table import Table
 async def analyse_position(
     request: pb.AnalysePositionRequest, call: Call
 ) -> pb.AnalysePositionResponse:
-    table, level = read_table(call, request.state, request.dice), optional(request, "level")
+    table = await read_table(call, request.state, request.dice)
+    level = optional(request, "level")
     game, state = table.game, table.state
     most = optional(request, "max_candidates")
     question = position_question(table, level, most, request.moves, request.explain)
@@ -60,7 +58,7 @@ async def analyse_position(
 
 
 async def rollout(request: pb.RolloutRequest, call: Call) -> AsyncGenerator[pb.RolloutResponse]:
-    table = read_table(call, request.state, request.dice)
+    table = await read_table(call, request.state, request.dice)
     named = named_moves(table, request.moves)
     level, trials, seed, truncate = (
         optional(request, field) for field in ("level", "trials", "seed", "truncate_turns")

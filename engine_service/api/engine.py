@@ -7,6 +7,7 @@ from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.moves import is_roll, read_move, write_moves
 from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.tables import read_table, respond_with_game, respond_with_move, write_game
+from engine_service.api.warming import until_warm
 from rollwright.v1 import engine_pb2 as pb
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.errors import Reason
@@ -26,6 +27,7 @@ async def new_game(request: pb.NewGameRequest, call: Call) -> pb.NewGameResponse
     options = MAPPINGS[game.name].read_options(getattr(request, game.name, None), board)
     first_player = optional(request, "first_player")
     state = new_state(game, options, request.position or None, first_player, source)
+    await until_warm(game, state)
     control = read_time_control(request.clock) if request.HasField("clock") else None
     table = start_table(game, state, dice_state, control)
     response = pb.NewGameResponse()
@@ -47,12 +49,12 @@ def _game_asked_for(request: pb.NewGameRequest) -> AnyGame:
 
 async def get_game(request: pb.GetGameRequest, call: Call) -> pb.GetGameResponse:
     response = pb.GetGameResponse()
-    write_game(call, response.game, read_table(call, request.state, request.dice))
+    write_game(call, response.game, await read_table(call, request.state, request.dice))
     return response
 
 
 async def legal_moves(request: pb.LegalMovesRequest, call: Call) -> pb.LegalMovesResponse:
-    game, state, _, _ = read_table(call, request.state, request.dice)
+    game, state, _, _ = await read_table(call, request.state, request.dice)
     response = pb.LegalMovesResponse()
     if not (request.step_by_step and MAPPINGS[game.name].write_step_graph(response, state)):
         write_moves(response.moves, game, game.legal_moves(state))
@@ -60,7 +62,7 @@ async def legal_moves(request: pb.LegalMovesRequest, call: Call) -> pb.LegalMove
 
 
 async def apply_move(request: pb.ApplyMoveRequest, call: Call) -> pb.ApplyMoveResponse:
-    table = read_table(call, request.state)
+    table = await read_table(call, request.state)
     require_in_play(table)
     if not request.WhichOneof("choice"):
         raise bad_request("give the move, as notation or as move", field="move")

@@ -9,7 +9,7 @@ from engine_service.api.limits import MAX_INCLUDED_GAMES
 from engine_service.api.moves import is_roll, read_move
 from engine_service.api.record_messages import to_message
 from engine_service.api.refusals import Refusal
-from engine_service.api.tables import read_table, respond_with_game, write_game, write_played
+from engine_service.api.tables import respond_with_game, write_game, write_played
 from rollwright.v1 import engine_pb2 as pb
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.records.builder import MAX_TURNS
@@ -18,13 +18,14 @@ from rollwright_core.records.sequencing import SEQUENCERS
 from rollwright_core.table.move_lists import ListedMove, MoveList
 from rollwright_core.table.playing import Played
 from rollwright_core.table.table import Table
+from rollwright_core.table.tokens import read_state
 
 
 def apply_moves(request: pb.ApplyMovesRequest, call: Call) -> pb.ApplyMovesResponse:
     limit = MAX_INCLUDED_GAMES if request.include_games else MAX_TURNS
     if len(request.moves) > limit:
         raise _too_many(request, limit)
-    start = end = read_table(call, request.state)
+    start = end = read_state(request.state, call.token_keys)
     response, history = pb.ApplyMovesResponse(), list[Played]()
     for played in _play_all(start, request):
         if len(history) == limit:

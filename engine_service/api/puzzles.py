@@ -8,6 +8,7 @@ from engine_service.api.fanout import ask_patiently, in_full
 from engine_service.api.fields import optional
 from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.tables import write_game
+from engine_service.api.warming import until_warm
 from rollwright.v1 import ai_pb2 as pb
 from rollwright_core.coach.puzzles import Asking, Puzzle, find_puzzle
 from rollwright_core.table.tokens import game_asked_for
@@ -17,6 +18,7 @@ async def get_puzzle(request: pb.GetPuzzleRequest, call: Call) -> pb.GetPuzzleRe
     game = game_asked_for(request.WhichOneof("options"), None)
     difficulty = optional(request, "difficulty")
     start = game.new(MAPPINGS[game.name].read_options(getattr(request, game.name)))
+    await until_warm(game, start)
     seed = request.seed if request.HasField("seed") else random.getrandbits(31)
     table, candidates = await _found(call, find_puzzle(game, start, seed, difficulty))
     response = pb.GetPuzzleResponse(seed=seed)

@@ -14,11 +14,11 @@ from rollwright_core.table.table import require_in_play
 
 
 async def render_board(request: pb.RenderBoardRequest, call: Call) -> pb.RenderBoardResponse:
-    return pb.RenderBoardResponse(svg=draw(request, call))
+    return pb.RenderBoardResponse(svg=await draw(request, call))
 
 
-def draw(request: pb.RenderBoardRequest, call: Call, **look: Any) -> str:
-    table, move = read_table(call, request.state, request.dice), None
+async def draw(request: pb.RenderBoardRequest, call: Call, **look: Any) -> str:
+    table, move = await read_table(call, request.state, request.dice), None
     # A form sends empty text for no move.
     if choice := request.move if request.HasField("move") else request.notation:
         require_in_play(table)

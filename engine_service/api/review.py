@@ -10,6 +10,7 @@ from engine_service.api.fields import optional
 from engine_service.api.pool import RECORDS, in_pool
 from engine_service.api.record_messages import from_message
 from engine_service.api.tables import write_game
+from engine_service.api.warming import until_warm
 from rollwright.v1 import ai_pb2 as pb
 from rollwright_core.analysis.grades import Grade
 from rollwright_core.analysis.position import judging_level
@@ -33,6 +34,7 @@ async def review_record(
 ) -> AsyncGenerator[pb.ReviewRecordResponse]:
     level = judging_level(optional(request, "level"))
     record, callers_indexes = await in_pool(RECORDS, from_message, request.record)
+    await until_warm(record.game, record.games[0].start)
     decisions = await in_pool(RECORDS, decisions_of, record)
     total = sum(decision.move is not None for decision in decisions)
     summary = Summary(record)

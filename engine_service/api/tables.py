@@ -7,6 +7,7 @@ from engine_service.api.call import Call
 from engine_service.api.clocks import write_clock
 from engine_service.api.games.catalogue import MAPPINGS
 from engine_service.api.moves import write_move, write_moves
+from engine_service.api.warming import until_warm
 from rollwright.v1 import ai_pb2, engine_pb2, game_pb2
 from rollwright_core.games.protocol import MoveKind, Phase, Result
 from rollwright_core.table.clock import running_player
@@ -23,8 +24,9 @@ GameResponse = (
 )
 
 
-def read_table(call: Call, state: str, dice: Sequence[int] = ()) -> Table:
+async def read_table(call: Call, state: str, dice: Sequence[int] = ()) -> Table:
     table = read_state(state, call.token_keys)
+    await until_warm(table.game, table.state)
     return take_dice(table, tuple(dice)) if dice else table
 
 

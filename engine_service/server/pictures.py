@@ -38,7 +38,7 @@ class Pictures:
         with exchange:
             exchange.authenticate()
             wanted, look = _read(request.query_params)
-            svg = draw(wanted, exchange, **look).encode()
+            svg = (await draw(wanted, exchange, **look)).encode()
             audience = "private" if self._backend.api_keys.needed else "public"
             headers = {
                 "cache-control": f"{audience}, max-age={_DAY}",

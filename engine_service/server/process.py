@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import gc
-import itertools
 import resource
 import signal
 import sys
@@ -12,7 +11,7 @@ from collections.abc import Callable
 
 import uvloop
 
-from engine_service.api.games.catalogue import MAPPINGS
+from engine_service.api.warming import warm_at_start
 from engine_service.jobs.contract import Carrier, CarrierError
 from engine_service.processes import tracing
 from engine_service.server import ports
@@ -25,8 +24,6 @@ from engine_service.server.http_connections import HttpServer
 from engine_service.server.http_site import http_site
 from engine_service.server.metrics import QueueGauges, count_lag, expect_bugs
 from engine_service.server.settings import AiReady, Listening, News, Pulse, Settings, StartError
-from rollwright.v1.engine_pb2 import LegalMovesResponse, NewGameRequest
-from rollwright_core.games.catalogue import GAMES
 from rollwright_core.table.sealing import TokenKeys
 
 Tell = Callable[[News], None]
@@ -92,7 +89,7 @@ async def _serve(settings: Settings, carrier: Carrier, tell: Tell, stop: asyncio
     socket = ports.listen(host, settings.http_port, "--http-port", shared)
     grpc_socket = ports.listen(host, settings.grpc_port, "--grpc-port", shared)
     await carrier.start()
-    _warm_rules()
+    warm_at_start()
     max_connections = _connections_per_port()
     grpc = grpc_server(backend, health, max_connections)
     site = only_for_known_hosts(http_site(backend, health, settings.cors_origins), settings)
@@ -171,16 +168,3 @@ async def _watch(carrier: Carrier, health: Health, shared: bool) -> None:
         due = time.perf_counter() + _WATCH_SECONDS
         await asyncio.sleep(_WATCH_SECONDS)
         count_lag(max(time.perf_counter() - due, 0))
-
-
-def _warm_rules() -> None:
-    """Load or compile every kernel now, and not in the middle of someone's call."""
-    for name, game in GAMES.items():
-        mapping = MAPPINGS[name]
-        state = game.new(mapping.read_options(getattr(NewGameRequest(), name, None)))
-        dice = itertools.cycle(range(1, 7))
-        for _ in range(4):
-            state = game.draw(game.unpack(game.pack(state)), dice) if not state.dice else state
-            mapping.write_step_graph(LegalMovesResponse(), state)
-            move = game.parse_move(state, game.legal_moves(state)[0].notation)
-            state = game.apply(state, game.check_move(state, move))

@@ -27,7 +27,7 @@ TEXT = {"content-type": "application/grpc-web-text"}
 @pytest.fixture
 def call(server):
     def call(name, **fields):
-        route = next(route for route in ROUTES if route.method == name)
+        route = ROUTES[name]
         method = MethodInfo(
             name=name,
             service_name=route.service,

@@ -1,22 +1,26 @@
 """Portes, Plakoto, Fevga, Long Nardi and Tavli through the API."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from harness.servers import eventually, running_server
 from rollwright import (
     BackgammonBoard,
     BackgammonOptions,
     BackgammonSide,
     BackgammonVariant,
+    Client,
     DiceSource,
     Phase,
     TimeControl,
 )
+from rollwright_core.compiling.cache import cache_folder
 from rollwright_core.records.dice_check import check_dice
 from rollwright_core.records.files import read_file
 from tests.support.backgammon import side
-from tests.support.calls import refused
+from tests.support.calls import START, fetch, refused
 
 PORTES, PLAKOTO, FEVGA, LONG_NARDI, TAVLI = BackgammonVariant.values()[4:]
 CALLER = DiceSource.DICE_SOURCE_CALLER
@@ -29,6 +33,28 @@ def test_the_table_says_what_is_played_and_which_way_round(client, variant):
     assert table.playing == (PORTES if variant == TAVLI else variant)
     assert table.same_direction == (variant in (FEVGA, LONG_NARDI))
     assert bool(table.position_id) == bool(table.match_id) == (table.playing == PORTES)
+
+
+def test_only_their_own_calls_wait_while_their_rules_compile(server, redis_url, tmp_path):
+    rules = "*.games.backgammon.hitless-*"
+    for path in cache_folder().iterdir():
+        if not path.match(rules):
+            (tmp_path / path.name).symlink_to(path)
+    with (
+        running_server("--redis-url", redis_url, ROLLWRIGHT_CACHE_DIR=str(tmp_path)) as cold,
+        Client(cold.address, timeout=240) as client,
+        ThreadPoolExecutor() as pool,
+    ):
+        waiting = [
+            pool.submit(client.legal_moves, "FEVGA=24x15/24x15:dice=2-1"),
+            pool.submit(client.new_game, backgammon=BackgammonOptions(variant=PLAKOTO)),
+        ]
+        eventually(lambda: any(tmp_path.glob(f"{rules}/*")))
+        assert fetch(f"{cold.url}/healthz").status == 200
+        assert len(client.legal_moves(START, dice=(6, 5)).moves) == 7
+        assert not any(tmp_path.glob(f"{rules}/hitless.generate-*"))  # It is the last to compile.
+        assert [move.notation for move in waiting[0].result().moves] == ["24/21"]
+        assert waiting[1].result().game.dice
 
 
 def test_a_set_up_board_keeps_its_pins_in_the_token_and_in_the_text(client):
