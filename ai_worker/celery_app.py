@@ -36,7 +36,7 @@ class Link:
         self._redis = Redis(connection_pool=ConnectionPool(kind, **address.options()))
         self._reply = self._redis.register_script(broker.REPLY)
         self._heartbeat = self._redis.register_script(broker.HEARTBEAT)
-        self._farewell = self._redis.register_script(broker.FAREWELL)
+        self._withdraw = self._redis.register_script(broker.WITHDRAW)
         self._redis_time, self._read_at = 0, -math.inf
 
     def seconds_since(self, stamp: int) -> float:
@@ -56,11 +56,11 @@ class Link:
         )
         self._note_time(now)
 
-    def vouch_for(self, names: list[str]) -> None:
+    def heartbeat(self, names: list[str]) -> None:
         self._heartbeat(self.keys.script_keys, names)
 
     def withdraw(self, names: list[str]) -> None:
-        self._farewell(self.keys.script_keys, names)
+        self._withdraw(self.keys.script_keys, names)
 
     def hang_up(self) -> None:
         """redis-py keeps a connection that gave an error, even to a primary that was demoted."""

@@ -1,4 +1,4 @@
-"""A worker of `LocalCarrier`: jobs come on standard input, and reports go to standard output."""
+"""A worker of `LocalCarrier`: a line of JSON in for each job, and a line out for its result."""
 
 import os
 import sys
@@ -7,7 +7,7 @@ from msgspec import json
 
 from ai_worker.answering import answer_jobs, warm_players
 from engine_service.jobs.contract import CarrierError
-from engine_service.jobs.wire import FRAME, Greeting, Job, JobResult, frame
+from engine_service.jobs.wire import Greeting, Job, JobResult
 from engine_service.processes import tracing
 from engine_service.processes.children import when_orphaned
 from engine_service.processes.logs import configure_logs
@@ -23,7 +23,7 @@ def main() -> None:
 
     def send(message: Greeting | JobResult) -> None:
         try:
-            reports.write(frame(message))
+            reports.write(json.encode(message) + b"\n")
             reports.flush()
         except BrokenPipeError:
             os._exit(0)
@@ -35,9 +35,8 @@ def main() -> None:
         sys.exit(1)
     tracing.start("rollwright-worker")
     send(Greeting())
-    while header := sys.stdin.buffer.read(FRAME.size):
-        (size,) = FRAME.unpack(header)
-        send(*answer_jobs(players, [json.decode(sys.stdin.buffer.read(size), type=Job)]))
+    for line in sys.stdin.buffer:
+        send(*answer_jobs(players, [json.decode(line, type=Job)]))
     tracing.stop()
 
 

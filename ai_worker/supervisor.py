@@ -26,6 +26,7 @@ from engine_service.jobs.contract import CarrierError
 from engine_service.jobs.wire import HUNG_SECONDS, Ticket
 from engine_service.processes import tracing
 from engine_service.processes.children import keep_running, readable, when_orphaned
+from engine_service.processes.tasks import until_one_ends
 
 _MAX_FALSE_STARTS = 3
 
@@ -75,7 +76,7 @@ class Supervisor:
 
     def _check_set_up(self) -> None:
         try:
-            self._link.vouch_for([])
+            self._link.heartbeat([])
         except RedisError as error:
             if not self._start_without_redis:
                 raise CarrierError(self._link.address.complaint(error)) from None
@@ -88,27 +89,25 @@ class Supervisor:
                 raise CarrierError(f"cannot write {self._health_file}: {error.strerror}") from None
 
     async def _supervise(self, players: Players) -> None:
-        self._vouch()
-        keepers = [
-            asyncio.create_task(keep_running("A worker process", partial(self._run, each, players)))
-            for each in self._statuses.values()
-        ]
+        self._heartbeat()
+        runs = [partial(self._run, status, players) for status in self._statuses.values()]
+        keepers = [keep_running("A worker process", run) for run in runs]
+        await until_one_ends(self._beat_until_stopped(), *keepers)
+
+    async def _beat_until_stopped(self) -> None:
         while not self._stopping:
             starting = self._connected and not self._announced
             await asyncio.sleep(0.05 if starting else broker.HEARTBEAT_SECONDS)
-            self._vouch()
-            for keeper in keepers:
-                if keeper.done():
-                    keeper.result()
+            self._heartbeat()
 
-    def _vouch(self) -> None:
+    def _heartbeat(self) -> None:
         started = [
             name
             for name, status in self._statuses.items()
             if status.has_started() or status in self._proven
         ]
         try:
-            self._link.vouch_for(started)
+            self._link.heartbeat(started)
         except RedisError as error:
             if self._connected:
                 log.error("%s", self._link.address.complaint(error))
@@ -142,7 +141,7 @@ class Supervisor:
         worked, ticket = status.has_started(), status.ticket()
         self._proven = self._proven | {status} if worked else self._proven - {status}
         status.wipe()
-        self._vouch()  # If it ended for want of Redis, the next must wait.
+        self._heartbeat()  # If it ended for want of Redis, the next must wait.
         self._post_loss(ticket)
         if not (worked or self._announced) and self._connected:
             self._false_starts += 1

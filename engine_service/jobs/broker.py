@@ -237,7 +237,7 @@ keep(workers)
 """
 """Vouches for the named worker processes, provided that they could post a result."""
 
-FAREWELL = f"""{_PRELUDE}
+WITHDRAW = f"""{_PRELUDE}
 for _, name in ipairs(ARGV) do redis.call('ZREM', workers, name) end
 """
 """Withdraws them."""

@@ -17,6 +17,7 @@ from engine_service.jobs.costs import queue_full
 from engine_service.jobs.outbox import Order, Outbox, PendingTask
 from engine_service.jobs.scheduler import SHUTTING_DOWN, TOO_LATE, Reply, Scheduler, Terms, settle
 from engine_service.jobs.wire import Job, JobResult, Lane, TaskResult
+from engine_service.processes.tasks import until_one_ends
 
 LOST_SECONDS = MAX_SEARCH_SECONDS + 1.5
 """A task with no result this long after it left the queue has lost its worker."""
@@ -62,7 +63,7 @@ class CeleryCarrier(Scheduler):
         self._backlog = Backlog(0, 0, 0.0, 0.0)
         self._last_refusal = dict.fromkeys(Lane, (0.0, 0.0))
         self._connected = False
-        self._staffed = asyncio.Event()
+        self._has_workers = asyncio.Event()
         self._link: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
@@ -76,7 +77,7 @@ class CeleryCarrier(Scheduler):
         self._link = asyncio.create_task(self._stay_connected())
 
     async def ready(self) -> None:
-        await self._staffed.wait()
+        await self._has_workers.wait()
 
     def trouble(self) -> Failure | None:
         return self._link_trouble() or (None if self._backlog.workers else _NO_WORKERS)
@@ -87,7 +88,7 @@ class CeleryCarrier(Scheduler):
     async def close(self) -> None:
         self.closed = True
         self._fail_all(SHUTTING_DOWN)
-        self._staffed.set()
+        self._has_workers.set()
         # Before Python 3.12 a timeout inside redis-py can swallow a cancellation.
         while self._link and not self._link.done():
             self._link.cancel()
@@ -146,7 +147,7 @@ class CeleryCarrier(Scheduler):
     async def _open(self) -> None:
         """Try all that the link will need, so that a user who lacks a right never looks well."""
         await self._read_results(0.01)
-        await self._look()
+        await self._survey_fleet()
         self._connected = True
 
     async def _disconnect(self) -> None:
@@ -171,22 +172,12 @@ class CeleryCarrier(Scheduler):
             log.info("Redis at %s is back", self._address)
 
     async def _work_until_failure(self) -> None:
-        # Not a TaskGroup: before Python 3.13 it leaves this task marked as being cancelled, and
-        # redis-py's next timeout can then end the task instead of raising an error.
-        duties = [
-            asyncio.create_task(duty())
-            for duty in (self._keep_sending, self._keep_reading, self._keep_looking)
-        ]
         try:
-            await asyncio.gather(*duties)
+            await until_one_ends(self._keep_sending(), self._keep_reading(), self._keep_surveying())
         except _REDIS_ERRORS as error:
             log.error("%s", self._address.complaint(error))
         except Exception:
             log.exception("The link to Redis failed, and will be made again")
-        finally:
-            for duty in duties:
-                duty.cancel()
-            await asyncio.gather(*duties, return_exceptions=True)
 
     async def _keep_sending(self) -> None:
         while not _cancelled():
@@ -277,13 +268,13 @@ class CeleryCarrier(Scheduler):
                 order.admit()
                 settle(order.reply, outcome)
 
-    async def _keep_looking(self) -> None:
+    async def _keep_surveying(self) -> None:
         while not _cancelled():
             await asyncio.sleep(_SURVEY_SECONDS)
-            await self._look()
+            await self._survey_fleet()
 
-    async def _look(self) -> None:
-        """Survey the fleet, and give up on tasks that have lost their worker."""
+    async def _survey_fleet(self) -> None:
+        """Update the backlog, and give up on tasks that have lost their worker."""
         survey = await self._survey(self._keys.script_keys)
         now, workers, waiting, work, oldest, full = survey
         if full and not self._backlog.redis_full:
@@ -291,7 +282,7 @@ class CeleryCarrier(Scheduler):
         age = max(now - min(oldest), 0) / 1e6
         self._backlog = Backlog(workers, waiting, work / 1e6, age, bool(full))
         if workers:
-            self._staffed.set()
+            self._has_workers.set()
         seen = time.monotonic()
         lost = []
         for task in self._pending.values():

@@ -6,7 +6,7 @@ import logging
 import os
 import sys
 import time
-from collections import deque
+from collections import OrderedDict
 from collections.abc import Sequence
 from subprocess import PIPE
 from typing import NamedTuple, TypeVar
@@ -17,15 +17,16 @@ from engine_service.jobs.contract import Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import expected_wait, queue_full
 from engine_service.jobs.scheduler import NOT_RUN, SHUTTING_DOWN, Reply, Scheduler, Terms, settle
 from engine_service.jobs.shares import BURST_SECONDS
-from engine_service.jobs.wire import FRAME, HUNG_SECONDS, Greeting, Job, JobResult, Lane, frame
+from engine_service.jobs.wire import HUNG_SECONDS, Greeting, Job, JobResult, Lane
 from engine_service.processes import tracing
 from engine_service.processes.children import keep_running
+from engine_service.processes.tasks import until_one_ends
 
 # -P keeps a folder named like ours in the working directory from being imported instead.
 WORKER_COMMAND = (sys.executable, "-P", "-m", "ai_worker.local")
 
 _LAST_SPANS_SECONDS = 0.25
-_BROKEN = (EOFError, OSError, DecodeError)
+_BROKEN = (EOFError, OSError, DecodeError, RuntimeError)  # The last is uvloop's closed pipe.
 
 T = TypeVar("T")
 
@@ -35,7 +36,6 @@ log = logging.getLogger(__name__)
 class _Entry(NamedTuple):
     job: Job
     terms: Terms
-    reply: Reply
     queued: float
 
 
@@ -55,12 +55,12 @@ class LocalCarrier(Scheduler):
         super().__init__(max_queue_seconds)
         self._workers = workers
         self._command = (*command, str(os.getpid()), log_level, log_format, *weights)
-        self._lanes: dict[Lane, deque[_Entry]] = {lane: deque() for lane in Lane}
-        self._open: dict[Reply, tuple[Lane, float]] = {}
+        self._lanes = {lane: OrderedDict[Reply, _Entry]() for lane in Lane}
+        self._submitted = asyncio.Semaphore(0)
+        self._open: dict[Reply, Terms] = {}
         self._timetables: dict[str, float] = {}
         self._jobs = dict.fromkeys(Lane, 0)
         self._work = dict.fromkeys(Lane, 0.0)
-        self._idle: deque[asyncio.Future[None]] = deque()
         self._keepers: list[asyncio.Task[None]] = []
         self._warm = 0
         self._start_error: str | None = None
@@ -83,11 +83,12 @@ class LocalCarrier(Scheduler):
 
     def backlog(self) -> Backlog:
         now = time.monotonic()
+        firsts = [next(iter(queue.values())) for queue in self._lanes.values() if queue]
         return Backlog(
             workers=self._warm,
             jobs=sum(map(len, self._lanes.values())),
             work_seconds=sum(self._work.values()),
-            oldest_seconds=max((now - q[0].queued for q in self._lanes.values() if q), default=0.0),
+            oldest_seconds=max((now - entry.queued for entry in firsts), default=0.0),
         )
 
     async def close(self) -> None:
@@ -120,27 +121,20 @@ class LocalCarrier(Scheduler):
         if max_wait is not None and wait > max_wait:
             return queue_full(wait)
         reply: Reply = asyncio.get_running_loop().create_future()
-        self._open[reply] = lane, work
+        self._open[reply] = terms
         self._jobs[lane] += 1
         self._work[lane] += work
         reply.add_done_callback(self._release)
-        self._lanes[lane].append(_Entry(job, terms, reply, time.monotonic()))
-        self._wake_one()
+        self._lanes[lane][reply] = _Entry(job, terms, time.monotonic())
+        self._submitted.release()
         return reply
 
-    def _wake_one(self) -> None:
-        while self._idle:
-            if not (sleeper := self._idle.pop()).done():
-                sleeper.set_result(None)
-                return
-
     def _release(self, reply: Reply) -> None:
-        lane, work = self._open.pop(reply)
+        lane, work, *_ = self._open.pop(reply)
         self._jobs[lane] -= 1
         self._work[lane] = self._work[lane] - work if self._jobs[lane] else 0.0
-        queue = self._lanes[lane]
-        while queue and queue[0].reply.done():
-            queue.popleft().terms.account(NOT_RUN)
+        if unrun := self._lanes[lane].pop(reply, None):
+            unrun.terms.account(NOT_RUN)
 
     def _fail_all(self, failure: Failure) -> None:
         for reply in self._open:
@@ -168,7 +162,7 @@ class LocalCarrier(Scheduler):
         try:
             # In its own session it misses the terminal's Ctrl-C, so the server can drain first.
             process = await asyncio.create_subprocess_exec(
-                *self._command, stdin=PIPE, stdout=PIPE, start_new_session=True
+                *self._command, stdin=PIPE, stdout=PIPE, limit=sys.maxsize, start_new_session=True
             )
         except OSError as error:
             raise CarrierError(f"cannot start an AI worker: {error}") from error
@@ -178,7 +172,7 @@ class LocalCarrier(Scheduler):
             self._first_start.set()
             self._warm += 1
             try:
-                await self._use(process)
+                await until_one_ends(process.wait(), self._give_jobs(process))
             finally:
                 self._warm -= 1
         finally:
@@ -191,39 +185,31 @@ class LocalCarrier(Scheduler):
             await process.communicate(b"")
         return process.returncode
 
-    async def _use(self, process: asyncio.subprocess.Process) -> None:
-        """Give it jobs until it dies."""
+    async def _give_jobs(self, process: asyncio.subprocess.Process) -> None:
+        """Until it dies or hangs."""
         assert process.stdin
-        death = asyncio.create_task(process.wait())
-        try:
-            while entry := await self._next_entry(death):
-                waited = time.monotonic() - entry.queued
-                job = structs.replace(entry.job, seconds=entry.job.seconds - waited)
-                try:
-                    async with asyncio.timeout(HUNG_SECONDS + job.overtime):
-                        process.stdin.write(frame(job))
-                        result = await _read(process, JobResult)
-                except (*_BROKEN, RuntimeError):  # uvloop's word for a closed pipe
-                    settle(entry.reply, JobResult(lost=True))
-                    return
-                entry.terms.account(result)
-                settle(entry.reply, result)
-        finally:
-            death.cancel()
+        while True:
+            reply, (job, terms, queued) = await self._next_entry()
+            job = structs.replace(job, seconds=job.seconds - (time.monotonic() - queued))
+            result = JobResult(lost=True)
+            try:
+                async with asyncio.timeout(HUNG_SECONDS + job.overtime):
+                    process.stdin.write(json.encode(job) + b"\n")
+                    result = await _read(process, JobResult)
+                terms.account(result)
+            except _BROKEN:
+                return
+            finally:
+                settle(reply, result)
 
-    async def _next_entry(self, death: asyncio.Task[int]) -> _Entry | None:
-        while not death.done():
-            for queue in self._lanes.values():
-                while queue:
-                    if not (entry := queue.popleft()).reply.done():
-                        return entry
-                    entry.terms.account(NOT_RUN)
-            sleeper = asyncio.get_running_loop().create_future()
-            self._idle.append(sleeper)
-            await asyncio.wait((sleeper, death), return_when=asyncio.FIRST_COMPLETED)
-            sleeper.cancel()
-        self._wake_one()  # This worker may have been woken for a job that it cannot take.
-        return None
+    async def _next_entry(self) -> tuple[Reply, _Entry]:
+        while True:
+            await self._submitted.acquire()
+            if queue := next(filter(None, self._lanes.values()), None):
+                reply, entry = queue.popitem(last=False)
+                if not reply.done():
+                    return reply, entry
+                entry.terms.account(NOT_RUN)
 
 
 async def _await_greeting(process: asyncio.subprocess.Process) -> None:
@@ -238,5 +224,4 @@ async def _await_greeting(process: asyncio.subprocess.Process) -> None:
 
 async def _read(process: asyncio.subprocess.Process, kind: type[T]) -> T:
     assert process.stdout
-    (size,) = FRAME.unpack(await process.stdout.readexactly(FRAME.size))
-    return json.decode(await process.stdout.readexactly(size), type=kind)
+    return json.decode(await process.stdout.readuntil(b"\n"), type=kind)

@@ -1,9 +1,8 @@
 """What passes between a carrier and a worker. It travels as JSON, and is never unpickled."""
 
-import struct
 from enum import IntEnum
 
-from msgspec import Struct, json
+from msgspec import Struct
 
 from engine_service.jobs.contract import Failure
 from rollwright_core.questions import AnyAnswer, AnyQuestion
@@ -17,9 +16,6 @@ SLICE_SECONDS = 0.025
 
 HUNG_SECONDS = 8.0
 """A worker that spends this long on one job is killed."""
-
-FRAME = struct.Struct("!I")
-"""On a pipe, each message follows its length."""
 
 
 class Lane(IntEnum):
@@ -92,8 +88,3 @@ class Greeting(Struct, frozen=True):
     """A local worker's first message: it is warm, or it cannot start."""
 
     error: str | None = None
-
-
-def frame(message: Job | JobResult | Greeting) -> bytes:
-    data = json.encode(message)
-    return FRAME.pack(len(data)) + data

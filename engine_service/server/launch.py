@@ -3,17 +3,18 @@
 import asyncio
 import logging
 import math
-import signal
 import tempfile
 import threading
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 import uvloop
 from msgspec.structs import replace
 from prometheus_client import REGISTRY, CollectorRegistry, make_asgi_app, multiprocess
 
 from engine_service.processes.children import keep_running, readable
+from engine_service.processes.tasks import stop_signal, until_one_ends
 from engine_service.server import ports
 from engine_service.server.api_keys import latest_lines
 from engine_service.server.child import Child
@@ -97,19 +98,8 @@ async def _supervise(settings: Settings, folder: str, report: Callable[[News], N
         lines = latest_lines(settings.api_keys_file, settings.api_key_lines)
         settings = replace(settings, api_key_lines=lines)
 
-    stop = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    keepers = [
-        asyncio.create_task(keep_running("A serving process", lambda: _run(settings, folder, hear)))
-        for _ in range(settings.processes)
-    ]
-    duties = [asyncio.create_task(stop.wait()), *keepers]
-    ended, _ = await asyncio.wait(duties, return_when=asyncio.FIRST_COMPLETED)
-    for task in duties:
-        task.cancel()
-    await asyncio.gather(*duties, return_exceptions=True)
-    ended.pop().result()
+    run = partial(keep_running, "A serving process", lambda: _run(settings, folder, hear))
+    await until_one_ends(stop_signal().wait(), *(run() for _ in range(settings.processes)))
 
 
 async def _run(settings: Settings, metrics_folder: str, hear: Callable[[News], None]) -> int:

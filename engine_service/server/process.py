@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import gc
 import resource
-import signal
 import sys
 import time
 from collections.abc import Callable
@@ -14,6 +13,7 @@ import uvloop
 from engine_service.api.warming import warm_at_start
 from engine_service.jobs.contract import Carrier, CarrierError
 from engine_service.processes import tracing
+from engine_service.processes.tasks import stop_signal, until_one_ends
 from engine_service.server import ports
 from engine_service.server.api_keys import ApiKeys
 from engine_service.server.exchange import Backend
@@ -48,9 +48,7 @@ def run(settings: Settings, tell: Tell) -> None:
 
 
 async def _run(settings: Settings, tell: Tell) -> None:
-    stop = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    stop = stop_signal()
     tracing.start("rollwright-engine")
     carrier = _carrier(settings)
     try:
@@ -99,21 +97,16 @@ async def _serve(settings: Settings, carrier: Carrier, tell: Tell, stop: asyncio
     # What is loaded by now stays for good, and walking it would make every full collection slow.
     gc.freeze()
     tell(Listening(grpc_socket.getsockname()[1], socket.getsockname()[1]))
-    duties = [
-        asyncio.create_task(stop.wait()),
-        asyncio.create_task(_watch(carrier, health, shared=bool(settings.redis_url))),
-        asyncio.create_task(_await_ai(carrier, tell, stop)),
-        asyncio.create_task(api_keys.keep_reloading()),
-    ]
-    if shared:
-        duties.append(asyncio.create_task(_keep_pulsing(tell)))
     try:
-        ended, _ = await asyncio.wait([*duties, serving_http], return_when=asyncio.FIRST_COMPLETED)
-        for task in ended:
-            task.result()
+        await until_one_ends(
+            stop.wait(),
+            asyncio.shield(serving_http),
+            _watch(carrier, health, shared=bool(settings.redis_url)),
+            _await_ai(carrier, tell, stop),
+            api_keys.keep_reloading(),
+            *([_keep_pulsing(tell)] if shared else []),
+        )
     finally:
-        for task in duties:
-            task.cancel()
         seconds = settings.drain_seconds
         give_up = time.perf_counter() + seconds - min(_EXIT_SECONDS, seconds / 3)
         health.stopping = True
