@@ -79,21 +79,12 @@ def answer_jobs(
 
 
 def _traced_outcome(players: Players, question: AnyQuestion, deadline: float, job: Job) -> Outcome:
-    span = None
-    if job.traceparent:
-        about: tracing.Attributes = {
-            "rollwright.question": type(question).__name__,
-            "rollwright.game": question.game,
-            "rollwright.level": question.level,
-        }
-        span = tracing.child_span("search", "CONSUMER", job.traceparent, about)
+    about = {"question": type(question).__name__, "game": question.game, "level": question.level}
+    span = tracing.child_span("search", "CONSUMER", job.traceparent, about)
     outcome = _outcome(players, question, deadline, job)
     if span:
         cut_short = bool(outcome.answer and outcome.answer.cut_short)
-        span.end(
-            {"rollwright.cut_short": cut_short},
-            outcome.failure.message if outcome.failure else None,
-        )
+        span.end({"cut_short": cut_short}, outcome.failure.message if outcome.failure else None)
     return outcome
 
 

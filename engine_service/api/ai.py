@@ -4,6 +4,7 @@ import asyncio
 
 from engine_service.api.call import Call
 from engine_service.api.candidates import cube_analysis, write_candidate
+from engine_service.api.fanout import answered
 from engine_service.api.fields import optional
 from engine_service.api.limits import MAX_BATCH_CANDIDATES, MAX_BATCH_SIZE
 from engine_service.api.moves import write_move
@@ -77,10 +78,9 @@ async def _question(call: Call, request: pb.ChooseMoveRequest) -> tuple[Table, C
 
 
 def _response(
-    call: Call, request: pb.ChooseMoveRequest, table: Table, answer: Choice | Failure
+    call: Call, request: pb.ChooseMoveRequest, table: Table, reply: Choice | Failure
 ) -> pb.ChooseMoveResponse:
-    if isinstance(answer, Failure):
-        raise Refusal.of(answer)
+    answer = answered(reply)
     response = pb.ChooseMoveResponse(
         depth=answer.depth, cut_short=answer.cut_short, cube=cube_analysis(answer.cube)
     )

@@ -15,7 +15,7 @@ from engine_service.jobs import broker
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS, Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import queue_full
 from engine_service.jobs.outbox import Order, Outbox, PendingTask
-from engine_service.jobs.scheduler import SHUTTING_DOWN, TOO_LATE, Reply, Scheduler, Terms, settle
+from engine_service.jobs.scheduler import SHUTTING_DOWN, TOO_LATE, Carrier, Reply, Terms, settle
 from engine_service.jobs.wire import Job, JobResult, Lane, TaskResult
 from engine_service.processes.tasks import until_one_ends
 
@@ -33,7 +33,7 @@ _RESULT = json.Decoder(TaskResult)
 log = logging.getLogger(__name__)
 
 
-class CeleryCarrier(Scheduler):
+class CeleryCarrier(Carrier):
     """One server process's link to the fleet's queue."""
 
     def __init__(

@@ -15,7 +15,7 @@ from msgspec import DecodeError, json, structs
 
 from engine_service.jobs.contract import Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import expected_wait, queue_full
-from engine_service.jobs.scheduler import NOT_RUN, SHUTTING_DOWN, Reply, Scheduler, Terms, settle
+from engine_service.jobs.scheduler import NOT_RUN, SHUTTING_DOWN, Carrier, Reply, Terms, settle
 from engine_service.jobs.shares import BURST_SECONDS
 from engine_service.jobs.wire import HUNG_SECONDS, Greeting, Job, JobResult, Lane
 from engine_service.processes import tracing
@@ -39,7 +39,7 @@ class _Entry(NamedTuple):
     queued: float
 
 
-class LocalCarrier(Scheduler):
+class LocalCarrier(Carrier):
     """Runs its own workers, and replaces any that dies. Questions wait while they warm up."""
 
     def __init__(

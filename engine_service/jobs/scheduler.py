@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, cast
 
-from engine_service.jobs.contract import Backlog, Failure, Meter, Share, Trouble
+from engine_service.jobs.contract import Backlog, Failure, Share, Trouble
 from engine_service.jobs.costs import TASK_OVERHEAD_SECONDS, Costs, least_cost, patience
 from engine_service.jobs.shares import Allowance
 from engine_service.jobs.wire import SLICE_SECONDS, Job, JobResult, Lane
@@ -31,13 +31,15 @@ _RETURN_SECONDS_PER_QUESTION = 0.002
 
 SHUTTING_DOWN = Failure(Trouble.SHUTTING_DOWN, "this server is stopping")
 TOO_LATE = Failure(Trouble.DEADLINE_EXCEEDED, "no AI worker could answer before the deadline")
-_KILLER = Failure(
+_KILLS_WORKERS = Failure(
     Trouble.JOB_FAILED, f"the AI's worker died on this position in each of {MAX_TRIES} tries"
 )
 
 NOT_RUN = JobResult()
 
 Reply = asyncio.Future[JobResult | Failure]
+Meter = Callable[[Question[Answer], Answer], None]
+"""Hears of each answer that a worker made, even if its caller has gone."""
 
 log = logging.getLogger(__name__)
 
@@ -58,8 +60,8 @@ class Terms(NamedTuple):
     """Gets its result whether or not anyone waits, or `NOT_RUN` if it leaves the queue unrun."""
 
 
-class Scheduler(ABC):
-    """A `Carrier`, less the way that a job reaches a worker."""
+class Carrier(ABC):
+    """Takes questions to workers. A subclass says how a job reaches one. For one event loop."""
 
     def __init__(self, max_queue_seconds: float) -> None:
         self.max_queue_seconds = max_queue_seconds
@@ -68,18 +70,32 @@ class Scheduler(ABC):
         self.closed = False
 
     @abstractmethod
+    async def start(self) -> None:
+        """Connect, or start the workers, without waiting for them. Raises `CarrierError`."""
+
+    @abstractmethod
+    async def ready(self) -> None:
+        """Return once a worker is warm; raises `CarrierError` if ours cannot start."""
+
+    @abstractmethod
+    def trouble(self) -> Failure | None:
+        """Why nothing could be answered just now, if so: for health checks. Does no I/O."""
+
+    @abstractmethod
+    def backlog(self) -> Backlog:
+        """Does no I/O."""
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Fail what is still waiting, and leave no task or process behind."""
+
+    @abstractmethod
     async def submit(self, job: Job, terms: Terms) -> Reply | Failure:
         """Queue a job, or refuse it. Cancelling the reply takes it out of the queue."""
 
     @abstractmethod
     async def book(self, name: str, span: float, max_wait: float) -> float | Failure:
         """See `shares.Book`."""
-
-    @abstractmethod
-    def backlog(self) -> Backlog: ...
-
-    def estimate(self, question: Question[Answer]) -> float:
-        return self.costs.estimate(question)
 
     async def ask(
         self,
@@ -93,12 +109,18 @@ class Scheduler(ABC):
         traceparent: str | None = None,
         meter: Meter | None = None,
     ) -> list[A | Failure]:
+        """Answer each question, in order, by `deadline` (a `time.time()`); never raises for one.
+
+        Questions are cut into short jobs. `bulk` ones, from a batch, a review or a rollout, yield
+        to others. `admitted` ones go on with a call under way, so a full queue lets them in.
+        With a `share`, jobs are held back so as to keep within it.
+        """
         lane = Lane.BULK if bulk else Lane.QUICK
         asked = cast(Sequence[AnyQuestion], questions)
         seconds = deadline - time.time()
-        call = _Call(self, asked, seconds, lane, admitted, share, request_id, traceparent, meter)
+        asking = _Ask(self, asked, seconds, lane, admitted, share, request_id, traceparent, meter)
         # A worker gives each kind of question its own kind of answer.
-        return cast(list[A | Failure], await call.run())
+        return cast(list[A | Failure], await asking.run())
 
 
 def settle(reply: Reply, result: JobResult | Failure) -> None:
@@ -115,32 +137,25 @@ class _Slice:
     """What its share has paid for it in advance."""
 
 
-class _Call:
+@dataclass
+class _Ask:
     """One `ask`. It is admitted or refused whole, and then keeps only a few jobs in the queue.
 
     So batches take turns, a cancelled one stops, and later slices are cut by better estimates.
     """
 
-    def __init__(
-        self,
-        carrier: Scheduler,
-        questions: Sequence[AnyQuestion],
-        seconds: float,
-        lane: Lane,
-        admitted: bool,
-        share: Share | None,
-        request_id: str,
-        traceparent: str | None,
-        meter: Meter | None,
-    ) -> None:
-        self._carrier = carrier
-        self._questions = questions
-        self._lane = lane
-        self._admitted = admitted
-        self._share = share
-        self._request_id = request_id
-        self._traceparent = traceparent
-        self._meter = meter
+    _carrier: Carrier
+    _questions: Sequence[AnyQuestion]
+    _seconds: float
+    _lane: Lane
+    _admitted: bool
+    _share: Share | None
+    _request_id: str
+    _traceparent: str | None
+    _meter: Meter | None
+
+    def __post_init__(self) -> None:
+        questions, seconds = self._questions, self._seconds
         # The search stops a little early, to leave time for the answers' way back.
         way_back = _RETURN_SECONDS + _RETURN_SECONDS_PER_QUESTION * (len(questions) - 1)
         margin = min(max(seconds, 0) / 5, way_back)
@@ -191,13 +206,8 @@ class _Call:
         lane = self._lane
         if part.indices[0] in self._losses and lane is Lane.QUICK:
             lane = Lane.RETRY
-        span = None
-        if self._traceparent:
-            about: tracing.Attributes = {
-                "rollwright.lane": lane.name,
-                "rollwright.questions": len(part.indices),
-            }
-            span = tracing.child_span("job", "PRODUCER", self._traceparent, about)
+        about = {"lane": lane.name, "questions": len(part.indices)}
+        span = tracing.child_span("job", "PRODUCER", self._traceparent, about)
         left = self._search_deadline - time.monotonic()
         questions = tuple([self._questions[index] for index in part.indices])
         job = Job(
@@ -306,4 +316,4 @@ class _Call:
             if self._losses[index] < MAX_TRIES:
                 self._waiting.appendleft(index)
             else:
-                self._results[index] = _KILLER
+                self._results[index] = _KILLS_WORKERS

@@ -8,7 +8,7 @@ import logging
 import os
 import threading
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from opentelemetry.sdk.trace import TracerProvider
@@ -81,10 +81,10 @@ class Span:
         w3c.inject(carried, trace.set_span_in_context(self._span))
         self.traceparent = carried["traceparent"]
 
-    def end(self, attributes: Attributes | None = None, error: str | None = None) -> None:
+    def end(self, facts: Mapping[str, Any] | None = None, error: str | None = None) -> None:
         from opentelemetry.trace import StatusCode
 
-        self._span.set_attributes(attributes or {})
+        self._span.set_attributes(_ours(facts or {}))
         if error:
             self._span.set_status(StatusCode.ERROR, error)
         self._span.end()
@@ -101,10 +101,11 @@ class CallSpan(Span):
             method, "SERVER", headers, {"rpc.system.name": system, "rpc.method": method}
         )
 
-    def end_call(self, code: str, attributes: Attributes) -> None:
+    def end_call(self, code: str, facts: Mapping[str, Any]) -> None:
         status = code if self._grpc else code.lower().replace("cancelled", "canceled")
         error = {"error.type": status} if code in _OUR_FAULTS else {}
-        self.end({**attributes, **error, "rpc.status_code": status}, code if error else None)
+        self._span.set_attributes({**error, "rpc.status_code": status})
+        self.end(facts, code if error else None)
 
 
 def call_span(service: str, method: str, headers: Mapping[str, str]) -> CallSpan | None:
@@ -112,8 +113,16 @@ def call_span(service: str, method: str, headers: Mapping[str, str]) -> CallSpan
     return CallSpan(f"{service}/{method}", headers) if _provider else None
 
 
-def child_span(name: str, kind: str, traceparent: str, attributes: Attributes) -> Span | None:
-    return Span(name, kind, {"traceparent": traceparent}, attributes) if _provider else None
+def child_span(
+    name: str, kind: str, traceparent: str | None, facts: Mapping[str, Any]
+) -> Span | None:
+    if not (_provider and traceparent):
+        return None
+    return Span(name, kind, {"traceparent": traceparent}, _ours(facts))
+
+
+def _ours(facts: Mapping[str, Any]) -> Attributes:
+    return {f"rollwright.{name}": value for name, value in facts.items()}
 
 
 def log_fields(request_id: str, traceparent: str | None) -> dict[str, object]:

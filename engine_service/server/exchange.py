@@ -17,7 +17,8 @@ from engine_service.api.limits import MAX_RECORD_REQUEST_BYTES, MAX_REQUEST_BYTE
 from engine_service.api.pool import BATCHES, RECORDS, in_pool
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import AI_SERVICE, Route
-from engine_service.jobs.contract import Carrier, Failure, Trouble
+from engine_service.jobs.contract import Failure, Trouble
+from engine_service.jobs.scheduler import Carrier
 from engine_service.processes import tracing
 from engine_service.server import metrics
 from engine_service.server.api_keys import ANYONE, ApiKeys
@@ -148,7 +149,7 @@ class Exchange:
         return answers
 
     def estimate(self, question: Question[Answer]) -> float:
-        return self._backend.carrier.estimate(question)
+        return self._backend.carrier.costs.estimate(question)
 
     def workers(self) -> int:
         return self._backend.carrier.backlog().workers
@@ -218,9 +219,7 @@ class Exchange:
         if name:
             facts["key"] = name
         if self._span:
-            attributes = {f"rollwright.{fact}": value for fact, value in facts.items()}
-            attributes["rollwright.request_id"] = self.request_id
-            self._span.end_call(code, attributes)
+            self._span.end_call(code, facts | {"request_id": self.request_id})
         fields = tracing.log_fields(self.request_id, self._traceparent)
         _log.log(
             level, method, extra={**fields, **facts, "ms": round(seconds * 1000, 2)}, exc_info=bug

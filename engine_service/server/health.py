@@ -3,7 +3,7 @@
 import asyncio
 
 from engine_service.api.routes import AI_SERVICE
-from engine_service.jobs.contract import Carrier
+from engine_service.jobs.scheduler import Carrier
 
 
 class Health:

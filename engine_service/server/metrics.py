@@ -6,7 +6,8 @@ from functools import cache
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 
 from engine_service.api.routes import ROUTES
-from engine_service.jobs.contract import Carrier, Failure
+from engine_service.jobs.contract import Failure
+from engine_service.jobs.scheduler import Carrier
 from rollwright_core.questions import Answer, Question
 
 disable_created_metrics()  # type: ignore[no-untyped-call]

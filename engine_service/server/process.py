@@ -11,7 +11,8 @@ from collections.abc import Callable
 import uvloop
 
 from engine_service.api.warming import warm_at_start
-from engine_service.jobs.contract import Carrier, CarrierError
+from engine_service.jobs.contract import CarrierError
+from engine_service.jobs.scheduler import Carrier
 from engine_service.processes import tracing
 from engine_service.processes.tasks import stop_signal, until_one_ends
 from engine_service.server import ports

@@ -9,8 +9,9 @@ from collections.abc import AsyncIterator, Callable
 import psutil
 
 from engine_service.jobs.celery import CeleryCarrier
-from engine_service.jobs.contract import Carrier, Failure
+from engine_service.jobs.contract import Failure
 from engine_service.jobs.local import LocalCarrier
+from engine_service.jobs.scheduler import Carrier
 from harness.workers import running_worker
 from rollwright_core.questions import Answer, Question
 from tests.support.scripted import COMMAND
