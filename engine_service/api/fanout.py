@@ -5,6 +5,7 @@ import random
 import time
 from collections import deque
 from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -14,15 +15,13 @@ from engine_service.jobs.contract import Failure, Trouble
 from engine_service.jobs.wire import SLICE_SECONDS
 from rollwright_core.questions import A, Question
 
+Q = TypeVar("Q", bound=Question[Any])
+
 MAX_PAUSE_SECONDS = 120.0
 """How long a full queue, or an outage, is waited out."""
 
 _OUTAGES = (Trouble.BROKER_UNAVAILABLE, Trouble.NO_WORKERS)
-
-OVERTIMES = (6.0, 22.0, 58.0)
-"""For each further try at work that a slow worker could not finish."""
-
-TOO_SLOW = Failure(Trouble.DEADLINE_EXCEEDED, "the AI's workers are too slow to finish a search")
+_OVERTIMES = (6.0, 22.0, 58.0)
 
 _SLICES_AHEAD = 8
 """For each one that may be in the queue: how far work may run ahead of a slow slice."""
@@ -96,12 +95,18 @@ async def ask_patiently(
 
 async def in_full(call: Call, question: Question[A], answer: A) -> A:
     """The answer, or if it was cut short a later one: a result must not depend on the load."""
-    overtimes = iter(OVERTIMES)
     while answer.cut_short:
-        if not (overtime := next(overtimes, None)):
-            raise Refusal.of(TOO_SLOW)
-        (answer,) = await ask_patiently(call, [replace(question, overtime=overtime)], admitted=True)
+        question = with_more_time(question)
+        (answer,) = await ask_patiently(call, [question], admitted=True)
     return answer
+
+
+def with_more_time(question: Q) -> Q:
+    """For another try at work that a slow worker could not finish."""
+    for overtime in _OVERTIMES:
+        if overtime > question.overtime:
+            return replace(question, overtime=overtime)
+    raise Refusal(Trouble.DEADLINE_EXCEEDED, "the AI's workers are too slow to finish a search")
 
 
 def _slices(call: Call, questions: Iterable[Question[A]]) -> Iterator[list[Question[A]]]:

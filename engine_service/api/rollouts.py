@@ -8,8 +8,7 @@ from contextlib import aclosing
 from msgspec.structs import replace
 
 from engine_service.api.call import Call
-from engine_service.api.fanout import OVERTIMES, TOO_SLOW, answers_in_order, ask_patiently, in_full
-from engine_service.api.refusals import Refusal
+from engine_service.api.fanout import answers_in_order, ask_patiently, in_full, with_more_time
 from engine_service.jobs.wire import SLICE_SECONDS
 from rollwright_core.analysis.rollout import MIN_TRIALS, Progress, Rollout
 from rollwright_core.questions import RollOut, Trials
@@ -58,15 +57,12 @@ def _apart(moves: Sequence[str]) -> list[tuple[str, ...]]:
 
 async def _add(call: Call, rollout: Rollout, question: RollOut, answer: Trials) -> None:
     """Count a slice's trials, asking again for any that its worker had no time for."""
-    overtimes = iter(OVERTIMES)
     while True:
         rollout.add(question, answer)
         done = len(answer.by_move[0])
         if done == question.count:
             return
         if not done:
-            if not (overtime := next(overtimes, None)):
-                raise Refusal.of(TOO_SLOW)
-            question = replace(question, overtime=overtime)
+            question = with_more_time(question)
         question = replace(question, first=question.first + done, count=question.count - done)
         (answer,) = await ask_patiently(call, [question], admitted=True)
