@@ -10,8 +10,13 @@ spec:
   {{- if not (or $scaling.enabled (kindIs "invalid" .Values.worker.replicas)) }}
   replicas: {{ .Values.worker.replicas }}
   {{- end }}
+  # An engine uses only workers of its own release. So the new ones all start at once, and the old
+  # ones stay until the engines, which take up to four steps, have been replaced.
+  {{- $overlap := min .Values.engine.replicas 4 | add1 | mul .Values.engine.minReadySeconds }}
+  minReadySeconds: {{ $overlap }}
+  progressDeadlineSeconds: {{ add $overlap 600 }}
   strategy:
-    rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 100%}
   selector:
     matchLabels:
       {{- include "rollwright.selector" $worker | nindent 6 }}
