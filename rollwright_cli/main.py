@@ -5,17 +5,17 @@ from importlib import import_module
 import click
 
 COMMANDS = {
-    "serve": ("serve", "Serve the API, the AI and a board for the browser."),
-    "worker": ("worker", "Compute AI moves for the servers that share a Redis."),
-    "play": ("play", "Play a game in the terminal."),
-    "review": ("review", "Judge every decision of a match, or sum up a player's season."),
-    "analyse": ("analyse", "Judge the moves, or the cube action, of one position."),
-    "rollout": ("rollout", "Play a position out many times."),
-    "check-dice": ("check_dice", "Check every roll of a record against its commitment."),
-    "external": ("external", "Play for GNU Backgammon or a FIBS bot, over their protocol."),
-    "load": ("load", "Load-test a server with real games."),
-    "train": ("train", "Train a game's AI by self-play."),
-    "people": ("people", "Fit the opponent that errs like a person to a folder of matches."),
+    "serve": "Serve the API, the AI and a board for the browser.",
+    "worker": "Compute AI moves for the servers that share a Redis.",
+    "play": "Play a game in the terminal.",
+    "review": "Judge every decision of a match, or sum up a player's season.",
+    "analyse": "Judge the moves, or the cube action, of one position.",
+    "rollout": "Play a position out many times.",
+    "check-dice": "Check every roll of a record against its commitment.",
+    "external": "Play for GNU Backgammon or a FIBS bot, over their protocol.",
+    "load": "Load-test a server with real games.",
+    "train": "Train a game's AI by self-play.",
+    "people": "Fit the opponent that errs like a person to a folder of matches.",
 }
 
 
@@ -26,7 +26,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = import_module(f"rollwright_cli.commands.{COMMANDS[cmd_name][0]}")
+        module = import_module(f"rollwright_cli.commands.{cmd_name.replace('-', '_')}")
         command: click.Command = module.command
         return command
 
@@ -41,7 +41,7 @@ class _LazyGroup(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+            formatter.write_dl(list(COMMANDS.items()))
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

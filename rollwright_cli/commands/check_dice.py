@@ -25,12 +25,9 @@ def command(file: Path, seen: str | None, entropy: str | None, encoding: str) ->
     """
     try:
         record = read_file(read_content(file, MAX_RECORD_BYTES), encoding=encoding)
-    except RuleError as error:
-        raise click.ClickException(f"{shown(file)}: {error}") from None
-    try:
         checked = check_dice(record, seen, entropy)
     except RuleError as error:
-        raise click.ClickException(str(error)) from None
+        raise click.ClickException(f"{shown(file)}: {error}") from None
 
     start = "rolled for" if checked.rolled_for_start else "named, not rolled for"
     click.echo(f"Commitment  {checked.commitment}")

@@ -14,7 +14,7 @@ from rollwright_cli.commands.files import OutputFile, write_output
 from rollwright_cli.commands.options import Command, Number
 from rollwright_cli.load.display import live_progress, show
 from rollwright_cli.load.figures import StageFigures, breaches
-from rollwright_cli.load.plan import DEFAULT_MIX, GAMES, VARIANTS, LoadError, Plan, parse_mix
+from rollwright_cli.load.plan import DEFAULT_MIX, GAMES, VARIANTS, Plan, parse_mix
 from rollwright_cli.load.runner import run
 from rollwright_cli.outputs import PLOT, PLOT_TITLE
 
@@ -129,7 +129,12 @@ def command(
     if plot:
         _check_plot(plot)
 
-    stages, interrupted = _measure(plan)
+    stages, interrupted = list[StageFigures](), False
+    try:
+        with live_progress() as watch:
+            stages.extend(run(plan, watch))
+    except KeyboardInterrupt:
+        interrupted = True
     failures = [line for stage in stages for line in breaches(stage, max_p99_ms, max_error_rate)]
     if as_json:
         report = {"passed": not (failures or interrupted), "failures": failures, "stages": stages}
@@ -142,18 +147,6 @@ def command(
     if plot and stages:
         _save_plot(stages, plot)
     sys.exit(_INTERRUPTED if interrupted else 1 if failures else 0)
-
-
-def _measure(plan: Plan) -> tuple[list[StageFigures], bool]:
-    stages: list[StageFigures] = []
-    try:
-        with live_progress() as watch:
-            stages.extend(run(plan, watch))
-    except LoadError as error:
-        raise click.ClickException(str(error)) from None
-    except KeyboardInterrupt:
-        return stages, True
-    return stages, False
 
 
 def _check_plot(path: Path) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from rollwright import BackgammonOptions, BackgammonVariant, DiceSource, TandemOptions
+from rollwright import BackgammonOptions, DiceSource, TandemOptions
 from rollwright_cli.commands.connection import Server, server_flags
 from rollwright_cli.commands.files import OutputFile
 from rollwright_cli.commands.options import Command, Number, Whole
@@ -15,6 +15,7 @@ from rollwright_cli.outputs import this_game
 from rollwright_cli.terminal.screen import Screen, clean
 from rollwright_cli.terminal.session import Session, Setup, Strength
 from rollwright_cli.terminal.views import VIEWS
+from rollwright_core.games.backgammon.state import Rules, Variant
 from rollwright_core.questions import DEFAULT_LEVEL, LEVELS
 
 _DICE = {
@@ -22,12 +23,6 @@ _DICE = {
     "checkable": DiceSource.DICE_SOURCE_CHECKABLE,
     "own": DiceSource.DICE_SOURCE_CALLER,
 }
-_VARIANTS = {
-    name.removeprefix("BACKGAMMON_VARIANT_").lower(): value
-    for name, value in BackgammonVariant.items()
-    if value
-}
-
 
 _COMMON_FLAGS = (
     click.option(
@@ -104,18 +99,14 @@ def command() -> None:
 @click.option("--cube-limit", type=Whole(), metavar="N", help="The cube's highest value.")
 @click.option(
     "--variant",
-    type=click.Choice(list(_VARIANTS), case_sensitive=False),
+    type=click.Choice(Variant, case_sensitive=False),
     help="Which game of the family to play.",
 )
 @_common_flags
-def backgammon(variant: str | None, **flags: Any) -> None:
+def backgammon(**flags: Any) -> None:
     """Play backgammon, or a variant such as plakoto: by default one game, with no cube."""
-    names = ("match_length", "cube", "gammons", "crawford", "jacoby", "beavers", "cube_limit")
-    options = BackgammonOptions(
-        variant=_VARIANTS.get(variant or "", BackgammonVariant.BACKGAMMON_VARIANT_UNSPECIFIED),
-        **{name: flags.pop(name) for name in names},
-    )
-    _play("backgammon", options, **flags)
+    options = {name: flags.pop(name) for name in Rules._fields}
+    _play("backgammon", BackgammonOptions(**options), **flags)
 
 
 @command.command()

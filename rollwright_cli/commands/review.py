@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from heapq import nlargest
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
@@ -23,10 +23,10 @@ from rollwright_cli.commands.judging import json_flag, judge_level, private_work
 from rollwright_cli.outputs import DECK, REPORT, SEASON_TABLE
 from rollwright_cli.report.cards import SUFFIXES, deck
 from rollwright_cli.report.csv_output import season_csv
-from rollwright_cli.report.json_output import review_json, season_json
+from rollwright_cli.report.json_output import as_json, season_json
 from rollwright_cli.report.pages import review_page, season_page
 from rollwright_cli.report.review_tables import print_review, print_season
-from rollwright_cli.report.reviewer import NoSeasonError, SeasonReviewer, review_record
+from rollwright_cli.report.reviewer import SeasonReviewer, review_record
 from rollwright_cli.report.season import USUAL_MISTAKES
 from rollwright_cli.report.tables import output_console
 from rollwright_cli.report.words import is_mistake
@@ -76,22 +76,18 @@ class Wanted(NamedTuple):
 def command(
     paths: tuple[Path, ...],
     level: int,
-    show_all: bool,
     player: str | None,
-    mistakes: int | None,
     encoding: str,
-    as_json: bool,
-    html: Path | None,
-    csv: Path | None,
-    cards: Path | None,
     server: Server,
+    **flags: Any,
 ) -> None:
     """Judge every decision of a recorded game or match, or sum up a player's season.
 
     FILE is a backgammon match (.mat, .txt, .gam or .sgf) or a Tandem record, or - for standard
     input. Several files, a folder, --player or --csv give one player's season.
     """
-    files = record_files(paths)
+    files, wanted = record_files(paths), Wanted(**flags)
+    show_all, mistakes, _, html, csv, cards = wanted
     outputs = [output.resolve() for output in (html, csv, cards) if output]
     if len({*outputs}) < len(outputs):
         raise click.UsageError("give --html, --csv and --cards different files")
@@ -101,7 +97,6 @@ def command(
         )
     if show_all and mistakes is not None:
         raise click.UsageError("give --all or --mistakes, not both")
-    wanted = Wanted(show_all, mistakes, as_json, html, csv, cards)
     if len(paths) == 1 and files == [*paths] and player is None and not csv:
         _one_file(server, paths[0], encoding, level, wanted)
     elif show_all:
@@ -111,7 +106,7 @@ def command(
 
 
 def _one_file(server: Server, file: Path, encoding: str, level: int, wanted: Wanted) -> None:
-    show_all, most, as_json, html, _, cards = wanted
+    show_all, most, in_json, html, _, cards = wanted
     content = read_content(file, MAX_RECORD_BYTES)
     with server.client(private_workers()) as client:
         read = _read(client, file, content, encoding)
@@ -121,8 +116,8 @@ def _one_file(server: Server, file: Path, encoding: str, level: int, wanted: Wan
     mistakes = list(filter(is_mistake, review.verdicts))
     if most is not None:
         mistakes = nlargest(most, mistakes, key=lambda verdict: verdict.loss)
-    if as_json:
-        click.echo(review_json(review))
+    if in_json:
+        click.echo(as_json(review._asdict()))
     else:
         print_review(output_console(), review, review.verdicts if show_all else mistakes)
     if html:
@@ -139,7 +134,7 @@ def _season(
     player: str | None,
     wanted: Wanted,
 ) -> None:
-    _, most, as_json, html, csv, cards = wanted
+    _, most, in_json, html, csv, cards = wanted
     with server.client(private_workers()) as client:
         reviewer = SeasonReviewer(client, level, partial(click.echo, err=True))
         for file in files:
@@ -148,15 +143,12 @@ def _season(
                 reviewer.add(shown(file), _read(client, file, content, encoding))
             except click.ClickException as error:
                 reviewer.leave_out(error.message)
-        try:
-            seasons = reviewer.review(player)
-        except NoSeasonError as error:
-            raise click.ClickException(str(error)) from None
+        seasons = reviewer.review(player)
 
     if most is not None:
         seasons = [season._replace(listed=most) for season in seasons]
     if seasons:
-        if as_json:
+        if in_json:
             click.echo(season_json(seasons, reviewer.notes))
         else:
             for season in seasons:

@@ -27,7 +27,7 @@ _DEFAULTS = Settings()
 _PORT = click.IntRange(0, 65535)
 _HOST = re.compile(r"\*|[a-z0-9_.-]+")
 _KEY_VARIABLES = ("ROLLWRIGHT_API_KEYS", "ROLLWRIGHT_API_KEYS_FILE")
-_ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+")
+_ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s]+/*")
 
 
 @click.command("serve")
@@ -97,14 +97,16 @@ def command(
 
     With no Redis, the AI runs in local processes. With one, start `rollwright worker` too.
     """
+    hosts = _matching(_HOST, allowed_hosts, "a host's name, such as games.example.org")
+    origins = _matching(_ORIGIN, cors_origins, "an origin, such as https://example.org")
     try:
         settings = Settings(
             api_keys=_keys(api_keys, api_keys_file),
             api_keys_file=str(api_keys_file) if api_keys_file else None,
             api_key_lines=tuple(read_secrets(api_keys_file)) if api_keys_file else (),
             token_keys=_token_keys(token_key_file),
-            allowed_hosts=_hosts(allowed_hosts),
-            cors_origins=_origins(cors_origins),
+            allowed_hosts=hosts,
+            cors_origins=tuple(origin.rstrip("/") for origin in origins),
             **others,
         )
         configure_logs(settings.log_level, settings.log_format)
@@ -141,17 +143,9 @@ def _token_keys(file: Path | None) -> tuple[bytes, ...]:
     return read_token_keys(file)
 
 
-def _hosts(listed: str) -> tuple[str, ...]:
-    hosts = tuple(_split(listed.lower()))
-    for host in hosts:
-        if not _HOST.fullmatch(host):
-            raise StartError(f"{host!r} is not a host's name, such as games.example.org")
-    return hosts
-
-
-def _origins(listed: str) -> tuple[str, ...]:
-    origins = tuple(origin.lower().rstrip("/") for origin in _split(listed))
-    for origin in origins:
-        if not _ORIGIN.fullmatch(origin):
-            raise click.ClickException(f"{origin!r} is not an origin, such as https://example.org")
-    return origins
+def _matching(pattern: re.Pattern[str], listed: str, wanted: str) -> tuple[str, ...]:
+    words = tuple(_split(listed.lower()))
+    for word in words:
+        if not pattern.fullmatch(word):
+            raise click.ClickException(f"{word!r} is not {wanted}")
+    return words

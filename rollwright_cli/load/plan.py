@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from click import ClickException
+
 from rollwright.v1.backgammon_pb2 import BackgammonVariant
 from rollwright.v1.engine_pb2 import NewGameRequest
 from rollwright_core.questions import DEFAULT_LEVEL, LEVELS
@@ -21,8 +23,8 @@ Mix = dict[int | None, float]
 DEFAULT_MIX = f"rules=2,{DEFAULT_LEVEL}=1"
 
 
-class LoadError(Exception):
-    """The test cannot run. As a string, it is one line for the user."""
+class LoadError(ClickException):
+    """The test cannot run."""
 
 
 @dataclass(frozen=True)

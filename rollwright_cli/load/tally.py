@@ -8,23 +8,17 @@ from typing import Self
 _BUCKETS_PER_E = 100
 
 
-@dataclass
-class Histogram:
+class Histogram(Counter[int]):
     """Times, each kept to within half a per cent."""
 
-    buckets: Counter[int] = field(default_factory=Counter)
-
     def record(self, seconds: float) -> None:
-        self.buckets[round(math.log(max(seconds, 1e-6)) * _BUCKETS_PER_E)] += 1
-
-    def add(self, other: Self) -> None:
-        self.buckets.update(other.buckets)
+        self[round(math.log(max(seconds, 1e-6)) * _BUCKETS_PER_E)] += 1
 
     def milliseconds(self, percent: int) -> float | None:
         """The least time that this share of all does not exceed. None if there are no times."""
-        left = self.buckets.total() * percent / 100
-        for bucket in sorted(self.buckets):
-            left -= self.buckets[bucket]
+        left = self.total() * percent / 100
+        for bucket in sorted(self):
+            left -= self[bucket]
             if left <= 0:
                 return float(f"{math.exp(bucket / _BUCKETS_PER_E) * 1000:.4g}")
         return None
@@ -48,7 +42,7 @@ class Calls:
         self.count += other.count
         self.errors.update(other.errors)
         self.cut_short += other.cut_short
-        self.latency.add(other.latency)
+        self.latency.update(other.latency)
         self.arrived += other.arrived
         self.arrived_whole += other.arrived_whole
 
@@ -68,7 +62,7 @@ class Tally:
             self.calls[name].add(calls)
         self.games_finished.update(other.games_finished)
         self.unsent += other.unsent
-        self.lateness.add(other.lateness)
+        self.lateness.update(other.lateness)
         self.busiest = max(self.busiest, other.busiest)
 
     def total(self) -> Calls:

@@ -6,25 +6,12 @@ from collections.abc import Sequence
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
-from rollwright_cli.report.review import Review
 from rollwright_cli.report.season import Season
 
 
 def as_json(value: object) -> str:
     """Of a message, or of plain values that hold some."""
     return json.dumps(value, indent=2, default=_message)
-
-
-def review_json(review: Review) -> str:
-    return as_json(
-        {
-            "level": review.level,
-            "summary": review.summary,
-            "verdicts": list(review.verdicts),
-            "record": review.record,
-            "warnings": list(review.warnings),
-        }
-    )
 
 
 def season_json(seasons: Sequence[Season], notes: Sequence[str]) -> str:

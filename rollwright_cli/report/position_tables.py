@@ -19,7 +19,7 @@ Judged = AnalysePositionResponse | RolloutResponse
 
 
 def analysis_tables(analysis: AnalysePositionResponse, level: int) -> Group:
-    parts = list(_decision(analysis))
+    parts = list(decision_tables(analysis))
     if analysis.rolls:
         parts.append(_rolls(analysis.rolls, analysis.game.player))
     caveat = " A time limit cut the search short." * analysis.cut_short
@@ -33,15 +33,16 @@ def rollout_tables(rollout: RolloutResponse, running: bool = False) -> Group:
         trials += f", truncated at {turns} turn{'s' * (turns > 1)}"
     note = f"{trials}, seed {rollout.seed}. SE is the standard error.{_key(rollout)}"
     bar = [ProgressBar(total, done, width=40)] if running else []
-    return Group(*_decision(rollout), Text(note, "dim"), *bar)
+    return Group(*decision_tables(rollout), Text(note, "dim"), *bar)
 
 
 def _key(judged: Judged) -> str:
     return " > marks a move that you named." if judged.named else ""
 
 
-def _decision(judged: Judged) -> Iterator[RenderableType]:
-    yield table([_candidate(judged, index) for index in range(len(judged.candidates))])
+def decision_tables(judged: Judged, numbered: bool = False) -> Iterator[RenderableType]:
+    rows = [_candidate(judged, index) for index in range(len(judged.candidates))]
+    yield table([{"#": str(at), **row} for at, row in enumerate(rows, 1)] if numbered else rows)
     whys = {
         reason.text: None
         for index, candidate in enumerate(judged.candidates)
@@ -90,7 +91,7 @@ def _rolls(rolls: Sequence[RollAnalysis], decider: int) -> Group:
 
     rows = [
         {
-            "Roll": "-".join(map(str, roll.dice)),
+            "Roll": words.roll_text(roll.dice),
             "Best": roll.best.move.notation,
             **_prospects(roll.best, roll.best.move.player),
         }

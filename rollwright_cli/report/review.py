@@ -4,16 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rollwright import Ending, Record, RecordWarning, ReviewSummary, Verdict
+from rollwright import Record, RecordWarning, ReviewSummary, Verdict
+from rollwright_cli.report.words import HOW_WON, points
 from rollwright_core.games.backgammon.state import Variant
 
 _OCCASION_HEADERS = ("Event", "Round", "Site", "EventDate")
-_ENDINGS = {
-    Ending.ENDING_RESIGNED: " by resignation",
-    Ending.ENDING_DROPPED: " on a dropped double",
-    Ending.ENDING_FORFEIT: " by forfeit",
-    Ending.ENDING_TIMEOUT: " on time",
-}
 
 
 class Review(NamedTuple):
@@ -93,9 +88,9 @@ class Review(NamedTuple):
         result = played.result
         if not result.HasField("winner"):
             return "A draw"
-        points = f" {result.points} point{'s' * (result.points > 1)}" if result.win_type else ""
+        won = f" {points(result.points)}" if result.win_type else ""
         match = ", and the match" if result.HasField("match_winner") else ""
-        return f"{self.names[result.winner]} wins{points}{_ENDINGS.get(result.ending, '')}{match}"
+        return f"{self.names[result.winner]} wins{won}{HOW_WON.get(result.ending, '')}{match}"
 
 
 def game_title(game: str) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from click import ClickException
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
@@ -42,11 +43,7 @@ def review_record(client: Client, read: ReadRecordResponse, level: int, label: s
             else:
                 summary = response.summary
             progress.update(task, completed=len(verdicts), total=response.total_verdicts)
-    return Review(read.record, level, verdicts, summary, read.warnings)
-
-
-class NoSeasonError(Exception):
-    """There is nothing to sum up. As a string, it is one line for the user."""
+    return Review(read.record, level, verdicts, summary, list(read.warnings))
 
 
 class SeasonReviewer:
@@ -68,16 +65,15 @@ class SeasonReviewer:
     def review(self, player: str | None) -> list[Season]:
         """With no player named, it is whoever is in most files."""
         if not self._reads:
-            raise NoSeasonError("none of the files could be read")
-        for copy, whole in copies(
-            {file: read.record for file, read in self._reads.items()}
-        ).items():
+            raise ClickException("none of the files could be read")
+        records = {file: read.record for file, read in self._reads.items()}
+        for copy, whole in copies(records).items():
             del self._reads[copy]
             self._note(f"Left out: {copy}: its match is in {whole}")
         commonest = commonest_player(read.record for read in self._reads.values())
         player = commonest if player is None else player
         if all(seat_of(player, read.record) is None for read in self._reads.values()):
-            raise NoSeasonError(f"{player!r} is in no file; {commonest!r} is in most")
+            raise ClickException(f"{player!r} is in no file; {commonest!r} is in most")
         entries: list[FileSummary] = []
         for number, (file, read) in enumerate(self._reads.items(), 1):
             seat = seat_of(player, read.record)

@@ -1,10 +1,13 @@
 """The words and figures in which the tables and the pages both put what the AI found."""
 
+from collections.abc import Sequence
+
 from rollwright import (
     Candidate,
     CubeAction,
     CubeAnalysis,
     CubeMistake,
+    Ending,
     Game,
     Grade,
     PlayerSummary,
@@ -21,6 +24,20 @@ CUBE_ACTIONS = {
     CubeAction.CUBE_ACTION_NO_DOUBLE_BEAVER: "no double, beaver",
     CubeAction.CUBE_ACTION_DOUBLE_BEAVER: "double, beaver",
 }
+HOW_WON = {
+    Ending.ENDING_RESIGNED: " by resignation",
+    Ending.ENDING_DROPPED: " on a dropped double",
+    Ending.ENDING_FORFEIT: " by forfeit",
+    Ending.ENDING_TIMEOUT: " on time",
+}
+
+
+def roll_text(dice: Sequence[int]) -> str:
+    return "-".join(map(str, dice))
+
+
+def points(count: int) -> str:
+    return "1 point" if count == 1 else f"{count} points"
 
 
 def is_mistake(verdict: Verdict) -> bool:
@@ -36,7 +53,7 @@ def grade(verdict: Verdict) -> str:
 
 
 def roll(verdict: Verdict) -> str:
-    return "-".join(map(str, verdict.game.dice))
+    return roll_text(verdict.game.dice)
 
 
 def action(verdict: Verdict, candidate: Candidate) -> str:

@@ -3,7 +3,8 @@
 from rich.text import Text
 
 from rollwright import BackgammonTable, Ending, Game, Move, MoveKind, WinType
-from rollwright_cli.terminal.view import HOW_WON, points, seat_line, side_by_side
+from rollwright_cli.report.words import HOW_WON, points
+from rollwright_cli.terminal.view import seat_line, side_by_side
 from rollwright_core.games.backgammon.board import opposite
 from rollwright_core.games.backgammon.points import BAR, OFF
 from rollwright_core.games.backgammon.state import Variant
@@ -98,7 +99,7 @@ To give up the whole match at once: forfeit."""
         result, table, names = game.result, game.backgammon, self.names(game)
         if not result.HasField("winner"):
             return Text("Both mothers are pinned: the game is drawn.")
-        how = f" {HOW_WON[result.ending]}" if result.ending in HOW_WON else ""
+        how = HOW_WON.get(result.ending, "")
         abandoned = result.ending in (Ending.ENDING_FORFEIT, Ending.ENDING_TIMEOUT)
         if abandoned and result.HasField("match_winner"):
             return Text.assemble(names[result.match_winner], f" wins the match{how}.")

@@ -6,12 +6,15 @@ from contextlib import suppress
 from os.path import expanduser, lexists
 from pathlib import Path
 
+from rich.columns import Columns
 from rich.text import Text
 
-from rollwright import Candidate, Client, DiceSource, Move, MoveKind, Phase, RollwrightError
+from rollwright import Client, DiceSource, Move, MoveKind, Phase, RollwrightError
+from rollwright_cli.report.position_tables import decision_tables
+from rollwright_cli.report.words import roll_text
 from rollwright_cli.terminal.scoresheet import Scoresheet
 from rollwright_cli.terminal.screen import Screen
-from rollwright_cli.terminal.view import View, roll_text
+from rollwright_cli.terminal.view import View
 
 _HINTS = 5
 _COMMANDS = """
@@ -132,12 +135,8 @@ class Prompt:
         if not moves:
             self._screen.say("No legal move has that in it.")
             return
-        self._screen.columns(
-            [
-                Text.assemble((f"{number:>3} ", "dim"), move.notation)
-                for number, move in enumerate(moves, 1)
-            ]
-        )
+        items = [Text.assemble((f"{at:>3} ", "dim"), m.notation) for at, m in enumerate(moves, 1)]
+        self._screen.show(Columns(items, padding=(0, 3), equal=True, column_first=True))
 
     def _hint(self) -> None:
         game = self._sheet.game
@@ -147,20 +146,7 @@ class Prompt:
             self._screen.complain(str(error))
             return
         self._listed = (game.state, [candidate.move for candidate in reply.candidates])
-        width = max(len(candidate.move.notation) for candidate in reply.candidates)
-        for number, candidate in enumerate(reply.candidates, 1):
-            notation = (f"{candidate.move.notation:<{width}}", "bold" if number == 1 else "")
-            self._screen.say(
-                (f"{number:>3} ", "dim"), notation, _figures(candidate, self.speaker())
-            )
-        for reason in reply.candidates[0].reasons:
-            self._screen.say(f"    {reason.text}")
-        if reply.HasField("cube"):
-            cube = reply.cube
-            self._screen.say(
-                f"    Your equity: no double {cube.no_double:+.3f}, double and take "
-                f"{cube.double_take:+.3f}, double and drop {cube.double_pass:+.3f}"
-            )
+        self._screen.show(*decision_tables(reply, numbered=True))
 
     def _pick(self, number: int) -> str | None:
         state, moves = self._listed
@@ -188,13 +174,3 @@ class Prompt:
             self._sheet.go_back(own[-1])
             return True
         return False
-
-
-def _figures(candidate: Candidate, player: int) -> str:
-    text = f"   win {candidate.win_probabilities[player]:6.1%}"
-    if candidate.gammon_probabilities:
-        gammons = candidate.gammon_probabilities
-        text += f"   gammon {gammons[player]:5.1%} for, {gammons[1 - player]:5.1%} against"
-    if candidate.HasField("equity"):
-        text += f"   equity {candidate.equity:+.3f}"
-    return text

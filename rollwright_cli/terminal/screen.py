@@ -5,8 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from rich.columns import Columns
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.live import Live
 from rich.text import Text
 
@@ -41,8 +40,8 @@ class Screen:
     def complain(self, message: str) -> None:
         self.say((message, "red"))
 
-    def columns(self, items: list[Text]) -> None:
-        self._console.print(Columns(items, padding=(0, 3), equal=True, column_first=True))
+    def show(self, *parts: RenderableType) -> None:
+        self._console.print(*parts)
 
     def draw(self, lines: list[Text]) -> None:
         """A picture, which a narrow terminal crops and does not wrap."""

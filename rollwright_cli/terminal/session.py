@@ -20,10 +20,11 @@ from rollwright import (
     MoveKind,
     Phase,
 )
+from rollwright_cli.report.words import roll_text
 from rollwright_cli.terminal.prompt import Prompt
 from rollwright_cli.terminal.scoresheet import Scoresheet
 from rollwright_cli.terminal.screen import Screen
-from rollwright_cli.terminal.view import View, roll_text
+from rollwright_cli.terminal.view import View
 
 _QUIET = (MoveKind.MOVE_KIND_ROLL, MoveKind.MOVE_KIND_NEXT)
 

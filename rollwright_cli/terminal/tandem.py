@@ -5,7 +5,8 @@ from string import ascii_lowercase
 from rich.text import Text
 
 from rollwright import Colour, Ending, Fence, Game, Hole, Move, MoveKind, TandemTable
-from rollwright_cli.terminal.view import HOW_WON, seat_line, side_by_side
+from rollwright_cli.report.words import HOW_WON
+from rollwright_cli.terminal.view import seat_line, side_by_side
 
 _SIZE = 25
 _GUIDES = 4
@@ -62,8 +63,8 @@ fence too short for a band. Frozen bands are double. Ticks mark new pegs."""
         result = game.result
         if not result.HasField("winner"):
             return Text(f"The game is a draw: {_DRAWS[result.ending]}.")
-        how = HOW_WON.get(result.ending, f"on turn {game.turn}")
-        return Text.assemble(self.names(game)[result.winner], f" wins {how}.")
+        how = HOW_WON.get(result.ending, f" on turn {game.turn}")
+        return Text.assemble(self.names(game)[result.winner], f" wins{how}.")
 
     def has_left(self, game: Game, player: int) -> bool:
         return game.tandem.seats[player].resigned

@@ -6,14 +6,7 @@ from typing import Protocol
 
 from rich.text import Text
 
-from rollwright import Ending, Game, Move
-
-HOW_WON = {
-    Ending.ENDING_RESIGNED: "by resignation",
-    Ending.ENDING_DROPPED: "on a drop",
-    Ending.ENDING_FORFEIT: "by forfeit",
-    Ending.ENDING_TIMEOUT: "on time",
-}
+from rollwright import Game, Move
 
 
 class View(Protocol):
@@ -47,11 +40,3 @@ def side_by_side(board: Sequence[Text], panel: Sequence[Text | str]) -> list[Tex
 def seat_line(game: Game, player: int, name: Text, role: str) -> Text:
     acts = player == game.player and not game.HasField("result")
     return Text.assemble("▶ " if acts else "  ", name, (f" ({role})" if role else "", "dim"))
-
-
-def roll_text(dice: Sequence[int]) -> str:
-    return "-".join(map(str, dice))
-
-
-def points(count: int) -> str:
-    return "1 point" if count == 1 else f"{count} points"

@@ -129,7 +129,7 @@ def test_percentiles_over_several_processes_are_right_to_one_per_cent(times, per
     halves = Histogram(), Histogram()
     for number, seconds in enumerate(times):
         halves[number % 2].record(seconds)
-    halves[0].add(halves[1])
+    halves[0].update(halves[1])
     exact = sorted(times)[math.ceil(len(times) * percent / 100) - 1]
     assert halves[0].milliseconds(percent) == pytest.approx(exact * 1000, rel=0.01)
 

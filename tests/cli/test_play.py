@@ -99,7 +99,7 @@ def test_moves_and_hints_are_numbered_and_a_number_plays_one(play):
     assert re.search(r"1 m22-o25 +2 m22-m23 +3 m22-k25", output)
     assert "The list runs from 1 to 3." in output
     assert "take back your last move" in output
-    assert re.search(r"1 m22-[ko]25 +win 100.0%", output)
+    assert re.search(r"1 +m22-[ko]25 +100.0%", output)
     assert "South wins" in output
 
 
@@ -115,7 +115,7 @@ def test_undo_takes_back_ones_own_move_and_the_replies(play):
 def test_cube_actions_are_typed_and_a_hint_gives_their_equities(play):
     flags = f"backgammon --position {BEAR_OFF} --beavers --seat 0 --seat 1"
     output = play(flags, "hint", "double", "beaver", "resign single", "decline", "resign", "accept")
-    assert "no double +" in output
+    assert re.search(r"No double +\+\d", output)
     assert "Blue, take or drop or beaver>" in output
     assert "Blue beavers, and keeps the cube at 4." in output
     assert "Blue declines the resignation." in output
