@@ -15,8 +15,8 @@ from pathlib import Path
 
 from rollwright_cli.commands.files import record_files
 from rollwright_core.ai.player import answer, new_player
+from rollwright_core.analysis.choice import STRENGTHS
 from rollwright_core.analysis.grades import Grade
-from rollwright_core.analysis.position import STRENGTHS
 from rollwright_core.analysis.review import CubeMistake, Decision, finding_at, review_question
 from rollwright_core.coach.reasons import explained_finding
 from rollwright_core.games.backgammon.game import GAME

@@ -12,8 +12,8 @@ from engine_service.api.refusals import Refusal, bad_request
 from engine_service.api.tables import read_table, respond_with_move
 from engine_service.jobs.contract import Failure
 from rollwright.v1 import ai_pb2 as pb
+from rollwright_core.analysis.choice import choice_question
 from rollwright_core.analysis.grades import graded
-from rollwright_core.analysis.position import choice_question
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.questions import Choice, Choose
 from rollwright_core.table.clock import check_elapsed

@@ -16,8 +16,8 @@ from rollwright_core.analysis.grades import Graded
 from rollwright_core.analysis.position import (
     named_moves,
     play_facts,
-    position_analysis,
     position_question,
+    ranked,
     rolls_to_come,
 )
 from rollwright_core.analysis.rollout import Progress, Rollout, settings_of
@@ -36,13 +36,12 @@ async def analyse_position(
     question = position_question(table, level, most, request.moves, request.explain)
     (reply,) = await call.ask([question])
     analysis = answered(reply)
-    found = position_analysis(game, analysis)
+    ranking, named = ranked(game, analysis)
     response = pb.AnalysePositionResponse(
-        named=found.named, cube=cube_analysis(found.cube), cut_short=found.cut_short
+        named=named, cube=cube_analysis(analysis.cube), cut_short=analysis.cut_short
     )
     write_game(call, response.game, table)
     moves = []
-    ranking = found.candidates
     for graded in explained(game, state, analysis, ranking) if request.explain else ranking:
         moves.append(_write_with_facts(response.candidates.add(), game, state, graded))
         await asyncio.sleep(0)  # A roll may have thousands of plays.
@@ -50,10 +49,10 @@ async def analyse_position(
     questions = [position_question(roll.table, level, 1) for roll in rolls]
     async with aclosing(answers_in_order(call, questions, admitted=True)) as analyses:
         for roll in rolls:
-            found = position_analysis(game, await anext(analyses))
+            analysis = await anext(analyses)
             written = response.rolls.add(dice=roll.dice, probability=roll.probability)
-            write_candidate(written.best, game, roll.table.state, found.candidates[0])
-            response.cut_short |= found.cut_short
+            write_candidate(written.best, game, roll.table.state, ranked(game, analysis)[0][0])
+            response.cut_short |= analysis.cut_short
     return response
 
 
@@ -78,9 +77,8 @@ async def rollout(request: pb.RolloutRequest, call: Call) -> AsyncGenerator[pb.R
 def _write_progress(response: pb.RolloutResponse, table: Table, progress: Progress) -> None:
     response.trials = progress.trials
     response.named.extend(progress.named)
-    for graded, standard_error, trials in progress.candidates:
-        written = response.candidates.add(standard_error=standard_error, trials=trials)
-        _write_with_facts(written, table.game, table.state, graded)
+    for graded in progress.candidates:
+        _write_with_facts(response.candidates.add(), table.game, table.state, graded)
     if progress.cube and (cube := cube_analysis(progress.cube.equities)):
         response.cube.CopyFrom(cube)
         response.cube.no_double_standard_error = progress.cube.no_double_error

@@ -13,7 +13,7 @@ from rollwright_core.questions import CubeEquities
 
 def write_candidate(message: pb.Candidate, game: AnyGame, state: object, graded: Graded) -> Move:
     """Fill `message`, and return its move, which the rules have checked again."""
-    candidate, message.loss, grade, reasons = graded
+    candidate, message.loss, grade, reasons, error, trials = graded
     try:
         move: Move = game.parse_move(state, candidate.notation)
     except RuleError as error:
@@ -31,6 +31,8 @@ def write_candidate(message: pb.Candidate, game: AnyGame, state: object, graded:
         message.equity = candidate.value
     if candidate.cubeless_equity is not None:
         message.cubeless_equity = candidate.cubeless_equity
+    if error is not None:
+        message.standard_error, message.trials = error, trials
     return move
 
 

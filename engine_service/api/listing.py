@@ -10,7 +10,8 @@ from engine_service.api import limits
 from engine_service.api.call import Call
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS
 from rollwright.v1 import engine_pb2 as pb
-from rollwright_core.analysis.position import MAX_NAMED_MOVES, STRENGTHS
+from rollwright_core.analysis.choice import STRENGTHS
+from rollwright_core.analysis.position import MAX_NAMED_MOVES
 from rollwright_core.analysis.rollout import MAX_GAMES, MAX_TRIALS
 from rollwright_core.games.catalogue import CATALOGUE
 from rollwright_core.questions import DEFAULT_LEVEL, LEVELS

@@ -49,6 +49,9 @@ class Graded(NamedTuple):
     loss: float
     grade: Grade
     reasons: tuple[MoveReason, ...] = ()
+    standard_error: float | None = None
+    """In a rollout, like the next."""
+    trials: int = 0
 
 
 def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:

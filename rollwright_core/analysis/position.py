@@ -2,36 +2,22 @@
 
 from collections.abc import Sequence
 from functools import partial
-from operator import index
 from typing import Any, NamedTuple
 
-from rollwright_core.analysis.arguments import at_least, within
 from rollwright_core.analysis.games import MEASURES
 from rollwright_core.analysis.grades import Graded, best_first, graded
-from rollwright_core.games.catalogue import parts
+from rollwright_core.bounds import at_least, at_most, within
 from rollwright_core.games.errors import Reason, RuleError, quoted
 from rollwright_core.games.protocol import UNLISTED, AnyGame, Dice, Move, MoveKind, Phase
-from rollwright_core.questions import DEFAULT_LEVEL, LEVELS, Analyse, Analysis, Choose, CubeEquities
-from rollwright_core.strengths import SIGHT, Strengths
+from rollwright_core.questions import DEFAULT_LEVEL, LEVELS, Analyse, Analysis
 from rollwright_core.table.playing import checked_move
 from rollwright_core.table.table import Table, require_in_play
 
 JUDGING_LEVELS = range(5, LEVELS.stop)
 """The levels below these make mistakes on purpose."""
 
-STRENGTHS: dict[str, Strengths] = parts("strengths")
-
 MAX_NAMED_MOVES = 16
 DEFAULT_CANDIDATES = 5
-
-
-class PositionAnalysis(NamedTuple):
-    candidates: list[Graded]
-    """The best moves and the named ones, each once, best first."""
-    named: list[int]
-    """Where each named move is among them."""
-    cube: CubeEquities | None
-    cut_short: bool
 
 
 class RollToCome(NamedTuple):
@@ -44,11 +30,8 @@ class RollToCome(NamedTuple):
 def named_moves(table: Table, notations: Sequence[str]) -> list[Move]:
     """Prove legal the moves that a caller wants judged. A refusal says which one is not."""
     require_in_play(table)
-    if len(notations) > MAX_NAMED_MOVES:
-        message = f"up to {MAX_NAMED_MOVES} moves can be named, not {len(notations)}"
-        raise RuleError(
-            Reason.TOO_LARGE, message, field="moves", limit=MAX_NAMED_MOVES, count=len(notations)
-        )
+    count, sentence = len(notations), "up to {} moves can be named, not {}"
+    at_most(count, MAX_NAMED_MOVES, sentence, field="moves", count=count)
     moves = []
     for at, notation in enumerate(notations):
         try:
@@ -65,27 +48,6 @@ def judging_level(level: int | None) -> int:
     return within("level", level, JUDGING_LEVELS, DEFAULT_LEVEL)
 
 
-def choice_question(
-    table: Table,
-    level: int | None,
-    most: int | None,
-    seed: int | None,
-    pr: float | None = None,
-    may_resign: bool = False,
-) -> Choose:
-    game, state = table.game, table.state
-    if pr is not None:
-        if level is not None or game.name not in STRENGTHS:
-            why = "give level or pr, not both" if level is not None else f"{game.name} has no pr"
-            raise RuleError(Reason.INVALID_REQUEST, why, field="pr")
-        level, pr = SIGHT, STRENGTHS[game.name].checked(state, pr)
-    level = within("level", level, LEVELS, DEFAULT_LEVEL)
-    most = at_least("max_candidates", most, 1, 1)
-    require_in_play(table)
-    seed = None if seed is None else index(seed)
-    return Choose(game.name, game.pack(state), level, most, seed, pr, may_resign)
-
-
 def position_question(
     table: Table,
     level: int | None,
@@ -100,12 +62,13 @@ def position_question(
     )
 
 
-def position_analysis(game: AnyGame, analysis: Analysis) -> PositionAnalysis:
+def ranked(game: AnyGame, analysis: Analysis) -> tuple[list[Graded], list[int]]:
+    """The best moves and the named ones, each once and best first; and where each named one is."""
     # The AI spells each outcome one way, however the caller did.
     once = {each.notation: each for each in (*analysis.candidates, *analysis.named)}
     ranking = best_first(once.values())
     named = [ranking.index(once[each.notation]) for each in analysis.named]
-    return PositionAnalysis(graded(game, ranking), named, analysis.cube, analysis.cut_short)
+    return graded(game, ranking), named
 
 
 def rolls_to_come(table: Table, best: Move) -> list[RollToCome]:

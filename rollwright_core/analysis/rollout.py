@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from rollwright_core.analysis.arguments import at_least, within
 from rollwright_core.analysis.games import MEASURES
 from rollwright_core.analysis.grades import Graded, best_first, grade_shown, graded
 from rollwright_core.analysis.tally import ROUND, Estimate, TrialTally, gap_bounds
+from rollwright_core.bounds import at_least, at_most, within
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import AnyGame, Move, MoveKind, Phase
 from rollwright_core.questions import Analyse, Analysis, CubeEquities, RollOut, Trials
@@ -50,18 +50,11 @@ def settings_of(
     """Check what a caller gave, and fill in the rest."""
     level = within("level", level, ROLLOUT_LEVELS, ROLLOUT_LEVELS[0])
     trials = at_least("trials", trials, MIN_TRIALS, DEFAULT_TRIALS)
-    if trials > MAX_TRIALS:
-        message = f"a rollout is {MAX_TRIALS} trials at most, not {trials}"
-        raise RuleError(Reason.TOO_LARGE, message, field="trials", limit=MAX_TRIALS, count=trials)
+    sentence = "a rollout is {} trials at most, not {}"
+    at_most(trials, MAX_TRIALS, sentence, field="trials", count=trials)
     truncate = at_least("truncate_turns", truncate, 0, MEASURES[game.name].truncate_turns)
     seed = secrets.randbits(31) if seed is None else index(seed)
     return RolloutSettings(trials, seed, truncate, level, not no_early_stop)
-
-
-class RolledOut(NamedTuple):
-    graded: Graded
-    standard_error: float
-    trials: int
 
 
 class RolledOutCube(NamedTuple):
@@ -72,7 +65,7 @@ class RolledOutCube(NamedTuple):
 
 class Progress(NamedTuple):
     trials: int
-    candidates: list[RolledOut]
+    candidates: list[Graded]
     """Best first."""
     named: list[int]
     """Where each named move is among them."""
@@ -151,10 +144,11 @@ class Rollout:
         candidates = []
         for move, each in zip(order, graded(self._game, ranking), strict=True):
             estimate = estimates[move]
+            error, trials = estimate.standard_error, estimate.trials
             if move != order[0]:
                 least, most = gap_bounds(estimates[order[0]], estimate)
                 each = each._replace(grade=grade_shown(self._game, min(least, each.loss), most))
-            candidates.append(RolledOut(each, estimate.standard_error, estimate.trials))
+            candidates.append(each._replace(standard_error=error, trials=trials))
         return Progress(self.done, candidates, [order.index(move) for move in self._named], cube)
 
     def _moves_after(self, first_look: Analysis) -> list[str]:

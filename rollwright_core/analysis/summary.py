@@ -46,7 +46,7 @@ class Performance:
     checkers: Losses = field(default_factory=Losses)
     cube: Losses = field(default_factory=Losses)
     grades: Counter[Grade] = field(default_factory=Counter)
-    cube_mistakes: Counter[CubeMistake | None] = field(default_factory=Counter)
+    cube_mistakes: Counter[CubeMistake] = field(default_factory=Counter)
     luck: float = 0.0
 
 
@@ -81,11 +81,12 @@ class Summary:
             player.luck += analysis.luck[verdict.player]
         if not verdict.counted:
             return
-        _, loss, grade, _ = verdict.played
+        loss = verdict.played.loss
         player.overall.add(loss)
         (player.cube if analysis.cube else player.checkers).add(loss)
-        player.grades[grade] += 1
-        player.cube_mistakes[verdict.cube_mistake] += 1
+        player.grades[verdict.played.grade] += 1
+        if verdict.cube_mistake:
+            player.cube_mistakes[verdict.cube_mistake] += 1
         if player.match_chances_lost is not None:
             player.match_chances_lost += loss * analysis.stake
 

@@ -18,9 +18,7 @@ _WORTH_OF_POINTS = dict(
 _HEAD = BAR - 1
 
 
-class Left(NamedTuple):
-    """What a play leaves."""
-
+class AfterPlay(NamedTuple):
     mine: bytes
     theirs: bytes
     facts: PlayFacts
@@ -32,7 +30,7 @@ class Left(NamedTuple):
 
 def play_differences(comparison: Comparison) -> Iterator[Difference]:
     state, better, worse, _ = comparison
-    good, bad = _left(state, better.notation), _left(state, worse.notation)
+    good, bad = _after(state, better.notation), _after(state, worse.notation)
     finders = [_race, _bearing_off]
     if good.facts.contact or bad.facts.contact:
         finders += [_points, _shape]
@@ -44,12 +42,12 @@ def play_differences(comparison: Comparison) -> Iterator[Difference]:
 
 
 @lru_cache(maxsize=4)
-def _left(state: State, notation: str) -> Left:
+def _after(state: State, notation: str) -> AfterPlay:
     mover, variant = state.on_roll, state.playing
     after = GAME.apply(state, GAME.parse_move(state, notation))
     was, theirs = state.sides[1 - mover], after.sides[1 - mover]
     hit = [point for point in range(1, BAR) if was[point] and not theirs[point]] + pinned(theirs)
-    return Left(
+    return AfterPlay(
         counts(after.sides[mover]),
         counts(theirs),
         play_facts(state, after),
@@ -70,7 +68,7 @@ def _compared(
     )
 
 
-def _hits(state: State, good: Left, bad: Left) -> Iterator[Difference]:
+def _hits(state: State, good: AfterPlay, bad: AfterPlay) -> Iterator[Difference]:
     if not (only := good.hit_on - bad.hit_on):
         return
     point, more = max(only), len(good.hit_on) > len(bad.hit_on)
@@ -95,7 +93,7 @@ def _hits(state: State, good: Left, bad: Left) -> Iterator[Difference]:
         )
 
 
-def _risks(state: State, good: Left, bad: Left) -> Iterator[Difference]:
+def _risks(state: State, good: AfterPlay, bad: AfterPlay) -> Iterator[Difference]:
     few, many = good.facts.shots, bad.facts.shots
     their_points = sum(count > 1 for count in bad.theirs[1 : HOME + 1])
     if many - few >= max(2, few / 5) or many > few == 0:
@@ -119,7 +117,7 @@ def _risks(state: State, good: Left, bad: Left) -> Iterator[Difference]:
         yield _compared(weight, "more_blots fewer_blots", "leaves", "blot", *blots, " exposed")
 
 
-def _points(state: State, good: Left, bad: Left) -> Iterator[Difference]:
+def _points(state: State, good: AfterPlay, bad: AfterPlay) -> Iterator[Difference]:
     def worth(point: int) -> float:
         if not state.playing.hits:
             return 4 if opposite(state.playing, point) < rearmost(good.theirs) else 0
@@ -142,7 +140,7 @@ def _points(state: State, good: Left, bad: Left) -> Iterator[Difference]:
         yield difference(worth(point), f"missed_{kind} {kind}_made", sentence, point=point)
 
 
-def _shape(state: State, good: Left, bad: Left) -> Iterator[Difference]:
+def _shape(state: State, good: AfterPlay, bad: AfterPlay) -> Iterator[Difference]:
     def both(count: Callable[[bytes], int]) -> tuple[int, int]:
         return count(good.mine), count(bad.mine)
 
@@ -182,7 +180,7 @@ def _shape(state: State, good: Left, bad: Left) -> Iterator[Difference]:
         )
 
 
-def _back_checkers(state: State, good: Left, bad: Left) -> Iterator[Difference]:
+def _back_checkers(state: State, good: AfterPlay, bad: AfterPlay) -> Iterator[Difference]:
     back, other = sum(good.mine[FAR_HOME:]), sum(bad.mine[FAR_HOME:])
     where = " in the opponent's home board" + " or on the bar" * bool(
         good.mine[BAR] or bad.mine[BAR]
@@ -205,13 +203,13 @@ def _back_checkers(state: State, good: Left, bad: Left) -> Iterator[Difference]:
             yield difference(2.6, "steps_up_too_far further_back", sentence, point=point)
 
 
-def _head(state: State, good: Left, bad: Left) -> Iterator[Difference]:
+def _head(state: State, good: AfterPlay, bad: AfterPlay) -> Iterator[Difference]:
     few, many = good.mine[_HEAD], bad.mine[_HEAD]
     if few < many:
         yield _compared(5, "stays_back escapes", "leaves", "checker", few, many, " on the 24 point")
 
 
-def _race(state: State, good: Left, bad: Left) -> Iterator[Difference]:
+def _race(state: State, good: AfterPlay, bad: AfterPlay) -> Iterator[Difference]:
     if good.facts.contact == bad.facts.contact:
         return
     racing = bad if good.facts.contact else good
@@ -230,7 +228,7 @@ def _race(state: State, good: Left, bad: Left) -> Iterator[Difference]:
         yield difference(11, "losing_race contact_kept", sentence, pips=own, other_pips=other)
 
 
-def _bearing_off(state: State, good: Left, bad: Left) -> Iterator[Difference]:
+def _bearing_off(state: State, good: AfterPlay, bad: AfterPlay) -> Iterator[Difference]:
     was = state.sides[state.on_roll][OFF]
     many, few = good.mine[OFF] - was, bad.mine[OFF] - was
     if many > few:
@@ -241,7 +239,7 @@ def _bearing_off(state: State, good: Left, bad: Left) -> Iterator[Difference]:
         yield _compared(4, "slow_home sooner_home", "leaves", "checker", few, many, where)
 
 
-def _boldness(comparison: Comparison, good: Left, bad: Left) -> Iterator[Difference]:
+def _boldness(comparison: Comparison, good: AfterPlay, bad: AfterPlay) -> Iterator[Difference]:
     state, better, worse, _ = comparison
     wins = [each.win_probabilities[state.on_roll] for each in (better, worse)]
     if good.facts.shots >= 2 * bad.facts.shots + 4 and wins[0] - wins[1] >= 0.01:

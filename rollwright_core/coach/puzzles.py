@@ -4,8 +4,8 @@ from collections.abc import Generator, Sequence
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-from rollwright_core.analysis.arguments import within
 from rollwright_core.analysis.grades import Grade, Graded, best_first, graded
+from rollwright_core.bounds import within
 from rollwright_core.coach.reasons import explained
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import AnyGame, Phase

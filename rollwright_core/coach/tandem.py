@@ -18,9 +18,7 @@ _FORWARD = {Colour.SOUTH: (0, 1), Colour.WEST: (1, 0), Colour.NORTH: (0, -1), Co
 Rooms = dict[tuple[Colour, Fence], int]
 
 
-class Left(NamedTuple):
-    """What a play leaves."""
-
+class AfterPlay(NamedTuple):
     standings: tuple[Standing, ...]
     own: Rooms
     rivals: Rooms
@@ -33,7 +31,7 @@ def position_class(state: State) -> str:
 
 def differences(comparison: Comparison) -> Iterator[Difference]:
     state, better, worse, _ = comparison
-    good, bad = _left(state, better.notation), _left(state, worse.notation)
+    good, bad = _after(state, better.notation), _after(state, worse.notation)
     yield from _progress(state, good, bad)
     yield from _blocks(state, good, bad)
     room, other = sum(good.own.values()), sum(bad.own.values())
@@ -51,7 +49,7 @@ def differences(comparison: Comparison) -> Iterator[Difference]:
         )
 
 
-def _progress(state: State, good: Left, bad: Left) -> Iterator[Difference]:
+def _progress(state: State, good: AfterPlay, bad: AfterPlay) -> Iterator[Difference]:
     player = state.player
     ahead, behind = good.standings[player], bad.standings[player]
     if behind.stranded and not ahead.stranded:
@@ -74,7 +72,7 @@ def _progress(state: State, good: Left, bad: Left) -> Iterator[Difference]:
         )
 
 
-def _blocks(state: State, good: Left, bad: Left) -> Iterator[Difference]:
+def _blocks(state: State, good: AfterPlay, bad: AfterPlay) -> Iterator[Difference]:
     opened = {key: bad.rivals[key] - free for key, free in good.rivals.items()}
     if sum(opened.values()) <= 0:
         return
@@ -95,11 +93,11 @@ def _blocks(state: State, good: Left, bad: Left) -> Iterator[Difference]:
 
 
 @lru_cache(maxsize=4)
-def _left(state: State, notation: str) -> Left:
+def _after(state: State, notation: str) -> AfterPlay:
     after = GAME.apply(state, GAME.parse_move(state, notation))
     rooms, colours = _rooms(after), seats(state.players)[state.player]
     own = {key: free for key, free in rooms.items() if key[0] in colours}
-    return Left(standings(after), own, {key: rooms[key] for key in rooms if key not in own})
+    return AfterPlay(standings(after), own, {key: rooms[key] for key in rooms if key not in own})
 
 
 def _rooms(state: State) -> Rooms:

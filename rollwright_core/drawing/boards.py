@@ -5,6 +5,7 @@ from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
+from rollwright_core.bounds import within
 from rollwright_core.drawing.svg import Picture, Theme, document, element
 from rollwright_core.games.catalogue import parts
 from rollwright_core.games.errors import Reason, RuleError, quoted
@@ -36,18 +37,9 @@ def board_svg(
     if theme not in THEMES:
         message = f"theme is {' or '.join(THEMES)}, not {quoted(theme)}"
         raise RuleError(Reason.INVALID_REQUEST, message, field="theme")
-    _check("viewpoint", "a player", viewpoint or 0, range(state.players))
-    _check("width", "a number of pixels", width, WIDTHS)
+    within("viewpoint", viewpoint, range(state.players), 0)
+    width = within("width", width, WIDTHS, DEFAULT_WIDTH)
     across, down, shapes = BOARDS[game.name](state, move, viewpoint, THEMES[theme])
     frame = element("rect", width=across, height=down, rx=16, fill=THEMES[theme]["frame"])
     label = "The position" + (f", with the move {move.notation}" if move else "")
     return document(f"board {game.name}", label, across, down, frame, *shapes, scale=width / across)
-
-
-def _check(field: str, what: str, value: int, allowed: range) -> None:
-    if value not in allowed:
-        least, most = allowed[0], allowed[-1]
-        message = f"{field} is {what} from {least} to {most}, not {value}"
-        raise RuleError(
-            Reason.INVALID_REQUEST, message, field=field, value=value, min=least, max=most
-        )

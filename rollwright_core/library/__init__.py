@@ -1,9 +1,10 @@
 """What `import rollwright_core as rw` offers. No other name in the package is public."""
 
 from rollwright_core.ai.nets.files import WeightsError
+from rollwright_core.analysis.backgammon import PlayFacts
 from rollwright_core.analysis.grades import CubeAction, Grade, MoveReason
 from rollwright_core.analysis.review import CubeMistake
-from rollwright_core.analysis.summary import Performance
+from rollwright_core.analysis.summary import Losses, Performance
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import Ending, Move, MoveKind, Phase, Result, WinType
 from rollwright_core.library.engine import Engine
@@ -17,8 +18,10 @@ from rollwright_core.library.results import (
     Puzzle,
     Review,
     Rollout,
+    RollToCome,
     Verdict,
 )
+from rollwright_core.records.formats.file import MoveWarning
 from rollwright_core.table.clock import Clock, TimeControl
 
 __all__ = [
@@ -33,16 +36,20 @@ __all__ = [
     "Engine",
     "Game",
     "Grade",
+    "Losses",
     "Move",
     "MoveKind",
     "MoveReason",
+    "MoveWarning",
     "Performance",
     "Phase",
+    "PlayFacts",
     "Puzzle",
     "Reason",
     "Record",
     "Result",
     "Review",
+    "RollToCome",
     "Rollout",
     "RuleError",
     "TimeControl",

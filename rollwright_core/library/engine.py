@@ -14,6 +14,7 @@ from typing import Any
 from rollwright_core import questions
 from rollwright_core.ai.player import answer, new_player, players_of
 from rollwright_core.analysis import position, review, rollout
+from rollwright_core.analysis.choice import choice_question, strengths_of
 from rollwright_core.analysis.grades import Graded, graded, proper_action
 from rollwright_core.analysis.summary import Summary
 from rollwright_core.analysis.tally import ROUND
@@ -71,11 +72,16 @@ class Engine:
         Once `seconds` have passed, it is the best so far.
         """
         table = table_of(game)
-        question = position.choice_question(table, level, max_candidates, seed, pr, may_resign)
+        question = choice_question(table, level, max_candidates, seed, pr, may_resign)
         choice = self._ask(question, seconds)
         candidates = [_candidate(table, each) for each in graded(table.game, choice.candidates)]
         cube = _cube(choice.cube)
         return Choice(candidates[0].move, candidates, cube, choice.depth, choice.cut_short)
+
+    def pr_range(self, game: Game) -> tuple[float, float]:
+        """The least and the most `pr` that `choose` takes in this game."""
+        table = table_of(game)
+        return strengths_of(table.game).range_at(table.state)[:2]
 
     def analyse(
         self,
@@ -93,19 +99,15 @@ class Engine:
             table, level, max_candidates, _notations(moves), explain
         )
         analysis = self._ask(question)
-        found = position.position_analysis(table.game, analysis)
-        ranking = found.candidates
+        ranking, named = position.ranked(table.game, analysis)
         if explain:
             ranking = [*explained(table.game, table.state, analysis, ranking)]
         candidates = [_with_facts(table, each) for each in ranking]
         rolls = []
         for roll in position.rolls_to_come(table, candidates[0].move) if include_rolls else ():
-            analysis = self._ask(position.position_question(roll.table, level, 1))
-            best = position.position_analysis(table.game, analysis).candidates[0]
-            rolls.append(RollToCome(roll.dice, roll.probability, _candidate(roll.table, best)))
-        return Analysis(
-            candidates, [candidates[at] for at in found.named], _cube(found.cube), rolls
-        )
+            (best,) = self.analyse(Game(roll.table), level, max_candidates=1).candidates
+            rolls.append(RollToCome(roll.dice, roll.probability, best))
+        return Analysis(candidates, [candidates[at] for at in named], _cube(analysis.cube), rolls)
 
     def roll_out(
         self,
@@ -131,15 +133,14 @@ class Engine:
             question = work.slice(first)
             work.add(question, self._ask(question))
         done, rolled_out, places, cube = work.progress()
-        candidates = [
-            replace(_with_facts(table, each), standard_error=error, trials=count)
-            for each, error, count in rolled_out
-        ]
+        candidates = [_with_facts(table, each) for each in rolled_out]
         named_candidates = [candidates[at] for at in places]
         return Rollout(candidates, named_candidates, cube and _cube(*cube), done, settings.seed)
 
     def review(self, record: Record, level: int | None = None, *, explain: bool = False) -> Review:
         """Judge every decision of a record, at a level from 5 to 8."""
+        if not isinstance(record, Record):
+            raise TypeError("a review is of a Record: make one with record_game or read_record")
         checked, level = record._record, position.judging_level(level)
         rules, summary, verdicts = checked.game, Summary(checked), []
         for decision in review.decisions_of(checked):
@@ -200,10 +201,18 @@ def _notations(moves: Sequence[Move | str]) -> list[str]:
     return [move if isinstance(move, str) else move.notation for move in moves]
 
 
+def _as_listed(table: Table, notation: str) -> Move:
+    """A play that is parsed may have its steps in another order, and so equal no legal move."""
+    move: Move = table.game.parse_move(table.state, notation)
+    listed = table.game.legal_moves(table.state)
+    # Writing them all out costs as much as a level 5 choice, so it is the last resort.
+    return move if move in listed else next((m for m in listed if m.notation == notation), move)
+
+
 def _candidate(table: Table, graded: Graded) -> Candidate:
     judged = graded.candidate
     return Candidate(
-        table.game.parse_move(table.state, judged.notation),
+        _as_listed(table, judged.notation),
         judged.value,
         graded.loss,
         graded.grade,
@@ -213,6 +222,8 @@ def _candidate(table: Table, graded: Graded) -> Candidate:
         judged.cubeless_equity,
         judged.depth,
         graded.reasons,
+        standard_error=graded.standard_error,
+        trials=graded.trials,
     )
 
 

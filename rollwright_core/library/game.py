@@ -6,6 +6,8 @@ from operator import index
 from typing import Any, Literal, Self
 
 from rollwright_core.drawing.boards import BOARDS, DEFAULT_WIDTH, board_svg
+from rollwright_core.games.backgammon.state import Variant
+from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import Dice, Move, Phase, Result
 from rollwright_core.library.options import converted, member, options_of
@@ -198,6 +200,9 @@ def new_game(
 
     With `server` dice the game rolls for itself. `keys` are a server's: the first seals `state`.
     """
+    if name not in GAMES and str(name).upper() in Variant.__members__:
+        message = f'{name} is a variant: use new_game("backgammon", variant="{name}")'
+        raise RuleError(Reason.INVALID_REQUEST, message, field="options", games=tuple(GAMES))
     rules = game_asked_for(name, position)
     source = member("dice_source", dice_source, Source)
     dice_state = new_dice_state(source, converted("seed", seed, int | None))
@@ -213,12 +218,19 @@ def open_game(state: str, dice: Iterable[int] = (), *, keys: Iterable[bytes] = (
     A sealed token needs its server's `keys`, and the games that follow from it stay sealed.
     """
     keys = _checked(keys)
-    table = read_state(state, _token_keys(keys))
+    try:
+        table = read_state(state, _token_keys(keys))
+    except RuleError as error:
+        if error.reason == Reason.UNKNOWN_TOKEN_KEY:  # Its words are for a server's operator.
+            error.args = ("the token is sealed: give the key that sealed it, among `keys`",)
+        raise
     rolled = tuple(map(index, dice))
     return Game(take_dice(table, rolled) if rolled else table, keys)
 
 
 def table_of(game: Game) -> Table:
+    if not isinstance(game, Game):
+        raise TypeError("this takes a Game: make one with new_game or open_game")
     return game._table
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import OrderEnforcingWrapper
 
-from rollwright_core.analysis.arguments import within
+from rollwright_core.bounds import within
 from rollwright_core.games.catalogue import GAMES, parts
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import Phase, Result

@@ -1,10 +1,11 @@
 """Plays a record through the rules, whether it comes from a file, a caller or a table."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from rollwright_core.bounds import at_most
 from rollwright_core.games.errors import Reason, RuleError, out_of_turn
 from rollwright_core.games.protocol import (
     FORFEITS,
@@ -29,7 +30,6 @@ from rollwright_core.records.record import (
     invalid_record,
 )
 from rollwright_core.records.sequencing import SEQUENCERS
-from rollwright_core.table.clock import running_player
 
 MAX_TURNS = 30_000
 """In a whole record, which may have as many games. A match to 25 has about 1,200."""
@@ -234,56 +234,8 @@ class RecordBuilder:
         self._positions += 1
 
 
-def record_of(
-    game: AnyGame, start: Any, moves: Iterable[tuple[Move, int | None]], notes: Notes
-) -> Record:
-    """The record of moves that were made at a table from `start`, each with its time.
-
-    A `Roll` may be left out if the move after it has its dice. `notes.clock` is that at `start`.
-    """
-    sequencer = SEQUENCERS[game.name]
-    if start.phase == Phase.OVER:
-        scores = sequencer.scores(start) or (0,) * start.players
-        games = [GameRecord(start, scores, [], start.result)]
-        return Record(game, games, notes._replace(player_names=("",) * start.players))
-    state, options, offer = sequencer.resumed(start)
-    if notes.clock and start.result:
-        notes = notes._replace(clock=notes.clock.next_turn())
-    # Position text has no place for a waiting offer, so the record makes it again.
-    games_moves: list[list[tuple[Move, int | None]]] = [[]]
-    if offer:
-        games_moves[0].append((offer, 0 if notes.clock else None))
-    for move, elapsed_ms in moves:
-        if move.kind != MoveKind.NEXT:
-            games_moves[-1].append((move, elapsed_ms))
-        elif games_moves[-1]:  # Otherwise it only starts the first.
-            games_moves.append([])
-    builder = RecordBuilder(game, options)
-    for number, made in enumerate(games_moves):
-        _play(builder, made, "" if number else game.format_position(state))
-    running = running_player(game, state)
-    if notes.clock and running != running_player(game, builder.games[0].start):
-        notes = notes._replace(first_clock=running)
-    return builder.record(notes)
-
-
-def _play(builder: RecordBuilder, made: Sequence[tuple[Move, int | None]], position: str) -> None:
-    opening = ((move.player, move.dice, move.notation) for move, _ in made)
-    builder.begin_before(opening, position)
-    for move, elapsed_ms in made:
-        if move.kind == MoveKind.ROLL:
-            builder.roll(move.player, move.dice, elapsed_ms or 0)
-        else:
-            if move.dice:
-                builder.roll(move.player, move.dice)
-            builder.make(move.player, lambda _, move=move: move, elapsed_ms)  # type: ignore[misc]
-    builder.end()
-
-
 def check_size(count: int, of_what: str) -> None:
-    if count > MAX_TURNS:
-        message = f"a record has {MAX_TURNS} {of_what} at most"
-        raise RuleError(Reason.TOO_LARGE, message, limit=MAX_TURNS)
+    at_most(count, MAX_TURNS, f"a record has {{}} {of_what} at most")
 
 
 def _joined(numbers: tuple[int, ...]) -> str:

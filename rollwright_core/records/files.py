@@ -3,6 +3,7 @@
 import re
 from pkgutil import resolve_name
 
+from rollwright_core.bounds import at_most
 from rollwright_core.games.catalogue import CATALOGUE
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.records.formats.file import File, Format, MoveWarning
@@ -14,6 +15,7 @@ MAX_RECORD_BYTES = 2 * 1024 * 1024
 
 FORMATS: list[Format] = [resolve_name(name) for game in CATALOGUE.values() for name in game.formats]
 
+_TOO_LARGE = "a record's file is {} bytes at most"
 _BINARY_FORMATS = {
     b"RGMH": "an eXtreme Gammon file (.xg)",
     b"PK\x03\x04": "a zip archive, or an office document",
@@ -37,7 +39,7 @@ def read_file(
 
     `encoding` is that of a file that is not Unicode and declares none.
     """
-    check_size(len(content))
+    at_most(len(content), MAX_RECORD_BYTES, _TOO_LARGE)
     for start, name in _BINARY_FORMATS.items():
         if content.startswith(start):
             raise _unsupported(name)
@@ -60,22 +62,14 @@ def read_file(
 
 def write_file(record: Record, style: str = "text") -> bytes:
     game = record.game.name
-    chosen = next((known for known in FORMATS if (known.game, known.style) == (game, style)), None)
-    if not chosen:
+    formats = {known.style: known for known in FORMATS if known.game == game}
+    if style not in formats:
         message = f"a game of {game} cannot be written as {style.upper()}"
+        message += f", only as {' or '.join(formats)}" * bool(formats)
         raise RuleError(Reason.UNSUPPORTED_FORMAT, message, field="format")
-    content = chosen.write(record)
-    check_size(len(content))
+    content = formats[style].write(record)
+    at_most(len(content), MAX_RECORD_BYTES, _TOO_LARGE)
     return content
-
-
-def check_size(size: int) -> None:
-    if size > MAX_RECORD_BYTES:
-        raise RuleError(
-            Reason.TOO_LARGE,
-            f"a record's file is {MAX_RECORD_BYTES} bytes at most",
-            limit=MAX_RECORD_BYTES,
-        )
 
 
 def _unsupported(name: str) -> RuleError:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from rollwright_core.games.errors import Reason, RuleError
+from rollwright_core.games.errors import Reason, RuleError, quoted
 from rollwright_core.games.protocol import AnyGame, Dice, Move, MoveKind, Result
 from rollwright_core.table.clock import Clock
 
@@ -108,6 +108,15 @@ class Record(NamedTuple):
 
 def invalid_record(message: str, /, **facts: object) -> RuleError:
     return RuleError(Reason.INVALID_RECORD, message, **facts)
+
+
+def invalid_line(line: int, message: str, /, **facts: object) -> RuleError:
+    return invalid_record(f"line {line}: {message}", line=line, **facts)
+
+
+def is_not(text: str, wanted: str, /, **facts: object) -> RuleError:
+    """Some text of a file is not what belongs there."""
+    return invalid_record(f"{quoted(text.strip(), 60)} is not {wanted}", text=text.strip(), **facts)
 
 
 @contextmanager

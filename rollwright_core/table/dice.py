@@ -11,6 +11,7 @@ from enum import IntEnum
 from itertools import count
 from typing import NamedTuple
 
+from rollwright_core.bounds import at_most
 from rollwright_core.games.errors import Reason, RuleError
 
 SECRET_BYTES = 16
@@ -54,13 +55,8 @@ def check_entropy(entropy: str) -> None:
         raise RuleError(
             Reason.INVALID_DICE, "entropy must be one line of printable text", field="entropy"
         )
-    if len(entropy.encode()) > MAX_ENTROPY_BYTES:
-        raise RuleError(
-            Reason.TOO_LARGE,
-            f"entropy may be {MAX_ENTROPY_BYTES} bytes at most",
-            field="entropy",
-            limit=MAX_ENTROPY_BYTES,
-        )
+    size = len(entropy.encode())
+    at_most(size, MAX_ENTROPY_BYTES, "entropy may be {} bytes at most", field="entropy")
 
 
 def commitment(secret: bytes) -> str:

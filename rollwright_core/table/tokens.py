@@ -23,6 +23,7 @@ import struct
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from zlib import crc32
 
+from rollwright_core.bounds import at_most
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.errors import Reason, RuleError, quoted
 from rollwright_core.games.protocol import AnyGame
@@ -80,9 +81,7 @@ def game_asked_for(name: str | None, position: str | None) -> AnyGame:
 
 
 def _trimmed(text: str, field: str) -> str:
-    if len(text) > MAX_STATE_LENGTH:
-        message = f"a {field} is {MAX_STATE_LENGTH} characters at most"
-        raise RuleError(Reason.TOO_LARGE, message, field=field, limit=MAX_STATE_LENGTH)
+    at_most(len(text), MAX_STATE_LENGTH, f"a {field} is {{}} characters at most", field=field)
     return text.strip()
 
 

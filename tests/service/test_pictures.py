@@ -54,11 +54,11 @@ def test_a_gnu_id_may_be_pasted_into_the_url_with_its_plus(server):
         ({"dice": "six"}, "dice is a roll such as"),
         ({"dice": "71"}, "a die shows 1 to 6"),
         ({"dice": "51", "move": "24/19 24/23"}, "blocked"),
-        ({"viewpoint": 2}, "viewpoint is a player from 0 to 1"),
+        ({"viewpoint": 2}, "viewpoint must be 0 to 1"),
         ({"viewpoint": 10**12}, "viewpoint is a whole number"),
         ({"theme": "pink"}, "theme is light or dark"),
-        ({"width": 2001}, "from 100 to 2000"),
-        ({"width": 0}, "from 100 to 2000"),
+        ({"width": 2001}, "width must be 100 to 2000"),
+        ({"width": 0}, "width must be 100 to 2000"),
     ],
 )
 def test_bad_input_gets_a_400_that_says_why(server, query, saying):

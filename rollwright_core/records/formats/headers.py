@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from rollwright_core.games.errors import Reason, RuleError, quoted
+from rollwright_core.bounds import at_most
+from rollwright_core.games.errors import RuleError, quoted
 from rollwright_core.games.protocol import MoveKind
 from rollwright_core.records.builder import RecordBuilder
 from rollwright_core.records.record import (
@@ -14,6 +15,7 @@ from rollwright_core.records.record import (
     Record,
     Turn,
     invalid_record,
+    is_not,
     located,
 )
 from rollwright_core.records.replay import check_times, resumed_clock
@@ -58,9 +60,7 @@ class Headers:
             if self._of_games.setdefault((int(found[1]), word, int(turn or 0)), value) != value:
                 raise _given_twice(key)
         elif _NEARLY_OF_A_GAME.fullmatch(key):
-            raise invalid_record(
-                f"{quoted(key)} is not a header such as Game 2 Position or Game 2 Turn 7", field=key
-            )
+            raise is_not(key, "a header such as Game 2 Position or Game 2 Turn 7", field=key)
         else:
             self._others.append((key, value))
 
@@ -147,9 +147,7 @@ class Headers:
 def _with_time(turn: Turn, text: str) -> Turn:
     found = _TIME.fullmatch(text)
     if not found or max(int(found[1] or 0), int(found[2] or 0)) >= 2**31:
-        raise invalid_record(
-            f"{quoted(text)} is not a time in milliseconds, such as 4500 or 300+4500", text=text
-        )
+        raise is_not(text, "a time in milliseconds, such as 4500 or 300+4500")
     moved = turn.move and turn.move.kind != MoveKind.ROLL
     elapsed_ms = int(found[2]) if found[2] and moved else None
     return turn._replace(elapsed_ms=elapsed_ms, roll_ms=int(found[1] or 0) * bool(turn.dice))
@@ -160,9 +158,7 @@ def _given_twice(key: str) -> RuleError:
 
 
 def check_header_count(count: int) -> None:
-    if count > MAX_HEADERS:
-        message = f"a record has {MAX_HEADERS} headers at most"
-        raise RuleError(Reason.TOO_LARGE, message, limit=MAX_HEADERS)
+    at_most(count, MAX_HEADERS, "a record has {} headers at most")
 
 
 def switch(value: bool) -> str:

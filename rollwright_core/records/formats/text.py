@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager
 from itertools import islice
 from typing import NamedTuple
 
-from rollwright_core.games.errors import Reason, RuleError, quoted
+from rollwright_core.bounds import at_most
+from rollwright_core.games.errors import quoted
 from rollwright_core.games.protocol import Dice, MoveKind
 from rollwright_core.records.builder import MAX_TURNS, RecordBuilder, check_size
 from rollwright_core.records.formats.file import File
@@ -18,7 +19,7 @@ from rollwright_core.records.formats.headers import (
     Headers,
     header_line,
 )
-from rollwright_core.records.record import Turn, invalid_record, located
+from rollwright_core.records.record import Turn, invalid_line, invalid_record, is_not, located
 
 UNPLAYED = "????"
 """Stands for the move of a roll that was never played."""
@@ -65,9 +66,7 @@ class WrittenTurn(NamedTuple):
     @classmethod
     def read(cls, text: str) -> "WrittenTurn":
         if not (found := _TURN.fullmatch(text.strip())):
-            raise invalid_record(
-                f"{quoted(text.strip())} is not a turn, such as P1 4: pass", text=text.strip()
-            )
+            raise is_not(text, "a turn, such as P1 4: pass")
         return cls(int(found[1]) - 1, tuple(map(int, found[2] or "")), found[3])
 
     def __str__(self) -> str:
@@ -118,11 +117,8 @@ def read_headers_and_lines(
         elif header := read_header(line.text):
             headers.add(*header)
         elif damaged.fullmatch(line.text):
-            raise invalid_record(
-                f"line {line.number}: {quoted(line.text.strip())} is not a whole header, such as "
-                f"{header_line(('Key', 'value'))}",
-                line=line.number,
-            )
+            wanted = f"a whole header, such as {header_line(('Key', 'value'))}"
+            raise invalid_line(line.number, f"{quoted(line.text.strip())} is not {wanted}")
         else:
             lines.append(line)
     return headers, lines
@@ -130,9 +126,7 @@ def read_headers_and_lines(
 
 def _lines(whole: str) -> Iterator[Line]:
     """Those that are not blank."""
-    if whole.count("\n") > _MOST_LINES:
-        message = f"a record's file has {_MOST_LINES} lines at most"
-        raise RuleError(Reason.TOO_LARGE, message, limit=_MOST_LINES)
+    at_most(whole.count("\n"), _MOST_LINES, "a record's file has {} lines at most")
     for number, text in enumerate(whole.split("\n"), 1):
         # Files that were joined have a byte-order mark inside.
         text = text and CONTROLS.sub(" ", _COLOUR.sub("", text)).rstrip().lstrip("\ufeff")
@@ -168,19 +162,14 @@ def split_games(
     for line in lines:
         if found := title.fullmatch(line.text):
             if sections:
-                raise invalid_record(
-                    f"line {line.number}: a second match starts, and a file holds one",
-                    line=line.number,
-                )
+                raise invalid_line(line.number, "a second match starts, and a file holds one")
             number = found[1]
         elif number and GAME.fullmatch(line.text):
             sections.append(Section(line.number, []))
         elif sections:
             sections[-1].lines.append(line)
         elif number and play.search(line.text) and not is_comment(line):
-            raise invalid_record(
-                f"line {line.number}: a play comes before a line such as 'Game 1'", line=line.number
-            )
+            raise invalid_line(line.number, "a play comes before a line such as 'Game 1'")
     if not sections:
         raise invalid_record("the file has no game: each starts with a line such as 'Game 1'")
     return number, sections

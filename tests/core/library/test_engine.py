@@ -63,6 +63,7 @@ def test_a_review_has_the_servers_figures(engine, client):
         (p.name, p.pr, p.luck) for p in last.summary.players
     ]
     assert review.players[0].overall.pr > 0
+    assert not review.players[0].cube_mistakes
 
 
 def test_a_cube_is_judged_and_rolled_out(engine):
@@ -82,6 +83,30 @@ def test_a_bad_question_is_refused_with_the_apis_reason(engine):
         with pytest.raises(rw.RuleError) as caught:
             attempt()
         assert caught.value.reason == reason
+
+
+@pytest.mark.parametrize("name", ["backgammon", "tandem"])
+def test_a_measured_pr_can_be_brought_into_the_range_that_is_played(engine, name):
+    game = rw.new_game(name, seed=1)
+    least, most = engine.pr_range(game)
+    for pr, step in (least, -0.1), (most, 0.1):
+        assert engine.choose(game, pr=pr).move in game.legal_moves()
+        with pytest.raises(rw.RuleError, match=f"{least} to {most}"):
+            engine.choose(game, pr=pr + step)
+
+
+def test_the_moves_judged_are_the_very_ones_listed(engine):
+    for dice in (6, 1), (2, 5), (3, 3):
+        game = rw.open_game(OPENING, dice)
+        judged = engine.analyse(game, 5, max_candidates=100).candidates
+        assert {each.move for each in judged} == set(game.legal_moves())
+
+
+def test_a_token_for_a_game_or_a_game_for_a_record_is_explained(engine):
+    with pytest.raises(TypeError, match="open_game"):
+        engine.choose(OPENING)
+    with pytest.raises(TypeError, match="record_game"):
+        engine.review(rw.open_game(OPENING))
 
 
 def test_a_search_stops_when_its_seconds_are_up(engine):

@@ -69,6 +69,7 @@ def test_a_refusal_has_the_apis_reason_and_facts_and_crosses_processes():
     ("name", "options", "words"),
     [
         ("chess", {}, "backgammon or tandem"),
+        ("long_nardi", {}, 'variant="long_nardi"'),
         (None, {}, "name the game"),
         ("tandem", {"position": OPENING}, "options are for tandem"),
         ("backgammon", {"players": 3}, "no option 'players': it has variant"),
@@ -95,6 +96,16 @@ def test_an_index_for_a_move_or_a_name_for_a_file_is_explained():
         rw.Engine("missing.weights")
 
 
+def test_a_format_that_is_not_ours_is_refused_with_those_that_are():
+    record = rw.record_game(rw.new_game("backgammon"))
+    assert "only as text or sgf" in str(refusal(record.write, "mat"))
+
+
+def test_the_record_of_a_game_that_was_over_when_opened_keeps_its_names():
+    over = rw.open_game(rw.new_game("backgammon").play("forfeit").state)
+    assert rw.record_game(over, ["Ann"]).player_names == ("Ann", "")
+
+
 def test_numpys_numbers_will_do():
     game = rw.new_game(
         "backgammon", match_length=np.int64(5), scores=np.array([1, 2]), seed=np.int8(3)
@@ -108,7 +119,8 @@ def test_numpys_numbers_will_do():
 def test_what_follows_from_a_sealed_token_stays_sealed():
     keys = [bytes(range(32))]
     token = rw.new_game("backgammon", keys=keys).state
-    assert refusal(rw.open_game, token).reason == rw.Reason.UNKNOWN_TOKEN_KEY
+    error = refusal(rw.open_game, token)
+    assert (error.reason, "`keys`" in str(error)) == (rw.Reason.UNKNOWN_TOKEN_KEY, True)
     game = rw.open_game(token, keys=keys)
     assert game.play(game.legal_moves()[0]).state.startswith("rw3_")
 

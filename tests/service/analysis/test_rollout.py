@@ -50,7 +50,7 @@ async def progress(workers, state=ROLLED, moves=PLAYS, **settings):
 
 
 def by_move(report):
-    return {each.graded.candidate.notation: each for each in report.candidates}
+    return {each.candidate.notation: each for each in report.candidates}
 
 
 async def test_the_result_is_the_mean_of_the_trials_with_its_standard_error():
@@ -58,14 +58,14 @@ async def test_the_result_is_the_mean_of_the_trials_with_its_standard_error():
     assert 2 <= first.trials < last.trials == 100
     for move, found in by_move(last).items():
         values = [trial(move, PLAYS[move], 3, number).value for number in range(100)]
-        assert found.graded.candidate.value == pytest.approx(statistics.fmean(values))
+        assert found.candidate.value == pytest.approx(statistics.fmean(values))
         assert found.standard_error == pytest.approx(statistics.stdev(values) / math.sqrt(100))
         assert found.trials == 100
 
 
 async def test_chances_stay_within_their_bounds():
     *_, last = await progress(judges({"8/4": 1.5}), moves=["8/4"], trials=36)
-    candidate = last.candidates[0].graded.candidate
+    candidate = last.candidates[0].candidate
     assert candidate.win_probabilities == (1, 0)
     assert candidate.gammon_probabilities == pytest.approx((0.1, 0))
     assert candidate.backgammon_probabilities == pytest.approx((0.1, 0))
@@ -103,7 +103,7 @@ async def test_a_few_trials_seldom_call_a_good_move_a_mistake(trials):
     grades = []
     for seed in range(50):
         *_, last = await progress(judges(equal), trials=trials, seed=seed)
-        grades += [each.graded.grade for each in last.candidates[1:]]
+        grades += [each.grade for each in last.candidates[1:]]
     assert grades.count(Grade.UNCLEAR) > 120
     assert max(grades) <= Grade.GOOD
 
@@ -111,7 +111,7 @@ async def test_a_few_trials_seldom_call_a_good_move_a_mistake(trials):
 async def test_enough_trials_grade_every_move():
     means = {"8/5 6/5": 0.2, "24/20": 0.19, "13/9": 0.08, "8/4": -0.3}
     *_, last = await progress(judges(means), trials=360)
-    grades = [each.graded.grade.name for each in last.candidates]
+    grades = [each.grade.name for each in last.candidates]
     assert grades == ["GOOD", "GOOD", "ERROR", "BLUNDER"]
 
 
@@ -135,7 +135,7 @@ async def test_a_double_is_worth_the_opponents_best_answer(take, value_of):
     cube, found = last.cube.equities, by_move(last)
     assert cube.double_beaver == 2 * cube.double_take == pytest.approx(2 * take, abs=0.3)
     answers = {"take": cube.double_take, "drop": 1.0, "beaver": cube.double_beaver}
-    assert found["double"].graded.candidate.value == answers[value_of]
+    assert found["double"].candidate.value == answers[value_of]
     assert last.candidates[last.named[0]] == found["roll"]
     assert found["roll"].trials == 144
 

@@ -5,11 +5,10 @@ import re
 from rollwright_core.games.backgammon import xgid
 from rollwright_core.games.backgammon.points import BAR
 from rollwright_core.games.backgammon.state import State
-from rollwright_core.games.errors import quoted
 from rollwright_core.records.formats.headers import QUOTES
 from rollwright_core.records.formats.transcript.entries import Setup
 from rollwright_core.records.illegal import Sides
-from rollwright_core.records.record import invalid_record
+from rollwright_core.records.record import invalid_record, is_not
 
 SET_POS = re.compile(rf"[\s;#\[]*+set\s*+pos(?:ition\s*+[={QUOTES}]|\b)", re.IGNORECASE)
 ILLEGAL_PLAY = re.compile(r"illegal\s++(?:play|move)\s*+\((.*?;\s*+)\)(?!;)", re.IGNORECASE)
@@ -22,10 +21,7 @@ def read_set_pos(text: str) -> Setup:
     """An XGID's board, and the cube as a power of two: the left player's if it is negative."""
     label = SET_POS.match(text)
     if not (label and (found := _SET_POS.fullmatch(text, label.end()))):
-        raise invalid_record(
-            f"{quoted(text.strip(), 60)} is not 'Set Pos=', a board, '/' and a cube",
-            text=text.strip(),
-        )
+        raise is_not(text, "'Set Pos=', a board, '/' and a cube")
     cube = int(found[2] or 0)
     return Setup(xgid.read_board(found[1]), 1 << abs(cube), int(cube > 0) if cube else None)
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rollwright_core.games.backgammon import board
 from rollwright_core.games.backgammon.state import Variant
-from rollwright_core.games.errors import quoted
 from rollwright_core.games.protocol import WinType
 from rollwright_core.records.formats.match_text.boards import (
     ILLEGAL_PLAY,
@@ -21,7 +20,7 @@ from rollwright_core.records.formats.transcript.entries import (
     Setup,
     Transcript,
 )
-from rollwright_core.records.record import invalid_record
+from rollwright_core.records.record import invalid_line, invalid_record, is_not
 
 _WORDS = {
     **dict.fromkeys(("doubles", "redoubles"), Action.DOUBLE),
@@ -73,14 +72,8 @@ def read_games(
         if line.number > sections[0].line_number:
             has_columns = has_columns or bool(_WIDE_GAP.search(line.text))
         elif SET_POS.match(line.text):
-            raise invalid_record(
-                f"line {line.number}: Set Pos comes before a line such as 'Game 1'",
-                line=line.number,
-            )
-    games = []
-    for number, section in enumerate(sections, 1):
-        games.append(_read_game(number, section, names, has_columns))
-    return games
+            raise invalid_line(line.number, "Set Pos comes before a line such as 'Game 1'")
+    return [_read_game(at, section, names, has_columns) for at, section in enumerate(sections, 1)]
 
 
 def _read_game(
@@ -101,11 +94,7 @@ def _read_game(
             elif is_comment(line):
                 pass
             elif not game.scores:
-                raise invalid_record(
-                    f"{quoted(line.text.strip())} is not a line of names and scores, "
-                    "such as 'Ann : 0   Bob : 2'",
-                    text=line.text.strip(),
-                )
+                raise is_not(line.text, "a line of names and scores, such as 'Ann : 0   Bob : 2'")
             elif not ended or _NUMBERING.match(line.text) or PLAY.search(line.text):
                 for entry in _read_line(line, margin, has_columns):
                     if ended and entry.action not in RESULTS:
@@ -146,9 +135,7 @@ def _read_row(line: Line, margin: int, has_columns: bool) -> list[Entry]:
     masked = ILLEGAL_PLAY.sub(lambda found: "x" * len(found[0]), text) if ";" in text else text
     starts = [found.start() for found in _ENTRY_START.finditer(masked, begins)]
     if stray := text[begins : starts[0] if starts else None].strip():
-        raise invalid_record(
-            f"{quoted(stray)} is not a roll and its play, a cube action or a result", text=stray
-        )
+        raise is_not(stray, "a roll and its play, a cube action or a result")
     if len(starts) > 2:
         raise invalid_record("the row has more than two columns")
 
@@ -194,9 +181,7 @@ def _read_entry(line_number: int, player: int | None, text: str) -> Entry:
     word, rest = re.split(r"(?<=[a-z])\b", words, maxsplit=1)
     found = _FIGURE.fullmatch(rest.strip())
     if word not in _WORDS or not found:
-        raise invalid_record(
-            f"{quoted(text.strip())} is not a cube action or a result", text=text.strip()
-        )
+        raise is_not(text, "a cube action or a result")
     figure, size = int(found[1]) if found[1] else None, _SIZES.get(found[3])
     return Entry(
         line_number, player, _WORDS[word], figure=figure, size=size, wins_match=bool(found[2])

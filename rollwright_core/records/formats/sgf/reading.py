@@ -23,7 +23,7 @@ from rollwright_core.records.formats.transcript.entries import Action, Entry, Se
 from rollwright_core.records.formats.transcript.headers import VARIATIONS
 from rollwright_core.records.formats.transcript.reading import play_through
 from rollwright_core.records.illegal import Sides
-from rollwright_core.records.record import Record, invalid_record
+from rollwright_core.records.record import Record, invalid_line, invalid_record, is_not
 
 _PLAY = re.compile(r"([0-9])([0-9])((?:[a-z]{2}){0,4})")
 _RESULT = re.compile(r"([WB])\+([0-9]{0,9})([A-Z]?)[A-Z]*")
@@ -94,12 +94,8 @@ def _match_info(root: Node) -> dict[str, int]:
         key, _, number = value.strip().lower().partition(":")
         if key in ("length", "ws", "bs"):
             if not re.fullmatch("[0-9]{1,6}", number.strip()):
-                raise invalid_record(
-                    f"line {root.line_number}: {quoted(f'MI[{value}]')} has no number",
-                    line=root.line_number,
-                    field="MI",
-                    text=value,
-                )
+                message = f"{quoted(f'MI[{value}]')} has no number"
+                raise invalid_line(root.line_number, message, field="MI", text=value)
             numbers[key] = int(number)
     return numbers
 
@@ -112,8 +108,7 @@ def _headers(root: Node, length: int) -> Iterator[Header]:
     if HEADERS in root.properties:
         for header in root.properties[HEADERS]:
             if not (found := read_header(f"[{_one_line(header)}]")):
-                message = f"{quoted(header)} in {HEADERS} is not a key and a value in quotes"
-                raise invalid_record(message, field=HEADERS, text=header)
+                raise is_not(header, f"a key and a value in quotes, for {HEADERS}", field=HEADERS)
             yield found
         return
     rules = _rules(root)
@@ -203,9 +198,7 @@ class _GameReader:
             self._rolled = None
         if dice := node.get("DI"):
             if not re.fullmatch("[0-9]{2}", dice := dice.strip()):
-                raise invalid_record(
-                    f"{quoted(f'DI[{dice}]')} is not two dice", field="DI", text=dice
-                )
+                raise _bad_value("DI", dice, "not two dice")
             self._pass_unless_rolled_by(setup.on_roll)
             self._rolled = Entry(
                 node.line_number, setup.on_roll, Action.ROLL, tuple(map(int, dice))
@@ -235,9 +228,7 @@ class _GameReader:
             dice = int(found[1]), int(found[2])
             self._entries.append(Entry(node.line_number, player, Action.ROLL, dice, play))
         else:
-            raise invalid_record(
-                f"{quoted(text)} is not a roll and its play, nor double, take or drop", text=text
-            )
+            raise is_not(text, "a roll and its play, nor double, take or drop")
 
     def _pass_unless_rolled_by(self, player: int) -> None:
         """A roll that was set and never played, while the game went on, was passed."""
@@ -252,9 +243,7 @@ class _GameReader:
         if not self._tree.whole or text in ("", "?", "*", "VOID"):
             return
         if not (found := _RESULT.fullmatch(_AS_IN_CHESS.get(text, text))):
-            raise invalid_record(
-                f"{quoted(f'RE[{text}]')} is not a result, such as RE[W+2R]", field="RE", text=text
-            )
+            raise _bad_value("RE", text, "not a result, such as RE[W+2R]")
         ending = _ENDINGS.get(found[3], Ending.RESIGNED)
         win = Entry(nodes[0].line_number, COLOURS.index(found[1]), Action.WIN, ending=ending)
         points = int(found[2] or 0) or None
@@ -275,9 +264,9 @@ def _runs_backwards(nodes: Sequence[Node]) -> bool:
 
 def _choice(name: str, value: str, choices: Mapping[str, int | None]) -> int | None:
     if (key := value.strip().lower()) not in choices:
-        raise invalid_record(
-            f"{quoted(f'{name}[{value}]')} is none of {', '.join(list(choices)[:5])}",
-            field=name,
-            text=value,
-        )
+        raise _bad_value(name, value, f"none of {', '.join(list(choices)[:5])}")
     return choices[key]
+
+
+def _bad_value(name: str, value: str, what: str) -> RuleError:
+    return invalid_record(f"{quoted(f'{name}[{value}]')} is {what}", field=name, text=value)

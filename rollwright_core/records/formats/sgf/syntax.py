@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rollwright_core.games.errors import Reason, RuleError, quoted
+from rollwright_core.bounds import at_most
+from rollwright_core.games.errors import quoted
 from rollwright_core.records.builder import MAX_TURNS, check_size
-from rollwright_core.records.record import invalid_record
+from rollwright_core.records.record import invalid_line
 
 COLOURS = "WB"
 POINTS = ("zabcdefghijklmnopqrstuvwxy", "zxwvutsrqponmlkjihgfedcbay")
@@ -57,10 +58,7 @@ def read_trees(text: str) -> list[Tree]:
     while start := _TREE_OR_MOVE.search(text, at):
         line_number += text.count("\n", at, start.start())
         if start["move"]:
-            raise invalid_record(
-                f"line {line_number}: a move is outside the parentheses of any game",
-                line=line_number,
-            )
+            raise invalid_line(line_number, "a move is outside the parentheses of any game")
         tree, at = _read_tree(text, start.start(), line_number)
         line_number += text.count("\n", start.start(), at)
         trees.append(tree)
@@ -70,9 +68,7 @@ def read_trees(text: str) -> list[Tree]:
 def _check_size(text: str) -> None:
     """By counting, before any node is made."""
     bare = _VALUE.sub("-", text)
-    if max(map(bare.count, "(;)")) > _MOST_NODES:
-        message = f"SGF has {_MOST_NODES} nodes and variations at most"
-        raise RuleError(Reason.TOO_LARGE, message, limit=_MOST_NODES)
+    at_most(max(map(bare.count, "(;)")), _MOST_NODES, "SGF has {} nodes and variations at most")
     # A beaver is two nodes.
     check_size(len(_MOVE.findall(bare)) - len(_BEAVER.findall(text)), "turns")
 
@@ -98,12 +94,8 @@ def _read_tree(text: str, at: int, line_number: int) -> tuple[Tree, int]:
             name = "".join(filter(str.isupper, word)) or word.upper()
             values = nodes[-1].properties.setdefault(name, [])
         elif word or values is None:
-            found = quoted(token[0].strip())
-            raise invalid_record(
-                f"line {line_number}: {found} is not a property such as W[31hefe]",
-                line=line_number,
-                text=token[0].strip(),
-            )
+            message = f"{quoted(token[0].strip())} is not a property such as W[31hefe]"
+            raise invalid_line(line_number, message, text=token[0].strip())
         elif closed:
             values.append(_ESCAPE.sub(r"\1", value) if "\\" in value else value)
     return Tree(nodes, whole=False), len(text)

@@ -13,7 +13,7 @@ from rollwright_cli.main import main
 from rollwright_core.ai.people import model
 from rollwright_core.ai.people.backgammon import BackgammonPerson
 from rollwright_core.ai.player import new_player
-from rollwright_core.analysis.position import STRENGTHS
+from rollwright_core.analysis.choice import STRENGTHS
 from rollwright_core.questions import Candidate, Choose
 from rollwright_core.training.people import learning
 from rollwright_core.training.people.calibration import SCALES, outcomes, pr_of, self_play

@@ -24,3 +24,9 @@ def at_least(field: str, given: int | None, least: int, default: int) -> int:
         message = f"{field} must be {least} or more, not {given}"
         raise RuleError(Reason.INVALID_REQUEST, message, field=field, value=given, min=least)
     return index(given)
+
+
+def at_most(size: int, limit: int, sentence: str, /, **facts: object) -> None:
+    """Refuse what is too large. The sentence has `{}` for the limit, and then any for `size`."""
+    if size > limit:
+        raise RuleError(Reason.TOO_LARGE, sentence.format(limit, size), limit=limit, **facts)
