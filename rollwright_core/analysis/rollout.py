@@ -90,19 +90,13 @@ class Rollout:
             raise RuleError(Reason.WRONG_PHASE, f"there is nothing to roll out: {why}", rule=rule)
         self._is_cube = bool(kinds & {MoveKind.DOUBLE, MoveKind.TAKE})
         self._named = _one_spelling_each(game, state, named)
-        self._affordable = MAX_GAMES // (settings.trials * GAME_WEIGHTS[settings.level])
+        trials, level = settings.trials, settings.level
+        most = MAX_GAMES // GAME_WEIGHTS[level]
         moves = len(set(self._named)) if named and not self._is_cube else _UNNAMED_MOVES
-        if moves > self._affordable:
-            weight = GAME_WEIGHTS[settings.level]
-            raise RuleError(
-                Reason.TOO_LARGE,
-                f"a rollout at level {settings.level} is {MAX_GAMES // weight} games at most, not "
-                f"{settings.trials} trials of {moves} moves",
-                limit=MAX_GAMES // weight,
-                level=settings.level,
-                trials=settings.trials,
-                moves=moves,
-            )
+        asked = f"{trials} trials of {moves} moves"
+        why = f"a rollout at level {level} is {{}} games at most, not {asked}"
+        at_most(trials * moves, most, why, level=level, trials=trials, moves=moves)
+        self._affordable = most // trials
         self._beaver_is_two_takes = False
 
     def first_look(self) -> Analyse | None:
