@@ -1,7 +1,7 @@
 """Messages to and from bytes: binary protobuf, and proto JSON.
 
 Long JSON is converted in pieces, because native code holds the GIL even in a pool. In one go, the
-replay of 30,000 turns would stop every other call for 3 s, and take five times the memory.
+replay of 30,000 turns would stop every other call for 3 s, and take three times the memory.
 """
 
 import json
