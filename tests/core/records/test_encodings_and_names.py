@@ -1,5 +1,7 @@
 """Bytes into text, and names that look like anything."""
 
+from functools import cache
+
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -47,6 +49,7 @@ PARTS = (
 )
 letters = st.characters(exclude_categories=("Cc", "Cs", "Zl", "Zp"))
 names = st.lists(st.sampled_from(PARTS) | letters, max_size=4).map("".join)
+read_once = cache(read)
 
 
 @settings(max_examples=300)
@@ -55,9 +58,10 @@ names = st.lists(st.sampled_from(PARTS) | letters, max_size=4).map("".join)
 @example('[Jacoby "On"]', "Bob")
 @example('[Site "', '"]')
 @example("Ann,1650", "")
+@example("", "x" * 31 + "\ufffd")
 def test_any_name_survives_every_format(left, right):
     for text, style in (MATCH, "text"), (MATCH, "sgf"), (TANDEM, "text"):
-        record = read(text)
+        record = read_once(text)
         players = (left, right, *record.notes.player_names[2:])
         record = record._replace(notes=record.notes._replace(player_names=players))
         assert read(write(record, style)) == record

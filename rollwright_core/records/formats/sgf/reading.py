@@ -60,7 +60,7 @@ def read(file: File) -> Record:
     named = headers.take_names(2)
     builder = play_through(games, length, headers, file.warnings)
     names = (shown or name or "" for shown, name in zip(games[0].names, named, strict=True))
-    return headers.finish(builder, names)
+    return headers.finish(builder, (_whole_letters(name, file) for name in names))
 
 
 def _check_root(tree: Tree, first: Node, length: int) -> None:
@@ -129,10 +129,10 @@ def _one_line(text: str | None) -> str:
     return CONTROLS.sub(" ", text or "")
 
 
-def _name(text: str | None) -> str:
+def _whole_letters(name: str, file: File) -> str:
     """GNU Backgammon cuts a long name short, even in the middle of a letter."""
-    name = _one_line(text)
-    return name.removesuffix("\ufffd") if len(name.encode()) >= _CUT_NAME_BYTES else name
+    cut = len(name.encode()) >= _CUT_NAME_BYTES and "\ufffd".encode() not in file.content
+    return name.removesuffix("\ufffd") if cut else name
 
 
 class _GameReader:
@@ -166,7 +166,7 @@ class _GameReader:
         info, rules = _match_info(root), _rules(root)
         return Transcript(
             root.line_number,
-            (_name(root.get("PW")), _name(root.get("PB"))),
+            (_one_line(root.get("PW")), _one_line(root.get("PB"))),
             (info.get("ws", 0), info.get("bs", 0)) if info.keys() & {"ws", "bs"} else (),
             self._entries,
             self._setup if self._setup[:3] != Setup()[:3] else None,
