@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
 
 from ai_worker import compilers
 from harness.servers import eventually, running_server
@@ -29,16 +30,25 @@ def pytest_collection_modifyitems(items):
         "tests/core/ai/test_signature.py",
         "tests/core/games/",
         "tests/core/table/",
+        "tests/core/records/",
         "tests/service/jobs/",
         "",
     )
+    served = {item.path for item in items if "server" in item.fixturenames}
+
+    def place(item):
+        folder = [item.nodeid.startswith(path) for path in first].index(True)
+        return len(first) - 1 if item.path in served else folder
+
     if "PYTEST_XDIST_WORKER" in os.environ:
-        items.sort(key=lambda item: [item.nodeid.startswith(path) for path in first].index(True))
+        items.sort(key=place)
 
 
 def pytest_collection_finish():
     # A full garbage collection of all that is imported would stall some test's event loop.
     gc.freeze()
+    # BLAS's threads spin while they wait for a core that the other process has.
+    threadpool_limits(1)
 
 
 @pytest.hookimpl(wrapper=True)

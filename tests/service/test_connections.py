@@ -11,6 +11,7 @@ import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
+from engine_service.server.http_connections import HEADER_SECONDS
 from harness.http import fetch, post
 from harness.servers import ROLLWRIGHT, eventually, running_server
 from rollwright import Client
@@ -80,9 +81,9 @@ def test_a_half_sent_body_does_not_hold_up_the_drain():
 
 def test_a_client_may_ping_through_a_long_call(server):
     # By default a server hangs up at the third ping that comes within five minutes of another.
-    options = [("grpc.keepalive_time_ms", 10_000), ("grpc.http2.max_pings_without_data", 0)]
+    options = [("grpc.keepalive_time_ms", 1000), ("grpc.http2.max_pings_without_data", 0)]
     with grpc.insecure_channel(server.address, options) as channel:
-        watch = HealthStub(channel).Watch(HealthCheckRequest(), timeout=55)
+        watch = HealthStub(channel).Watch(HealthCheckRequest(), timeout=HEADER_SECONDS + 2)
         with pytest.raises(grpc.RpcError) as caught:
             list(watch)
     assert caught.value.code() == grpc.StatusCode.DEADLINE_EXCEEDED
