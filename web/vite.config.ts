@@ -31,6 +31,19 @@ const plainDescriptors: Plugin = {
   },
 };
 
+/** tsc writes an enum as a call with side effects, so a bundle would keep even the unused ones. */
+const pureEnums: Plugin = {
+  name: "pure-enums",
+  transform: {
+    filter: { id: /_pb\.js$/ },
+    handler: (code) =>
+      code.replace(
+        /^export var (\w+);\n(\(function \(\1\) \{.*?)^\}\)\(\1 \|\| \(\1 = \{\}\)\);/gms,
+        "export var $1 = /* @__PURE__ */ $2return $1;\n})({});",
+      ),
+  },
+};
+
 const site: UserConfig = {
   // Relative addresses let a proxy serve the board under any path.
   base: "./",
@@ -51,7 +64,7 @@ const site: UserConfig = {
 
 // Not Vite's library mode, which leaves an ES module unminified.
 const elements: UserConfig = {
-  plugins: [plainDescriptors, sizeLimit("elements.js", 80_000)],
+  plugins: [plainDescriptors, pureEnums, sizeLimit("elements.js", 80_000)],
   build: {
     outDir,
     emptyOutDir: false,

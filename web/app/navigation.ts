@@ -6,7 +6,7 @@ import type { Seat } from "../elements/play/seats";
 import { required } from "../elements/required";
 import { Task } from "../elements/server/task";
 import type { Upload } from "../elements/study/file";
-import { openFile } from "../elements/study/opening";
+import { openFile } from "../elements/study/openFile";
 import type { Viewer } from "../elements/study/viewer";
 import { linkIn, readLink, writeLink } from "./link";
 import { resumeGame, startGame, studyPosition } from "./opening";
@@ -85,7 +85,7 @@ function open(
 ): void {
   refusal.value = "";
   opening.start(async (signal) => {
-    catalogue.value ??= await server.call(({ engine }, o) => engine.listGames({}, o), signal);
+    catalogue.value ??= await server.call("listGames", {}, signal);
     const viewer = await work(catalogue.value, signal);
     if (!viewer) return;
     // The browser's Back then leads to the game or the puzzle that this one replaces.
@@ -150,21 +150,4 @@ export function navigate(): void {
   followAddress();
   addEventListener("popstate", followAddress);
   addEventListener("pagehide", saveClock);
-  addEventListener("paste", (event) => {
-    const [target] = event.composedPath();
-    const [file] = event.clipboardData?.files ?? [];
-    const text = event.clipboardData?.getData("text").trim();
-    if (target instanceof Element && target.matches("input, textarea")) return;
-    if (text) openText(text);
-    else if (file) openUpload(file);
-  });
-  addEventListener("dragover", (event) => {
-    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
-  });
-  addEventListener("drop", (event) => {
-    const [file] = event.dataTransfer?.files ?? [];
-    if (!file) return;
-    event.preventDefault();
-    openUpload(file);
-  });
 }

@@ -16,13 +16,11 @@ function defaultAi({ levels }: ListGamesResponse): Strength {
 }
 
 async function newGame(request: NewGame, signal: AbortSignal): Promise<Game> {
-  return required((await server.call(({ engine }, o) => engine.newGame(request, o), signal)).game);
+  return required((await server.call("newGame", request, signal)).game);
 }
 
 async function getGame(state: string, signal: AbortSignal): Promise<Game> {
-  return required(
-    (await server.call(({ engine }, o) => engine.getGame({ state }, o), signal)).game,
-  );
+  return required((await server.call("getGame", { state }, signal)).game);
 }
 
 export async function startGame(
@@ -93,10 +91,7 @@ async function replay(
       entropy: entropyFor(before, last),
       includeGames: true,
     };
-    const { played, games } = await server.call(
-      ({ engine }, o) => engine.applyMoves(request, o),
-      signal,
-    );
+    const { played, games } = await server.call("applyMoves", request, signal);
     for (const [index, after] of games.entries()) {
       entries.push({ before, move: required(played[index]), after });
       before = after;

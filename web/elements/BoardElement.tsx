@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
-import { GameSchema, type Move, MoveSchema, Phase, toJson } from "@rollwright/client";
+import { GameSchema, MoveSchema, Phase, toJson } from "@rollwright/client";
 import type { BoardProperties, Json } from "./elements";
 import type { Entry } from "./play/history";
-import { type Given, Hosting } from "./play/hosting";
+import { type Given, HostProperties } from "./play/hostProperties";
 import type { Settings } from "./play/session";
 import { startSession, type Wanted } from "./play/starting";
 import { PageFault, problemOf } from "./server/problems";
@@ -25,8 +25,29 @@ export class BoardElement extends TableElement implements BoardProperties {
     "tutor",
   ];
 
+  declare moves: Given["moves"];
+  declare lastMove: Given["lastMove"];
+  declare elapsedMs: Given["elapsedMs"];
+  declare error: Given["error"];
+  declare arrows: Given["arrows"];
+
+  static {
+    for (const name of ["moves", "lastMove", "elapsedMs", "error", "arrows"] as const) {
+      Object.defineProperty(BoardElement.prototype, name, {
+        get(this: BoardElement) {
+          return this.#get(name);
+        },
+        set(this: BoardElement, value) {
+          this.#set({ [name]: value ?? undefined });
+        },
+      });
+    }
+  }
+
   readonly #options = signal<Json | undefined>(undefined);
-  readonly #hosting = new Hosting((move) => this.#report(move));
+  readonly #host = new HostProperties((move) =>
+    this.emit("rollwright-move", { move: toJson(MoveSchema, move) as Json }),
+  );
   /** The properties set since the board last took them. */
   #change: Given | undefined;
 
@@ -46,41 +67,6 @@ export class BoardElement extends TableElement implements BoardProperties {
   set options(options: BoardProperties["options"]) {
     if (typeof options === "string") this.setAttribute("options", options);
     this.#options.value = typeof options === "string" ? undefined : options;
-  }
-
-  get moves() {
-    return this.#get("moves");
-  }
-  set moves(moves) {
-    this.#set({ moves });
-  }
-
-  get lastMove() {
-    return this.#get("lastMove");
-  }
-  set lastMove(lastMove) {
-    this.#set({ lastMove: lastMove ?? undefined });
-  }
-
-  get elapsedMs() {
-    return this.#get("elapsedMs");
-  }
-  set elapsedMs(elapsedMs) {
-    this.#set({ elapsedMs: elapsedMs ?? 0 });
-  }
-
-  get error() {
-    return this.#get("error");
-  }
-  set error(error) {
-    this.#set({ error });
-  }
-
-  get arrows() {
-    return this.#get("arrows");
-  }
-  set arrows(arrows) {
-    this.#set({ arrows });
   }
 
   protected get source(): [Wanted] {
@@ -112,7 +98,7 @@ export class BoardElement extends TableElement implements BoardProperties {
         </ServedTable>
       );
     }
-    const { hosted, last, arrows } = this.#hosting;
+    const { hosted, last, arrows } = this.#host;
     return (
       hosted.value && (
         <HostedTable hosted={hosted.value} last={last.value} arrows={arrows.value} {...shared} />
@@ -121,7 +107,7 @@ export class BoardElement extends TableElement implements BoardProperties {
   }
 
   #get<Name extends keyof Given>(name: Name): Given[Name] {
-    return { ...this.#hosting.given, ...this.#change }[name];
+    return { ...this.#host.given, ...this.#change }[name];
   }
 
   #set(change: Given): void {
@@ -132,10 +118,10 @@ export class BoardElement extends TableElement implements BoardProperties {
   #take(): void {
     const change = this.#change ?? {};
     this.#change = undefined;
-    const { hosted, given } = this.#hosting;
+    const { hosted, given } = this.#host;
     const wasOn = hosted.value && hosted.value.game.value.phase !== Phase.OVER;
     try {
-      this.#hosting.update(change);
+      this.#host.update(change);
     } catch (error) {
       if (!(error instanceof PageFault)) throw error;
       this.fail(problemOf(error));
@@ -145,9 +131,5 @@ export class BoardElement extends TableElement implements BoardProperties {
     if (wasOn && given.game && hosted.value?.game.value.phase === Phase.OVER) {
       this.emit("rollwright-end", { result: given.game.result, game: given.game });
     }
-  }
-
-  #report(move: Move): void {
-    this.emit("rollwright-move", { move: toJson(MoveSchema, move) as Json });
   }
 }

@@ -2,7 +2,7 @@ import { effect, untracked } from "@preact/signals";
 import { useSay } from "./board/context";
 import type { Settings } from "./play/session";
 import { PageFault } from "./server/problems";
-import { openFile } from "./study/opening";
+import { openFile } from "./study/openFile";
 import type { Viewer } from "./study/viewer";
 import { COMMON_ATTRIBUTES, TableElement } from "./TableElement";
 import { Button } from "./table/Button";
@@ -20,9 +20,9 @@ export class ReplayElement extends TableElement {
   }
 
   protected async open(settings: Settings, signal: AbortSignal): Promise<Viewer> {
-    const src = this.text("src") ?? "";
+    const src = this.needed("src");
     const bytes = await fetch(src, { signal })
-      .then((response) => (src && response.ok ? response.arrayBuffer() : undefined))
+      .then((response) => (response.ok ? response.arrayBuffer() : undefined))
       .catch(() => undefined);
     if (!bytes) throw new PageFault("noFile", { file: src });
     const name = src.replace(/[?#].*/, "").replace(/.*\//, "");
@@ -57,7 +57,7 @@ export class ReplayElement extends TableElement {
         viewer={viewer}
         names={this.names ?? []}
         viewpoint={this.number("viewpoint")}
-        footer={own && reviewed && <Found viewer={viewer} />}
+        footer={own && reviewed && <ReplayReview viewer={viewer} />}
       >
         {own && !reviewed && (
           <Button part="mistakes" label={say("showMistakes")} onClick={() => viewer.review()} />
@@ -67,12 +67,12 @@ export class ReplayElement extends TableElement {
   }
 }
 
-function Found({ viewer }: { viewer: Viewer }) {
+function ReplayReview({ viewer }: { viewer: Viewer }) {
   const say = useSay();
   const list = usePressedInView(viewer.entry);
   const { summary, verdicts, total } = viewer.reviewer.review.value ?? {};
   return (
-    <div ref={list} class="found" part="mistakes">
+    <div ref={list} class="replay-review" part="mistakes">
       {!summary && (
         <progress aria-label={say("reviewed")} value={verdicts?.size} max={total || 1} />
       )}

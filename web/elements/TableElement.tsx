@@ -2,7 +2,7 @@ import { computed, effect, type Signal, signal, untracked } from "@preact/signal
 import { type Game, GameSchema, type Move, MoveSchema, Phase, toJson } from "@rollwright/client";
 import { type ComponentChildren, render } from "preact";
 import { ElementContext } from "./board/context";
-import { Repeats } from "./board/repeats";
+import { PressGuard } from "./board/pressGuard";
 import type { Json, RollwrightEvents, TableProperties, Words } from "./elements";
 import type { Settings } from "./play/session";
 import { PageFault, type Problem } from "./server/problems";
@@ -10,7 +10,7 @@ import { Server } from "./server/server";
 import { Task } from "./server/task";
 import type { Viewer } from "./study/viewer";
 import { sheet } from "./styles/sheet";
-import { Trouble } from "./table/Trouble";
+import { StalledCalls } from "./table/StalledCalls";
 import { type Say, sayIn } from "./words/say";
 
 // A page that is rendered on a server imports this where there is no DOM.
@@ -23,11 +23,11 @@ export abstract class TableElement extends Base implements TableProperties {
   readonly #attributes = signal<Readonly<Record<string, string | null>>>({});
   readonly #names = signal<readonly string[] | undefined>(undefined);
   readonly #words = signal<Words | undefined>(undefined);
-  readonly #lent = signal<Viewer | undefined>(undefined);
+  readonly #siteViewer = signal<Viewer | undefined>(undefined);
   readonly #opened = signal<Viewer | undefined>(undefined);
   readonly #server = signal<Server | undefined>(undefined);
   readonly #problem: Signal<Problem | undefined> = signal(undefined);
-  readonly #repeats = new Repeats();
+  readonly #guard = new PressGuard();
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #opening = new Task((problem) => this.fail(problem));
   readonly #pace = computed(() => Math.max(0, this.number("pace") ?? 1));
@@ -58,10 +58,10 @@ export abstract class TableElement extends Base implements TableProperties {
 
   /** Our own site opens its games itself, to share them with its panels. */
   get viewer() {
-    return this.#lent.value ?? this.#opened.value;
+    return this.#siteViewer.value ?? this.#opened.value;
   }
   set viewer(viewer) {
-    this.#lent.value = viewer;
+    this.#siteViewer.value = viewer;
   }
 
   attributeChangedCallback(name: string, _: string | null, value: string | null): void {
@@ -86,6 +86,12 @@ export abstract class TableElement extends Base implements TableProperties {
   /** An attribute's text, unless it is missing or blank. */
   protected text(name: string): string | undefined {
     return this.#attributes.value[name]?.trim() || undefined;
+  }
+
+  protected needed(name: string): string {
+    const text = this.text(name);
+    if (!text) throw new PageFault("noAttribute", { name });
+    return text;
   }
 
   protected number(name: string): number | undefined {
@@ -122,30 +128,25 @@ export abstract class TableElement extends Base implements TableProperties {
     this.#opened.value = undefined;
     this.#server.value = undefined;
     this.#opening.stop();
-    const address = this.text("server") ?? "";
-    if (!address && !this.text("src") && !this.text("position")) return;
+    if (!["server", "src", "position", "players"].some((name) => this.text(name))) return;
     this.fail(undefined);
     this.#opening.start(async (signal) => {
-      const server = this.#connect(address);
+      const server = this.#connect();
       const tutor = computed(() => this.flag("tutor"));
       this.#server.value = server;
       this.#opened.value = await this.open({ server, pace: this.#pace, tutor }, signal);
     });
   }
 
-  #connect(address: string): Server {
-    const url =
-      address && URL.canParse(address, document.baseURI) && new URL(address, document.baseURI);
+  #connect(): Server {
+    const value = this.needed("server");
+    const url = URL.canParse(value, document.baseURI) && new URL(value, document.baseURI);
     if (!url || !/^https?:$/.test(url.protocol)) {
-      throw new PageFault("badSetting", {
-        name: "server",
-        value: `"${address}"`,
-        wanted: "https://HOST",
-      });
+      throw new PageFault("badAttribute", { name: "server", value, wanted: "https://HOST" });
     }
     const apiKey = this.text("api-key");
     if (apiKey && !/^[!-~]+$/.test(apiKey)) {
-      throw new PageFault("badSetting", { name: "api-key", value: "…", wanted: "ASCII" });
+      throw new PageFault("badAttribute", { name: "api-key", value: "…", wanted: "ASCII" });
     }
     return new Server(url.href, { apiKey, onProblem: (problem) => this.#report(problem) });
   }
@@ -196,11 +197,11 @@ export abstract class TableElement extends Base implements TableProperties {
     const say = sayIn(this.words ?? {}, getComputedStyle(this).direction === "rtl");
     const [server, problem, viewer] = [this.#server.value, this.#problem.value, this.viewer];
     return (
-      <ElementContext.Provider value={{ say, pace: this.#pace.value, repeats: this.#repeats }}>
+      <ElementContext.Provider value={{ say, pace: this.#pace.value, guard: this.#guard }}>
         <div class="root" part="root">
-          {server && <Trouble server={server} />}
+          {server && <StalledCalls server={server} />}
           {problem ? (
-            <div class="trouble">
+            <div class="problem">
               <p role="alert">{problem.phrase(say, [])}</p>
             </div>
           ) : server && !viewer ? (

@@ -1,7 +1,7 @@
 import type { Signal } from "@preact/signals";
 import { type DiceProof, Grade, type Move } from "@rollwright/client";
 import { Fragment } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { viewOf } from "../../elements/games";
 import { isMistake } from "../../elements/play/tutor";
 import type { Viewer } from "../../elements/study/viewer";
@@ -21,7 +21,8 @@ export function Moves({ viewer }: { viewer: Viewer }) {
   const joined = !file && (first.turn > 0 || Boolean(first.diceProof?.entropy));
 
   const list = usePressedInView(shown);
-  useLayoutEffect(() => {
+  // After a paint: until the element has drawn its slots, the list has no height.
+  useEffect(() => {
     if (!shown) list.current?.scrollTo(0, list.current.scrollHeight);
   }, [stops.length, shown]);
 

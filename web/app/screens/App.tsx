@@ -1,4 +1,4 @@
-import { Trouble } from "../../elements/table/Trouble";
+import { StalledCalls } from "../../elements/table/StalledCalls";
 import icon from "../icon.svg";
 import { catalogue, choose, choosing, current, linkTo, puzzle, refusal } from "../navigation";
 import { server } from "../server";
@@ -27,7 +27,7 @@ export function App() {
           </button>
         )}
       </header>
-      {server.stalled.value.length > 0 ? <Trouble server={server} /> : <Refusal />}
+      {server.stalled.value.length > 0 ? <StalledCalls server={server} /> : <Refusal />}
       {catalogue.value && form && (
         <Setup catalogue={catalogue.value} last={game?.viewer.session} from={form.from} />
       )}
@@ -43,7 +43,7 @@ function Refusal() {
     refusal.value = "";
   };
   return (
-    <div class="trouble">
+    <div class="problem">
       <p role="alert">{refusal.value}</p>
       <button type="button" onClick={dismiss}>
         Close

@@ -7,7 +7,7 @@ import { describeStrength, type SiteSeat, within } from "../strength";
 import { say } from "../words";
 
 /** The opponents on offer in one game. */
-export interface Opponents {
+interface Opponents {
   levels: readonly LevelInfo[];
   /** Unset if the AI cannot play this game like a person. */
   range: PrRange | undefined;

@@ -5,7 +5,7 @@ import type { Session } from "../../elements/play/session";
 import { required } from "../../elements/required";
 import { sleep, Task } from "../../elements/server/task";
 import { capitalise } from "../../elements/text";
-import { Check, Count, Menu } from "../form/Fields";
+import { Check, Menu } from "../form/Fields";
 import { Form, type Values } from "../form/form";
 import { PAGES } from "../games";
 import { linkIn } from "../link";
@@ -15,11 +15,11 @@ import type { NewGame } from "../server";
 import { recall, remember } from "../storage";
 import { rangeOf, recentPr } from "../strength";
 import { say } from "../words";
+import { ClockFields, readClock } from "./Clock";
 import { readSeats, SeatFields, seatValues } from "./Seats";
 import { Study } from "./Study";
 
 const TYPING_MS = 200;
-const CLOCK = { minutes: "5", seconds: "12" };
 
 interface Props {
   catalogue: ListGamesResponse;
@@ -33,15 +33,6 @@ function lastValues(last: Session | undefined): Values {
   const stored = Object.fromEntries(new URLSearchParams(recall("localStorage", "setup")));
   if (!last || last.studying) return stored;
   return { ...stored, game: nameOfGame(last.game.value), ...seatValues(last.seats) };
-}
-
-function readClock(form: Form): NewGame["clock"] {
-  const milliseconds = 1000 * (form.number("seconds", CLOCK.seconds) ?? 0);
-  const reserveMs = 60_000 * (form.number("minutes", CLOCK.minutes) ?? 0);
-  return {
-    delay: { reserveMs, delayMs: milliseconds },
-    increment: { reserveMs, incrementMs: milliseconds },
-  }[form.text("clock")];
 }
 
 /** The game that position text stands for, once the server has read it. */
@@ -207,42 +198,5 @@ export function Setup({ catalogue, last, from }: Props) {
       </form>
       <Study />
     </main>
-  );
-}
-
-function ClockFields({ form }: { form: Form }) {
-  return (
-    <>
-      <Menu
-        form={form}
-        name="clock"
-        label="Clock"
-        items={[
-          ["", "None"],
-          ["delay", "With free seconds each turn"],
-          ["increment", "With seconds added each turn"],
-        ]}
-      />
-      {form.text("clock") && (
-        <>
-          <Count
-            form={form}
-            name="minutes"
-            label="Minutes each"
-            min={1}
-            max={600}
-            otherwise={CLOCK.minutes}
-          />
-          <Count
-            form={form}
-            name="seconds"
-            label="Seconds a turn"
-            min={0}
-            max={600}
-            otherwise={CLOCK.seconds}
-          />
-        </>
-      )}
-    </>
   );
 }

@@ -43,7 +43,7 @@ export class Puzzle {
       const request = fromHost("address", () => fromJson(GetPuzzleRequestSchema, json));
       const reply = await server.callAi(({ ai }, o) => ai.getPuzzle(request, o), signal);
       const listing = { state: reply.game?.state, stepByStep: true };
-      const legal = await server.call(({ engine }, o) => engine.legalMoves(listing, o), signal);
+      const legal = await server.call("legalMoves", listing, signal);
       this.posed.value = { ...reply, legal };
     });
   }

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useRepeats } from "./context";
+import { usePressGuard } from "./context";
 import { type Point, translate } from "./motion";
 import type { Picker } from "./picker";
 
@@ -20,7 +20,7 @@ const ARROW_KEYS: Record<string, number> = {
 /** Marks the pieces that can move and the selected one's targets, and makes buttons of them. */
 export function Spots({ picker, radius, position, label }: Props) {
   const { selected, targets } = picker;
-  const repeats = useRepeats();
+  const guard = usePressGuard();
   const group = useRef<SVGGElement>(null);
   const byKeyboard = useRef(false);
   const all = (selector: string) => [
@@ -35,12 +35,12 @@ export function Spots({ picker, radius, position, label }: Props) {
   const onKeyDown = (event: KeyboardEvent, place: number) => {
     const shift = ARROW_KEYS[event.key];
     if (shift) {
-      repeats.allow();
+      guard.allow();
       const peers = all(selected === undefined ? ".source" : ".target");
       const index = peers.indexOf(event.currentTarget as SVGElement);
       peers.at((index + shift) % peers.length)?.focus();
     } else if (event.key === "Escape") {
-      repeats.allow();
+      guard.allow();
       all(".selected")[0]?.focus();
       picker.select(undefined);
     } else if (event.key === "Enter" || event.key === " ") {

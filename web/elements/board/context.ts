@@ -1,17 +1,17 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { type Say, sayIn } from "../words/say";
-import { Repeats } from "./repeats";
+import { PressGuard } from "./pressGuard";
 
 /** What all the parts of one element share. */
-export const ElementContext = createContext({ say: sayIn({}), pace: 1, repeats: new Repeats() });
+export const ElementContext = createContext({ say: sayIn({}), pace: 1, guard: new PressGuard() });
 
 export function useSay(): Say {
   return useContext(ElementContext).say;
 }
 
-export function useRepeats(): Repeats {
-  return useContext(ElementContext).repeats;
+export function usePressGuard(): PressGuard {
+  return useContext(ElementContext).guard;
 }
 
 /** What to multiply the time of an animation by. */

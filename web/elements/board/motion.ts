@@ -36,6 +36,11 @@ export function translate({ x, y }: Point): string {
   return `translate(${x} ${y})`;
 }
 
+/** Puts the origin on `from`, with the x axis pointing at `to`. */
+export function along(from: Point, to: Point): string {
+  return `${translate(from)} rotate(${(Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI})`;
+}
+
 export function distance(a: Point, b: Point): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
 }

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useRepeats } from "./context";
+import { usePressGuard } from "./context";
 import { distance, type Point } from "./motion";
-import { DOUBLE_CLICK_MS } from "./repeats";
+import { DOUBLE_CLICK_MS } from "./pressGuard";
 
 /** What may be moved where. A place is a number that means something to the board. */
 export interface Choices {
@@ -56,7 +56,7 @@ const SLIP_PIXELS = 16;
 
 /** Choosing a piece and then its target, by two taps or by one drag. */
 export function usePicker(choices: Choices | undefined): Picker {
-  const repeats = useRepeats();
+  const guard = usePressGuard();
   const [selection, select] = useState<number | undefined>(undefined);
   const [pointer, setPointer] = useState<Point | undefined>(undefined);
   const contact = useRef<Contact>(undefined);
@@ -83,8 +83,8 @@ export function usePicker(choices: Choices | undefined): Picker {
   };
 
   const press = (place: number) => {
-    if (repeats.tooSoon.value) return;
-    repeats.ignore();
+    if (guard.tooSoon.value) return;
+    guard.ignore();
     pick(place);
   };
 
@@ -131,7 +131,7 @@ export function usePicker(choices: Choices | undefined): Picker {
       const piece =
         aim !== undefined && targets.includes(aim) && gripped !== aim ? undefined : gripped;
       contact.current = { screen: onScreen(event), point, finger, piece };
-      repeats.allow();
+      guard.allow();
       (event.currentTarget as Element).setPointerCapture(event.pointerId);
     },
     onPointerMove(event) {

@@ -41,7 +41,7 @@ export async function recordOf(
   const [first, last] = [required(entries[0]).before, required(entries.at(-1)).after];
   const { moves } = required(pastOf(entries));
   const request = { state: first.state, moves, entropy: entropyFor(first, last) };
-  const { record } = await server.call(({ engine }, o) => engine.applyMoves(request, o), signal);
+  const { record } = await server.call("applyMoves", request, signal);
   return required(record);
 }
 

@@ -40,10 +40,7 @@ export abstract class Served extends Playable {
 
   protected async listMoves(signal: AbortSignal): Promise<void> {
     const request = { state: this.game.value.state, stepByStep: true };
-    this.legal.value = await this.server.call(
-      ({ engine }, o) => engine.legalMoves(request, o),
-      signal,
-    );
+    this.legal.value = await this.server.call("legalMoves", request, signal);
   }
 
   protected override tell(refusal: Phrase | undefined): void {

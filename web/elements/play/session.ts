@@ -174,10 +174,7 @@ export class Session extends Served {
     });
     this.loop.start(async (signal) => {
       try {
-        const reply = await this.server.call(
-          ({ engine }, o) => engine.applyMove(request, o),
-          signal,
-        );
+        const reply = await this.server.call("applyMove", request, signal);
         const entry = this.entryOf(reply);
         const warning = warn && (await this.warningOf(entry, signal));
         if (warning) {

@@ -1,4 +1,4 @@
-import { fromJson, type Game, NewGameRequestSchema } from "@rollwright/client";
+import { fromJson, NewGameRequestSchema } from "@rollwright/client";
 import type { Json } from "../elements";
 import { GAME_NAMES, GAMES } from "../games";
 import { required } from "../required";
@@ -19,8 +19,15 @@ function readSeats(players = "human"): Seat[] {
   return players.split(/\s+/).map((value) => {
     const seat = readSeat(value);
     if (seat) return seat;
-    throw new PageFault("badSetting", { name: "players", value, wanted: "human, level:N, pr:N" });
+    throw new PageFault("badAttribute", { name: "players", value, wanted: "human, level:N, pr:N" });
   });
+}
+
+function readSeed(value: string | undefined): bigint | undefined {
+  if (value === undefined) return undefined;
+  const seed = /^-?\d+$/.test(value) ? BigInt(value) : undefined;
+  if (seed !== undefined && seed === BigInt.asIntN(64, seed)) return seed;
+  throw new PageFault("badAttribute", { name: "seed", value, wanted: "a 64-bit whole number" });
 }
 
 /** The game's field of `NewGameRequest`. Position text that comes alone says which game it is. */
@@ -37,7 +44,7 @@ export function readOptions({ game, position, options }: Wanted, players: number
   );
   if (found) return { [found.name]: { ...found.implied, ...given } };
   const wanted = known.map(({ word }) => word).join(", ");
-  throw new PageFault("badSetting", { name: "game", value: game, wanted });
+  throw new PageFault("badAttribute", { name: "game", value: game, wanted });
 }
 
 export async function startSession(
@@ -45,24 +52,18 @@ export async function startSession(
   settings: Settings,
   signal: AbortSignal,
 ): Promise<Session> {
-  const { position, seed, players } = wanted;
-  const seats = readSeats(players);
-  const json = {
-    ...readOptions(wanted, seats.length),
-    position: position ?? null,
-    seed: seed ?? null,
-  };
-  const request = fromHost("options", () => fromJson(NewGameRequestSchema, json));
-  const resumed = position && /^rw\d+_/.test(position);
-  const reply = await settings.server.call<{ game?: Game }>(
-    ({ engine }, o) =>
-      resumed ? engine.getGame({ state: position }, o) : engine.newGame(request, o),
-    signal,
-  );
+  const { position } = wanted;
+  const { server } = settings;
+  const [seats, seed] = [readSeats(wanted.players), readSeed(wanted.seed)];
+  const json = { ...readOptions(wanted, seats.length), position: position ?? null };
+  const request = { ...fromHost("options", () => fromJson(NewGameRequestSchema, json)), seed };
+  const reply = /^rw\d+_/.test(position ?? "")
+    ? await server.call("getGame", { state: position }, signal)
+    : await server.call("newGame", request, signal);
   const game = required(reply.game);
   const filled = fillSeats(game, seats, {});
   if (filled.length < seats.length) {
-    throw new PageFault("badSetting", { name: "players", value: players, wanted: filled.length });
+    throw new PageFault("tooManyPlayers", { count: seats.length, seats: filled.length });
   }
-  return new Session(game, [], filled, { ...settings, seed: request.seed });
+  return new Session(game, [], filled, { ...settings, seed });
 }

@@ -17,13 +17,16 @@ const TIMEOUT_MS = 120_000;
 /** Analysis, reviews and playing like a person all need this level. */
 export const LOWEST_JUDGING_LEVEL = 5;
 
-export interface Stalled {
+interface Stalled {
   problem: Problem;
   needsKey: boolean;
   retry(): void;
   /** Set if the page can do without the answer. */
   giveUp?(): void;
 }
+
+/** The calls that need no AI. */
+type Calls = Rollwright["engine"] & Rollwright["records"];
 
 type Send<T> = (client: Rollwright, options: { signal: AbortSignal }) => Promise<T>;
 
@@ -73,12 +76,33 @@ export class Server {
     for (const call of this.stalled.value) call.retry();
   }
 
+  call<Name extends keyof Calls>(
+    name: Name,
+    request: Parameters<Calls[Name]>[0],
+    signal: AbortSignal,
+  ): ReturnType<Calls[Name]> {
+    const send: Send<unknown> = ({ engine, records }, options) =>
+      ({ ...engine, ...records })[name](request as never, options);
+    return this.send(send, signal, false) as ReturnType<Calls[Name]>;
+  }
+
+  /** Unlike `call`, it may throw `GivenUp`: people can play on while the AI is down. */
+  callAi<T>(request: Send<T>, signal: AbortSignal): Promise<T> {
+    return this.send(request, signal, true);
+  }
+
+  /** A move as the server would make it, or its refusal. That changes nothing: it stores nothing. */
+  async tryMove({ state, clock }: Game, value: Move, signal: AbortSignal): Promise<Move> {
+    const request = { state, choice: { case: "move", value }, elapsedMs: clock && 0 } as const;
+    return required((await this.call("applyMove", request, signal)).move);
+  }
+
   /**
-   * Makes a call. A lost connection, a busy AI or a missing key only stalls it until the player
+   * A lost connection, a busy AI or a missing key only stalls it until the player
    * retries, so callers handle nothing but refusals. The server stores no games, which makes every
    * call safe to repeat. One that asked for too high a level is made again with `maxLevel` set.
    */
-  async call<T>(request: Send<T>, signal: AbortSignal, optional = false): Promise<T> {
+  private async send<T>(request: Send<T>, signal: AbortSignal, optional: boolean): Promise<T> {
     for (;;) {
       const maxLevel = this.maxLevel.peek();
       try {
@@ -97,25 +121,9 @@ export class Server {
     }
   }
 
-  /** A `call` that may also throw `GivenUp`: people can play on while the AI is down. */
-  callAi<T>(request: Send<T>, signal: AbortSignal): Promise<T> {
-    return this.call(request, signal, true);
-  }
-
-  /** A move as the server would make it, or its refusal. That changes nothing: it stores nothing. */
-  async tryMove({ state, clock }: Game, value: Move, signal: AbortSignal): Promise<Move> {
-    const request = { state, choice: { case: "move", value }, elapsedMs: clock && 0 } as const;
-    return required(
-      (await this.call(({ engine }, o) => engine.applyMove(request, o), signal)).move,
-    );
-  }
-
   private async stall(error: RollwrightError, signal: AbortSignal, optional: boolean) {
-    const silent = error.code === Code.Unavailable && error.reason === ErrorReason.UNSPECIFIED;
-    const barred = silent && (await this.barsThisPage(signal));
+    const problem = problemOf((await this.setupFault(error, signal)) ?? error);
     signal.throwIfAborted();
-    const { origin } = location;
-    const problem = problemOf(barred ? new PageFault("originNotAllowed", { origin }) : error);
     this.options.onProblem?.(problem);
     await new Promise<void>((resolve, reject) => {
       const end = (settle: () => void) => {
@@ -133,10 +141,17 @@ export class Server {
     });
   }
 
-  /** A browser reports a CORS refusal as a lost connection, but lets a blind request through. */
-  private async barsThisPage(signal: AbortSignal): Promise<boolean> {
+  /** Why a call got no answer from Rollwright, if the page or the server is set up wrongly. */
+  private async setupFault({ code, reason }: RollwrightError, signal: AbortSignal) {
+    if (reason !== ErrorReason.UNSPECIFIED) return undefined;
+    if (code === Code.Unknown || code === Code.Unimplemented) {
+      return new PageFault("notRollwright", { url: this.url });
+    }
+    // A browser reports a CORS refusal as a lost connection, but lets a blind request through.
     const reaches = (mode: RequestMode) =>
       fetch(`${this.url.replace(/\/$/, "")}/healthz`, { mode, signal }).then(Boolean, () => false);
-    return (await reaches("no-cors")) && !(await reaches("cors"));
+    const barred =
+      code === Code.Unavailable && (await reaches("no-cors")) && !(await reaches("cors"));
+    return barred ? new PageFault("originNotAllowed", { origin: location.origin }) : undefined;
   }
 }

@@ -26,14 +26,11 @@ export async function readFile(
   signal: AbortSignal,
 ): Promise<MatchFile> {
   const read = { content: upload.content, allowIllegalPlays: true };
-  const { record, warnings } = await server.call(
-    ({ records }, o) => records.readRecord(read, o),
-    signal,
-  );
+  const { record, warnings } = await server.call("readRecord", read, signal);
   const [games, steps] = [[] as Game[], [] as ReplayStep[]];
   for (let total = 1; games.length < total; ) {
     const request = { record, offset: games.length, limit: POSITIONS_PER_CALL };
-    const page = await server.call(({ records }, o) => records.replayRecord(request, o), signal);
+    const page = await server.call("replayRecord", request, signal);
     games.push(...page.games);
     steps.push(...page.steps);
     total = page.total;

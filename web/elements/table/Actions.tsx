@@ -6,7 +6,7 @@ import { viewOf } from "../games";
 import type { Entry } from "../play/history";
 import type { Held, Session } from "../play/session";
 import type { Viewer } from "../study/viewer";
-import { describeDeed } from "../words/describe";
+import { describeMove } from "../words/describe";
 import type { Names } from "../words/say";
 import { Button } from "./Button";
 import { ChosenRoll } from "./Rolling";
@@ -31,7 +31,7 @@ export function Actions({ viewer, names, children }: Props) {
   const decision = session.waiting && !watched ? undefined : session.lastDecision;
   const playOn = <Button primary label={say("playOn")} onClick={() => ask(undefined)} />;
 
-  if (session.held.value) return <Warned viewer={viewer} held={session.held.value} />;
+  if (session.held.value) return <HeldMoveActions viewer={viewer} held={session.held.value} />;
   if (asking === "resign") {
     return (
       <div key={asking} class="actions">
@@ -45,11 +45,11 @@ export function Actions({ viewer, names, children }: Props) {
     );
   }
   if (asking === "take back" && decision) {
-    const deed = describeDeed(say, names, decision.move);
+    const made = describeMove(say, names, decision.move);
     return (
       <div key={asking} class="actions">
         <p role="alert">
-          {say(reopensGame(session, decision) ? "askReopen" : "askTakeBack", { deed })}
+          {say(reopensGame(session, decision) ? "askReopen" : "askTakeBack", { move: made })}
         </p>
         <Button label={say("takeBack")} onClick={() => session.takeBack(decision)} />
         {playOn}
@@ -126,7 +126,7 @@ function reopensGame({ entries }: Session, decision: Entry): boolean {
   return entries.value.slice(entries.value.indexOf(decision)).some(({ after }) => after.result);
 }
 
-function Warned({ viewer, held }: { viewer: Viewer; held: Held }) {
+function HeldMoveActions({ viewer, held }: { viewer: Viewer; held: Held }) {
   const say = useSay();
   return (
     <div class="actions">

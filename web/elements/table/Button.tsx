@@ -1,4 +1,4 @@
-import { useRepeats } from "../board/context";
+import { usePressGuard } from "../board/context";
 
 interface Props {
   label: string;
@@ -14,11 +14,11 @@ interface Props {
 
 /** A button that makes a move, or that may stand where one just did. */
 export function Button({ label, primary, again, onClick, ...attributes }: Props) {
-  const repeats = useRepeats();
+  const guard = usePressGuard();
   const press = (event: MouseEvent) => {
     // The count covers those who have set a slower double click.
-    if (repeats.tooSoon.value || (event.detail === 2 && !again)) return event.preventDefault();
-    if (!again) repeats.ignore();
+    if (guard.tooSoon.value || (event.detail === 2 && !again)) return event.preventDefault();
+    if (!again) guard.ignore();
     onClick?.();
   };
   return (
@@ -26,7 +26,7 @@ export function Button({ label, primary, again, onClick, ...attributes }: Props)
       type={onClick ? "button" : "submit"}
       class={primary ? "primary" : undefined}
       {...attributes}
-      aria-disabled={repeats.tooSoon.value || undefined}
+      aria-disabled={guard.tooSoon.value || undefined}
       onClick={press}
     >
       {label}

@@ -1,14 +1,21 @@
 import type { Move } from "@rollwright/client";
 import { useSay } from "../board/context";
 import type { DrawnMove } from "../games/view";
-import type { Hosted } from "../play/hosted";
+import type { HostedGame } from "../play/hostedGame";
 import { fillSeats, namesOf } from "../play/seats";
-import { Button } from "./Button";
 import { Stage } from "./Stage";
-import { buttonMoves, Done, describeLast, describeTask, hasPlays, MoveButton } from "./Turn";
+import {
+  buttonMoves,
+  Done,
+  describeLast,
+  describeTask,
+  hasPlays,
+  MoveButton,
+  UndoStep,
+} from "./Turn";
 
 interface Props {
-  hosted: Hosted;
+  hosted: HostedGame;
   names: readonly string[];
   viewpoint: number | undefined;
   last: Move | undefined;
@@ -19,7 +26,6 @@ interface Props {
 export function HostedTable({ hosted, viewpoint, last, arrows, ...given }: Props) {
   const say = useSay();
   const game = hosted.game.value;
-  const steps = hosted.steps.value;
   const seats = fillSeats(
     game,
     given.names.map((name) => ({ name })),
@@ -43,9 +49,7 @@ export function HostedTable({ hosted, viewpoint, last, arrows, ...given }: Props
             <MoveButton key={`${move.kind} ${move.notation}`} playable={hosted} move={move} />
           ))}
         </div>
-        {steps.length > 0 && hosted.legal.value && (
-          <Button again label={say("undo")} onClick={() => hosted.setSteps(steps.slice(0, -1))} />
-        )}
+        {hosted.steps.value.length > 0 && hosted.legal.value && <UndoStep playable={hosted} />}
         <slot name="actions" />
       </div>
     </Stage>

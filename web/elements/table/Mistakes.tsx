@@ -1,14 +1,13 @@
 import { Grade, MoveKind } from "@rollwright/client";
 import { useSay } from "../board/context";
 import { viewOf } from "../games";
-import type { Entry } from "../play/history";
 import { isMistake } from "../play/tutor";
 import { required } from "../required";
 import type { Viewer } from "../study/viewer";
 import { describeAmount, describeDice, nameMove } from "../words/describe";
 
 /** The mistakes that a review has found so far. */
-export function Mistakes({ viewer, onPick }: { viewer: Viewer; onPick?(entry: Entry): void }) {
+export function Mistakes({ viewer, onPick }: { viewer: Viewer; onPick?(): void }) {
   const say = useSay();
   const { session, reviewer } = viewer;
   const { Badge } = viewOf(session.game.value);
@@ -24,7 +23,7 @@ export function Mistakes({ viewer, onPick }: { viewer: Viewer; onPick?(entry: En
         const { move } = entry;
         const pick = () => {
           viewer.show(entry);
-          onPick?.(entry);
+          onPick?.();
         };
         return (
           <li key={index}>

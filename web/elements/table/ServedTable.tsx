@@ -7,8 +7,8 @@ import { needsEntropy, type Session } from "../play/session";
 import type { Viewer } from "../study/viewer";
 import {
   describeCubeAction,
-  describeDeed,
   describeJudged,
+  describeMove,
   describeReasons,
   describeRoll,
   describeTurn,
@@ -48,12 +48,12 @@ export function ServedTable({ viewer, viewpoint, children, footer, ...given }: P
   const aiIsMoving = live && !session.isPerson(game.player) && !session.paused.value;
   const warning = live ? session.held.value?.warning : entry && file?.illegal.get(entry);
 
-  let headline = entry ? describeDeed(say, names, entry.move) : describeTurn(say, names, game);
+  let headline = entry ? describeMove(say, names, entry.move) : describeTurn(say, names, game);
   if (live) headline = describeLive(say, names, session);
   const undone = session.undone.value;
   let detail = live ? describeLast(say, names, session, last) : describePlace(say, viewer);
   detail = describeAdvice(say, viewer) ?? detail;
-  if (live && undone) detail = say("takenBack", { deed: describeDeed(say, names, undone) });
+  if (live && undone) detail = say("takenBack", { move: describeMove(say, names, undone) });
 
   const judged = live && session.judged.value;
   const level = session.server.maxLevel.value;

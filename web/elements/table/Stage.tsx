@@ -4,7 +4,7 @@ import { useSay } from "../board/context";
 import { nameOfGame, viewOf } from "../games";
 import type { DrawnMove } from "../games/view";
 import type { Playable } from "../play/playable";
-import { useFocusRescue } from "./focus";
+import { useFallbackFocus } from "./focus";
 import { Players, type PlayersProps } from "./Players";
 
 interface Props extends PlayersProps {
@@ -30,7 +30,7 @@ export function Stage(props: Props) {
   const say = useSay();
   const game = playable.game.value;
   const { Board, Roll, notices } = viewOf(game);
-  const stage = useFocusRescue<HTMLElement>('.spot[tabindex="0"], .actions .primary');
+  const stage = useFallbackFocus('.spot[tabindex="0"], .actions .primary');
   const refusal = playable.refusal.value?.(say, names) ?? props.warning;
   return (
     <section

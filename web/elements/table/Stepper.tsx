@@ -3,6 +3,7 @@ import { useSay } from "../board/context";
 import type { Viewer } from "../study/viewer";
 import type { Key } from "../words/say";
 import { Button } from "./Button";
+import { UndoStep } from "./Turn";
 
 /** Left and Right step through the moves, and with Shift through the mistakes. */
 export function stepByKey(viewer: Viewer, event: KeyboardEvent): void {
@@ -23,7 +24,6 @@ export function stepByKey(viewer: Viewer, event: KeyboardEvent): void {
 export function Stepper({ viewer, children }: { viewer: Viewer; children: ComponentChildren }) {
   const say = useSay();
   const { playable, file } = viewer;
-  const steps = playable.steps.value;
   const step = (label: Key, face: string, onClick: () => void) => (
     <button type="button" aria-label={say(label)} title={say(label)} onClick={onClick}>
       {face}
@@ -37,8 +37,8 @@ export function Stepper({ viewer, children }: { viewer: Viewer; children: Compon
         {step("nextMove", "›", () => viewer.step(1))}
         {step("lastPosition", "»", () => viewer.show(undefined))}
       </div>
-      {steps.length > 0 ? (
-        <Button again label={say("undo")} onClick={() => playable.setSteps(steps.slice(0, -1))} />
+      {playable.steps.value.length > 0 ? (
+        <UndoStep playable={playable} />
       ) : (
         <Button
           again

@@ -3,7 +3,7 @@ import { type Move, MoveKind, Phase } from "@rollwright/client";
 import { useSay } from "../board/context";
 import { viewOf } from "../games";
 import type { Playable } from "../play/playable";
-import { describeDeed, describeRoll, describeTurn, labelOf } from "../words/describe";
+import { describeMove, describeRoll, describeTurn, labelOf } from "../words/describe";
 import type { Names, Say } from "../words/say";
 import { Button } from "./Button";
 
@@ -40,6 +40,11 @@ export function Done({ playable }: { playable: Playable }) {
   );
 }
 
+export function UndoStep({ playable }: { playable: Playable }) {
+  const undo = () => playable.setSteps(playable.steps.value.slice(0, -1));
+  return <Button again part="undo" label={useSay()("undo")} onClick={undo} />;
+}
+
 export function hasPlays({ legal }: Playable): boolean {
   const { stepGraph, moves = [] } = legal.value ?? {};
   return Boolean(stepGraph) || moves.some(({ kind }) => kind === MoveKind.PLAY);
@@ -61,6 +66,6 @@ export function describeLast(
   last: Move | undefined,
 ): string {
   if (last && last.kind !== MoveKind.NEXT && last.kind !== MoveKind.ROLL)
-    return describeDeed(say, names, last);
+    return describeMove(say, names, last);
   return hasPlays(playable) && !playable.wholePlay ? say("howToMove") : "";
 }

@@ -4,8 +4,8 @@ import { useEffect, useRef } from "preact/hooks";
  * The control that a keyboard player has just used often disappears. This moves their focus to the
  * first match of `selector` inside the element that is given the returned ref, once there is one.
  */
-export function useFocusRescue<T extends Element>(selector: string) {
-  const ref = useRef<T>(null);
+export function useFallbackFocus(selector: string) {
+  const ref = useRef<HTMLElement>(null);
   useEffect(() => {
     const area = ref.current;
     if (!area) return;

@@ -36,7 +36,7 @@ export function nameMove(say: Say, move: Move | undefined): string {
   return move?.kind === MoveKind.ROLL ? say("noDouble") : move ? labelOf(say, move) : "";
 }
 
-export function describeDeed(say: Say, names: Names, move: Move): string {
+export function describeMove(say: Say, names: Names, move: Move): string {
   const kind = move.structure.case === "resignation" ? "OFFER" : MoveKind[move.kind];
   const name = names[move.player ?? 0];
   const facts = { name, move: labelOf(say, move), dice: describeDice(move.dice) };

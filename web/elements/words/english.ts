@@ -83,9 +83,9 @@ export const english = {
   playAgain: "Play again",
   playOn: "Play on",
   takeBack: "Take back",
-  askTakeBack: "{deed}. Take that back, and all since?",
-  askReopen: "{deed}. Take that back, and reopen the game that ended?",
-  takenBack: "Taken back: {deed}",
+  askTakeBack: "{move}. Take that back, and all since?",
+  askReopen: "{move}. Take that back, and reopen the game that ended?",
+  takenBack: "Taken back: {move}",
 
   // Dice that players choose or check
   addWords: "Add words of your own to the dice, and roll",
@@ -148,6 +148,7 @@ export const english = {
   unreachable: "The server cannot be reached.",
   originNotAllowed:
     "The server does not allow pages from {origin}. Start it with --cors-origins {origin}.",
+  notRollwright: "{url} does not answer as a Rollwright server.",
   busy: "The AI is busy.",
   tooSlow: "The server took too long to answer.",
   failed: "Something went wrong on the server.",
@@ -170,8 +171,10 @@ export const english = {
   "refusal.RATE_LIMITED": "The server has had too many requests from here. Wait a moment.",
 
   // Faults in the host's page
-  badSetting: "The board's {name} cannot be {value}: it takes {wanted}.",
-  badJson: "The board's {name} is not the API's JSON: {cause}",
+  noAttribute: "The {name} attribute is missing.",
+  badAttribute: 'The {name} attribute cannot have "{value}". It takes {wanted}.',
+  tooManyPlayers: "The players attribute has {count} seats, and this game has {seats}.",
+  badJson: "The value of {name} is not the API's JSON: {cause}",
   noBoard: "There is no board here for this game.",
   noFile: "The file {file} cannot be fetched.",
 

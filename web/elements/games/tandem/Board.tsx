@@ -1,7 +1,7 @@
 import { Colour } from "@rollwright/client";
 import { useMemo } from "preact/hooks";
 import { Arrow } from "../../board/Arrow";
-import { useRepeats, useSay } from "../../board/context";
+import { usePressGuard, useSay } from "../../board/context";
 import { type Picker, usePicker } from "../../board/picker";
 import { Spots } from "../../board/Spots";
 import type { BoardProps } from "../view";
@@ -92,9 +92,9 @@ export function Board({ game, legal, mover, last, arrows }: BoardProps) {
 function Pad({ picker, offered }: { picker: Picker; offered: readonly Play[] }) {
   const say = useSay();
   const { sources, selected } = picker;
-  const repeats = useRepeats();
+  const guard = usePressGuard();
   const cycle = (shift: number) => {
-    repeats.allow();
+    guard.allow();
     const index = selected === undefined ? Math.min(shift, 0) : sources.indexOf(selected) + shift;
     picker.select(sources.at(index % sources.length));
   };

@@ -1,31 +1,8 @@
-import type { Colour, Fence } from "@rollwright/client";
+import type { Fence } from "@rollwright/client";
 import { useRef } from "preact/hooks";
 import { type Point, useGlide } from "../../board/motion";
 import { centreOf, placeOf } from "./layout";
 import { FenceShape } from "./pieces";
-
-interface Piece {
-  id: number;
-  colour: Colour;
-  frozen: boolean;
-  pegs: [number, number];
-}
-
-let nextId = 0;
-
-/** Gives each fence the identity that it had before, so that only the lifted peg is seen to move. */
-function follow(before: readonly Piece[], fences: readonly Fence[]): Piece[] {
-  const unclaimed = new Set(before);
-  return fences.map(({ colour, frozen, pegs }) => {
-    const [a, b] = [placeOf(pegs[0]), placeOf(pegs[1])];
-    const old = [...unclaimed].find(
-      (piece) => piece.colour === colour && (piece.pegs.includes(a) || piece.pegs.includes(b)),
-    );
-    if (old) unclaimed.delete(old);
-    const swapped = old?.pegs[0] === b || old?.pegs[1] === a;
-    return { id: old?.id ?? nextId++, colour, frozen, pegs: swapped ? [b, a] : [a, b] };
-  });
-}
 
 interface Held {
   place: number;
@@ -33,24 +10,29 @@ interface Held {
 }
 
 export function Fences({ fences, held }: { fences: readonly Fence[]; held?: Held }) {
-  const pieces = useRef<Piece[]>([]);
-  pieces.current = follow(pieces.current, fences);
-  const lifted = (piece: Piece) => Number(held !== undefined && piece.pegs.includes(held.place));
+  const lifted = ({ pegs }: Fence) => Number(pegs.some((peg) => placeOf(peg) === held?.place));
+  // A fence keeps its place among its colour's four.
+  const keyOf = (fence: Fence) =>
+    `${fence.colour} ${fences.filter(({ colour }) => colour === fence.colour).indexOf(fence)}`;
   return (
     <g>
-      {pieces.current
+      {fences
         .toSorted((a, b) => lifted(a) - lifted(b))
-        .map((piece) => (
-          <MovingFence key={piece.id} piece={piece} held={held} />
+        .map((fence) => (
+          <MovingFence key={keyOf(fence)} fence={fence} held={held} />
         ))}
     </g>
   );
 }
 
-function MovingFence({ piece, held }: { piece: Piece; held?: Held }) {
-  const from = usePeg(piece.pegs[0], held);
-  const to = usePeg(piece.pegs[1], held);
-  return <FenceShape colour={piece.colour} from={from} to={to} frozen={piece.frozen} />;
+function MovingFence({ fence: { colour, frozen, pegs }, held }: { fence: Fence; held?: Held }) {
+  const [a, b] = [placeOf(pegs[0]), placeOf(pegs[1])];
+  // The pegs may be listed in the other order after a move, and only the lifted one should glide.
+  const ends = useRef<[number, number]>([a, b]);
+  ends.current = ends.current[0] === b || ends.current[1] === a ? [b, a] : [a, b];
+  const from = usePeg(ends.current[0], held);
+  const to = usePeg(ends.current[1], held);
+  return <FenceShape colour={colour} from={from} to={to} frozen={frozen} />;
 }
 
 function usePeg(place: number, held: Held | undefined): Point {

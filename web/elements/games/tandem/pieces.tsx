@@ -1,5 +1,5 @@
 import { Colour } from "@rollwright/client";
-import { distance, type Point, translate } from "../../board/motion";
+import { along, distance, type Point, translate } from "../../board/motion";
 
 export const PEG_RADIUS = 11.5;
 const BAND_RADIUS = 7.5;
@@ -44,11 +44,10 @@ interface BandProps {
 
 /** A rubber band, looped round two holes. */
 export function Band({ colour, from, to, kind }: BandProps) {
-  const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
   return (
     <rect
       class={`band ${colourName(colour)} ${kind ?? ""}`}
-      transform={`${translate(from)} rotate(${degrees})`}
+      transform={along(from, to)}
       x={-BAND_RADIUS}
       y={-BAND_RADIUS}
       width={distance(from, to) + 2 * BAND_RADIUS}

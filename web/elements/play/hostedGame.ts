@@ -3,7 +3,7 @@ import { Playable } from "./playable";
 import { Stopwatch } from "./stopwatch";
 
 /** A game that the host's page keeps. A move is only reported, and the board then waits. */
-export class Hosted extends Playable {
+export class HostedGame extends Playable {
   readonly stopwatch = new Stopwatch();
 
   constructor(

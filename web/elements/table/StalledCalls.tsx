@@ -2,7 +2,7 @@ import { useSay } from "../board/context";
 import type { Server } from "../server/server";
 
 /** Says why calls are stalled, and lets the player set them going again. */
-export function Trouble({ server }: { server: Server }) {
+export function StalledCalls({ server }: { server: Server }) {
   const say = useSay();
   const stalled = server.stalled.value;
   if (!stalled[0]) return null;
@@ -17,7 +17,7 @@ export function Trouble({ server }: { server: Server }) {
     for (const call of stalled) call.giveUp?.();
   };
   return (
-    <form class="trouble" onSubmit={submit}>
+    <form class="problem" onSubmit={submit}>
       <p role="alert">
         <b>{say(needsKey ? "needsKey" : "stalled")}</b>{" "}
         {needsKey ? say(server.apiKey.value ? "wrongKey" : "askForKey") : problem.phrase(say, [])}

@@ -12,7 +12,7 @@ import { viewOf } from "../games";
 import type { DrawnMove } from "../games/view";
 import { fromHost } from "../server/problems";
 import { wordRefusal } from "../words/say";
-import { Hosted } from "./hosted";
+import { HostedGame } from "./hostedGame";
 
 export type Given = Partial<
   Pick<BoardProperties, "moves" | "lastMove" | "elapsedMs" | "error" | "arrows">
@@ -34,9 +34,9 @@ function readLegal(moves: Given["moves"]): LegalMovesResponse | undefined {
 }
 
 /** Keeps a board in step with the properties that its host sets. */
-export class Hosting {
+export class HostProperties {
   readonly given: Given = {};
-  readonly hosted = signal<Hosted | undefined>(undefined);
+  readonly hosted = signal<HostedGame | undefined>(undefined);
   readonly last = signal<Move | undefined>(undefined);
   readonly arrows = signal<readonly DrawnMove[]>([]);
 
@@ -85,6 +85,6 @@ export class Hosting {
     if (game) viewOf(game);
     const hosted = this.hosted.value;
     if (game && hosted) hosted.game.value = game;
-    else this.hosted.value = game && new Hosted(game, this.report);
+    else this.hosted.value = game && new HostedGame(game, this.report);
   }
 }

@@ -7,7 +7,7 @@ export const DOUBLE_CLICK_MS = 500;
  * A press brings up new buttons and targets, often another player's, under the pointer or the
  * focus. They are ignored for as long as a double click, a double tap or a second Enter could arrive.
  */
-export class Repeats {
+export class PressGuard {
   readonly tooSoon = signal(false);
   private timer: ReturnType<typeof setTimeout> | undefined;
 
