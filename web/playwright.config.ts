@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findBrowser } from "./tests/support/browsers";
+import { chromiumPath } from "./tests/support/browsers";
 import { freePort } from "./tests/support/host";
 
 // Another site, whose pages embed the elements. Workers read this file again, and inherit the port.
@@ -7,13 +7,14 @@ process.env.HOST_PORT ??= String(await freePort());
 
 export default defineConfig({
   testDir: "tests",
-  workers: 2,
+  // More than two cores' worth: after each press, a test waits out the guard against double clicks.
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 300_000,
   expect: { timeout: 30_000 },
-  // It listens on a free port, which reaches the tests as ROLLWRIGHT_URL.
-  // With that variable set, they use the server that it names.
+  // It listens on free ports, which reach the tests as ROLLWRIGHT_URL and GRPC_ADDRESS.
+  // With those variables set, they use the server that they name.
   webServer: process.env.ROLLWRIGHT_URL
     ? undefined
     : {
@@ -24,10 +25,12 @@ export default defineConfig({
           ROLLWRIGHT_LOG_LEVEL: "error",
           // Named, so that none is made in the user's state folder.
           ROLLWRIGHT_TOKEN_KEY_FILE: "../tests/golden/token.key",
-          // Two tests share the one worker, and on a slow machine neither may be told that it is busy.
+          // The tests share the one worker, and on a slow machine none may be told that it is busy.
           ROLLWRIGHT_MAX_QUEUE_SECONDS: "30",
         },
-        wait: { stdout: /HTTP on (?<rollwright_url>http:\/\/[\d.:]+)/ },
+        wait: {
+          stdout: /gRPC on (?<grpc_address>[\d.:]+), HTTP on (?<rollwright_url>http:\/\/[\d.:]+)/,
+        },
         timeout: 300_000,
         gracefulShutdown: { signal: "SIGTERM", timeout: 15_000 },
       },
@@ -38,7 +41,7 @@ export default defineConfig({
     contextOptions: { reducedMotion: "reduce" },
     screenshot: "only-on-failure",
     launchOptions: {
-      executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+      executablePath: chromiumPath(),
       args: [
         "--disable-gpu",
         "--disable-quic",

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import re
 import signal
 import sqlite3
@@ -124,7 +125,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--port", type=int, default=8000)
     parser.add_argument("--database", default="site.sqlite")
-    parser.add_argument("--engine", help="A Rollwright server's gRPC address. Unset, start one.")
+    parser.add_argument(
+        "--engine", help="A server's gRPC address; its key is ROLLWRIGHT_API_KEY. Unset, start one."
+    )
     flags = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(sqlite3.connect(flags.database)) as db:
@@ -132,7 +135,7 @@ def main() -> None:
     with (
         suppress(KeyboardInterrupt),
         nullcontext(flags.engine) if flags.engine else own_engine() as address,
-        Client(address, timeout=120) as engine,
+        Client(address, api_key=os.environ.get("ROLLWRIGHT_API_KEY"), timeout=120) as engine,
         ThreadingHTTPServer(
             ("127.0.0.1", flags.port), partial(Handler, flags.database, engine)
         ) as server,

@@ -7,8 +7,11 @@ import { checkDice } from "./support/server";
 const BAR = 25;
 const OFF = 0;
 
+/** With 6-1, the first player's rearmost checker hits on its way. */
+const LATE_HIT = "XGID=-BBa------A-----------bb--:0:0:1:61:0:0:0:1:0";
+
 /** Plays to the end by clicks, with the rearmost checker as far as it goes. Returns what it clicked. */
-async function playOut(board: Board, onHit?: () => Promise<void>) {
+async function playOut(board: Board, onHit: () => Promise<void>) {
   const clicked: string[] = [];
   const labels = (kind: string) =>
     board.page.$$eval(`.spot.${kind}`, (spots) => spots.map((spot) => spot.ariaLabel ?? ""));
@@ -23,12 +26,15 @@ async function playOut(board: Board, onHit?: () => Promise<void>) {
     const target = (await labels("target")).at(-1) ?? "";
     await board.click(board.spot(target));
     clicked.push(source, target);
-    if (target.endsWith("hitting")) await onHit?.();
+    if (target.endsWith("hitting")) await onHit();
   }
 }
 
-test("two people play a whole game by clicking, save it and review it", async ({ board, page }) => {
-  await board.start({ seed: 3, names: ["Light", "Dark"] });
+test("two people click through a hit and a bear-off, and save and review the game", async ({
+  board,
+  page,
+}) => {
+  await board.start({ position: LATE_HIT, names: ["Light", "Dark"] });
   let hitsUndone = 0;
   const clicked = await playOut(board, async () => {
     if (hitsUndone++ > 0) return;
@@ -53,11 +59,6 @@ test("two people play a whole game by clicking, save it and review it", async ({
 
   await board.button("Review").click();
   await expect(page.getByRole("table", { name: "Summary" })).toContainText("Blunders");
-  await page.getByRole("list", { name: "Mistakes" }).getByRole("button").first().click();
-  await expect(board.status).toContainText("behind the best");
-  await expect(page.locator(".arrow.best")).not.toHaveCount(0);
-  await board.button("Back to the game").click();
-  await expect(board.status).toContainText("wins");
 });
 
 test("a game against the AI with checkable dice gives a record that passes the check", async ({
@@ -65,13 +66,14 @@ test("a game against the AI with checkable dice gives a record that passes the c
   page,
 }) => {
   await board.fillIn({
-    seats: ["1", "person"],
+    seats: ["5", "person"],
     options: { Variant: "Hypergammon", "Dice that you can check": true },
   });
   await expect(page.locator(".proof")).toContainText(/commitment[0-9a-f]{64}/);
   await page.getByLabel("Your words for the dice").fill(" our own\u00a0words ");
   await board.press("Roll");
-  await playOut(board);
+  await board.takeTurn();
+  await board.resign("single");
   await expect(board.button("Undo")).toBeDisabled();
   await expect(page.locator(".proof")).toContainText(/our own words.*secret[0-9a-f]{32}/);
   const { path, record } = await board.savedRecord();
@@ -177,8 +179,7 @@ test("a match goes through a drop and a resignation to its end", async ({ board,
 
   await board.press("Next game");
   await expect(page.locator(".notices")).toContainText("Crawford game. Nobody may double");
-  await board.button("Resign").click();
-  await board.press("Resign gammon");
+  await board.resign("gammon");
   await expect(board.status).toContainText("offers to resign a gammon");
   await board.press("Accept");
   await expect(board.status).toContainText("and the match");

@@ -12,6 +12,16 @@ import { BROWSERS, SCREENS, Visitor } from "./support/visitor";
 const NEIGHBOURS =
   "TANDEM=4:0:4:d22d23,h17l17,n25o25,w25x25/y1y3,y5y8,w14y14,k20q20/c6c10,h1j1,p1r1,s7s9/a2a7,a12a16,d18g18,a24a25";
 
+/** A few turns from the end. */
+const ENDINGS: Record<string, string> = {
+  backgammon: "XGID=-AAB-----------------baa--:0:0:1:21:0:0:0:1:0",
+  tandem:
+    "TANDEM=2:0:4:b25c25,e25f25,w25x25,m20m22/a3a7,a8a12,a14a18,a19a23/c1d1,f1g1,i1j1,l1m1/y3y7,y8y12,y14y18,y19y23",
+};
+
+/** Each browser, screen and game has one whole game. The other pairings skip the middle. */
+const WHOLE = ["Chromium phone tandem", "Firefox desktop backgammon"];
+
 /** The README's snippet, for our server and its key, with no pauses and the same dice each time. */
 function snippet(game: string): string {
   const [, html = ""] = /```html\n(.*?)```/s.exec(readFileSync("../README.md", "utf8")) ?? [];
@@ -78,8 +88,9 @@ for (const [name, options] of Object.entries(BROWSERS)) {
 
     for (const screen of ["desktop", "phone"] as const) {
       for (const [game, takeTurn] of Object.entries(TURNS)) {
+        const whole = WHOLE.includes(`${name} ${screen} ${game}`);
         // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a test's needs from it
-        test(`the README's snippet plays a whole game of ${game} on a ${screen}`, async ({}, info) => {
+        test(`the README's snippet plays ${whole ? "a whole game" : "the start and the end"} of ${game} on a ${screen}`, async ({}, info) => {
           visitor = await Visitor.at(browser, screen, pageOf(snippet(game)));
           const { page } = visitor;
           await page.evaluate(
@@ -88,15 +99,16 @@ for (const [name, options] of Object.entries(BROWSERS)) {
           await visitor.settled();
           let turns = 0;
           for (let now = await visitor.game(); !now.result; now = await visitor.game()) {
-            if (++turns === 8) await page.screenshot({ path: info.outputPath("middle.png") });
-            if (now.phase === "PHASE_RESPOND") await visitor.pressPrimary();
+            if (++turns === 3 && !whole)
+              await visitor.setAttribute("position", ENDINGS[game] ?? "");
+            else if (now.phase === "PHASE_RESPOND") await visitor.pressPrimary();
             else await takeTurn(visitor, now.state);
-            const moved = `document.querySelector("rollwright-board").game.state !== "${now.state}"`;
+            const moved = `document.querySelector("rollwright-board").game?.state !== "${now.state}"`;
             await page.waitForFunction(moved, { polling: 20 });
             await visitor.settled();
           }
           await page.screenshot({ path: info.outputPath("end.png") });
-          expect(turns).toBeGreaterThan(8);
+          expect(turns).toBeGreaterThan(whole ? 8 : 3);
           expect(await page.evaluate("ended.result")).toEqual((await visitor.game()).result);
           expect(await text(".headline")).toMatch(/ wins/);
           for (const { bottom } of await visitor.find(".actions button")) {

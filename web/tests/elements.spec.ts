@@ -60,6 +60,7 @@ for (const stepByStep of [true, false]) {
     await expect(board.status).toContainText("Ada to play 3-1");
     await board.click(board.spot("Point 6"));
     await board.click(board.spot("Move to 5"));
+    await expect(page.locator("[part=undo]")).toBeVisible();
     // A host that polls sets the same again.
     await set(page, view);
     await board.drag(board.spot("Point 8"), board.checkers(0, 5));
@@ -122,7 +123,9 @@ test("a bad attribute is named, and mending it starts the game", async ({ board,
   const faults = [
     ["game", "chess", "plakoto"],
     ["players", "human robot", "level:N"],
-    ["players", "human human human", "players"],
+    ["players", "human human human", "has 3 seats, and this game has 2"],
+    ["seed", "abc", 'seed attribute cannot have "abc"'],
+    ["seed", String(2n ** 63n), "64-bit"],
     ["players", "pr:99 pr:99", "2 to 35"],
     ["options", "{", "options"],
     ["options", '{"matchLength": 99}', "64"],
@@ -138,6 +141,39 @@ test("a bad attribute is named, and mending it starts the game", async ({ board,
     await expect(page.locator("[role=alert], .refusal")).toContainText(told);
     await element.evaluate((it, name) => it.removeAttribute(name), name);
     await expect(board.sources.first()).toBeVisible();
+  }
+});
+
+test("a missing attribute is named, and so is a server that is not ours", async ({
+  board,
+  page,
+}) => {
+  await board.page.goto(
+    embedding(`<rollwright-board game="backgammon" players="human pr:12"></rollwright-board>
+      <rollwright-replay SERVED></rollwright-replay>
+      <rollwright-board server="${hostUrl()}"></rollwright-board>`),
+  );
+  await expect(page.getByRole("alert")).toContainText([
+    "The server attribute is missing.",
+    "The src attribute is missing.",
+    `${hostUrl()}/ does not answer as a Rollwright server.`,
+  ]);
+});
+
+test("the default names are whole beside a match's score", async ({ board, page }) => {
+  await page.goto(
+    embedding(
+      `<rollwright-board SERVED options='{"matchLength": 5}' players="human pr:12"></rollwright-board>`,
+    ),
+  );
+  await board.settled();
+  for (const width of [300, 360, 700, 900, 1200]) {
+    const cut = await page.locator("rollwright-board").evaluate((it, width) => {
+      it.style.width = `${width}px`;
+      const names = [...(it.shadowRoot?.querySelectorAll(".name bdi") ?? [])];
+      return names.map((name) => name.scrollWidth > name.clientWidth);
+    }, width);
+    expect(cut, `at ${width} px`).toEqual([false, false]);
   }
 });
 

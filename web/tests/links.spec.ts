@@ -81,6 +81,17 @@ test("two tabs that go different ways each keep their moves", async ({ board, pa
   await expect(other.moves).toHaveText([/^24\/.*20$/]);
 });
 
+test("a link to a long game shows its latest move", async ({ board, page }) => {
+  const { engine } = client();
+  const options = { case: "tandem", value: { mayPass: true } } as const;
+  const from = (await engine.newGame({ options })).game?.state;
+  const passes = Array<string>(30).fill("pass");
+  const moves = passes.map((notation) => ({ notation }));
+  const { game } = await engine.applyMoves({ state: from, moves });
+  await page.goto(`/#state=${game?.state}&seat=person:&seat=person:&from=${from}&moves=${passes}`);
+  await expect(board.moves.nth(29)).toBeInViewport();
+});
+
 test("a link that was cut short resumes the game, and says what it lacks", async ({
   board,
   page,

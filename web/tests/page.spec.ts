@@ -27,8 +27,7 @@ test("a game joined while a resignation is on offer can be saved", async ({ boar
   await page.goto(`/#state=${game?.state}&seat=person:&seat=person:`);
   await board.settled();
   // An offer may be answered with another, which cannot start a record either.
-  await board.button("Resign").click();
-  await board.press("Resign single");
+  await board.resign("single");
   await board.press("Decline");
   await board.moving(() => board.type("8/5 6/5"));
   const { record } = await board.savedRecord();

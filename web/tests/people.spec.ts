@@ -25,8 +25,7 @@ test("an opponent that follows the player gets weaker after a blunder", async ({
   await board.start({ position: opening("31"), seats: ["person", "follow"] });
   await expect(page.locator(".players")).toContainText("PR 12");
   await board.moving(() => board.type("6/5 6/3"));
-  await board.button("Resign").click();
-  await board.press("Resign single");
+  await board.resign("single");
   await page.waitForFunction(() => localStorage.getItem("rollwright.pr.backgammon."));
   await board.button("New game").click();
   const [, pr] =

@@ -3,17 +3,17 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, test } from "@playwright/test";
 import { Board } from "./support/board";
+import { API_KEY } from "./support/server";
 
 test("two strangers play by dragging, through an outage, to a forfeit and its review", async ({
   browser,
 }, info) => {
-  const site = spawn("../.venv/bin/python", [
-    "../examples/site",
-    "--port",
-    "0",
-    "--database",
-    info.outputPath("db"),
-  ]);
+  const flags = ["--port", "0", "--database", info.outputPath("db")];
+  const site = spawn(
+    "../.venv/bin/python",
+    ["../examples/site", ...flags, "--engine", process.env.GRPC_ADDRESS ?? ""],
+    { env: { ...process.env, ROLLWRIGHT_API_KEY: API_KEY } },
+  );
   try {
     const url = /http\S+/.exec(String(await once(site.stdout, "data")))?.[0];
     const [ann, bo] = [new Board(await browser.newPage()), new Board(await browser.newPage())];

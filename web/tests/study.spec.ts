@@ -242,7 +242,10 @@ test("a review says when the game has moved on, and drops the mistakes that are 
   await board.moving(() => board.type("6/5 6/3"));
   await board.tab("Review");
   await board.button("Review the moves").click();
-  await expect(mistakes).toHaveCount(1);
+  await mistakes.click();
+  await expect(board.status).toContainText("behind the best");
+  await expect(page.locator(".arrow.best")).toHaveCount(2);
+  await board.button("Back to the game").click();
   await board.button("Undo").click();
   await board.press("Take back");
   await expect(mistakes).toHaveCount(0);

@@ -1,7 +1,7 @@
 // Plakoto, Fevga, Long Nardi, Portes and Tavli.
 import { expect } from "@playwright/test";
 import { BackgammonVariant, Phase } from "@rollwright/client";
-import { test } from "./support/board";
+import { type Board, test } from "./support/board";
 
 test("a pinned checker lies under the one that pins it, and says why it cannot move", async ({
   board,
@@ -49,29 +49,32 @@ test("in Long Nardi both sides move the same way round, each by their own number
   await page.screenshot({ path: info.outputPath("nardi.png"), caret: "initial" });
 });
 
-const WHOLE = [
-  { variant: BackgammonVariant.LONG_NARDI, games: ["Long Nardi"] },
-  { variant: BackgammonVariant.TAVLI, games: ["Portes", "Plakoto", "Fevga"] },
-];
-
-for (const { variant, games } of WHOLE) {
-  test(`${BackgammonVariant[variant]} is played to the end, saved and reviewed`, async ({
-    board,
-    page,
-  }) => {
-    const length = games.length > 1 ? { "Match length": "5" } : undefined;
-    await board.start({ seats: ["person", "5"], options: { Variant: String(variant), ...length } });
-    const seen = new Set<string>();
-    for (let game = await board.game(); game.phase !== Phase.OVER; game = await board.game()) {
-      seen.add(await page.locator(".prose h2").innerText());
-      await board.moveCheckers();
-      await board.moving(() => page.locator(".actions .primary").click());
-    }
-    expect([...seen]).toEqual(games);
-    await expect(board.status).toContainText(games.length > 1 ? "and the match" : "wins");
-    const { record } = await board.savedRecord();
-    expect(record?.options).toMatchObject({ value: { variant } });
-    await board.button("Review").click();
-    await expect(page.getByRole("table", { name: "Summary" })).toBeVisible({ timeout: 200_000 });
-  });
+async function saveAndReview(board: Board, variant: BackgammonVariant) {
+  const { record } = await board.savedRecord();
+  expect(record?.options).toMatchObject({ value: { variant } });
+  await board.button("Review").click();
+  await expect(board.page.getByRole("table", { name: "Summary" })).toBeVisible();
 }
+
+test("Long Nardi is borne off against the AI, saved and reviewed", async ({ board }) => {
+  await board.open("LONG_NARDI=9,7,4,2x2/8,7,5,1x2:on_roll=0:dice=4-3", ["person", "5"]);
+  while ((await board.game()).phase !== Phase.OVER) await board.takeTurn();
+  await expect(board.status).toContainText("wins");
+  await saveAndReview(board, BackgammonVariant.LONG_NARDI);
+});
+
+test("a Tavli match goes through its three games, and is saved and reviewed", async ({
+  board,
+  page,
+}) => {
+  const options = { Variant: String(BackgammonVariant.TAVLI), "Match length": "5" };
+  await board.start({ seats: ["person", "5"], options });
+  for (const game of ["Portes", "Plakoto", "Fevga"]) {
+    if (game !== "Portes") await board.press("Next game");
+    await expect(page.locator(".prose h2")).toHaveText(game);
+    await board.takeTurn();
+    await board.resign("gammon");
+  }
+  await expect(board.status).toContainText("and the match");
+  await saveAndReview(board, BackgammonVariant.TAVLI);
+});

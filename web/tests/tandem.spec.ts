@@ -41,6 +41,34 @@ test("a pass by choice can be undone", async ({ board }) => {
   expect((await board.game()).state).toBe(state);
 });
 
+test.describe("with motion", () => {
+  test.use({ contextOptions: { reducedMotion: "no-preference" } });
+
+  test("only the lifted peg glides, and no fence does when a colour leaves", async ({
+    board,
+    page,
+  }) => {
+    const pegs = () =>
+      page
+        .locator(".board .peg")
+        .evaluateAll((all) => all.map((it) => it.getAttribute("transform")));
+    const displacedBy = async (move: string) => {
+      const before = await pegs();
+      await board.moving(() => board.type(move));
+      await page.clock.runFor(100);
+      const displaced = (await pegs()).filter((at) => !before.includes(at));
+      await page.clock.runFor(500);
+      return displaced.length;
+    };
+    await page.clock.install();
+    await board.open(TANDEM_START, THREE_PEOPLE);
+    await page.clock.pauseAt(Date.now() + 600_000);
+    // The anchor, g1, was listed second and is now first.
+    expect(await displacedBy("c1-g5")).toBe(1);
+    expect(await displacedBy("resign")).toBe(0);
+  });
+});
+
 test.describe("at the usual pace", () => {
   // Fast AIs could finish before a slow machine has pressed Pause.
   test.use({ fast: false });

@@ -73,7 +73,7 @@ export class Board {
     const start = { case: "position", value: position } as const;
     const { game } = await client().engine.newGame({ start, seed: 1n });
     // Otherwise the last game would stay on show, and look settled, while this one loads.
-    await this.page.goto("about:blank");
+    if (this.page.url() !== "about:blank") await this.page.goto("about:blank");
     await this.page.goto(`/#state=${game?.state}${seats.map((seat) => `&seat=${seat}:`).join("")}`);
     await this.settled();
   }
@@ -123,6 +123,18 @@ export class Board {
       await this.click(this.sources.first());
       await this.click(this.targets.first());
     }
+  }
+
+  /** Offers the most that the game is worth, which any AI accepts. */
+  async resign(size: "single" | "gammon") {
+    await this.button("Resign").click();
+    await this.press(`Resign ${size}`);
+  }
+
+  /** Makes a whole turn, or else a move that is on the leading button. */
+  async takeTurn() {
+    await this.moveCheckers();
+    await this.moving(() => this.page.locator(".actions .primary").click());
   }
 
   /** Pastes text on the page, outside any field. */
@@ -208,10 +220,6 @@ export const test = base.extend<{ board: Board; storage: Record<string, string>;
         localStorage.setItem("rollwright.fast", String(fast));
       },
       [storage, fast] as const,
-    );
-    // With a seed, the AI's weaker levels make the same mistakes in every run.
-    await page.route("**/ChooseMove", (route) =>
-      route.continue({ postData: { ...route.request().postDataJSON(), seed: "1" } }),
     );
     await use(new Board(page, hasTouch));
     expect(faults).toEqual([]);

@@ -2,18 +2,19 @@
 import type { Browser, LaunchOptions, Page } from "puppeteer-core";
 import type { Json } from "../../elements/elements";
 import { holeOnScreen } from "./board";
-import { findBrowser } from "./browsers";
+import { chromiumPath, firefoxPath } from "./browsers";
 import type { Point } from "./hand";
 
 export const BROWSERS: Record<string, () => LaunchOptions> = {
   Chromium: () => ({
-    executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    executablePath: chromiumPath(),
+    headless: "shell",
     // As Playwright starts it.
     args: ["--no-sandbox", "--disable-gpu"],
   }),
   Firefox: () => ({
     browser: "firefox",
-    executablePath: findBrowser("FIREFOX", ["firefox-esr", "firefox"]),
+    executablePath: firefoxPath(),
     extraPrefsFirefox: {
       "dom.w3c_touch_events.enabled": 1,
       // The servers have numeric addresses, and Firefox then reaches nothing else.
@@ -78,6 +79,10 @@ export class Visitor {
 
   game(): Promise<Json> {
     return this.inBoard("root.host.game");
+  }
+
+  setAttribute(name: string, value: string): Promise<void> {
+    return this.inBoard(`root.host.setAttribute("${name}", "${value}")`);
   }
 
   focus(selector: string): Promise<void> {
