@@ -32,4 +32,4 @@ export const PROBLEM = "XGID=-aa---EBB---dDa--c-e----B-:1:-1:-1:16:0:0:3:0:8";
 export const LAST_ROLL = "XGID=------A-----------------a-:0:0:1:00:0:0:0:0:10";
 
 /** A money game in which player 0 has a large lead in a race. */
-export const DOUBLE_AND_DROP = "XGID=-BBB---------------bbb----:0:0:1:00:0:0:0:0:10";
+export const DOUBLE_AND_DROP = "XGID=-B-A----------------ab----:0:0:1:00:0:0:0:0:10";
