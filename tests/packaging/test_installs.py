@@ -18,6 +18,8 @@ pytestmark = [pytest.mark.packaging, pytest.mark.timeout(900)]
 
 ROOT = Path(__file__).parents[2]
 GAMES = [{"backgammon": {}}, *({"tandem": {"players": players}} for players in (2, 3, 4))]
+PIP = ("pip", "--python", "venv", "install", "--no-compile")
+UV = ("uv", "pip", "install", "--python", "./venv", "--system-certs")
 
 
 def run(*command, cwd=None):
@@ -32,18 +34,22 @@ def wheel_of(project, folder):
     return wheel
 
 
-def install(what, folder):
-    """Into a new environment, with whatever versions of its dependencies pip picks today."""
-    run(sys.executable, "-m", "venv", folder / "venv")
-    run(folder / "venv/bin/pip", "install", "--no-compile", what)
+def install(what, folder, installer=PIP):
+    """Into a new environment, with whatever versions of its dependencies are picked today."""
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
+    run(sys.executable, "-m", *installer, what, cwd=folder)
     return folder / "venv/bin"
 
 
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    return wheel_of(ROOT, tmp_path_factory.mktemp("built"))
+
+
 @pytest.fixture(scope="module", params=["wheel", "git"])
-def rollwright(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(request.param)
-    source = wheel_of(ROOT, folder) if request.param == "wheel" else f"git+{ROOT.as_uri()}"
-    return install(source, folder) / "rollwright"
+def rollwright(request, wheel, tmp_path_factory):
+    source, installer = (wheel, PIP) if request.param == "wheel" else (f"git+{ROOT.as_uri()}", UV)
+    return install(source, tmp_path_factory.mktemp(request.param), installer) / "rollwright"
 
 
 @pytest.mark.parametrize("with_redis", [False, True])
@@ -57,7 +63,8 @@ def test_an_installed_server_plays_every_game(rollwright, with_redis, redis_url,
         server = stack.enter_context(running_server(*flags, command=[rollwright], cwd=tmp_path))
         client = stack.enter_context(Client(server.address, timeout=240))
         for options in GAMES:
-            game = play_out(client, client.new_game(**options, seed=1).game, level=7)
+            game = client.new_game(**options, seed=1).game
+            game = play_out(client, client.choose_move(game.state, level=7, apply=True).game)
             assert game.result.ending == Ending.ENDING_FINISHED
         assert [fetch(server.url + path).status for path in ("/", "/openapi.json")] == [200, 200]
 
@@ -72,9 +79,9 @@ def test_the_readmes_library_example_runs_from_an_install(rollwright, tmp_path):
     assert Path(where).is_relative_to(rollwright.parents[1])
 
 
-def test_the_weights_in_the_wheel_are_under_10_mb(tmp_path):
-    with zipfile.ZipFile(wheel_of(ROOT, tmp_path)) as wheel:
-        files = [f for f in wheel.infolist() if f.filename.startswith("rollwright_core/")]
+def test_the_weights_in_the_wheel_are_under_10_mb(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        files = [f for f in archive.infolist() if f.filename.startswith("rollwright_core/")]
     weights = [f for f in files if not f.filename.endswith((".py", ".typed"))]
     assert {Path(f.filename).name for f in weights} >= {"backgammon.weights", "tandem.weights"}
     assert sum(f.file_size for f in weights) < 10e6
@@ -82,9 +89,8 @@ def test_the_weights_in_the_wheel_are_under_10_mb(tmp_path):
 
 def test_the_client_installs_alone_and_plays_its_example(server, tmp_path):
     programs = install(wheel_of(ROOT / "clients/python", tmp_path), tmp_path)
-    installed = {
-        line.split("==")[0].lower() for line in run(programs / "pip", "freeze").split("\n")
-    }
+    frozen = run(sys.executable, "-m", "pip", "--python", programs / "python", "freeze")
+    installed = {line.split("==")[0].lower() for line in frozen.split("\n")}
     assert "grpcio" in installed
     assert not installed & {"numba", "numpy", "celery", "redis", "uvicorn", "connectrpc"}
     example = ROOT / "clients/python/examples/play.py"

@@ -67,9 +67,9 @@ def old(new):
     old = Version(folder / "source", folder / "venv/bin")
     if not (folder / "installed").exists():
         unpack(RELEASE, old.source)
-        new.python("-m", "venv", "--clear", folder / "venv")
-        lock = old.source / "requirements.lock"
-        old.python("-m", "pip", "install", "--no-compile", "--constraint", lock, old.source)
+        new.python("-m", "venv", "--clear", "--without-pip", folder / "venv")
+        uv = ["-m", "uv", "pip", "install", "--system-certs", "--python", folder / "venv"]
+        new.python(*uv, "--constraint", old.source / "requirements.lock", old.source)
         (folder / "installed").touch()
     return old
 
