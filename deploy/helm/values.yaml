@@ -34,7 +34,7 @@ engine:
     limits: {memory: 1Gi}
 
 worker:
-  # Null leaves the count to an autoscaler of your own.
+  # Null leaves the count to an autoscaler of your own. An update runs twice as many for a while.
   replicas: 2
   # Jobs at once in each pod. Request a core for each.
   concurrency: 1
