@@ -38,6 +38,8 @@ def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
     try:
         with partial.open("wb") as file:
             file.writelines([_FORMAT, hashlib.sha256(body).digest(), body])
+            file.flush()
+            os.fsync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
