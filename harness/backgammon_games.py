@@ -2,7 +2,7 @@
 
 import math
 
-from rollwright_core.ai.backgammon.decision import GAME
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.protocol import MoveKind, Phase
 from rollwright_core.questions import Choose
 

@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.games.backgammon import board
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.points import BAR, OFF, PINNED
 from rollwright_core.questions import Candidate, Choice
 

@@ -8,12 +8,11 @@ from functools import cache
 
 from rollwright_core.ai.tandem.player import Player
 from rollwright_core.games.tandem.board import distance_to_finish, seats
-from rollwright_core.games.tandem.game import Tandem
+from rollwright_core.games.tandem.game import GAME as TANDEM
 from rollwright_core.games.tandem.standing import is_frozen, standings
 from rollwright_core.games.tandem.state import Options
 from rollwright_core.questions import Choose
 
-TANDEM = Tandem()
 RACER = 0
 """Stands among the levels for the racer."""
 

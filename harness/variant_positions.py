@@ -10,8 +10,8 @@ import numpy as np
 
 from harness.backgammon_games import play
 from harness.greedy import Greedy
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.games.backgammon import board
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.points import BAR, OFF
 from rollwright_core.games.backgammon.state import Options, Variant
 from rollwright_core.games.errors import RuleError

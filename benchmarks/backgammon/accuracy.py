@@ -12,8 +12,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.report import exit_by_targets, print_table, verdict
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.player import Player
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import Options
 from rollwright_core.questions import LEVELS, Choose
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from benchmarks.backgammon import gnubg
 from harness.backgammon_games import play
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.games.backgammon import ids
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.kernels import MAX_PLAYS
 from rollwright_core.games.backgammon.state import Options, State
 

@@ -17,7 +17,7 @@ from harness.backgammon_games import play
 from rollwright_core.ai.backgammon.candidates import board_for
 from rollwright_core.ai.backgammon.cube_net import PLAIN, load_cube_net
 from rollwright_core.ai.backgammon.cubeful import EQUITY, slot
-from rollwright_core.ai.backgammon.decision import GAME, Decision
+from rollwright_core.ai.backgammon.decision import Decision
 from rollwright_core.ai.backgammon.loading import load_evaluator
 from rollwright_core.ai.backgammon.lookahead import new_workspace
 from rollwright_core.ai.backgammon.player import Player
@@ -26,6 +26,7 @@ from rollwright_core.ai.backgammon.search import Search
 from rollwright_core.ai.backgammon.stakes import stakes_of
 from rollwright_core.ai.nets.net import build_net, matrices
 from rollwright_core.games.backgammon import cube
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.points import OFF
 from rollwright_core.games.backgammon.state import Options
 from rollwright_core.questions import Choose, RollOut

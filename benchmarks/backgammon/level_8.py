@@ -20,10 +20,10 @@ from benchmarks.backgammon import sage
 from benchmarks.backgammon.cases import read_cases
 from benchmarks.report import exit_by_targets, print_table, verdict
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.player import Player
 from rollwright_core.ai.backgammon.weights import WEIGHTS
 from rollwright_core.compiling.cache import cache_folder, source_key
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.questions import Choose
 
 JUDGED = Path(__file__).parents[3] / "shared" / "cases" / "judged.tsv"

@@ -23,13 +23,13 @@ from rollwright_core.ai.backgammon.cubeful import (
     plain_terms,
     slot,
 )
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.evaluator import OUTCOMES, WIN
 from rollwright_core.ai.backgammon.loading import load_evaluator
 from rollwright_core.ai.backgammon.lookahead import judge_boards, new_workspace
 from rollwright_core.ai.backgammon.player import Player
 from rollwright_core.ai.backgammon.search import Search
 from rollwright_core.ai.backgammon.stakes import stakes_of
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import Options
 from rollwright_core.questions import RollOut
 

@@ -20,8 +20,8 @@ import numpy as np
 from benchmarks.backgammon import gnubg, sage
 from benchmarks.backgammon.cases import CUBELESS
 from benchmarks.report import exit_by_targets, print_table, verdict
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.player import Player
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.questions import RollOut
 
 ROLLED_OUT = Path(__file__).parents[3] / "shared" / "cases" / "rolled-out.tsv"

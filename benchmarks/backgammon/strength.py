@@ -17,8 +17,8 @@ from benchmarks.backgammon import gnubg, sage
 from benchmarks.backgammon.cases import fresh_cases, read_cases
 from benchmarks.report import exit_by_targets, print_table, verdict
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.player import Player
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.questions import LEVELS, Choose
 
 JUDGED = Path(__file__).parents[3] / "shared" / "cases" / "judged.tsv"

@@ -25,8 +25,8 @@ from harness import variant_positions as positions
 from harness.backgammon_games import ask
 from harness.greedy import Greedy
 from harness.variant_positions import VARIANTS, cubeless
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.player import Player
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import Variant
 from rollwright_core.questions import RollOut
 

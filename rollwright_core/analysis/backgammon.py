@@ -4,11 +4,11 @@ from itertools import permutations
 from typing import NamedTuple
 
 from rollwright_core.analysis.measures import Measures
-from rollwright_core.games.backgammon.board import counts, pinned, pip_count
+from rollwright_core.games.backgammon.board import counts, has_contact, pinned, pip_count, rearmost
 from rollwright_core.games.backgammon.checkers import SIDE_SIZE
 from rollwright_core.games.backgammon.points import BAR
 from rollwright_core.games.backgammon.scoring import points
-from rollwright_core.games.backgammon.state import Side, State
+from rollwright_core.games.backgammon.state import State
 from rollwright_core.games.backgammon.turns import turn_of
 from rollwright_core.games.protocol import AnyGame, Dice, Result, WinType
 
@@ -64,18 +64,6 @@ def play_facts(before: State, after: State) -> PlayFacts:
         pip_counts=[pip_count(side) for side in after.sides],
         contact=has_contact(after),
     )
-
-
-def rearmost(side: Side) -> int:
-    return len(side.rstrip(b"\0")) - 1
-
-
-def has_contact(state: State) -> bool:
-    """Whether either side can still get in the other's way."""
-    first, second = map(rearmost, state.sides)
-    if state.playing.same_direction:
-        return max(first, second) > 12 and min(first, second) > 0
-    return first + second >= BAR and min(first, second) > 0
 
 
 def gammon_counts(state: State, winner: int) -> bool:

@@ -1,7 +1,14 @@
 """Plain facts of a board of the backgammon family, and the kind of position that it is."""
 
-from rollwright_core.analysis.backgammon import has_contact, rearmost
-from rollwright_core.games.backgammon.board import HOME, STARTS, counts, opposite, pip_count
+from rollwright_core.games.backgammon.board import (
+    HOME,
+    STARTS,
+    counts,
+    has_contact,
+    opposite,
+    pip_count,
+    rearmost,
+)
 from rollwright_core.games.backgammon.points import BAR, OFF
 from rollwright_core.games.backgammon.state import State
 

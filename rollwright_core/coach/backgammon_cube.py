@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from rollwright_core.analysis.backgammon import gammon_counts, has_contact
+from rollwright_core.analysis.backgammon import gammon_counts
 from rollwright_core.analysis.grades import CubeAction, proper_action
 from rollwright_core.coach.differences import Comparison, Difference, counted, difference, percent
-from rollwright_core.games.backgammon.board import pip_count
+from rollwright_core.games.backgammon.board import has_contact, pip_count
 from rollwright_core.games.backgammon.state import State
 from rollwright_core.questions import CubeOutlook
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from rollwright_core.analysis.backgammon import PlayFacts, gammon_counts, play_facts, rearmost
+from rollwright_core.analysis.backgammon import PlayFacts, gammon_counts, play_facts
 from rollwright_core.coach.backgammon_board import FAR_HOME, held_points, longest_block
 from rollwright_core.coach.differences import Comparison, Difference, counted, difference, percent
-from rollwright_core.games.backgammon.board import HOME, counts, opposite, pinned
+from rollwright_core.games.backgammon.board import HOME, counts, opposite, pinned, rearmost
 from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.points import BAR, OFF
 from rollwright_core.games.backgammon.state import State, Variant

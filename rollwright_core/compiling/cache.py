@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from platformdirs import user_cache_path
 
 _ROOT = Path(__file__).parents[2]
 _PACKAGE = "rollwright_core"
@@ -24,10 +25,8 @@ def cache_folder() -> Path:
     """Where compiled code and computed tables are kept between runs."""
     if chosen := os.environ.get("ROLLWRIGHT_CACHE_DIR"):
         return Path(chosen)
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "rollwright")
     try:
-        folder = folder.expanduser()
-        folder.mkdir(parents=True, exist_ok=True)
+        folder = user_cache_path("rollwright", ensure_exists=True)
         tempfile.TemporaryFile(dir=folder).close()
     except (OSError, RuntimeError):
         # Never a fixed name in a shared folder: cached code is run without question.

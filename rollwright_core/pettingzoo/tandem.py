@@ -45,7 +45,7 @@ class TandemEncoding:
 @lru_cache(maxsize=256)
 def _paths(state: State) -> dict[Taken, Move]:
     return {
-        (_action(move.start), _action(move.end)) if move.start else (_PASS,): move
+        (_action(move.start), _action(move.end)) if move.start and move.end else (_PASS,): move
         for move in GAME.legal_moves(state)
     }
 

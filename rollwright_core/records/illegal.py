@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rollwright_core.games.backgammon import board, checking, cube, notation, plays, scoring
-from rollwright_core.games.backgammon.game import Backgammon
+from rollwright_core.games.backgammon.game import GAME as BACKGAMMON
 from rollwright_core.games.backgammon.notation import Leg
 from rollwright_core.games.backgammon.options import MAX_CUBE, as_options
 from rollwright_core.games.backgammon.packing import MAX_TURN
@@ -14,8 +14,6 @@ from rollwright_core.games.protocol import Ending, MoveKind, Phase
 from rollwright_core.records.record import IllegalMove
 
 Sides = tuple[Side, Side]
-
-_BACKGAMMON = Backgammon()
 
 
 def sides_after(state: State, legs: Iterable[Leg]) -> Sides | None:
@@ -50,7 +48,7 @@ def play_leaving(state: State, sides: Sides) -> Move | IllegalMove:
         raise RuleError(Reason.UNSUPPORTED_FORMAT, message, variant=state.playing.title)
     sides = board.checked_sides(sides, state.playing)
     for move in plays.legal_plays(state):
-        if _BACKGAMMON.apply(state, move).sides == sides:
+        if BACKGAMMON.apply(state, move).sides == sides:
             return move
     player = state.on_roll
     legs = legs_between(state.sides[player], sides[player])
@@ -97,9 +95,9 @@ def stated_move(state: State, word: str, player: int, position_after: str) -> Mo
     if state.phase == Phase.MOVE and player == state.player and position_after:
         cube_allowed = state.rules.variant is not Variant.TAVLI
         options = as_options(state.rules)._replace(cube=cube_allowed, cube_limit=MAX_CUBE)
-        return play_leaving(state, _BACKGAMMON.new(options, position_after).sides)
+        return play_leaving(state, BACKGAMMON.new(options, position_after).sides)
     try:
-        return _BACKGAMMON.parse_move(state, word, player)
+        return BACKGAMMON.parse_move(state, word, player)
     except RuleError:
         kind = {"double": MoveKind.DOUBLE, "beaver": MoveKind.BEAVER}.get(word)
         if kind and (turned := cube_turned(state, kind, player)):

@@ -3,17 +3,14 @@
 from typing import Any, Protocol
 
 from rollwright_core.games.backgammon import board, scoring, validity, words
-from rollwright_core.games.backgammon.game import Backgammon
+from rollwright_core.games.backgammon.game import GAME as BACKGAMMON
 from rollwright_core.games.backgammon.options import as_options
 from rollwright_core.games.backgammon.state import Options, State
 from rollwright_core.games.catalogue import parts
 from rollwright_core.games.protocol import Ending, Move, MoveKind, Result
 from rollwright_core.games.tandem import state as tandem
-from rollwright_core.games.tandem.game import Tandem
+from rollwright_core.games.tandem.game import GAME as TANDEM
 from rollwright_core.records.record import Roll, Scores, invalid_record
-
-_BACKGAMMON = Backgammon()
-_TANDEM = Tandem()
 
 
 class Sequencer(Protocol):
@@ -60,9 +57,9 @@ class BackgammonSequencer:
                 raise invalid_record("the game before has no result")
             if before.result.match_winner is not None:
                 raise invalid_record("the match has already been won")
-        state = _BACKGAMMON.new(options, position or None)
+        state = BACKGAMMON.new(options, position or None)
         if state.rules.match_length and scores:
-            state = _BACKGAMMON.new(options._replace(scores=scores), position or None)
+            state = BACKGAMMON.new(options._replace(scores=scores), position or None)
         starter_is_known = False
         if before and before.rules.match_length:
             due = scoring.next_game(before)
@@ -74,7 +71,7 @@ class BackgammonSequencer:
             validity.check_situation(state)
             is_double = first and len(first.dice) == 2 and first.dice[0] == first.dice[1]
             if first and is_double and not self.rolls_afresh(due):
-                _BACKGAMMON.roll(due, first.dice)  # The rules say why not.
+                BACKGAMMON.roll(due, first.dice)  # The rules say why not.
         # An offer to resign is left out, since the XGID that a record keeps has no place for it.
         state = state._replace(opening=False, resignation=None)
         if starter_is_known or state.doubled or (state.dice and not first):
@@ -120,7 +117,7 @@ class TandemSequencer:
     ) -> tandem.State:
         if before:
             options = tandem.Options(**before.rules._asdict())
-        state = _TANDEM.new(options, position or None)
+        state = TANDEM.new(options, position or None)
         if not first or (state.dice and (state.player, state.dice) != first[:2]):
             return state._replace(opening=False)
         if not 0 <= first.player < state.players:
@@ -129,7 +126,7 @@ class TandemSequencer:
                 player=first.player,
                 players=state.players,
             )
-        return _TANDEM.new(options, position or None, first.player)._replace(dice=())
+        return TANDEM.new(options, position or None, first.player)._replace(dice=())
 
     def rolls_afresh(self, state: tandem.State) -> bool:
         return False
@@ -140,7 +137,7 @@ class TandemSequencer:
     def resigned(self, state: tandem.State, result: Result) -> tandem.State:
         for player in range(state.players):
             if player != result.winner and state.fences[player] and not state.result:
-                state = _TANDEM.apply(state, tandem.Move(MoveKind.RESIGN, player))
+                state = TANDEM.apply(state, tandem.Move(MoveKind.RESIGN, player))
         return state
 
     def resumed(self, state: tandem.State) -> tuple[tandem.State, tandem.Options, None]:

@@ -3,11 +3,11 @@
 import math
 from functools import cache
 
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.match_equity import match_equities
 from rollwright_core.ai.backgammon.player import Player
 from rollwright_core.ai.backgammon.rolls import DICE, ROLL_CHANCES
 from rollwright_core.games.backgammon import cube
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.points import BAR
 from rollwright_core.games.backgammon.state import Options
 from rollwright_core.questions import Analyse, Choose

@@ -18,13 +18,11 @@ from rollwright_core.ai.backgammon.stakes import stakes_of, worth_of_equity
 from rollwright_core.ai.people.backgammon import person_for
 from rollwright_core.games.backgammon import cube, plays
 from rollwright_core.games.backgammon.board import STARTS
-from rollwright_core.games.backgammon.game import Backgammon
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.scoring import points
 from rollwright_core.games.backgammon.state import Move, State
 from rollwright_core.games.protocol import WinType
 from rollwright_core.questions import Analyse, Analysis, Candidate, Choice, Choose, CubeEquities
-
-GAME = Backgammon()
 
 Candidates = tuple[Candidate, ...]
 

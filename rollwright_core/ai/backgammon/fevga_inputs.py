@@ -29,7 +29,7 @@ from rollwright_core.ai.nets.net import Floats
 from rollwright_core.compiling.kernels import fastmath_kernel
 from rollwright_core.compiling.masks import highest, lowest, population
 from rollwright_core.games.backgammon.bits import OPPONENT, Board, points_with
-from rollwright_core.games.backgammon.hitless import HEAD, ROW, across
+from rollwright_core.games.backgammon.hitless import HEAD, ROW, for_opponent
 from rollwright_core.games.backgammon.kernels import POINTS
 
 
@@ -65,9 +65,9 @@ def _masks(board: Board, side: int) -> tuple[int, int, int, int]:
     """The side's points, the other's, those that the other has still to pass, and the spares."""
     held = points_with(board, side, 1) & POINTS
     theirs = points_with(board, OPPONENT - side, 1) & POINTS
-    their_way = across((1 << highest(theirs | 1)) - 1)
+    their_way = for_opponent((1 << highest(theirs | 1)) - 1)
     spares = held & ~their_way | points_with(board, side, 2) & POINTS
-    return held, across(theirs), their_way, spares
+    return held, for_opponent(theirs), their_way, spares
 
 
 @fastmath_kernel
@@ -112,9 +112,9 @@ def write_tactics(board: Board, row: Floats) -> None:
         near = spares >> 1 | spares >> 2 | spares >> 3
         write_mask((near | near >> 3) & vacant, row, at + MOBILITY_SIZE)
         # A row runs along the other side's path, so it is found in their numbering.
-        taken = across(kept)
+        taken = for_opponent(kept)
         below, above = taken >> 1, taken << 1
-        ends = across(below & (below >> 1 | above) | above & above << 1)
+        ends = for_opponent(below & (below >> 1 | above) | above & above << 1)
         at += MOBILITY_SIZE + MASK_SIZE
         row[at + Tactics.DICE_TO_TAKE_POINT] = over(dice_between(spares, vacant), 4)
         row[at + Tactics.DICE_TO_LENGTHEN_ROW] = over(dice_between(spares, vacant & ends), 3)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rollwright_core.ai.backgammon.cubeful import EVALUATION_SIZE
-from rollwright_core.ai.backgammon.decision import GAME, Decision
+from rollwright_core.ai.backgammon.decision import Decision
 from rollwright_core.ai.backgammon.evaluator import OUTCOMES, Evaluator
 from rollwright_core.ai.backgammon.loading import load_evaluator
 from rollwright_core.ai.backgammon.lookahead import judge_boards, look_ahead, new_workspace
@@ -14,6 +14,7 @@ from rollwright_core.ai.backgammon.stakes import stakes_of
 from rollwright_core.ai.nets.layers import LANES
 from rollwright_core.ai.nets.net import aligned, build_net
 from rollwright_core.ai.nets.quantised import quantise
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import Options
 from rollwright_core.questions import Choose
 

@@ -15,7 +15,7 @@ from rollwright_core.ai.nets.net import Floats
 from rollwright_core.compiling.kernels import fastmath_kernel
 from rollwright_core.compiling.masks import highest, lowest, population
 from rollwright_core.games.backgammon.bits import Board, points_with
-from rollwright_core.games.backgammon.kernels import HOME, POINTS
+from rollwright_core.games.backgammon.kernels import HOME_POINTS, POINTS
 from rollwright_core.games.backgammon.points import OFF
 
 
@@ -106,7 +106,7 @@ def _write_dice(board: Board, side: int, blocks: int, kept: int, row: Floats, at
     high = points_with(board, side, 3) & POINTS | (points_with(board, side, 5) & POINTS) << 32
     for die in range(1, 7):
         starts = landings << die & POINTS
-        row[at + Mobility.CANNOT_PLAY_1 + die - 1] = free > HOME and free & starts == 0
+        row[at + Mobility.CANNOT_PLAY_1 + die - 1] = free > HOME_POINTS and free & starts == 0
         steps = 0
         for _ in range(3):
             both = starts | starts << 32

@@ -29,7 +29,7 @@ from rollwright_core.compiling.kernels import (
 )
 from rollwright_core.compiling.masks import highest, lowest, population
 from rollwright_core.games.backgammon.bits import OPPONENT, Board, points_facing, points_with
-from rollwright_core.games.backgammon.kernels import HOME, IN_PLAY, POINTS, starts
+from rollwright_core.games.backgammon.kernels import HOME_POINTS, IN_PLAY, POINTS, starts
 from rollwright_core.games.backgammon.points import BAR, OFF
 
 QUICK_INPUTS, ALL_INPUTS = len(QUICK_NAMES), len(ALL_NAMES)
@@ -61,7 +61,7 @@ def _write_quick(board: Board, side: int, row: Floats, at: int) -> int:
     row[at + Quick.PIPS_TO_HOME] = over(distances >> 9 & 511, 50)
     row[at + Quick.CROSSOVERS] = over(distances >> 18 & 63, 10)
     row[at + Quick.BACK_CHECKER] = over(back, 24)
-    row[at + Quick.HOME_POINTS] = over(population(made & HOME) ** 2, 25)
+    row[at + Quick.HOME_POINTS] = over(population(made & HOME_POINTS) ** 2, 25)
     row[at + Quick.DIRECT_SHOTS] = over(hitting_dice * (12 - hitting_dice), 25)
     row[at + Quick.BACK_CHECKER_BLOCKED] = over(36 - ESCAPES[ahead_of(blocks, back), 0], 25)
     row[at + Quick.BLOTS_TO_HIT] = over(population(blots & (1 << back) - 1), 3)
@@ -118,11 +118,15 @@ def _write_shots(board: Board, side: int, row: Floats, at: int) -> None:
             else:
                 one, two = occupied >> die & landings, occupied >> other & landings
                 reached = one | two | (one >> other | two >> die) & landings
-                both = (free | made & ~HOME) >> die & (free | made & ~HOME) >> other & landings
+                both = (
+                    (free | made & ~HOME_POINTS) >> die
+                    & (free | made & ~HOME_POINTS) >> other
+                    & landings
+                )
             ways = 1 if die == other else 2
             hit = reached & blots
             hits += ways * (hit != 0)
-            safe_hits += ways * (hit > HOME)
+            safe_hits += ways * (hit > HOME_POINTS)
             double_hits += ways * (hit & hit - 1 != 0)
             pips_taken += ways * highest(hit | 1)
             points_made += ways * (both & ~made & 0b11111000 != 0)

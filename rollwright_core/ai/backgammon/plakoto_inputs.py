@@ -35,7 +35,7 @@ from rollwright_core.compiling.kernels import fastmath_kernel
 from rollwright_core.compiling.masks import highest, lowest, population
 from rollwright_core.games.backgammon.bits import OPPONENT, Board, points_facing, points_with
 from rollwright_core.games.backgammon.hitless import HEAD
-from rollwright_core.games.backgammon.kernels import HOME, POINTS
+from rollwright_core.games.backgammon.kernels import HOME_POINTS, POINTS
 from rollwright_core.games.backgammon.points import BAR
 
 
@@ -103,7 +103,7 @@ def _write_quick(board: Board, side: int, row: Floats, at: int) -> int:
     at += MASK_SIZE + PROGRESS_SIZE
     made = points_with(board, side, 2) & POINTS | pins
     blots &= (1 << highest(free | 1)) - 1
-    shots, at_home = dice_between(free, blots), dice_between(free, blots & HOME)
+    shots, at_home = dice_between(free, blots), dice_between(free, blots & HOME_POINTS)
     row[at + Quick.PINNED_CHECKERS] = over(population(pinned), 2)
     row[at + Quick.DEEPEST_PINNED] = over(highest(pinned | 1) ** 2, 300)
     row[at + Quick.WAITING_PIPS] = over(_waiting_pips(board, side, pinned, pins) * (pins > 0), 150)
@@ -154,7 +154,7 @@ def _write_shots(board: Board, side: int, row: Floats, at: int) -> None:
                 both, ways = two >> die & landings, 1
             pinning = reached & blots
             shots += ways * (pinning != 0)
-            at_home += ways * (pinning & HOME != 0)
+            at_home += ways * (pinning & HOME_POINTS != 0)
             mother += ways * (pinning >> 1 & 1)
             doubles += ways * (pinning & pinning - 1 != 0)
             depth += ways * (BAR - lowest(pinning | 1 << BAR)) ** 2

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import structs
 
 from rollwright_core.ai.backgammon.cube_outlook import cube_outlook
-from rollwright_core.ai.backgammon.decision import GAME, Decision
+from rollwright_core.ai.backgammon.decision import Decision
 from rollwright_core.ai.backgammon.loading import build_evaluator
 from rollwright_core.ai.backgammon.lookahead import Workspace, new_workspace
 from rollwright_core.ai.backgammon.rollout import roll_out
@@ -17,6 +17,7 @@ from rollwright_core.ai.backgammon.weights import load_nets, variant_named
 from rollwright_core.ai.nets.files import WeightsError
 from rollwright_core.ai.people import resigning
 from rollwright_core.compiling.forbidding import NotCompiledError
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import State, Variant
 from rollwright_core.questions import Analyse, Analysis, Choice, Choose, RollOut, Trials
 

@@ -13,9 +13,7 @@ from rollwright_core.ai.backgammon.transpositions import (
     new_transpositions,
 )
 from rollwright_core.ai.nets.net import Floats, aligned
-from rollwright_core.compiling.kernels import (
-    kernel,
-)
+from rollwright_core.compiling.kernels import inline_kernel, kernel
 from rollwright_core.compiling.substitution import by_address
 from rollwright_core.games.backgammon.bits import BOARD_SIZE, Board, copy_board, turn_board
 from rollwright_core.games.backgammon.kernels import MAX_PLAYS, Plays, generate, make_play
@@ -82,14 +80,19 @@ def expand(
     return first + count
 
 
+@inline_kernel
+def worth_to_mover(payoffs: Values, chances: Floats) -> float:
+    """`chances` are those of the other side, which is about to roll."""
+    worth = 0.0
+    for outcome in range(OUTCOMES):
+        worth += payoffs[outcome] * chances[OUTCOMES - 1 - outcome]
+    return worth
+
+
 @kernel
 def _add_values(buffers: PlayBuffers, count: int, payoffs: Values) -> None:
-    """From each board's chances, its value to the player who has just moved."""
     for index in range(count):
-        worth = 0.0
-        for outcome in range(OUTCOMES):
-            worth += payoffs[outcome] * buffers.chances[index, OUTCOMES - 1 - outcome]
-        buffers.values[index] = worth
+        buffers.values[index] = worth_to_mover(payoffs, buffers.chances[index])
 
 
 @kernel

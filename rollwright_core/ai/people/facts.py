@@ -9,12 +9,10 @@ from rollwright_core.ai.nets.net import Floats
 from rollwright_core.compiling.kernels import allocating_kernel, kernel
 from rollwright_core.compiling.masks import highest, population
 from rollwright_core.games.backgammon.bits import OPPONENT, Board, points_facing, points_with
+from rollwright_core.games.backgammon.kernels import HOME_POINTS, IN_PLAY, POINTS
 from rollwright_core.games.backgammon.points import BAR, OFF
 
-_POINTS = (1 << BAR) - 2
-_IN_PLAY = _POINTS | 1 << BAR
-_HOME = (1 << 7) - 2
-_FAR_HOME = _HOME << 18
+_FAR_HOME = HOME_POINTS << 18
 _PATTERNS = 16
 
 PLAY_FACTS = 8 * 24 + 2 * _PATTERNS + 10
@@ -25,9 +23,9 @@ SETTING_FACTS = 5 * 24 + 2 * _PATTERNS + 8
 def _shots(board: Board, side: int) -> int:
     """How many rolls in 36 reach a blot of the side at offset `side`."""
     other = OPPONENT - side
-    free = _POINTS & ~points_facing(board, side, 2)
+    free = POINTS & ~points_facing(board, side, 2)
     blots = free & points_facing(board, side, 1)
-    shooters, on_bar = points_with(board, other, 1) & _POINTS, board[other + BAR]
+    shooters, on_bar = points_with(board, other, 1) & POINTS, board[other + BAR]
     shots = 0
     for high in range(1, 7):
         for low in range(1, high + 1):
@@ -47,11 +45,11 @@ def _shots(board: Board, side: int) -> int:
 @kernel
 def _patterns(board: Board, side: int, out: Floats) -> None:
     """Of the side at offset `side`, each of about unit size."""
-    occupied, made = points_with(board, side, 1) & _IN_PLAY, points_with(board, side, 2) & _POINTS
+    occupied, made = points_with(board, side, 1) & IN_PLAY, points_with(board, side, 2) & POINTS
     theirs = points_facing(board, OPPONENT - side, 1) & (1 << BAR) - 1
     last = theirs & -theirs
     ahead = ~(2 * last - 1) if last else 0
-    blots = occupied & ~made & _POINTS & ahead
+    blots = occupied & ~made & POINTS & ahead
     in_reach = 0
     for die in range(1, 7):
         in_reach |= theirs << die
@@ -68,8 +66,12 @@ def _patterns(board: Board, side: int, out: Floats) -> None:
         crossings += count * ((point - 1) // 6)
     out[0], out[1] = _shots(board, side) / 12, population(blots) / 2
     out[2], out[3] = population(blots & in_reach), population(blots & ~_FAR_HOME & in_reach)
-    out[4], out[5] = population(made & _HOME) / 2, population(made & _FAR_HOME)
-    out[6], out[7], out[8] = prime / 2, population(made) / 2, population(occupied & _HOME & ~made)
+    out[4], out[5] = population(made & HOME_POINTS) / 2, population(made & _FAR_HOME)
+    out[6], out[7], out[8] = (
+        prime / 2,
+        population(made) / 2,
+        population(occupied & HOME_POINTS & ~made),
+    )
     out[9], out[10], out[11] = back / 2, zone / 4, stacked / 8
     out[12], out[13] = crossings / 4, highest(occupied) / 8
     out[14], out[15] = pips / 60, occupied & ahead != 0
@@ -111,7 +113,7 @@ def board_facts(before: Board, afters: Board) -> tuple[Floats, Floats]:
             rest[5] += hit
             rest[6] += hit and now == 1 and at < 6
         rest[7], rest[8] = after[OPPONENT + OFF] - before[OFF], after[BAR] > 1
-        rest[9] = points_with(after, OPPONENT, 1) & ~points_with(after, OPPONENT, 2) & _POINTS == 0
+        rest[9] = points_with(after, OPPONENT, 1) & ~points_with(after, OPPONENT, 2) & POINTS == 0
         change = row[8 * 24 : 8 * 24 + _PATTERNS]
         _patterns(after, OPPONENT, change)
         _patterns(after, 0, row[8 * 24 + _PATTERNS :])

@@ -2,8 +2,8 @@
 
 from msgspec import structs
 
-from rollwright_core.analysis.backgammon import has_contact
 from rollwright_core.games.backgammon import scoring, words
+from rollwright_core.games.backgammon.board import has_contact
 from rollwright_core.games.backgammon.state import State
 from rollwright_core.games.protocol import Phase, WinType
 from rollwright_core.games.tandem.state import State as TandemState

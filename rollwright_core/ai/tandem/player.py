@@ -15,11 +15,9 @@ from rollwright_core.ai.tandem.person import person_for
 from rollwright_core.ai.tandem.rollout import possible_starts, roll_out, turn_of
 from rollwright_core.ai.tandem.weights import WEIGHTS, load_weights
 from rollwright_core.games.tandem.board import board_of
-from rollwright_core.games.tandem.game import Tandem
+from rollwright_core.games.tandem.game import GAME
 from rollwright_core.games.tandem.state import Options, State
 from rollwright_core.questions import Analyse, Analysis, Candidate, Choice, Choose, RollOut, Trials
-
-_GAME = Tandem()
 
 
 class Player:
@@ -29,13 +27,13 @@ class Player:
         self._evaluator = build_evaluator(load_weights(weights))
         self._search = Search(self._evaluator)
         self._choices = new_choices()
-        start = _GAME.new(Options())
-        for state, level in (start, 6), (_GAME.roll(start, (1,)), 1):
-            self.choose(Choose(_GAME.name, _GAME.pack(state), level), math.inf)
-        self.roll_out(RollOut(_GAME.name, _GAME.pack(start), moves=("roll",), truncate=1), math.inf)
+        start = GAME.new(Options())
+        for state, level in (start, 6), (GAME.roll(start, (1,)), 1):
+            self.choose(Choose(GAME.name, GAME.pack(state), level), math.inf)
+        self.roll_out(RollOut(GAME.name, GAME.pack(start), moves=("roll",), truncate=1), math.inf)
 
     def choose(self, question: Choose, deadline: float) -> Choice:
-        state = _GAME.unpack(question.position)
+        state = GAME.unpack(question.position)
         if state.opening:
             return self._opening(state, question, deadline)
         overtime = max(0, state.turn - PATIENCE)
@@ -53,8 +51,8 @@ class Player:
         return resigning.tandem(state, choice) if question.may_resign else choice
 
     def analyse(self, question: Analyse, deadline: float) -> Analysis:
-        state = _GAME.unpack(question.position)
-        notations = [_GAME.parse_move(state, move).notation for move in question.moves]
+        state = GAME.unpack(question.position)
+        notations = [GAME.parse_move(state, move).notation for move in question.moves]
         if state.opening:
             even = self._opening(state, question, deadline)
             named_rolls = even.candidates * len(notations)
@@ -78,7 +76,7 @@ class Player:
     def _opening(self, state: State, question: Choose | Analyse, deadline: float) -> Choice:
         """The roll, with its chances averaged over the seats that may win the start."""
         answers = [
-            self.choose(Choose(_GAME.name, _GAME.pack(start), question.level), deadline)
+            self.choose(Choose(GAME.name, GAME.pack(start), question.level), deadline)
             for start in possible_starts(state)
         ]
         rolls = [answer.candidates[0] for answer in answers]

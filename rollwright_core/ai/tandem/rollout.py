@@ -8,11 +8,9 @@ from rollwright_core.ai.tandem.choices import Turn
 from rollwright_core.ai.tandem.evaluator import Evaluator
 from rollwright_core.ai.tandem.trial import new_trial_buffers, play_trial
 from rollwright_core.games.tandem.board import board_of
-from rollwright_core.games.tandem.game import Tandem
+from rollwright_core.games.tandem.game import GAME
 from rollwright_core.games.tandem.state import State
 from rollwright_core.questions import RollOut, Trial, Trials
-
-_GAME = Tandem()
 
 
 def turn_of(state: State) -> Turn:
@@ -29,10 +27,10 @@ def possible_starts(state: State) -> list[State]:
 
 
 def roll_out(evaluator: Evaluator, question: RollOut, deadline: float) -> Trials:
-    state = _GAME.unpack(question.position)
+    state = GAME.unpack(question.position)
     buffers, depths = new_trial_buffers(), depths_of_play(question)
     starts = {
-        move: [_GAME.apply(state, _GAME.parse_move(state, move))]
+        move: [GAME.apply(state, GAME.parse_move(state, move))]
         if state.dice
         else possible_starts(state)
         for move in question.moves

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from operator import mul
 
 from rollwright_core.games.backgammon.points import BAR, OFF, PINNED
-from rollwright_core.games.backgammon.state import Side, Variant
+from rollwright_core.games.backgammon.state import Side, State, Variant
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import WinType
 
@@ -48,6 +48,18 @@ def opposite(variant: Variant, point: int) -> int:
 def pip_count(side: Side) -> int:
     """The pips that a player still has to move."""
     return sum(map(mul, counts(side), _POINTS))
+
+
+def rearmost(side: Side) -> int:
+    return len(side.rstrip(b"\0")) - 1
+
+
+def has_contact(state: State) -> bool:
+    """Whether either side can still get in the other's way."""
+    first, second = map(rearmost, state.sides)
+    if state.playing.same_direction:
+        return max(first, second) > 12 and min(first, second) > 0
+    return first + second >= BAR and min(first, second) > 0
 
 
 def has_finished(side: Side) -> bool:

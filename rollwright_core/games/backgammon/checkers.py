@@ -8,12 +8,13 @@ from rollwright_core.games.backgammon.bits import BOARD_SIZE, OPPONENT, Board, p
 from rollwright_core.games.backgammon.kernels import (
     IN_PLAY,
     MAX_PLAYS,
+    first_step,
     generate,
     make_step,
     open_points,
     starts,
 )
-from rollwright_core.games.backgammon.points import BAR, OFF
+from rollwright_core.games.backgammon.points import BAR
 from rollwright_core.games.backgammon.state import Side
 
 SIDE_SIZE = BAR + 1
@@ -45,9 +46,9 @@ def _rows(mover: Side, opponent: Side, plays: NDArray[np.int64]) -> NDArray[np.u
             board[OPPONENT + point] = opponent[point]
         play, at = plays[index], STEPS_AT
         while play:
-            start, die = play & 31, play >> 5 & 7
+            start, end, die = first_step(play)
             rows[index, at] = start
-            rows[index, at + 1] = max(start - die, OFF)
+            rows[index, at + 1] = end
             rows[index, at + 2] = die
             rows[index, at + 3] = make_step(board, start, die)
             play, at = play >> 8, at + 4

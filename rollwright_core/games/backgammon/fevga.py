@@ -11,7 +11,7 @@ from rollwright_core.games.backgammon.hitless import (
     NO_ROW,
     ROW,
     Limits,
-    across,
+    for_opponent,
     free_points,
 )
 from rollwright_core.games.backgammon.kernels import Plays
@@ -29,7 +29,7 @@ def limits(board: Board) -> Limits:
     if not points_with(board, 0, 1) & PAST_THEIR_START:
         leavers, release = 1 if board[HEAD] == CHECKERS else 0, PAST_THEIR_START
     all_on = highest(points_with(board, OPPONENT, CHECKERS))
-    wall = across(ROW << all_on - 6) if all_on > 6 else NO_ROW
+    wall = for_opponent(ROW << all_on - 6) if all_on > 6 else NO_ROW
     return Limits(free_points(board), True, leavers, release, 0, STARTING_QUARTER, wall)
 
 

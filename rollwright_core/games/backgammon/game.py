@@ -21,7 +21,6 @@ from rollwright_core.games.errors import Reason, RuleError, out_of_turn
 from rollwright_core.games.protocol import (
     FORFEITS,
     UNLISTED,
-    AnyGame,
     Dice,
     Ending,
     MoveKind,
@@ -221,4 +220,4 @@ def _played(state: State, move: Move) -> State:
     return scoring.finished_by_checkers(state)
 
 
-GAME: AnyGame = Backgammon()
+GAME = Backgammon()

@@ -12,7 +12,7 @@ import numpy as np
 from rollwright_core.compiling.kernels import kernel
 from rollwright_core.compiling.masks import highest
 from rollwright_core.games.backgammon.bits import OPPONENT, Board, copy_board, points_with
-from rollwright_core.games.backgammon.kernels import HOME, POINTS, Plays
+from rollwright_core.games.backgammon.kernels import HOME_POINTS, POINTS, Plays, first_step
 from rollwright_core.games.backgammon.points import OFF
 
 Stacks = tuple[int, int, int, int, int]
@@ -48,7 +48,7 @@ class Limits(NamedTuple):
 
 
 @kernel
-def across(points: int) -> int:
+def for_opponent(points: int) -> int:
     """A mask in the other side's numbering, where both move the same way round."""
     return (points & POINTS) << 12 & POINTS | points >> 12 & (1 << 13) - 2
 
@@ -56,7 +56,7 @@ def across(points: int) -> int:
 @kernel
 def free_points(board: Board) -> int:
     """Where one checker holds a point: the points that the opponent does not hold."""
-    return POINTS & ~across(points_with(board, OPPONENT, 1))
+    return POINTS & ~for_opponent(points_with(board, OPPONENT, 1))
 
 
 @kernel
@@ -88,7 +88,7 @@ def moved(stacks: Stacks, start: int, die: int) -> Stacks:
 def starts(limits: Limits, held: int, die: int) -> int:
     """The points from which `die` can be played, but for the rules of the head and of rows."""
     movable = held & limits.landings << die
-    if 0 < held <= HOME and limits.may_bear_off:
+    if 0 < held <= HOME_POINTS and limits.may_bear_off:
         movable |= held & 1 << min(die, highest(held))
     return movable
 
@@ -96,7 +96,7 @@ def starts(limits: Limits, held: int, die: int) -> int:
 @kernel
 def barred_rows(limits: Limits, held: int) -> int:
     """The lowest points, in the opponent's numbering, of the rows that no step may leave."""
-    run = across(held) & limits.no_row_within
+    run = for_opponent(held) & limits.no_row_within
     run &= run >> 1
     return run & run >> 2 & run >> 4
 
@@ -143,11 +143,12 @@ def _in_legal_order(limits: Limits, stacks: Stacks, play: int) -> int:
             step = play >> _ORDERS[order, at] & 255
             if not step:
                 continue
-            if not may_step(limits, now, step & 31, step >> 5, left):
+            start, _, die = first_step(step)
+            if not may_step(limits, now, start, die, left):
                 made = 0
                 break
-            now = moved(now, step & 31, step >> 5)
-            left += step & 31 == HEAD
+            now = moved(now, start, die)
+            left += start == HEAD
             made |= step << shift
             shift += 8
         if made:
@@ -272,9 +273,9 @@ def make_play(board: Board, play: int, after: Board) -> None:
     """As `kernels.make_play`, where nothing is pinned either."""
     copy_board(board, after)
     while play:
-        start = play & 31
+        start, end, _ = first_step(play)
         after[start] -= 1
-        after[max(start - (play >> 5 & 7), OFF)] += 1
+        after[end] += 1
         play >>= 8
 
 

@@ -8,8 +8,8 @@ from rollwright_core.games.backgammon import hitless, plakoto
 from rollwright_core.games.backgammon.bits import OPPONENT, Board
 from rollwright_core.games.backgammon.checkers import ROW_SIZE, SIDE_SIZE, STEPS_AT
 from rollwright_core.games.backgammon.hitless import Limits
-from rollwright_core.games.backgammon.kernels import Plays
-from rollwright_core.games.backgammon.points import BAR, OFF
+from rollwright_core.games.backgammon.kernels import Plays, first_step
+from rollwright_core.games.backgammon.points import BAR
 
 
 @allocating_kernel
@@ -27,9 +27,9 @@ def rows(board: Board, plays: Plays, pins: bool) -> NDArray[np.uint8]:
             found[index, point] = after[point]
             found[index, SIDE_SIZE + point] = after[OPPONENT + point]
         while play:
-            start, die = play & 31, play >> 5 & 7
+            start, end, die = first_step(play)
             found[index, at] = start
-            found[index, at + 1] = max(start - die, OFF)
+            found[index, at + 1] = end
             found[index, at + 2] = die
             play, at = play >> 8, at + 4
     return found

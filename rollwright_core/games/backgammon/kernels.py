@@ -7,9 +7,7 @@ point in five bits, and the die above it. The play 0 is a pass. Boards are laid 
 import numpy as np
 from numpy.typing import NDArray
 
-from rollwright_core.compiling.kernels import (
-    kernel,
-)
+from rollwright_core.compiling.kernels import inline_kernel, kernel
 from rollwright_core.compiling.masks import highest
 from rollwright_core.games.backgammon.bits import (
     OPPONENT,
@@ -29,7 +27,14 @@ MAX_PLAYS = 3060
 
 POINTS = (1 << BAR) - 2
 IN_PLAY = POINTS | 1 << BAR
-HOME = (1 << 7) - 2
+HOME_POINTS = (1 << 7) - 2
+
+
+@inline_kernel
+def first_step(play: int) -> tuple[int, int, int]:
+    """Its start, its end and its die. `play >> 8` is the steps after it."""
+    start, die = play & 31, play >> 5 & 7
+    return start, max(start - die, OFF), die
 
 
 @kernel
@@ -38,7 +43,7 @@ def starts(occupied: int, landings: int, die: int) -> int:
     movable = occupied & landings << die
     if occupied >> BAR:
         return movable & 1 << BAR
-    if 0 < occupied <= HOME:
+    if 0 < occupied <= HOME_POINTS:
         movable |= occupied & 1 << min(die, highest(occupied))
     return movable
 
@@ -103,8 +108,8 @@ def _doubles(stacks: Stacks, landings: int, die: int, plays: Plays) -> int:
 @kernel
 def _outcome(play: int, blots: int) -> int:
     """A number that two-step plays share exactly when they leave the same position."""
-    first, second = play & 31, play >> 8 & 31
-    middle, end = max(first - (play >> 5 & 7), OFF), max(second - (play >> 13), OFF)
+    first, middle, _ = first_step(play)
+    second, end, _ = first_step(play >> 8)
     moved = (1 << 2 * first) + (1 << 2 * second) - (1 << 2 * middle) - (1 << 2 * end)
     hit_in_passing = middle if middle == second and blots >> middle & 1 else 0
     return moved * 32 + hit_in_passing
@@ -114,7 +119,7 @@ def _outcome(play: int, blots: int) -> int:
 def _two_dice(stacks: Stacks, landings: int, blots: int, high: int, low: int, plays: Plays) -> int:
     count = 0
     # Two steps can be made in either order, unless one enters, bears off or follows the other.
-    outside = stacks[0] & ~HOME
+    outside = stacks[0] & ~HOME_POINTS
     order_matters = stacks[0] >> BAR != 0 or outside & outside - 1 == 0
     for die, other in ((high, low), (low, high)):
         firsts = starts(stacks[0], landings, die)
@@ -189,7 +194,8 @@ def make_play(board: Board, play: int, after: Board) -> None:
     """Write the board that a legal play leaves, still seen from the mover's side."""
     copy_board(board, after)
     while play:
-        make_step(after, play & 31, play >> 5 & 7)
+        start, _, die = first_step(play)
+        make_step(after, start, die)
         play >>= 8
 
 

@@ -4,8 +4,8 @@ from rollwright_core.compiling.kernels import kernel
 from rollwright_core.games.backgammon import hitless
 from rollwright_core.games.backgammon.bits import OPPONENT, Board, copy_board, points_with
 from rollwright_core.games.backgammon.hitless import ANY_NUMBER, HEAD, NO_ROW, Limits
-from rollwright_core.games.backgammon.kernels import POINTS, Plays, open_points
-from rollwright_core.games.backgammon.points import BAR, OFF, PINNED
+from rollwright_core.games.backgammon.kernels import POINTS, Plays, first_step, open_points
+from rollwright_core.games.backgammon.points import BAR, PINNED
 
 DRAWN = -1
 """The `win_size` of both sides in a draw."""
@@ -32,8 +32,7 @@ def generate(board: Board, die: int, other: int, plays: Plays) -> int:
 def make_play(board: Board, play: int, after: Board) -> None:
     copy_board(board, after)
     while play:
-        start = play & 31
-        end = max(start - (play >> 5 & 7), OFF)
+        start, end, _ = first_step(play)
         after[start] -= 1
         after[end] += 1
         if not after[start] and after[OPPONENT + BAR - start]:

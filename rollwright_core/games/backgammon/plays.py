@@ -7,6 +7,7 @@ from typing import overload
 
 from rollwright_core.games.backgammon import notation
 from rollwright_core.games.backgammon.checkers import ROW_SIZE, STEPS_AT
+from rollwright_core.games.backgammon.kernels import first_step
 from rollwright_core.games.backgammon.points import BAR, OFF
 from rollwright_core.games.backgammon.state import Move, Side, State, Step
 from rollwright_core.games.backgammon.turns import Turn, turn_of
@@ -100,7 +101,7 @@ def unpacked(state: State, play: int) -> Move:
     turn = turn_of(state)
     mover, opponent, steps = turn.mover, turn.opponent, []
     while play:
-        start, die = play & 31, play >> 5 & 7
+        start, _, die = first_step(play)
         steps.append(step_of(turn, opponent, start, die))
         mover, opponent = turn.after_step(mover, opponent, start, die)
         play >>= 8

@@ -49,7 +49,7 @@ def of_ending(row: int, steps: tuple[Step, ...]) -> RuleError:
 
 
 def _not_borne_off(mover: Side, start: int, die: int) -> _Cause | None:
-    point = len(mover.rstrip(b"\0")) - 1
+    point = board.rearmost(mover)
     if point > board.HOME:
         rule, why = "not_all_home", f"yet: a checker on {point} is not home"
     elif pins := board.pinned(mover):

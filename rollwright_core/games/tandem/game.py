@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rollwright_core.games.errors import Reason, RuleError, out_of_turn
-from rollwright_core.games.protocol import FORFEITS, UNLISTED, AnyGame, Dice, MoveKind
+from rollwright_core.games.protocol import FORFEITS, UNLISTED, Dice, MoveKind
 from rollwright_core.games.tandem import kernels, notation, packing
 from rollwright_core.games.tandem.board import HOLES, board_of, seats, starting_fences
 from rollwright_core.games.tandem.checking import (
@@ -263,4 +263,4 @@ def _after_resigning(state: State, player: int) -> State:
     return checked_state(after)
 
 
-GAME: AnyGame = Tandem()
+GAME = Tandem()

@@ -4,7 +4,7 @@ import re
 
 from rollwright_core.games.errors import quoted
 from rollwright_core.games.protocol import Ending, Result
-from rollwright_core.games.tandem.game import Tandem
+from rollwright_core.games.tandem.game import GAME as TANDEM
 from rollwright_core.games.tandem.state import Options
 from rollwright_core.records.builder import RecordBuilder
 from rollwright_core.records.formats.file import File, Format
@@ -29,7 +29,6 @@ from rollwright_core.records.record import (
 )
 from rollwright_core.records.sequencing import TandemSequencer
 
-_TANDEM = Tandem()
 _TITLE = re.compile(r"\s*([0-9]{1,3})[\s-]+players?\s+tandem", re.IGNORECASE)
 _NUMBERED = re.compile(r"^\s*[0-9]{1,6}\s*\)")
 # A turn starts at a seat, which a hole in column p never looks like: a die or a word follows it.
@@ -53,7 +52,7 @@ def read(file: File) -> Record:
     players, sections = split_games(lines, _TITLE, _PLAY)
     options = Options(int(players), headers.take_switch("MayPass"), headers.take_number("MaxTurns"))
     scores = _read_scores(headers.take("Scores"))
-    builder = RecordBuilder(_TANDEM, options)
+    builder = RecordBuilder(TANDEM, options)
     for number, section in enumerate(sections, 1):
         position = headers.position(number)
         _read_game(builder, number, section, position, scores if number == 1 else ())
@@ -72,7 +71,7 @@ def write(record: Record) -> bytes:
         if played.start != TandemSequencer().begin(
             Options(), "", (), played.first_roll, played.start
         ):
-            own.append((f"Game {number} Position", _TANDEM.format_position(played.start)))
+            own.append((f"Game {number} Position", TANDEM.format_position(played.start)))
         body += ["", f" Game {number}", *_write_game(played)]
     return encode(write_headers(record, own, _OWN_KEYS), body)
 
@@ -133,4 +132,4 @@ def _write_game(played: GameRecord) -> list[str]:
     return lines
 
 
-FORMAT = Format(_TANDEM.name, "text", "2 player Tandem", sniff, read, write)
+FORMAT = Format(TANDEM.name, "text", "2 player Tandem", sniff, read, write)

@@ -46,7 +46,7 @@ from rollwright_core.ai.nets.net import Floats, Net, matrices
 from rollwright_core.compiling.devices import Cpu
 from rollwright_core.compiling.kernels import allocating_kernel
 from rollwright_core.games.backgammon.bits import OPPONENT, Board, copy_board
-from rollwright_core.games.backgammon.game import Backgammon
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.points import BAR
 from rollwright_core.games.backgammon.state import Options, State, Variant
 from rollwright_core.training.backgammon.starts import starting_boards
@@ -63,7 +63,6 @@ KEPT_POSITIONS = 150_000
 BATCH, STEPS_IN_A_ROUND, RATE = 512, 100, 0.003
 LARGE_ERROR = 0.03
 
-_GAME = Backgammon()
 _NUDGE = 0.1
 _SLIGHT = 1e-4
 """So that the model chooses the cube actions. Choosing by noisy targets would flatter them."""
@@ -81,10 +80,10 @@ class Lessons(NamedTuple):
 
 def _at_random_stakes(variant: Variant, random: Random) -> State:
     if random.random() < 0.5:
-        return _GAME.new(Options(variant=variant, cube=True, jacoby=random.random() < 0.4))
+        return GAME.new(Options(variant=variant, cube=True, jacoby=random.random() < 0.4))
     length = random.choice([5, 7, 7, 11])
     scores = random.randrange(length - 1), random.randrange(length)
-    state = _GAME.new(Options(variant=variant, match_length=length, scores=scores))
+    state = GAME.new(Options(variant=variant, match_length=length, scores=scores))
     return state._replace(crawford_game=False)
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rollwright_core.ai.backgammon.bearoff import load_tables
 from rollwright_core.ai.backgammon.evaluator import OUTCOMES, RACE, keep_possible, look_up, stage_of
 from rollwright_core.ai.backgammon.lookahead import SCOUT_MARGIN
-from rollwright_core.ai.backgammon.replies import MAX_SHORTLIST
+from rollwright_core.ai.backgammon.replies import MAX_SHORTLIST, worth_to_mover
 from rollwright_core.ai.backgammon.rolls import DICE, ROLLS
 from rollwright_core.ai.backgammon.variants import PARTS
 from rollwright_core.ai.nets.net import Floats, Net, matrices
@@ -28,7 +28,6 @@ from rollwright_core.training.backgammon.batches import inputs_of, local_board, 
 from rollwright_core.training.backgammon.turns import (
     Taken,
     local_payoffs,
-    worth_to_mover,
     write_payoffs,
 )
 from rollwright_core.training.learner import chances_from, signals_through

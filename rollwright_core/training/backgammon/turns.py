@@ -19,6 +19,7 @@ from rollwright_core.ai.backgammon.replies import (
     find_replies,
     new_boards,
     new_play_buffers,
+    worth_to_mover,
 )
 from rollwright_core.ai.backgammon.rolls import DICE, ROLLS
 from rollwright_core.ai.nets.net import Floats, Net
@@ -61,15 +62,6 @@ def write_payoffs(board: Board, side: int, payoffs: NDArray[np.float64]) -> None
         # In Plakoto the outer outcomes are a draw.
         paid = board[MARK_BYTE] & PINS == 0
         payoffs[single + 2 * sign] = paid * sign * (1 + price + min(price, 1.0))
-
-
-@kernel
-def worth_to_mover(payoffs: NDArray[np.float64], chances: Floats) -> float:
-    """`chances` are those of the other side, which is about to roll."""
-    worth = 0.0
-    for outcome in range(OUTCOMES):
-        worth += payoffs[outcome] * chances[OUTCOMES - 1 - outcome]
-    return worth
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rollwright_core.ai.backgammon.candidates import board_for
 from rollwright_core.ai.backgammon.cubeful import EQUITY
-from rollwright_core.ai.backgammon.decision import GAME, Decision
+from rollwright_core.ai.backgammon.decision import Decision
 from rollwright_core.ai.backgammon.loading import load_evaluator
 from rollwright_core.ai.backgammon.lookahead import Workspace, new_workspace
 from rollwright_core.ai.backgammon.search import Search
@@ -18,6 +18,7 @@ from rollwright_core.ai.people.cube_facts import cube_facts
 from rollwright_core.ai.people.facts import board_facts
 from rollwright_core.ai.people.habits import Habits
 from rollwright_core.analysis.review import decisions_of
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import State, Variant
 from rollwright_core.games.protocol import Move
 from rollwright_core.questions import Analyse

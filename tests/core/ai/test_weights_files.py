@@ -7,12 +7,12 @@ import pytest
 
 from ai_worker.loading import load_players
 from rollwright_core.ai.backgammon import weights as backgammon
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.variants import PARTS
 from rollwright_core.ai.nets.files import WeightsError, load_arrays, save_arrays
 from rollwright_core.ai.nets.net import matrices
 from rollwright_core.ai.player import players_of
 from rollwright_core.ai.tandem import weights as tandem
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import Options as BackgammonOptions
 from rollwright_core.games.backgammon.state import Variant
 from rollwright_core.games.catalogue import GAMES

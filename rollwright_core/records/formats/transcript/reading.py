@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
 from rollwright_core.games.backgammon import board, checking, notation, plays, positions, scoring
-from rollwright_core.games.backgammon.game import Backgammon
+from rollwright_core.games.backgammon.game import GAME as BACKGAMMON
 from rollwright_core.games.backgammon.state import Options, State
 from rollwright_core.games.errors import Reason, RuleError
 from rollwright_core.games.protocol import Dice, Ending, Move, MoveKind, Phase, Result, WinType
@@ -26,7 +26,6 @@ from rollwright_core.records.record import (
 )
 from rollwright_core.records.sequencing import as_scored
 
-_BACKGAMMON = Backgammon()
 _CANNOT_MOVE = re.compile(r"can(not|'?t| not) move|no (move|play)|\(none\)|pass", re.IGNORECASE)
 
 
@@ -55,7 +54,7 @@ def _play_all(
     headers: Headers,
     warnings: list[MoveWarning] | None,
 ) -> RecordBuilder:
-    builder = RecordBuilder(_BACKGAMMON, options._replace(jacoby=bool(options.jacoby)))
+    builder = RecordBuilder(BACKGAMMON, options._replace(jacoby=bool(options.jacoby)))
     for number, game in enumerate(games, 1):
         later = games[number] if number < len(games) else None
         _GameReader(builder, options, headers, warnings, number, game, later).run()
@@ -117,7 +116,7 @@ class _GameReader:
             )
             raise RuleError(Reason.UNSUPPORTED_FORMAT, message, variant=variant.title)
         if named and setup and setup.sides:
-            shown = _BACKGAMMON.new(self._options, named).sides
+            shown = BACKGAMMON.new(self._options, named).sides
             if [side[1:] for side in shown] != [side[1:] for side in setup.sides]:
                 raise invalid_record(
                     f"the checkers are not those of the Game {self._number} Position"
@@ -125,7 +124,7 @@ class _GameReader:
         if named or not (setup or self._number == 1):
             return named
         scores = self._game.scores if self._options.match_length else ()
-        state = usual = _BACKGAMMON.new(self._options._replace(scores=scores))
+        state = usual = BACKGAMMON.new(self._options._replace(scores=scores))
         if state.crawford_game and (self._number > 1 or self._is_past_crawford(scores)):
             state = state._replace(crawford_game=False)  # Or else the games before will say.
         if setup:

@@ -5,13 +5,13 @@ import pytest
 
 from harness.backgammon_games import play
 from rollwright_core.ai.backgammon.candidates import board_for
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.gammon_prices import gammon_price
 from rollwright_core.ai.backgammon.levels import MoveFilter
 from rollwright_core.ai.backgammon.player import Player
 from rollwright_core.ai.backgammon.search import Search
 from rollwright_core.ai.nets.files import WeightsError
 from rollwright_core.games.backgammon.bits import OPPONENT
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import Options, Variant
 from rollwright_core.games.protocol import MoveKind, Phase
 from rollwright_core.questions import LEVELS, Choose

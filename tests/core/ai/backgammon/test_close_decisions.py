@@ -5,9 +5,9 @@ import pytest
 
 from rollwright_core.ai.backgammon import close_decisions
 from rollwright_core.ai.backgammon.close_decisions import DEPTHS_AFTER_CUBE, DEPTHS_OF_PLAY
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.player import Player
 from rollwright_core.ai.backgammon.rollout import Rollout
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.questions import Choose
 from tests.support.backgammon_ai import after, analysis, ask, position
 

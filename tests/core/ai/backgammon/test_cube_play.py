@@ -12,10 +12,10 @@ from rollwright_core.ai.backgammon.cubeful import (
     plain_terms,
     slot,
 )
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.evaluator import LOSE, WIN
 from rollwright_core.ai.backgammon.match_equity import match_equities
 from rollwright_core.ai.backgammon.stakes import stakes_of
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import Rules
 from tests.support.backgammon_ai import START, after, analysis, ask, choice, position
 

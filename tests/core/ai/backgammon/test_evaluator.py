@@ -5,7 +5,6 @@ import pytest
 
 from harness.backgammon_games import play
 from rollwright_core.ai.backgammon.candidates import board_for
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.evaluator import (
     CONTACT,
     OUTCOMES,
@@ -22,6 +21,7 @@ from rollwright_core.ai.nets.files import WeightsError
 from rollwright_core.ai.nets.net import aligned
 from rollwright_core.ai.nets.quantised import MAX_INPUT, forward_quantised
 from rollwright_core.games.backgammon.checkers import board_of
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.points import BAR
 from rollwright_core.games.backgammon.state import Options
 from tests.support.backgammon_ai import shared_player

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from rollwright_core.ai.backgammon.candidates import board_for
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.evaluator import RACE, stage_of
 from rollwright_core.ai.backgammon.variants import PARTS
 from rollwright_core.ai.nets.quantised import MAX_INPUT
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import Variant
 from rollwright_core.training.backgammon.starts import starting_boards
 

@@ -6,12 +6,12 @@ import pytest
 from rollwright_core.ai.backgammon.candidates import board_for
 from rollwright_core.ai.backgammon.cube_net import PLAIN, load_cube_net
 from rollwright_core.ai.backgammon.cubeful import turned
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.loading import load_evaluator
 from rollwright_core.ai.backgammon.lookahead import new_workspace
 from rollwright_core.ai.backgammon.player import Player
 from rollwright_core.ai.backgammon.rollout import Rollout
 from rollwright_core.ai.nets.net import build_net, matrices
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import Options
 from rollwright_core.questions import RollOut
 from tests.support.backgammon_ai import (

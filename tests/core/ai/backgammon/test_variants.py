@@ -7,11 +7,11 @@ import pytest
 from harness import variant_positions as positions
 from harness.backgammon_games import play
 from harness.variant_positions import VARIANTS
-from rollwright_core.ai.backgammon.decision import GAME
 from rollwright_core.ai.backgammon.match_equity import ENDINGS, GAMMON_GO_GAIN, match_equities
 from rollwright_core.ai.backgammon.player import Player
 from rollwright_core.ai.backgammon.stakes import stakes_of
 from rollwright_core.ai.backgammon.variants import PARTS
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import TAVLI_GAMES, Options, Variant
 from rollwright_core.questions import LEVELS, Choose, RollOut
 from tests.support.backgammon_ai import after, ask, choice, shared_player
