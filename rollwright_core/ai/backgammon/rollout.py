@@ -1,6 +1,7 @@
 """Rollouts of plays and of cube actions."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from rollwright_core.ai.backgammon.cubeful import (
     EQUITY,
     EVALUATION_SIZE,
     Evaluation,
-    Stakes,
     decide_cube,
     turned,
 )
@@ -29,11 +29,10 @@ from rollwright_core.ai.backgammon.trial import (
 from rollwright_core.ai.backgammon.two_sided import is_short, solve
 from rollwright_core.ai.rollouts import Integers, depths_of_play, play_slice, trial_rolls
 from rollwright_core.games.backgammon.bits import Board
-from rollwright_core.games.backgammon.game import Backgammon
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import State
 from rollwright_core.questions import RollOut, Trial, Trials
 
-_GAME = Backgammon()
 _ROLLS = np.array([roll_index(die, other) for die in range(1, 7) for other in range(1, 7)])
 _OPENING_ROLLS = _ROLLS[OPENING_CHANCES[_ROLLS] > 0]
 _DOUBLES = {"roll": 0, "take": 1, "beaver": 2}
@@ -53,10 +52,9 @@ class Rollout:
         self._workspace = workspace
         self._buffers = new_trial_buffers()
         self._state = state
-        self._stakes, self._cubes = _cubes_from(state)
+        self._by_cube, self._cubes = _cubes_from(state)
         self._seed = seed
         self._depths = depths
-        self._solved: dict[tuple[int, int, bytes], Evaluation | None] = {}
         self.work = 0
 
     def after_play(self, board: Board, trial: int) -> Evaluation:
@@ -81,7 +79,7 @@ class Rollout:
         if opening_roll:
             rolls[0] = _OPENING_ROLLS[trial_rolls(self._seed, trial, len(_OPENING_ROLLS), 1)[0]]
             # A trial takes the first roll's luck against the average of all the rolls.
-            search = Search(self._workspace, self._stakes[at], math.inf)
+            search = Search(self._workspace, stakes_of(self._by_cube[at]), math.inf)
             shift = (OPENING_CHANCES - ROLL_CHANCES) @ search.each_roll(start.board, player)
             add_to_result(result, 1.0, shift, player, 1.0)
         evaluation = self._exact(at, player, start.board, start.may_double)
@@ -100,20 +98,24 @@ class Rollout:
 
     def _exact(self, at: int, player: int, board: Board, may_double: bool) -> Evaluation | None:
         """The player's evaluation by the two-sided table, if it has the position."""
-        stakes, key = self._stakes[at], (at, player, board.tobytes())
-        if key not in self._solved:
-            solved = solve(stakes, player, board)
-            self._solved[key] = solved.before_roll if solved else None
-        if (evaluation := self._solved[key]) is not None and may_double:
-            decide_cube(stakes, player, evaluation := evaluation.copy())
+        state = self._by_cube[at]
+        if (evaluation := _solved(state, player, board.tobytes())) is not None and may_double:
+            decide_cube(stakes_of(state), player, evaluation := evaluation.copy())
         return evaluation
 
 
+@lru_cache(maxsize=4096)
+def _solved(state: State, player: int, board: bytes) -> Evaluation | None:
+    """Kept from one slice of a rollout to the next, since a table can cost more than a slice."""
+    solved = solve(stakes_of(state), player, np.frombuffer(board, np.uint8).copy())
+    return solved.before_roll if solved else None
+
+
 def roll_out(workspace: Workspace, question: RollOut, deadline: float) -> Trials:
-    state = _GAME.unpack(question.position)
+    state = GAME.unpack(question.position)
     rollout = Rollout(workspace, state, question.seed, depths_of_play(question))
     boards = {
-        move: board_for(_GAME.apply(state, _GAME.parse_move(state, move)), 1 - state.on_roll)
+        move: board_for(GAME.apply(state, GAME.parse_move(state, move)), 1 - state.on_roll)
         for move in question.moves
         if state.dice
     }
@@ -137,16 +139,15 @@ def roll_out(workspace: Workspace, question: RollOut, deadline: float) -> Trials
     return play_slice(question, deadline, play)
 
 
-def _cubes_from(state: State) -> tuple[list[Stakes], Cubes]:
-    stakes, prices = [stakes_of(state)], [gammon_prices(state)]
-    scales, offsets = [1.0], [0.0]
-    while stakes[-1].may_double[:, 0].any():
-        win, loss = stakes[-1].payoffs[0, 1, WIN], stakes[-1].payoffs[0, 1, LOSE]
+def _cubes_from(state: State) -> tuple[list[State], Cubes]:
+    """The state with every cube that it can come to, and what the kernels need of each."""
+    states, scales, offsets = [state], [1.0], [0.0]
+    while (last := stakes_of(states[-1])).may_double[:, 0].any():
+        win, loss = last.payoffs[0, 1, WIN], last.payoffs[0, 1, LOSE]
         offsets += 2 * [offsets[-1] + scales[-1] * (win + loss) / 2]
         scales += 2 * [scales[-1] * (win - loss) / 2]
         state = state._replace(cube_value=2 * state.cube_value)
-        owned = [state._replace(cube_owner=owner) for owner in (0, 1)]
-        stakes += map(stakes_of, owned)
-        prices += map(gammon_prices, owned)
+        states += [state._replace(cube_owner=owner) for owner in (0, 1)]
+    stakes, prices = map(stakes_of, states), [*map(gammon_prices, states)]
     columns = (np.array(column) for column in (*zip(*stakes, strict=True), scales, offsets))
-    return stakes, Cubes._make([*columns, np.array(prices, np.uint8)])
+    return states, Cubes._make([*columns, np.array(prices, np.uint8)])

@@ -1,13 +1,15 @@
 from functools import cache
 from itertools import product
-from math import comb
+from math import comb, inf
 from pathlib import Path
 from random import Random
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
-from rollwright_core.ai.backgammon.decision import GAME
+from rollwright_core.ai.backgammon import rollout, two_sided
+from rollwright_core.games.backgammon.game import GAME
 from rollwright_core.games.backgammon.state import Options
 from rollwright_core.questions import RollOut
 from tests.support.backgammon_ai import (
@@ -88,3 +90,12 @@ def test_level_5_agrees_with_gnu_backgammons_two_sided_table():
         cubeless, cube = centred.candidates[0].cubeless_equity, centred.cube
         ours = [cubeless, owned.cube.no_double, cube.no_double, cube.double_take / 2]
         assert ours == pytest.approx(gnubg_equities()[tuple(map(gnubg_row, pair))], abs=2e-4)
+
+
+def test_the_slices_of_a_rollout_share_one_table(monkeypatch):
+    monkeypatch.setattr(rollout, "solve", solve := Mock(wraps=two_sided.solve))
+    packed = GAME.pack(position({6: 2, 2: 1}, {5: 2, 4: 1}, cube=True, cube_limit=8))
+    for first in range(3):
+        question = RollOut(GAME.name, packed, moves=("roll",), first=first, count=1)
+        shared_player().roll_out(question, inf)
+    assert solve.call_count == 1
