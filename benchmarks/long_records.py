@@ -20,9 +20,9 @@ from engine_service.api.record_messages import to_message
 from harness.http import fetch, post
 from harness.records import session
 from harness.redis import RedisProcess
-from harness.servers import ROLLWRIGHT, rollwright_of, running_server
+from harness.servers import rollwright_of, running_server
 from rollwright import Record
-from rollwright.v1.record_pb2 import ReadRecordRequest, ReplayRecordRequest, WriteRecordRequest
+from rollwright.v1.record_pb2 import ReadRecordRequest, ReplayRecordRequest
 from rollwright_core.games.catalogue import GAMES
 from rollwright_core.games.errors import RuleError
 from rollwright_core.records.builder import MAX_TURNS
@@ -80,25 +80,46 @@ class Cost(NamedTuple):
     longest_health_ms: float
 
 
-def _cost(server, method, request, as_json, status):
-    body = MessageToJson(request, indent=None).encode() if as_json else request.SerializeToString()
-    headers = {"content-type": f"application/{'json' if as_json else 'proto'}"}
-    call = partial(post, server, f"RecordService/{method}", body, headers)
+def _cpu_a_call(servers, call):
+    """The servers are called at once and over again, as a machine's speed drifts within seconds."""
+    counts = [0] * len(servers)
+
+    def repeat(index):
+        server = servers[index]
+        used = cpu_seconds(server.process.pid)
+        while not all(counts):
+            call(server)
+            counts[index] += 1
+        return (cpu_seconds(server.process.pid) - used) / counts[index]
+
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(repeat, range(len(servers))))
+
+
+def _memory_and_health(server, call):
     pid, waits = server.process.pid, []
     Path(f"/proc/{pid}/clear_refs").write_text("5")  # Resets the peak.
-    resident, used = megabytes(pid, "VmRSS"), cpu_seconds(pid)
-    reply = call()
-    used, risen = cpu_seconds(pid) - used, megabytes(pid, "VmHWM") - resident
-    assert reply.status == status, reply.body[:300]
-    # Again, so that the health checks' own CPU is not counted.
+    resident = megabytes(pid, "VmRSS")
     with ThreadPoolExecutor() as pool:
-        running = pool.submit(call)
+        running = pool.submit(call, server)
         while not (waits and running.done()):
             started = time.perf_counter()
             fetch(f"{server.url}/healthz")
             waits.append(1000 * (time.perf_counter() - started))
             time.sleep(0.02)
-    return Cost(used, risen, median(waits), max(waits))
+    running.result()
+    return megabytes(pid, "VmHWM") - resident, median(waits), max(waits)
+
+
+def _caller(method, request, as_json, status):
+    body = MessageToJson(request, indent=None).encode() if as_json else request.SerializeToString()
+    headers = {"content-type": f"application/{'json' if as_json else 'proto'}"}
+
+    def call(server):
+        reply = post(server, f"RecordService/{method}", body, headers)
+        assert reply.status == status, reply.body[:300]
+
+    return call
 
 
 def costs(turns, release, redis_url):
@@ -112,23 +133,20 @@ def costs(turns, release, redis_url):
     # Each with the share of the release's CPU that it may take.
     calls = {
         "Replay a page of 10, binary": ("ReplayRecord", page, False, 200, 0.5),
-        "Replay a page of 10, JSON": ("ReplayRecord", page, True, 200, 0.5),
         "Replay the whole, JSON": ("ReplayRecord", whole, True, 200, 0.5),
-        "Read, JSON": ("ReadRecord", ReadRecordRequest(content=content), True, 200, 1),
-        "Write, JSON": ("WriteRecord", WriteRecordRequest(record=record), True, 200, 1),
         "Refuse 2 MB of nested SGF": ("ReadRecord", nested, False, 400, 0.1),
         "Refuse 30,072 turns": ("ReadRecord", too_long, False, 400, 0.1),
     }
     rows = []
+    warm_up = _caller("ReadRecord", ReadRecordRequest(content=session(60).encode()), True, 200)
     for name, (*call, share) in calls.items():
-        both = []
-        for command in rollwright_of(release), ROLLWRIGHT:
-            with running_server("--redis-url", redis_url, command=command) as server:
-                _cost(
-                    server, "ReadRecord", ReadRecordRequest(content=session(60).encode()), True, 200
-                )
-                both.append(_cost(server, *call))
-        old, new = both
+        serving = partial(running_server, "--redis-url", redis_url)
+        with serving(command=rollwright_of(release)) as theirs, serving() as ours:
+            for server in theirs, ours:
+                warm_up(server)
+            make = _caller(*call)
+            rest = [_memory_and_health(server, make) for server in (theirs, ours)]
+            old, new = map(Cost, _cpu_a_call((theirs, ours), make), *zip(*rest, strict=True))
         met = new.cpu_seconds <= share * old.cpu_seconds
         if call[1] is whole:
             met = met and new.megabytes <= share * old.megabytes

@@ -1,6 +1,7 @@
 """GNU Backgammon's Position IDs and Match IDs."""
 
 import re
+from functools import lru_cache
 from binascii import a2b_base64, b2a_base64
 
 from rollwright_core.games.backgammon.fields import Fields
@@ -31,8 +32,13 @@ _ENDINGS = {stage: ending for ending, stage in _STAGES.items()}
 
 def key(first: Side, second: Side) -> bytes:
     """The 80 bits of a Position ID: a run of ones for each point, from the lowest bit."""
-    runs = [_ONES[count] for count in second[:0:-1] + first[:0:-1]]
-    return int("0".join(runs), 2).to_bytes(KEY_BYTES, "little")
+    return int(f"{_runs(second)}0{_runs(first)}", 2).to_bytes(KEY_BYTES, "little")
+
+
+@lru_cache(maxsize=256)
+def _runs(side: Side) -> str:
+    """A game's token and its ID both need these, and a move leaves one side as it was."""
+    return "0".join([_ONES[count] for count in side[:0:-1]])
 
 
 def counts_in(key: bytes) -> tuple[Side, Side]:
