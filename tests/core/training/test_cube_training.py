@@ -19,4 +19,4 @@ def test_a_little_training_beats_a_fixed_efficiency_and_so_does_the_shipped_net(
     for variant in Variant.STANDARD, Variant.HYPERGAMMON:
         fixed, trained, shipped = (shift_by_lookahead(net, variant) for net in nets)
         assert max(trained, shipped) < fixed
-        assert shipped < trained or variant is Variant.HYPERGAMMON
+        assert shipped < trained

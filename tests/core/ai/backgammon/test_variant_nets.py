@@ -32,4 +32,4 @@ def test_the_evaluator_agrees_with_its_own_lookahead(variant):
 @pytest.mark.shared
 def test_hypergammon_is_judged_as_its_exact_values_have_it(cases):
     states, exact = positions.exact_hypergammon(cases / "hypergammon.tsv")
-    assert abs(positions.equities(shared_player(), states, 5) - exact).mean() < 0.011
+    assert abs(positions.equities(shared_player(), states, 5) - exact).mean() < 0.01
