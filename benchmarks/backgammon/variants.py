@@ -130,7 +130,8 @@ def rates(player, variants, size, seed):
         entry = (*decided[:2], 0.5 if first is None else decided[2])
         line = f"Variant.{variant.name}: Endings({', '.join(f'{x:.3f}' for x in entry)}),"
         yield variant.title, *(shown(each, 1, 100) for each in (*shares, wins)), line
-    yield "Plakoto, by Palamedes", "40.5", "", "", "52.7", ""
+    if Variant.PLAKOTO in variants:
+        yield "Plakoto, by Palamedes", "40.5", "", "", "52.7", ""
 
 
 def _after_opening_rolls(player, start, count, seed):

@@ -45,9 +45,8 @@ ENDINGS = {
     Variant.NACKGAMMON: Endings(0.269, 0.012, 0.5),
     Variant.HYPERGAMMON: Endings(0.582, 0.038, 0.5),
     Variant.PORTES: Endings(0.278, 0, 0.522),
-    # Plakoto's are those published for Palamedes, and the last two games' are estimates.
-    Variant.PLAKOTO: Endings(0.405, 0, 0.527),
-    Variant.FEVGA: Endings(0.17, 0, 0.52),
+    Variant.PLAKOTO: Endings(0.43, 0, 0.528),
+    Variant.FEVGA: Endings(0.18, 0, 0.582),
     Variant.LONG_NARDI: Endings(0.238, 0, 0.59),
 }
 

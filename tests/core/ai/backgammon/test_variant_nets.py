@@ -12,10 +12,10 @@ each_variant = pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: 
 
 # The mean gap that each game's shipped nets must stay under: in greedy games, and on random boards.
 MOST_GAPS = dict.fromkeys(VARIANTS, (0.02, 0.035)) | {
-    # These nets are only briefly trained.
-    Variant.PLAKOTO: (0.045, 0.14),
-    Variant.FEVGA: (0.035, 0.12),
-    Variant.LONG_NARDI: (0.06, 0.12),
+    # These nets have had far less training for their games' length.
+    Variant.PLAKOTO: (0.02, 0.08),
+    Variant.FEVGA: (0.025, 0.075),
+    Variant.LONG_NARDI: (0.045, 0.085),
 }
 
 
