@@ -1,8 +1,8 @@
 """GNU Backgammon's Position IDs and Match IDs."""
 
 import re
-from functools import lru_cache
 from binascii import a2b_base64, b2a_base64
+from functools import lru_cache
 
 from rollwright_core.games.backgammon.fields import Fields
 from rollwright_core.games.backgammon.options import MAX_CUBE
