@@ -9,7 +9,7 @@ from functools import cache
 from rollwright_core.ai.tandem.player import Player
 from rollwright_core.games.tandem.board import distance_to_finish, seats
 from rollwright_core.games.tandem.game import GAME as TANDEM
-from rollwright_core.games.tandem.standing import is_frozen, standings
+from rollwright_core.games.tandem.standing import is_frozen
 from rollwright_core.games.tandem.state import Options
 from rollwright_core.questions import Choose
 
@@ -23,7 +23,6 @@ class Log:
 
     winner: int | None = None
     turns: int = 0
-    stranded: list = field(default_factory=list)
     chances: list = field(default_factory=list)
     """What the AI stated after each of its moves."""
     seconds: dict = field(default_factory=dict)
@@ -77,7 +76,6 @@ def play_game(levels, seed, start=None):
             move = TANDEM.parse_move(state, best.notation)
         state = TANDEM.apply(state, move)
     log.winner, log.turns = state.result.winner, state.turn
-    log.stranded = [seat.stranded for seat in standings(state)]
     return log
 
 
