@@ -6,8 +6,6 @@ from rollwright_core.training.lockstep import TURNS
 from rollwright_core.training.replay_buffer import ReplayBuffer
 
 PEAK_RATE = 1.2e-3
-TUNING_RATE = 4e-4
-"""The peak when starting from trained weights."""
 STEADY_SHARE = 0.5
 """The part of a run in which the rate holds. Then it falls in a line, almost to nothing."""
 _ENOUGH, _ROUNDS_TO_MIX, _WINDOWS_IN_A_RUN = 200_000, 6, 16
@@ -24,6 +22,11 @@ class Sizes(NamedTuple):
     """How many of the newest positions are learned from, at most."""
     reuse: int
     """How many times a target is learned from, on average."""
+    depth: float
+    """How many turns a target looks ahead on average, which is 1 / (1 - lambda). A deeper one is
+    truer but noisier, and a larger batch bears more noise."""
+    tuning_rate: float
+    """The peak when starting from trained weights."""
 
     @property
     def positions(self) -> int:
@@ -36,9 +39,9 @@ class Sizes(NamedTuple):
         return self.reuse * self.positions // self.batch
 
 
-def rate_at(progress: float, tuning: bool) -> float:
+def rate_at(sizes: Sizes, progress: float, tuning: bool) -> float:
     fall = min(1.0, (1.005 - progress) / (1 - STEADY_SHARE))
-    return (TUNING_RATE if tuning else PEAK_RATE) * fall
+    return (sizes.tuning_rate if tuning else PEAK_RATE) * fall
 
 
 def window_at(sizes: Sizes, buffer: ReplayBuffer, positions: int, tuning: bool) -> int:

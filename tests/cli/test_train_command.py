@@ -9,14 +9,13 @@ from rollwright_cli.commands.train import command
 from rollwright_core.ai.backgammon.weights import WEIGHTS, load_nets
 from rollwright_core.ai.tandem import weights as tandem
 from rollwright_core.training.backgammon import trainer
-from rollwright_core.training.schedule import Sizes
 from rollwright_core.training.tandem import trainer as tandem_trainer
 
 
 @pytest.fixture(autouse=True)
 def small(monkeypatch):
     monkeypatch.setattr(
-        trainer, "CPU_SIZES", Sizes(actors=2, games=2, batch=64, window=1000, reuse=4)
+        trainer, "CPU_SIZES", trainer.CPU_SIZES._replace(actors=2, games=2, batch=64, window=1000)
     )
     monkeypatch.setitem(trainer.HIDDEN_LAYERS, "contact", (16,))
     monkeypatch.setattr(tandem_trainer, "CALIBRATION_GAMES", 5)

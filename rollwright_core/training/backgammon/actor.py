@@ -35,13 +35,10 @@ def new_games(device: Device, variant: Variant, count: int, seed: int) -> Games:
 
 
 def play(device: Device, players: Turns, games: Games, depth: float, seed: int) -> Played:
-    """Go on with each game for some turns. One ends where the bear-off table takes over.
-
-    `depth` is how many turns a target looks ahead on average, which is 1 / (1 - lambda).
-    """
+    """Go on with each game for some turns. One ends where the bear-off table takes over."""
     xp, (boards, turns), count = device.xp, games, len(games.boards)
     random = xp.random.default_rng(seed)
-    starts = xp.asarray(starting_boards(players.variant, count // 4 + 16, seed))
+    starts = xp.asarray(starting_boards(players.variant, count // 16 + 16, seed))
     starts = starts[stages_of(device, starts) >= RACE]
     fresh = starts.take(random.integers(0, len(starts), (TURNS, count)), axis=0)
     rolls = xp.asarray(_THROWS)[random.integers(0, len(_THROWS), (TURNS, count))]

@@ -1,5 +1,6 @@
 """A turn of self-play on a GPU, which lists and judges all the plays of all the games at once."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -95,13 +96,18 @@ def _shortlist(
             least = max(least, most - SCOUT_MARGIN)
 
 
+@cache
+def _bearoff_in(xp: Any) -> Any:
+    return xp.asarray(load_tables()["bearoff"])
+
+
 class GpuTurns:
     """See `rollwright_core.training.backgammon.turns.Turns`."""
 
     def __init__(self, device: Device, nets: dict[str, Net], variant: Variant) -> None:
         self.variant, self._device = variant, device
         self._nets = {name: net._replace(weights=net.weights.copy()) for name, net in nets.items()}
-        self._bearoff = device.xp.asarray(load_tables()["bearoff"])
+        self._bearoff = _bearoff_in(device.xp)
 
     def take(self, boards: Board, rolls: Indexes, slips: Floats, random: Any) -> Taken:
         device, xp, count = self._device, self._device.xp, len(boards)

@@ -24,12 +24,11 @@ from rollwright_core.training.replay_buffer import ReplayBuffer
 from rollwright_core.training.schedule import Sizes, rate_at, window_at
 
 HIDDEN_LAYERS = {"contact": (512, 128, 32), "scout": (128, 32), "race": (128, 32)}
-CPU_SIZES = Sizes(actors=16, games=16, batch=1024, window=4_000_000, reuse=4)
-GPU_SIZES = Sizes(actors=1, games=4096, batch=8192, window=6_000_000, reuse=6)
+CPU_SIZES = Sizes(16, games=16, batch=1024, window=4_000_000, reuse=4, depth=2.2, tuning_rate=4e-4)
+GPU_SIZES = Sizes(1, games=4096, batch=8192, window=2_500_000, reuse=6, depth=3.2, tuning_rate=8e-4)
 RATE_FACTOR = 2.5
-DEPTH, HITLESS_DEPTH = 2.2, 3.5
-"""Of targets at the end of a run; at its start they are twice as deep. The games without hits are
-twice as long, and in them a pin or a prime pays only tens of turns later."""
+HITLESS_DEPTH_FACTOR = 1.6
+"""Those games are twice as long, and in them a pin or a prime pays only tens of turns later."""
 _STEPS_PER_SCOUT_STEP, _STEPS_PER_RACE_STEP = 2, 4
 
 _PAYOFFS: list[list[float]] = [
@@ -74,7 +73,8 @@ class BackgammonTrainer:
         nets = {name: learner.net for name, learner in self._learners.items()}
         device, variant = self._device, self._variant
         turns = GpuTurns(device, nets, variant) if device.is_gpu else ProcessorTurns(nets, variant)
-        depth = (DEPTH if variant.hits else HITLESS_DEPTH) * (2 - self._progress)
+        depth = self._sizes.depth * (1 if variant.hits else HITLESS_DEPTH_FACTOR)
+        depth *= 2 - self._progress
         return [partial(play, device, turns, each, depth, self._seed()) for each in games]
 
     def remember(self, played: Sequence[Played]) -> None:
@@ -86,7 +86,7 @@ class BackgammonTrainer:
     def learn(self, positions: int, progress: float) -> None:
         self._progress, tuning = progress, bool(self._tuning)
         window = window_at(self._sizes, self._contact, positions, tuning)
-        rate = RATE_FACTOR * rate_at(progress, tuning)
+        rate = RATE_FACTOR * rate_at(self._sizes, progress, tuning)
         for step in range(self._sizes.steps if window else 0):
             scouting = step % _STEPS_PER_SCOUT_STEP == 0
             self._step(["contact", "scout"][: 1 + scouting], self._contact, window, rate)

@@ -19,9 +19,8 @@ from rollwright_core.training.tandem.learner import TandemLearner, random_weight
 
 PLAYERS = (2, 3, 2, 4)
 """They take turns at the actors and the learner. Two players' games have the most to learn."""
-CPU_SIZES = Sizes(actors=16, games=8, batch=1024, window=200_000, reuse=4)
-GPU_SIZES = Sizes(actors=4, games=1024, batch=8192, window=2_000_000, reuse=6)
-TD_LAMBDA = 0.8
+CPU_SIZES = Sizes(16, games=8, batch=1024, window=200_000, reuse=4, depth=5, tuning_rate=4e-4)
+GPU_SIZES = Sizes(4, games=2048, batch=8192, window=800_000, reuse=6, depth=8, tuning_rate=8e-4)
 CALIBRATION_GAMES = 10_000
 """For each number of players. With a fifth as many, stated chances can be 5 points out."""
 
@@ -49,8 +48,9 @@ class TandemTrainer:
 
     def actors(self, games: Sequence[Games]) -> Sequence[Callable[[], Played]]:
         weights = Weights(*(part.copy() for part in self._learner.weights))
+        td_lambda = 1 - 1 / self._sizes.depth
         return [
-            partial(play, self._device, weights, players, each, TD_LAMBDA, self._seed())
+            partial(play, self._device, weights, players, each, td_lambda, self._seed())
             for players, each in zip(cycle(PLAYERS), games)
         ]
 
@@ -64,7 +64,7 @@ class TandemTrainer:
             buffer = self._buffers[players]
             if window := window_at(sizes, buffer, positions // len(PLAYERS), tuning):
                 sample = buffer.sample(sizes.batch, window)
-                self._learner.step(players, *sample, rate_at(progress, tuning))
+                self._learner.step(players, *sample, rate_at(sizes, progress, tuning))
         if progress == 1:
             for players in 2, 3, 4:
                 output = calibrated_output(
