@@ -16,6 +16,7 @@ from ai_worker import celery_internals
 from ai_worker.answering import Players, answer_jobs
 from ai_worker.status import PULSE_SECONDS, Status
 from engine_service.jobs import broker, task_message
+from engine_service.jobs.redis_address import TIMEOUT_SECONDS, Address
 from engine_service.jobs.wire import JobResult, Lane, Task, TaskResult, Ticket
 
 _TASK = json.Decoder(Task)
@@ -29,7 +30,7 @@ log = logging.getLogger(__name__)
 class Link:
     """A worker's own business with Redis, beside Celery's."""
 
-    def __init__(self, address: broker.Address, keys: broker.RedisKeys) -> None:
+    def __init__(self, address: Address, keys: broker.RedisKeys) -> None:
         self.address = address
         self.keys = keys
         kind = SSLConnection if address.tls else Connection
@@ -91,7 +92,7 @@ def consume(players: Players, link: Link, status: Status) -> int:
     return celery_internals.run_worker(app, status.pulse, PULSE_SECONDS)
 
 
-def make_app(address: broker.Address, key_prefix: str) -> Celery:
+def make_app(address: Address, key_prefix: str) -> Celery:
     # These would override our settings, and are meant for some other application.
     for variable in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[variable]
@@ -111,8 +112,8 @@ def make_app(address: broker.Address, key_prefix: str) -> Celery:
             # Servers send lost jobs again. Celery's way counts no tries, and its keys never expire.
             "ack_emulation": False,
             "health_check_interval": 3,
-            "socket_connect_timeout": broker.TIMEOUT_SECONDS,
-            "socket_timeout": broker.TIMEOUT_SECONDS,
+            "socket_connect_timeout": TIMEOUT_SECONDS,
+            "socket_timeout": TIMEOUT_SECONDS,
         },
         task_default_queue=task_message.QUEUE,
         task_queues=[Queue(task_message.QUEUE, expires=broker.KEY_SECONDS)],

@@ -23,6 +23,7 @@ from ai_worker.answering import Players, warm_players
 from ai_worker.status import Status
 from engine_service.jobs import broker
 from engine_service.jobs.contract import CarrierError
+from engine_service.jobs.redis_address import Address
 from engine_service.jobs.wire import HUNG_SECONDS, Ticket
 from engine_service.processes import tracing
 from engine_service.processes.children import keep_running, readable, when_orphaned
@@ -45,7 +46,7 @@ class Supervisor:
         start_without_redis: bool,
         weights: Sequence[str],
     ) -> None:
-        self._link = celery_app.Link(broker.Address(redis_url), broker.RedisKeys(key_prefix))
+        self._link = celery_app.Link(Address(redis_url), broker.RedisKeys(key_prefix))
         name = f"{socket.gethostname()}-{secrets.token_hex(4)}"
         self._statuses = {f"{name}-{number}": Status() for number in range(concurrency)}
         self._processes: set[BaseProcess] = set()

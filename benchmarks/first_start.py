@@ -9,7 +9,6 @@ kernels and no downloaded packages. It takes about two minutes a round on an idl
 import argparse
 import json
 import os
-import signal
 import socket
 import statistics
 import subprocess
@@ -42,7 +41,7 @@ def first_move(port, server):
 
 
 def measure(commit):
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         clone = Path(folder, "clone")
         subprocess.run(["git", "clone", "-q", "--no-checkout", ROOT, clone], check=True)
         subprocess.run(["git", "-C", clone, "checkout", "-q", commit], check=True)
@@ -54,13 +53,13 @@ def measure(commit):
         command = ["scripts/serve", "--grpc-port=0", f"--http-port={port}", "--log-level=warning"]
         start = time.monotonic()
         with subprocess.Popen(
-            command, cwd=clone, env=environment, stdout=subprocess.DEVNULL, start_new_session=True
+            command, cwd=clone, env=environment, stdout=subprocess.DEVNULL
         ) as server:
             try:
                 return [moment - start for moment in first_move(port, server)]
             finally:
-                if server.poll() is None:
-                    os.killpg(server.pid, signal.SIGKILL)
+                # Its workers and their compilers must not run on into the next round.
+                server.terminate()
 
 
 def main():

@@ -15,6 +15,7 @@ from engine_service.jobs import broker
 from engine_service.jobs.contract import MAX_SEARCH_SECONDS, Backlog, CarrierError, Failure, Trouble
 from engine_service.jobs.costs import queue_full
 from engine_service.jobs.outbox import Order, Outbox, PendingTask
+from engine_service.jobs.redis_address import Address
 from engine_service.jobs.scheduler import SHUTTING_DOWN, TOO_LATE, Carrier, Reply, Terms, settle
 from engine_service.jobs.wire import Job, JobResult, Lane, TaskResult
 from engine_service.processes.tasks import until_one_ends
@@ -46,7 +47,7 @@ class CeleryCarrier(Carrier):
         super().__init__(max_queue_seconds)
         self.name = secrets.token_hex(8)
         self._start_without_redis = start_without_redis
-        self._address = broker.Address(redis_url)
+        self._address = Address(redis_url)
         self._keys = broker.RedisKeys(key_prefix)
         # A flood of calls must not keep results and surveys waiting for a connection.
         self._sender = _connect(self._address, 4)
@@ -306,7 +307,7 @@ def _cancelled() -> bool:
     return bool(task and task.cancelling())
 
 
-def _connect(address: broker.Address, connections: int) -> Redis:
+def _connect(address: Address, connections: int) -> Redis:
     pool = BlockingConnectionPool(
         max_connections=connections,
         connection_class=SSLConnection if address.tls else Connection,

@@ -1,10 +1,12 @@
 """The API over HTTP: the Connect protocol, gRPC-Web, and streams as one JSON reply."""
 
 import math
+from base64 import b64encode
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
 from contextvars import ContextVar
 from dataclasses import dataclass
+from http import HTTPStatus
 from typing import Any
 
 from connectrpc.code import Code
@@ -13,6 +15,8 @@ from connectrpc.errors import ConnectError
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
+from google.protobuf.json_format import MessageToDict
+from starlette.responses import JSONResponse, Response
 
 from engine_service.api.refusals import Refusal
 from engine_service.api.routes import ROUTES, Route
@@ -158,3 +162,19 @@ def connect_error(refusal: Refusal) -> ConnectError:
         for detail in refusal.details()
     ]
     return ConnectError(Code(refusal.status.lower()), refusal.message, details)
+
+
+def error_response(
+    refusal: Refusal, status: HTTPStatus, code: str = "invalid_argument", **headers: str
+) -> Response:
+    """A refusal in Connect's form, for a request that never reaches its library."""
+    details = [
+        {
+            "type": detail.DESCRIPTOR.full_name,
+            "value": b64encode(detail.SerializeToString()).decode().rstrip("="),
+            "debug": MessageToDict(detail),
+        }
+        for detail in refusal.details()
+    ]
+    body = {"code": code, "message": refusal.message, "details": details}
+    return JSONResponse(body, status, refusal_headers(refusal) | headers)

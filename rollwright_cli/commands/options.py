@@ -11,8 +11,9 @@ from urllib.parse import quote, urlsplit
 
 import click
 
-from engine_service.jobs.broker import Address, RedisKeys
+from engine_service.jobs.broker import RedisKeys
 from engine_service.jobs.contract import CarrierError
+from engine_service.jobs.redis_address import Address
 from engine_service.processes.logs import FORMATS
 from engine_service.server import secret_files
 from engine_service.server.settings import StartError

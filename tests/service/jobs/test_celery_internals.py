@@ -14,7 +14,8 @@ from redis import Redis
 
 from ai_worker import celery_internals
 from ai_worker.celery_app import make_app
-from engine_service.jobs.broker import Address, RedisKeys
+from engine_service.jobs.broker import RedisKeys
+from engine_service.jobs.redis_address import Address
 from engine_service.jobs.task_message import QUEUE, TASK, task_message
 from engine_service.jobs.wire import Job, Lane, Task, Ticket
 from tests.support.carriers import new_prefix
