@@ -6,7 +6,7 @@
 
   <groupId>rollwright</groupId>
   <artifactId>rollwright-client</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>Rollwright client</name>
   <description>gRPC stubs for the Rollwright game engine API</description>
   <licenses>

@@ -6,7 +6,7 @@
 
   <groupId>rollwright</groupId>
   <artifactId>rollwright-example</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
 
   <properties>
     <maven.compiler.release>11</maven.compiler.release>
@@ -17,7 +17,7 @@
     <dependency>
       <groupId>rollwright</groupId>
       <artifactId>rollwright-client</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
     </dependency>
   </dependencies>
 
