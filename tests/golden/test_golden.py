@@ -19,21 +19,29 @@ TOKENS = [json.loads(line) for line in (HERE / "tokens.jsonl").read_text().split
 RECORDS = sorted((HERE / "records").glob("*.txt"))
 
 
-def as_released(position):
-    """0.1 and 0.2 left the options out of position text that has no place for them."""
-    return re.sub(r":[a-z_]+=\w+", "", position)
-
-
 def assert_holds(found, stored):
     """A later version may add fields, and nothing else."""
     if isinstance(stored, dict):
         for name, value in stored.items():
-            assert_holds(as_released(found[name]) if name == "position" else found[name], value)
+            if name == "position":
+                # 0.1 and 0.2 left the options out of position text that has no place for them.
+                assert value in (found[name], re.sub(r":[a-z_]+=\w+", "", found[name]))
+            else:
+                assert_holds(found[name], value)
     elif isinstance(stored, list):
         for pair in zip(found, stored, strict=True):
             assert_holds(*pair)
     else:
         assert found == stored
+
+
+def assert_goes_on(client, stored):
+    game = client.get_game(stored["state"]).game
+    assert_holds(as_json(game), stored["game"])
+    for step in stored["then"]:
+        game = client.apply_move(game.state, **step["send"]).game
+        found = as_json(game) | {"remainingMs": list(game.clock.remaining_ms), "send": step["send"]}
+        assert_holds(found, step)
 
 
 def as_json(message):
@@ -51,11 +59,7 @@ def test_there_is_a_token_of_each_game_phase_and_dice_source():
 
 @pytest.mark.parametrize("stored", TOKENS, ids=lambda stored: stored["name"])
 def test_a_token_opens_and_goes_on_with_the_same_dice(client, stored):
-    game = client.get_game(stored["state"]).game
-    assert_holds(as_json(game), stored["game"])
-    for step in stored["then"]:
-        game = client.apply_move(game.state, **step["send"]).game
-        assert (as_released(game.position), list(game.dice)) == (step["position"], step["dice"])
+    assert_goes_on(client, stored)
 
 
 @pytest.mark.parametrize("path", RECORDS, ids=lambda path: path.stem)

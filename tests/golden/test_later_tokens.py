@@ -1,4 +1,4 @@
-"""Forfeited, clocked and sealed tokens open, whole, in every later release.
+"""Forfeited, clocked and sealed tokens, and each variant's, open whole in every later release.
 
 Add to `later-tokens.jsonl`; never change or remove a line. Its sealed tokens are under `token.key`.
 """
@@ -10,7 +10,7 @@ import pytest
 
 from harness.servers import running_server
 from rollwright import Client
-from tests.golden.test_golden import as_json, as_released, assert_holds
+from tests.golden.test_golden import assert_goes_on
 
 HERE = Path(__file__).parent
 TOKENS = [json.loads(line) for line in (HERE / "later-tokens.jsonl").read_text().splitlines()]
@@ -32,9 +32,4 @@ def test_there_is_a_token_of_each_format_for_each_game():
 
 @pytest.mark.parametrize("stored", TOKENS, ids=lambda stored: stored["name"])
 def test_a_token_opens_and_goes_on_with_the_same_dice_and_time(client, stored):
-    game = client.get_game(stored["state"]).game
-    assert_holds(as_json(game), stored["game"])
-    for step in stored["then"]:
-        game = client.apply_move(game.state, **step["send"]).game
-        assert (as_released(game.position), list(game.dice)) == (step["position"], step["dice"])
-        assert list(game.clock.remaining_ms) == step["remainingMs"]
+    assert_goes_on(client, stored)
