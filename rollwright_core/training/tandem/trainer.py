@@ -19,7 +19,7 @@ from rollwright_core.training.tandem.learner import TandemLearner, random_weight
 
 PLAYERS = (2, 3, 2, 4)
 """They take turns at the actors and the learner. Two players' games have the most to learn."""
-CPU_SIZES = Sizes(16, games=8, batch=1024, window=200_000, reuse=4, depth=5, tuning_rate=4e-4)
+CPU_SIZES = Sizes(8, games=16, batch=1024, window=200_000, reuse=4, depth=5, tuning_rate=4e-4)
 GPU_SIZES = Sizes(4, games=2048, batch=8192, window=800_000, reuse=6, depth=8, tuning_rate=8e-4)
 CALIBRATION_GAMES = 10_000
 """For each number of players. With a fifth as many, stated chances can be 5 points out."""
