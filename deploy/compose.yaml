@@ -142,7 +142,10 @@ services:
       - 127.0.0.1:${ROLLWRIGHT_HTTP_PORT:-8080}:8080
     depends_on:
       engine: {condition: service_healthy}
-    healthcheck: *http-check
+    healthcheck:
+      <<: *http-check
+      # The check goes through to an engine, and `up --wait` must not fail while it replaces them all.
+      retries: 40
 
   # docker compose run --rm load [FLAGS]
   # It has no depends_on, with which `run` would undo an `up --scale`.

@@ -191,6 +191,19 @@ def test_one_connection_is_balanced_by_call_and_follows_scaling_that_a_load_test
         eventually(lambda: len(stack.containers("engine")) == workers_seen(stack) == 2, 30)
 
 
+def test_up_waits_for_engines_that_are_slow_to_come_back(stack):
+    def proxy_health():
+        return stack.containers("proxy")[0].attrs["State"]["Health"]
+
+    stack.run("stop", "--timeout", "0", "engine")
+    eventually(lambda: proxy_health()["FailingStreak"] > 3, 60)
+    assert proxy_health()["Status"] == "healthy"
+    stack.run("up", "--wait", "--no-recreate")
+    with stack.client() as client:
+        eventually(lambda: not proxy_health()["FailingStreak"], 30)
+        eventually(lambda: every_engine_is_used(stack, client), 30)
+
+
 def test_no_game_is_lost_when_a_worker_an_engine_and_redis_are_killed(stack):
     worker, engine, redis = (stack.containers(name)[0] for name in ("worker", "engine", "redis"))
     with Traffic(stack.address) as traffic, stack.client(retries=0) as client:
