@@ -74,7 +74,7 @@ class Engine:
         table = table_of(game)
         question = choice_question(table, level, max_candidates, seed, pr, may_resign)
         choice = self._ask(question, seconds)
-        candidates = [_candidate(table, each) for each in graded(table.game, choice.candidates)]
+        candidates = _candidates(table, graded(table.game, choice.candidates))
         cube = _cube(choice.cube)
         return Choice(candidates[0].move, candidates, cube, choice.depth, choice.cut_short)
 
@@ -102,7 +102,7 @@ class Engine:
         ranking, named = position.ranked(table.game, analysis)
         if explain:
             ranking = [*explained(table.game, table.state, analysis, ranking)]
-        candidates = [_with_facts(table, each) for each in ranking]
+        candidates = _with_facts(table, ranking)
         rolls = []
         for roll in position.rolls_to_come(table, candidates[0].move) if include_rolls else ():
             (best,) = self.analyse(Game(roll.table), level, max_candidates=1).candidates
@@ -133,7 +133,7 @@ class Engine:
             question = work.slice(first)
             work.add(question, self._ask(question))
         done, rolled_out, places, cube = work.progress()
-        candidates = [_with_facts(table, each) for each in rolled_out]
+        candidates = _with_facts(table, rolled_out)
         named_candidates = [candidates[at] for at in places]
         return Rollout(candidates, named_candidates, cube and _cube(*cube), done, settings.seed)
 
@@ -151,14 +151,15 @@ class Engine:
             summary.add(finding)
             if verdict := finding.verdict:
                 table = Table(rules, decision.state, CALLER_DICE)
+                played, best = _candidates(table, [verdict.played, verdict.best])
                 verdicts.append(
                     Verdict(
                         decision.game_index,
                         decision.turn_index,
                         Game(table),
                         verdict.player,
-                        played=_candidate(table, verdict.played),
-                        best=_candidate(table, verdict.best),
+                        played=played,
+                        best=best,
                         cube=_cube(analysis.cube),
                         cube_mistake=verdict.cube_mistake,
                         luck=analysis.luck[verdict.player] if analysis.luck else None,
@@ -183,7 +184,7 @@ class Engine:
                 asked = search.send([self._ask(question) for question in asked])
         except StopIteration as end:
             table, ranking = end.value
-        return Puzzle(Game(table), [_with_facts(table, each) for each in ranking], seed)
+        return Puzzle(Game(table), _with_facts(table, ranking), seed)
 
     def _ask(
         self, question: questions.Question[questions.A], seconds: float = math.inf
@@ -201,18 +202,26 @@ def _notations(moves: Sequence[Move | str]) -> list[str]:
     return [move if isinstance(move, str) else move.notation for move in moves]
 
 
-def _as_listed(table: Table, notation: str) -> Move:
+def _as_listed(table: Table, notations: Sequence[str]) -> list[Move]:
     """A play that is parsed may have its steps in another order, and so equal no legal move."""
-    move: Move = table.game.parse_move(table.state, notation)
+    moves: list[Move] = [table.game.parse_move(table.state, each) for each in notations]
     listed = table.game.legal_moves(table.state)
+    if all(move in listed for move in moves):
+        return moves
     # Writing them all out costs as much as a level 5 choice, so it is the last resort.
-    return move if move in listed else next((m for m in listed if m.notation == notation), move)
+    written = {move.notation: move for move in listed}
+    return list(map(written.get, notations, moves))
 
 
-def _candidate(table: Table, graded: Graded) -> Candidate:
+def _candidates(table: Table, ranking: Sequence[Graded]) -> list[Candidate]:
+    moves = _as_listed(table, [each.candidate.notation for each in ranking])
+    return list(map(_candidate, moves, ranking))
+
+
+def _candidate(move: Move, graded: Graded) -> Candidate:
     judged = graded.candidate
     return Candidate(
-        _as_listed(table, judged.notation),
+        move,
         judged.value,
         graded.loss,
         graded.grade,
@@ -227,9 +236,11 @@ def _candidate(table: Table, graded: Graded) -> Candidate:
     )
 
 
-def _with_facts(table: Table, graded: Graded) -> Candidate:
-    candidate = _candidate(table, graded)
-    return replace(candidate, facts=position.play_facts(table.game, table.state, candidate.move))
+def _with_facts(table: Table, ranking: Sequence[Graded]) -> list[Candidate]:
+    return [
+        replace(each, facts=position.play_facts(table.game, table.state, each.move))
+        for each in _candidates(table, ranking)
+    ]
 
 
 def _cube(cube: questions.CubeEquities | None, *errors: float) -> Cube | None:
