@@ -163,6 +163,9 @@ def _actors(cores: int) -> Iterator[Executor]:
 
 
 def _start_actor() -> None:
+    import numpy  # noqa: F401
+    from threadpoolctl import threadpool_limits
+
     def end_with_learner() -> None:
         cast(BaseProcess, parent_process()).join()
         os._exit(0)
@@ -171,6 +174,8 @@ def _start_actor() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The learner is one process, so it must never queue for a core behind them.
     os.nice(10)
+    # After each product of matrices, numpy's idle threads would spin on the other actors' cores.
+    threadpool_limits(1)
 
 
 @contextmanager
