@@ -14,9 +14,9 @@ from rollwright_core.training.tandem import trainer as tandem_trainer
 
 @pytest.fixture(autouse=True)
 def small(monkeypatch):
-    monkeypatch.setattr(
-        trainer, "CPU_SIZES", trainer.CPU_SIZES._replace(actors=2, games=2, batch=64, window=1000)
-    )
+    sizes = trainer.CPU_SIZES._replace(actors=2, games=2, batch=64, window=1000)
+    monkeypatch.setattr(trainer, "CPU_SIZES", sizes)
+    monkeypatch.setattr(trainer, "REFINING_SIZES", sizes)
     monkeypatch.setitem(trainer.HIDDEN_LAYERS, "contact", (16,))
     monkeypatch.setattr(tandem_trainer, "CALIBRATION_GAMES", 5)
 

@@ -26,6 +26,8 @@ from rollwright_core.training.schedule import Sizes, rate_at, window_at
 HIDDEN_LAYERS = {"contact": (512, 128, 32), "scout": (128, 32), "race": (128, 32)}
 CPU_SIZES = Sizes(16, games=16, batch=1024, window=4_000_000, reuse=4, depth=2.2, tuning_rate=4e-4)
 GPU_SIZES = Sizes(1, games=4096, batch=8192, window=2_500_000, reuse=6, depth=3.2, tuning_rate=8e-4)
+REFINING_SIZES = CPU_SIZES._replace(games=64, batch=4096, reuse=8, tuning_rate=2.4e-4)
+"""For backgammon's trained nets on a processor, which the noise of small batches makes worse."""
 RATE_FACTOR = 2.5
 HITLESS_DEPTH_FACTOR = 1.6
 """Those games are twice as long, and in them a pin or a prime pays only tens of turns later."""
@@ -52,7 +54,9 @@ class BackgammonTrainer:
         nets = load_nets(start, variant) if start else _random_nets(variant, random)
         self._variant, payoffs = variant, _payoffs(variant)
         self._device, self._random = device, random
-        self._sizes = sizes = GPU_SIZES if device.is_gpu else CPU_SIZES
+        self._refining = start is not None and variant in (Variant.STANDARD, Variant.PORTES)
+        on_processor = REFINING_SIZES if self._refining else CPU_SIZES
+        self._sizes = sizes = GPU_SIZES if device.is_gpu else on_processor
         self._tuning = np.array(start is not None)
         self._learners = {name: NetLearner(device, net, payoffs) for name, net in nets.items()}
         self._contact = ReplayBuffer(device.xp, sizes.window, self._seed())
@@ -87,6 +91,9 @@ class BackgammonTrainer:
         self._progress, tuning = progress, bool(self._tuning)
         window = window_at(self._sizes, self._contact, positions, tuning)
         rate = RATE_FACTOR * rate_at(self._sizes, progress, tuning)
+        if self._refining:
+            # At the full rate, the nets would learn the window's first few games by heart.
+            rate *= min(1.0, 2 * self._contact.added / self._sizes.window)
         for step in range(self._sizes.steps if window else 0):
             scouting = step % _STEPS_PER_SCOUT_STEP == 0
             self._step(["contact", "scout"][: 1 + scouting], self._contact, window, rate)
