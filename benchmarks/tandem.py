@@ -2,7 +2,7 @@
 
     python -m benchmarks.tandem [chances] [speed]
 
-With no part named, both run, which takes about ten minutes of one core. Only `speed`, which
+With no part named, both run, which takes about 15 minutes of one core. Only `speed`, which
 takes half a minute, needs a quiet machine: the other figures are the same on every run.
 """
 

@@ -33,7 +33,7 @@ _LEVELS = (
     ("Expert", "Searches deeper where the choice is close."),
     ("Master", "The deepest and widest search."),
 )
-_PRS = (*BACKGAMMON.ranges[""].levels, 1.19, 0.69, 0.27, None)
+_PRS = (*BACKGAMMON.ranges[""].levels, 1.09, 0.59, 0.32, None)
 """By level. From 5 up, against GNU Backgammon's 4-ply analysis of 12,000 real decisions."""
 
 
